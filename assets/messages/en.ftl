@@ -1,0 +1,618 @@
+## General
+
+within = { $context }: { $message }
+did-you-mean = Did you mean { $name }?
+
+## Formulas
+
+formula-call = this function is written { $form }.
+formula-character = "{ $text }" has no meaning in a formula.
+formula-comma-hint = In a formula a comma separates; write decimals with a point, as in 0.5.
+formula-declared-twice = { $name } is declared twice.
+formula-ends-early = the formula ends too soon: a number or a name should follow.
+formula-name-hint = Write a product with *, or declare a long name, as in f({ $word }) = …
+formula-needs-brackets = this can be read two ways. Add brackets: { $whole } or { $part }.
+formula-needs-comparison = a comparison is needed here, with <=, >= or =.
+formula-no-parameters = the formula has no parameter to change.
+formula-not-constant = a number is needed here, and { $name } is not one.
+formula-number = "{ $text }" is not a number that can be used.
+formula-one-comparison = if takes one comparison; nest another if for a second.
+formula-operator-hint = Put an operator such as * before it.
+formula-too-deep = a formula may have at most { $limit } nested levels.
+formula-too-long = a formula may have at most { $limit } characters.
+formula-unclosed = this is never closed: a { $symbol } is missing.
+formula-unexpected = "{ $text }" does not fit here.
+formula-unknown-name = { $name } is not among the names ({ $names }).
+formula-unknown-word = "{ $word }" is not a known function or name.
+
+## Settings
+
+setting-unknown = there is no setting "{ $name }".
+setting-takes = takes { $kind }, not "{ $text }".
+takes-flag = true or false
+takes-positive = a number above 0
+takes-non-negative = a number from 0 up
+takes-below-one = a number from 0 to just under 1
+takes-count = a whole number from { $least } up, with no thousands mark
+takes-choice = one of { $names }
+takes-text = a value
+takes-or = { $kind } (or { $word })
+setting-unused = { $name }: no run uses this setting.
+setting-needs = It goes with: { $what }.
+setting-needs-linear = It goes with a linear model of data.
+setting-not-hyper = { $name } is not a hyperparameter, so it cannot change here.
+at-form = takes a step and its changes, such as "5:lr=0.01", not "{ $text }".
+setup-no-problem = give a problem: function, points, data or generate.
+setup-too-many-runs = vs: at most { $limit } runs can go at once.
+setup-two-sources = give { $first } or { $second }, not both.
+example-unknown = there is no example "{ $name }"; gradus list shows them all.
+too-many-parameters = this problem has { $count } parameters, and the limit is { $limit }.
+start-length = takes { $expected } { $expected ->
+        [1] number
+       *[other] numbers
+    }, for { $names }, but got { $found }.
+start-number = takes numbers or the word random, not "{ $text }".
+start-no-value = the function or its slope has no value at { $point }. Start somewhere else.
+start-too-large = the numbers at { $point } are already beyond 1e100. Start somewhere else.
+constraints-infeasible = subject-to: no point was found that meets { $constraints }.
+optimizer-cannot-project = { $optimizer } rescales the gradient, so projection would lead it to a wrong point. Set penalty (such as 10), or use gd, momentum, nesterov or svrg.
+optimizer-needs-batch = { $optimizer } needs data in batches: set batch too.
+line-search-needs-full-batch = a line search needs all the data at each step: set batch to full, or line-search to none.
+schedule-unknown = takes { $names }, or a formula in t and T, which "{ $name }" is not.
+schedule-no-value = schedule: { $formula } is negative or has no value at t = { $t }.
+model-no-feature = the model uses no feature. The columns are { $columns }.
+view-unsuitable = this problem can be drawn as { $kind }.
+note-classes = Classes: { $positive } is +1, { $negative } is −1.
+note-parameters = The model's parameters are { $names }.
+note-start-moved = The start broke a constraint, so it was moved to ({ $point }).
+
+## What each setting does
+
+setting-example = A bundled example; gradus list shows them
+setting-setup = A saved setup file
+setting-function = Minimise a formula, such as "x^2 + 3y^2"
+setting-data = Fit a model to a CSV, text, xlsx or ods file; - is standard input
+setting-points = Fit a model to typed points, such as "1,2; 2,4"
+setting-generate = Fit a model to seeded synthetic data
+setting-rows = How many rows to generate
+setting-noise = The deviation of the generated noise
+setting-decimal = The decimal mark of an ambiguous file
+setting-sheet = The sheet of a workbook, by name or position
+setting-target = The column to predict, by name or position
+setting-features = The columns to predict from
+setting-model = A model other than a line, such as "a*exp(b*x)"
+setting-no-intercept = Leave the intercept b out of a linear model
+setting-standardize = Scale each feature to mean 0 and deviation 1
+setting-loss = How a prediction's error is measured
+setting-positive = The label that counts as +1
+setting-maximize = Climb instead of descending
+setting-subject-to = A constraint, such as "x^2+y^2<=1"; repeatable
+setting-start = The first parameters, such as 1,-2, or random
+setting-seed = Decides random rows, starts and data
+setting-lr = The learning rate; auto picks a round one that descends
+setting-optimizer = The update rule
+setting-momentum = The share of the velocity that is kept at each step
+setting-momentum-form = Whose convention momentum follows
+setting-eps = The small number that keeps a division safe
+setting-eps-inside = Put eps inside the square root
+setting-rho = How long RMSProp remembers squared gradients
+setting-beta1 = How long Adam remembers gradients
+setting-beta2 = How long Adam remembers squared gradients
+setting-weight-decay = How much AdamW shrinks the parameters
+setting-schedule = Multiplies the rate: constant, inverse, exponential, step, cosine, warmup, or a formula in t and T
+setting-horizon = The T of a schedule; usually the run's length
+setting-line-search = Choose the rate anew at each step
+setting-batch = Rows used in each step, or full
+setting-order = The order in which batches take their rows
+setting-delta = Where the Huber loss turns from squared to straight
+setting-l2 = Adds (λ/2)‖w‖², which keeps the weights small
+setting-penalty = Charge for broken constraints instead of projecting
+setting-steps = Stop after this many steps
+setting-epochs = Stop after this many passes over the data
+setting-tol = Stop once the gradient is this short
+setting-at = Change hyperparameters from a step on, such as "5:lr=0.01"; repeatable
+setting-vs = Race one more run, such as "optimizer=adam lr=0.1"; repeatable
+setting-view = The chart to show
+setting-axes = The parameters along the chart's axes
+setting-zoom = Magnifies charts of parameters; below 1 shows more
+setting-scale = The scale of the loss axis
+setting-speed = Steps a second, or max
+setting-lang = The language
+setting-glyphs = The characters that charts are drawn with
+setting-color = Whether to use colour
+setting-output = Write to this file
+setting-format = The form of the output
+setting-every = Keep every Nth row, and the last
+setting-last = Keep only the last row
+setting-digits = Decimals shown in a table
+setting-explain = Write out the arithmetic of each step
+setting-fractions = Show exact fractions while they are short
+setting-worksheet = Print the problem with an empty table, for gradus check
+setting-play = Start the timer at once
+setting-from = The lowest rate to try
+setting-to = The highest rate to try
+setting-listen = The address to listen on; 0.0.0.0:2222 opens it to the room
+setting-headless = Run as a service, with no teacher's screen
+setting-host-key = The host's private key; made if it is missing
+setting-authorized-keys = Public keys that may join without the passcode
+setting-max-students = How many may be connected at once
+
+## The command line
+
+command-gradus = Watch gradient descent, one step at a time. With no command, opens the visualizer.
+command-run = Print the iteration table
+command-sweep = Try a range of learning rates
+command-check = Find the first mistake in a table worked by hand
+command-plot = Write a chart as SVG, PNG or animated GIF
+command-lesson = Open a guided lesson
+command-serve = Open the visualizer and let a class join over SSH
+command-list = List the examples and lessons
+command-completions = Print completions for a shell
+command-man = Print the manual page
+cli-usage = Usage:
+cli-commands = Commands
+cli-options = Options
+cli-settings = Settings
+cli-default = (default: { $value })
+cli-help = Print this help
+cli-version = Print the version
+cli-table = The table to check; - is standard input
+cli-lesson = A bundled lesson or a file; with none, goes on where you left off
+cli-shell = bash, zsh, fish, powershell or elvish
+cli-missing = { $word } is missing.
+cli-needs-value = { $word } needs a value.
+cli-unexpected = "{ $word }" is not expected here.
+cli-see-help = See gradus --help.
+cli-needs-terminal = this command needs a terminal.
+cli-terminal = the terminal
+cli-not-in-csv = CSV holds only the numbers; use another format with explain or fractions.
+cli-too-many-digits = takes at most { $limit }.
+list-examples = Examples (gradus --example NAME)
+list-lessons = Lessons (gradus lesson NAME)
+
+## Data
+
+data-note = Predicting { $target } from { $features }, on { $rows } { $rows ->
+        [1] row
+       *[other] rows
+    }.{ $unused ->
+        [0] {""}
+       *[other] {" "}Left out: { $columns }.
+    }{ $skipped ->
+        [0] {""}
+       *[other] {" "}Rows skipped for a missing cell: { $skipped }.
+    }{ $ignored ->
+        [0] {""}
+       *[other] {" "}Lines passed over as title or footer: { $lines }.
+    }
+data-place = line { $line }, column { $column }
+data-not-a-number = "{ $text }" is not a number.
+data-ambiguous = "{ $text }" could be { $small } or { $large }. Say which mark is the decimal one, with --decimal comma|point.
+data-stray-comma = "{ $text }" has a decimal comma, but this column is read with decimal points. Correct it, or see --decimal.
+data-stray-point = "{ $text }" has a decimal point, but this column is read with decimal commas. Correct it, or see --decimal.
+data-misshapen = line { $line } does not have the table's { $width } cells. Is a separator, or a decimal comma, inside a cell without quotes?
+data-open-quote = the quote before "{ $text }" is never closed.
+data-binary = this is not a table in text, xlsx or ods. Save it as CSV (UTF-8) and try again.
+data-empty = there is nothing in it.
+data-no-rows = it has no rows of numbers.
+data-no-complete-rows = every row lacks a cell in one of the columns used. Choose others with --features.
+data-too-large = data may have at most 2 GiB and 100 million cells.
+data-unreadable = it cannot be read: { $reason }
+data-no-column = there is no column "{ $name }". The columns are { $columns }.
+data-no-sheet = there is no sheet "{ $name }". The sheets are { $sheets }.
+data-no-sheets = sheet was given, but this is not a workbook.
+data-no-target = no column is left to be the target, among { $columns }.
+data-no-features = there is no numeric column to predict { $target } from, among { $columns }.
+data-target-as-feature = { $column } is the target, so it cannot be a feature too.
+data-feature-twice = { $column } is named twice.
+data-constant = { $column } never varies, so it cannot be scaled. Leave it out with --features.
+data-not-two-classes = a classifier needs two labels, and { $column } has { $labels }. Name the one that is +1 with --positive.
+data-no-label = { $column } has no label "{ $label }". It has { $labels }.
+points-form = Write points as "1,2; 2,4" or "(1,2),(2,4)", with decimal points.
+points-place = points: point { $line }, { $column }
+points-point = point { $place } ({ $text })
+points-width = it has { $found } { $found ->
+        [1] value
+       *[other] values
+    }, and the first has { $expected }.
+
+## Files
+
+file-line = line { $line }
+file-toml = this is not a valid file: { $reason }
+file-version = this file has format version { $found }, and this release reads version { $known }.
+file-prose = a text is needed here, or one for each of en, es and pt.
+file-value = this kind of value does not fit here.
+file-nested = a file cannot open another setup file.
+file-not-found = there is no such file or folder.
+file-denied = permission was denied.
+file-is-folder = this is a folder, not a file.
+file-too-large = a file of this kind may have at most 1 MiB.
+file-extension = the name must end in one of { $extensions }.
+file-keyboard = standard input can only be read as gradus starts.
+file-save-piped = the data came from standard input, so a setup file could not find it again. Save the data to a file and open that.
+file-not-written = { $path } was not written
+file-written = Wrote { $path }.
+file-working = Working…
+
+## Tables and summaries
+
+column-epoch = epoch
+column-batch = rows
+column-full-loss = full { $symbol }
+describe-maximize = maximise { $formula }
+describe-constraints = subject to { $constraints }
+describe-automatic = { $rate } (automatic)
+describe-standardized = features standardized
+describe-change = from t = { $t }: { $tuning }
+explain-row = row
+explain-extra-terms = The loss and the gradient below add the λ or μ term to these.
+explain-line-search = γ = { $rate }, found by the { $search } line search
+explain-projected = Projected onto the constraints: { $name } = { $point }
+cannot-diverged = The next step would pass 1e100: the run has diverged.
+cannot-undefined = The next step lands where there is no value.
+cannot-singular = The Hessian has no inverse here, so Newton's method cannot go on.
+cannot-stalled = The line search or the projection finds no way on.
+stop-steps = unfinished
+stop-converged = converged
+stop-diverged = diverged
+stop-undefined = undefined
+stop-singular = singular
+stop-stalled = stalled
+summary-running = The run is at step { $steps }.
+summary-steps = Stopped after { $steps } { $steps ->
+        [1] step
+       *[other] steps
+    }, the limit.
+summary-converged = Converged after { $steps } { $steps ->
+        [1] step
+       *[other] steps
+    }.
+summary-diverged = Diverged after { $steps } { $steps ->
+        [1] step
+       *[other] steps
+    }: the next one passes 1e100.
+summary-undefined = Stopped after { $steps } { $steps ->
+        [1] step
+       *[other] steps
+    }: the next one is undefined.
+summary-singular = Stopped after { $steps } { $steps ->
+        [1] step
+       *[other] steps
+    }: the Hessian is singular.
+summary-stalled = Stalled after { $steps } { $steps ->
+        [1] step
+       *[other] steps
+    }: the line search or the projection finds no way on.
+summary-place = At { $point }: { $symbol } = { $loss }, { $slope } = { $residual }.
+summary-kkt = KKT residual
+point-minimum = This is a minimum.
+point-maximum = This is a maximum.
+point-saddle = This is a saddle: it curves up one way and down another.
+point-flat = The ground is flat here, and the curvature cannot tell what kind of point this is.
+constraint-active = { $text } is active, with multiplier { $multiplier }.
+constraint-inactive = { $text } is not active.
+constraint-violated = { $text } is missed by { $excess }; its multiplier is about { $multiplier }.
+summary-accuracy = Accuracy: { $right } of { $of } rows ({ $percent } %).
+summary-original-units = In the original units: { $point }.
+summary-least-squares = Least squares gives { $point }, with L = { $loss }.
+summary-least-squares-original = That is, in the original units: { $point }.
+summary-not-unique = Some features depend on each other, so other answers fit just as well.
+scope-exact = the same everywhere
+scope-local = local
+summary-curvature = Curvature ({ $scope }): { $value }.
+summary-curvatures = Curvature ({ $scope }): from { $low } to { $high }.
+summary-condition = Curvature ({ $scope }): from { $low } to { $high }, so the condition number is κ = { $condition }.
+summary-rates = By that curvature the best rate is { $best }, and rates above { $limit } diverge.
+summary-limit = By that curvature rates above { $limit } diverge.
+advice-rate = The rate is too large: try --lr { $rate }.
+advice-lower-rate = Try a smaller --lr; gradus sweep compares many.
+advice-higher-rate = Not converged, and the rate is small: try --lr { $rate }.
+advice-more-steps = Not converged yet: try more --steps.
+advice-standardize = Not converged, κ = { $condition }: try --standardize.
+advice-momentum = Not converged, κ = { $condition }: in such a ravine, try --optimizer momentum or bfgs.
+advice-noise = At a constant rate, batches keep the run moving: try --schedule inverse or --optimizer svrg.
+advice-kinks = At a kink the gradient does not shrink, so a constant rate never settles: try --schedule inverse.
+advice-separable = The classes can be told apart perfectly, so the weights would grow for ever: try --l2 0.01.
+advice-other-start = Try another --start to see where else the run can go.
+advice-unbounded = The function goes on improving without end this way: try another --start, or a constraint.
+advice-domain = Try a smaller --lr or another --start, and check that any schedule stays positive.
+advice-singular = Try --optimizer bfgs, another --start, or a little --l2.
+advice-stalled = This happens at a kink, at the end of the arithmetic's precision, or when the step points uphill.
+sweep-steps = steps
+sweep-result = result
+sweep-fastest = Best: γ = { $rate } converges in { $steps } { $steps ->
+        [1] step
+       *[other] steps
+    }.
+sweep-furthest = None converged. Best: γ = { $rate } reaches { $loss } in { $steps } { $steps ->
+        [1] step
+       *[other] steps
+    }.
+sweep-none = No rate in this range finished.
+sweep-empty = from must not be above to.
+sweep-one-run = { $name }: a sweep tries one run with fixed settings.
+
+## Checking
+
+check-correct = Correct: { $cells } { $cells ->
+        [1] cell agrees
+       *[other] cells agree
+    } with the run.
+check-mistake = First mistake: at t = { $t }, { $column } is { $given } but should be { $expected }.
+check-also = Or else: { $cause }
+check-convention = The whole table is right under { $setting }.
+cause-loss-factor = A factor of 2 is off: see whether the loss divides by N or by 2N.
+cause-missing-mean = The sum over the rows was not divided by N.
+cause-sign = A sign is reversed: descent steps against the gradient.
+cause-sequential-update = One parameter was updated before the other's gradient was taken. Update all at once.
+cause-no-bias-correction = Adam's bias correction, the division by 1 − β^t, is missing.
+cause-arithmetic = None of the usual slips gives that number, so look at the arithmetic.
+check-empty = there are no numbers to check.
+check-no-header = the table needs a first line that names its columns, from { $columns }.
+check-unknown-column = "{ $name }" is not a column of this problem, which has { $columns }.
+check-order = the steps must be in rising order.
+check-step-number = a step is a whole number up to { $limit }, not "{ $text }".
+check-too-many-cells = there are more cells than the { $width } columns. With decimal commas, separate cells by semicolons.
+check-needs-rate = lr: give the learning rate that the table was worked with.
+check-needs-start = start: give the start, or write every parameter in the table's first row.
+check-run-ends = the run itself cannot go past step { $t }, but the table does.
+check-from-worksheet = Using the settings written in the worksheet: { $command }
+check-bad-command = the command written in the worksheet cannot be read; give the settings yourself.
+worksheet-title = Worksheet
+worksheet-points = Data: { $points }
+worksheet-instructions = Fill in each row, then check it with: gradus check FILE
+worksheet-keys = Type in the cells. Tab or arrows move, Enter checks, Esc closes.
+worksheet-too-wide = the worksheet on the screen holds at most { $limit } parameters.
+
+## The screen
+
+screen-too-small = Enlarge to { $width }x{ $height }. q quits.
+header-paused = paused
+header-playing = playing { $speed }/s
+header-playing-max = playing
+header-computing = computing
+header-epoch = epoch { $epoch }
+status-starting = at the start
+status-converging = converging
+status-crawling = crawling
+status-improving = improving
+status-overshooting = overshooting
+status-cycling = cycling
+status-diverging = diverging
+status-wandering = wandering
+status-sampling = first epoch
+status-converged = converged
+table-title = Iterations
+table-title-of = Iterations: { $run }
+table-more-columns = { $count } more { $count ->
+        [1] column
+       *[other] columns
+    } if wider
+panel-title = Hyperparameters
+panel-lr = rate
+panel-steps = steps
+panel-automatic = { $rate } (auto)
+panel-rate-now = { $rate } → { $now }
+gauge-best = best { $rate }
+gauge-limit = limit { $rate }
+gauge-local-limit = local limit { $rate }
+gauge-none = No fixed limit here; s tries many rates.
+gauge-hidden = The best rate is hidden.
+zone-crawls = crawls
+zone-safe = safe
+zone-best = near best
+zone-overshoots = overshoots
+zone-cycles = cycles
+zone-diverges = diverges
+footer-projected = → projected: { $value }
+pane-explain = The step from t = { $from } to t = { $to }
+pane-summary = Diagnosis
+menu-title = Examples and lessons
+menu-lesson = Lesson: { $title }
+notice-converged = Converged at step { $steps }. Space steps on; d says more.
+notice-steps = Reached step { $steps }. Space steps on; d says more.
+notice-history-full = The history is full: it keeps { $steps } steps or { $mebibytes } MiB. r restarts.
+notice-hidden = That would give away the hidden answer.
+notice-mouse-on = Mouse on: click to start there, wheel to zoom. M gives it back for copying.
+notice-mouse-off = Mouse off: text can be selected again.
+notice-speed = Speed: { $speed } steps a second.
+notice-speed-max = Speed: unlimited.
+prompt-answer = Your prediction:
+prompt-goto = goto takes a step, such as goto 50.
+prompt-needs = { $command } needs a name after it.
+prompt-one-run = There is only one run; add another with vs.
+prompt-teacher-only = { $command } is for the teacher of a class (gradus serve).
+ask-replace = { $path } exists. Replace it? (y/n)
+ask-leave = Leave the class? (y/n)
+ask-end-class = End the class for everyone? (y/n)
+ask-remove = Remove { $name } from the class? (y/n)
+
+## Charts
+
+chart-loss-word = Loss
+chart-slice = { $quantity } against { $parameter }
+chart-contour = { $quantity } over { $first }, { $second }
+chart-surface = { $quantity } as a surface
+chart-time = { $quantity } over time
+chart-rate = Learning rate over time
+chart-sweep = Result against the rate
+chart-data = Data and model
+chart-boundary = Data and boundary
+chart-predicted = Predicted against actual
+chart-scores = Each row's score
+chart-computing = computing…
+chart-out-of-view = t = { $t } is off the chart; w fits
+chart-model-out-of-view = h(x) is off the chart
+chart-sample = from { $size } of { $rows } rows
+chart-slice-at = slice at { $values }
+chart-slice-through = slice through the present point
+chart-unequal = unequal scales
+chart-log = log scale
+chart-height = height: { $symbol }, { $low } to { $high }
+chart-height-log = log height: { $symbol }, { $low } to { $high }
+chart-accuracy = { $right } of { $of } right
+chart-picked = γ = { $rate }: { $result }, t = { $steps }, { $loss }
+chart-picked-best = best γ = { $rate }: { $result }, t = { $steps }
+axis-steps = steps
+axis-epochs = epochs
+axis-rows = rows seen
+axis-predicted = h
+legend-now = now
+legend-next = next
+legend-ghost = earlier
+legend-tangent = tangent
+legend-minimum = minimum
+legend-maximum = maximum
+legend-momentum = momentum
+legend-unprojected = unprojected
+legend-infeasible = infeasible
+legend-constraint = constraint
+legend-residual = residual
+legend-margin = margin
+legend-violates = inside margin
+legend-wrong = wrong
+legend-batch = batch
+legend-perfect = perfect fit
+legend-full-loss = all rows
+legend-batch-loss = each batch
+legend-planned = to come
+legend-worse = worse
+legend-run = { $name } { $value }
+
+## Keys
+
+key-name-space = Space
+key-step = one step forward
+key-back = one step back
+key-epoch = to the epoch's end
+key-play = play or pause
+key-speed = slower, faster
+key-ends = first, last row
+key-page = ten rows back, on
+key-select = pick a hyperparameter
+key-tune = raise, lower it
+key-type = type its value
+key-restart = restart with these values
+key-restore = back to the opening scene
+key-hide = hide the answer
+key-view = next chart
+key-explain = the step's arithmetic
+key-summary = diagnosis and advice
+key-sweep = try many rates
+key-axes = other axes
+key-anchor = slice through this point
+key-scale = linear or log scale
+key-focus = next run of the race
+key-fractions = exact fractions
+key-zoom = zoom in, out
+key-fit = fit the whole path
+key-look = arrows pan or turn
+key-move-start = arrows move the start
+key-mouse = mouse on or off
+key-glyphs = braille, blocks, ASCII
+key-language = English, español, português
+key-open = examples and lessons
+key-prompt = any setting or command
+key-help = this help
+key-close = close
+key-quit = quit
+key-proceed = answer, or next page
+key-turn = page back, skip on
+key-hint = a hint
+key-follow = teacher's run or yours
+key-roster = the class roster
+hint-step = step
+hint-back = back
+hint-play = play
+hint-tune = tune
+hint-restart = restart
+hint-view = view
+hint-explain = explain
+hint-open = open
+hint-help = help
+hint-close = close
+hint-quit = quit
+hint-proceed = go on
+hint-turn = pages
+hint-hint = hint
+hint-follow = follow
+hint-roster = roster
+hint-pan = move
+hint-zoom = zoom
+hint-nudge = move the start
+hint-pick = pick
+hint-take = use this rate
+hint-scroll = scroll
+hint-choose = open
+hint-show = put on show
+hint-remove = remove
+help-title = Keys
+help-prompt = After ":" type any setting (lr=0.05, function=x^4, vs optimizer=adam) or goto 50, save FILE, export FILE, lesson NAME, check, drop (a run). Tab completes.
+help-class = For the class: assign (hand out this scene), poll (ask for the next step), recall (call everyone back), show NAME, remove NAME.
+help-symbols = t is the step, θ the parameters, L the loss, ∇L its gradient, γ the learning rate, h the model and N the number of rows. θ⁽³⁾ is θ at step 3. The limit under the rate is 2 over the greatest curvature.
+
+## Lessons
+
+lesson-heading = { $title } · { $page }/{ $pages }
+lesson-predict = Predict { $cell } at t = { $t }: press Enter and type it.
+lesson-your-turn = Your turn. t gives a hint.
+lesson-answer-first = Predict first (Enter), or skip this page with the "." key.
+lesson-right = Right.
+lesson-wrong = Not { $answer }.
+lesson-try-again = Enter tries again; t gives a hint.
+lesson-goal-met = Done.
+lesson-go-on = Enter goes on.
+lesson-see-rule = The rule is at the foot of the screen, and e writes it all out.
+lesson-solution = One way: type { $lines }
+lesson-finished = That was the last page. o opens the examples.
+lesson-unknown = there is no lesson "{ $name }"; gradus list shows them all.
+lesson-no-pages = a lesson needs at least one page.
+lesson-two-tasks = a page may have predict or goal, not both.
+lesson-empty-goal = a goal needs at least one condition.
+
+## The classroom
+
+class-following = You see the teacher's run. Step or tune to get a copy of your own.
+class-own = You see your own copy. f follows the teacher.
+class-assigned = The teacher handed you this scene to work on.
+class-recalled = The teacher called everyone back. f returns to your copy.
+class-handed-out = Everyone now has a copy of this scene.
+class-called-back = Everyone follows you again; their copies are kept.
+class-present = { $count } here
+class-showing = Showing { $name }'s run. :recall returns to yours.
+class-join = ssh -p { $port } yourname@{ $host }
+class-passcode = passcode { $passcode }
+class-passcode-set = passcode as set in GRADUS_PASSCODE
+class-fingerprint = Host key: { $fingerprint }
+class-local-only = Only this machine can join. To open it to the room: --listen 0.0.0.0:{ $port }
+class-cannot-listen = cannot listen on { $address }
+class-bad-key = this is not a usable OpenSSH key: { $reason }
+class-empty-passcode = GRADUS_PASSCODE is empty; unset it for a random one.
+class-no-data-folder = there is no data folder to keep the host key in; give --host-key.
+class-no-student = nobody here is called { $name }.
+class-no-copy = { $name } is following you, and has no run of their own.
+class-no-files = There are no files in a classroom.
+class-full = This class is full ({ $limit } students).
+class-only-the-app = This server offers only the gradus visualizer. Connect with plain ssh, from a terminal.
+class-removed = The teacher removed you from the class.
+class-ended = The class has ended.
+class-left = You have left the class.
+class-flooded = Too much input came at once, so the connection was closed.
+class-too-large = In a classroom, generated data may have at most { $limit } rows.
+class-named = You are here as { $name }.
+poll-ask = Poll: what is { $cell } at t = { $t }? Press Enter and type it.
+poll-voted = Your prediction of { $cell } at t = { $t } is in. Enter changes it.
+poll-teacher = Poll on { $cell } at t = { $t }: { $count } { $count ->
+        [1] answer
+       *[other] answers
+    }. Space takes the step.
+poll-outcome = At t = { $t }, { $cell } = { $value }. The class said:
+poll-others = others
+roster-title = Class
+roster-name = name
+roster-sees = sees
+roster-status = status
+roster-following = your run
+roster-own = own copy
+roster-away = away

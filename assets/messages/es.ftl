@@ -1,0 +1,621 @@
+## General
+
+within = { $context }: { $message }
+did-you-mean = ¿Quisiste decir { $name }?
+
+## Formulas
+
+formula-call = esta función se escribe { $form }.
+formula-character = "{ $text }" no tiene sentido en una fórmula.
+formula-comma-hint = En una fórmula la coma separa; escribe los decimales con punto, como 0.5.
+formula-declared-twice = { $name } se declara dos veces.
+formula-ends-early = la fórmula termina antes de tiempo: falta un número o un nombre.
+formula-name-hint = Escribe un producto con *, o declara un nombre largo, como en f({ $word }) = …
+formula-needs-brackets = esto se puede leer de dos maneras. Añade paréntesis: { $whole } o { $part }.
+formula-needs-comparison = aquí hace falta una comparación, con <=, >= o =.
+formula-no-parameters = la fórmula no tiene ningún parámetro que cambiar.
+formula-not-constant = aquí hace falta un número, y { $name } no lo es.
+formula-number = "{ $text }" no es un número que se pueda usar.
+formula-one-comparison = if admite una sola comparación; anida otro if para la segunda.
+formula-operator-hint = Pon delante un operador, como *.
+formula-too-deep = una fórmula puede tener como máximo { $limit } niveles anidados.
+formula-too-long = una fórmula puede tener como máximo { $limit } caracteres.
+formula-unclosed = esto no se cierra: falta un { $symbol }.
+formula-unexpected = "{ $text }" no encaja aquí.
+formula-unknown-name = { $name } no está entre los nombres ({ $names }).
+formula-unknown-word = "{ $word }" no es una función ni un nombre conocido.
+
+## Settings
+
+setting-unknown = no existe el ajuste "{ $name }".
+setting-takes = admite { $kind }, no "{ $text }".
+takes-flag = true o false
+takes-positive = un número mayor que 0
+takes-non-negative = un número de 0 en adelante
+takes-below-one = un número desde 0 y menor que 1
+takes-count = un entero de { $least } en adelante, sin separador de miles
+takes-choice = uno de { $names }
+takes-text = un valor
+takes-or = { $kind } (o { $word })
+setting-unused = { $name }: ninguna ejecución usa este ajuste.
+setting-needs = Se usa con: { $what }.
+setting-needs-linear = Se usa con un modelo lineal de datos.
+setting-not-hyper = { $name } no es un hiperparámetro, así que no puede cambiar aquí.
+at-form = admite un paso y sus cambios, como "5:lr=0.01", no "{ $text }".
+setup-no-problem = indica un problema: function, points, data o generate.
+setup-too-many-runs = vs: puede haber como máximo { $limit } ejecuciones a la vez.
+setup-two-sources = indica { $first } o { $second }, no ambos.
+example-unknown = no existe el ejemplo "{ $name }"; gradus list los muestra todos.
+too-many-parameters = este problema tiene { $count } parámetros, y el límite es { $limit }.
+start-length = admite { $expected } { $expected ->
+        [1] número
+       *[other] números
+    }, para { $names }, pero recibió { $found }.
+start-number = admite números o la palabra random, no "{ $text }".
+start-no-value = la función o su pendiente no tiene valor en { $point }. Empieza en otro punto.
+start-too-large = los números en { $point } ya superan 1e100. Empieza en otro punto.
+constraints-infeasible = subject-to: no se encontró ningún punto que cumpla { $constraints }.
+optimizer-cannot-project = { $optimizer } reescala el gradiente, y la proyección lo llevaría a un punto equivocado. Usa penalty (por ejemplo 10), o gd, momentum, nesterov o svrg.
+optimizer-needs-batch = { $optimizer } necesita datos en lotes: indica también batch.
+line-search-needs-full-batch = la búsqueda lineal necesita todos los datos en cada paso: pon batch en full o line-search en none.
+schedule-unknown = admite { $names }, o una fórmula en t y T, y "{ $name }" no lo es.
+schedule-no-value = schedule: { $formula } es negativo o no tiene valor en t = { $t }.
+model-no-feature = el modelo no usa ninguna variable. Las columnas son { $columns }.
+view-unsuitable = este problema se puede dibujar como { $kind }.
+note-classes = Clases: { $positive } es +1, { $negative } es −1.
+note-parameters = Los parámetros del modelo son { $names }.
+note-start-moved = El inicio violaba una restricción y se movió a ({ $point }).
+
+## What each setting does
+
+setting-example = Un ejemplo incluido; gradus list los muestra
+setting-setup = Un archivo de ajustes guardado
+setting-function = Minimiza una fórmula, como "x^2 + 3y^2"
+setting-data = Ajusta un modelo a un archivo CSV, de texto, xlsx u ods; - es la entrada estándar
+setting-points = Ajusta un modelo a puntos escritos, como "1,2; 2,4"
+setting-generate = Ajusta un modelo a datos sintéticos
+setting-rows = Cuántas filas generar
+setting-noise = La desviación del ruido generado
+setting-decimal = El separador decimal de un archivo ambiguo
+setting-sheet = La hoja de un libro, por nombre o posición
+setting-target = La columna que se predice, por nombre o posición
+setting-features = Las columnas a partir de las que se predice
+setting-model = Un modelo que no sea una recta, como "a*exp(b*x)"
+setting-no-intercept = Quita el intercepto b del modelo lineal
+setting-standardize = Escala cada variable a media 0 y desviación 1
+setting-loss = Cómo se mide el error de una predicción
+setting-positive = La etiqueta que cuenta como +1
+setting-maximize = Sube en vez de bajar
+setting-subject-to = Una restricción, como "x^2+y^2<=1"; se puede repetir
+setting-start = Los parámetros iniciales, como 1,-2, o random
+setting-seed = Decide las filas, el inicio y los datos aleatorios
+setting-lr = La tasa de aprendizaje; auto elige una redonda que desciende
+setting-optimizer = La regla de actualización
+setting-momentum = La parte de la velocidad que se conserva en cada paso
+setting-momentum-form = Qué convención sigue el momento
+setting-eps = El número pequeño que evita dividir entre cero
+setting-eps-inside = Pone eps dentro de la raíz cuadrada
+setting-rho = Cuánto recuerda RMSProp los gradientes al cuadrado
+setting-beta1 = Cuánto recuerda Adam los gradientes
+setting-beta2 = Cuánto recuerda Adam los gradientes al cuadrado
+setting-weight-decay = Cuánto encoge AdamW los parámetros
+setting-schedule = Multiplica la tasa: constant, inverse, exponential, step, cosine, warmup o una fórmula en t y T
+setting-horizon = La T del programa de la tasa; normalmente, la duración
+setting-line-search = Elige la tasa de nuevo en cada paso
+setting-batch = Filas que usa cada paso, o full
+setting-order = El orden en que los lotes toman las filas
+setting-delta = Dónde la pérdida de Huber pasa de cuadrática a recta
+setting-l2 = Suma (λ/2)‖w‖², que mantiene pequeños los pesos
+setting-penalty = Penaliza las restricciones violadas en vez de proyectar
+setting-steps = Se detiene tras tantos pasos
+setting-epochs = Se detiene tras tantas pasadas por los datos
+setting-tol = Se detiene cuando el gradiente es así de corto
+setting-at = Cambia hiperparámetros desde un paso, como "5:lr=0.01"; se puede repetir
+setting-vs = Añade otra ejecución a la carrera, como "optimizer=adam lr=0.1"; se puede repetir
+setting-view = El gráfico que se muestra
+setting-axes = Los parámetros de los ejes del gráfico
+setting-zoom = Amplía los gráficos de parámetros; con menos de 1 se ve más
+setting-scale = La escala del eje de la pérdida
+setting-speed = Pasos por segundo, o max
+setting-lang = El idioma
+setting-glyphs = Los caracteres con que se dibujan los gráficos
+setting-color = Si se usa color
+setting-output = Escribe en este archivo
+setting-format = La forma de la salida
+setting-every = Conserva una de cada N filas, y la última
+setting-last = Conserva solo la última fila
+setting-digits = Decimales que muestra una tabla
+setting-explain = Desarrolla las cuentas de cada paso
+setting-fractions = Muestra fracciones exactas mientras sean cortas
+setting-worksheet = Imprime el problema con una tabla vacía, para gradus check
+setting-play = Arranca el temporizador de inmediato
+setting-from = La tasa más baja que se prueba
+setting-to = La tasa más alta que se prueba
+setting-listen = La dirección de escucha; 0.0.0.0:2222 la abre al aula
+setting-headless = Funciona como servicio, sin pantalla del docente
+setting-host-key = La clave privada del servidor; se crea si falta
+setting-authorized-keys = Claves públicas que entran sin el código
+setting-max-students = Cuántos pueden conectarse a la vez
+
+## The command line
+
+command-gradus = Mira el descenso de gradiente paso a paso. Sin comando, abre el visualizador.
+command-run = Imprime la tabla de iteraciones
+command-sweep = Prueba un rango de tasas de aprendizaje
+command-check = Busca el primer error de una tabla hecha a mano
+command-plot = Guarda un gráfico como SVG, PNG o GIF animado
+command-lesson = Abre una lección guiada
+command-serve = Abre el visualizador y deja entrar a una clase por SSH
+command-list = Lista los ejemplos y las lecciones
+command-completions = Imprime el autocompletado para un shell
+command-man = Imprime la página de manual
+cli-usage = Uso:
+cli-commands = Comandos
+cli-options = Opciones
+cli-settings = Ajustes
+cli-default = (por defecto: { $value })
+cli-help = Muestra esta ayuda
+cli-version = Muestra la versión
+cli-table = La tabla que se revisa; - es la entrada estándar
+cli-lesson = Una lección incluida o un archivo; sin ella, sigue donde lo dejaste
+cli-shell = bash, zsh, fish, powershell o elvish
+cli-missing = falta { $word }.
+cli-needs-value = { $word } necesita un valor.
+cli-unexpected = "{ $word }" no se espera aquí.
+cli-see-help = Consulta gradus --help.
+cli-needs-terminal = este comando necesita una terminal.
+cli-terminal = la terminal
+cli-not-in-csv = CSV solo lleva los números; usa otro formato con explain o fractions.
+cli-too-many-digits = admite como máximo { $limit }.
+list-examples = Ejemplos (gradus --example NOMBRE)
+list-lessons = Lecciones (gradus lesson NOMBRE)
+
+## Data
+
+data-note = Se predice { $target } a partir de { $features }, con { $rows } { $rows ->
+        [1] fila
+       *[other] filas
+    }.{ $unused ->
+        [0] {""}
+       *[other] {" "}Sin usar: { $columns }.
+    }{ $skipped ->
+        [0] {""}
+       *[other] {" "}Filas omitidas por una celda vacía: { $skipped }.
+    }{ $ignored ->
+        [0] {""}
+       *[other] {" "}Líneas tomadas como título o pie: { $lines }.
+    }
+data-place = línea { $line }, columna { $column }
+data-not-a-number = "{ $text }" no es un número.
+data-ambiguous = "{ $text }" puede ser { $small } o { $large }. Indica el separador decimal con --decimal comma|point.
+data-stray-comma = "{ $text }" lleva coma decimal, pero esta columna se lee con punto. Corrígelo, o consulta --decimal.
+data-stray-point = "{ $text }" lleva punto decimal, pero esta columna se lee con coma. Corrígelo, o consulta --decimal.
+data-misshapen = la línea { $line } no tiene las { $width } celdas de la tabla. ¿Hay un separador, o una coma decimal, dentro de una celda sin comillas?
+data-open-quote = las comillas antes de "{ $text }" no se cierran.
+data-binary = esto no es una tabla en texto, xlsx u ods. Guárdala como CSV (UTF-8) y vuelve a intentarlo.
+data-empty = no contiene nada.
+data-no-rows = no tiene filas de números.
+data-no-complete-rows = a todas las filas les falta una celda en alguna columna usada. Elige otras con --features.
+data-too-large = los datos pueden tener como máximo 2 GiB y 100 millones de celdas.
+data-unreadable = no se puede leer: { $reason }
+data-no-column = no existe la columna "{ $name }". Las columnas son { $columns }.
+data-no-sheet = no existe la hoja "{ $name }". Las hojas son { $sheets }.
+data-no-sheets = se indicó sheet, pero esto no es un libro de hojas.
+data-no-target = no queda ninguna columna que sirva de objetivo, entre { $columns }.
+data-no-features = no hay ninguna columna numérica para predecir { $target }, entre { $columns }.
+data-target-as-feature = { $column } es el objetivo, así que no puede ser también una variable.
+data-feature-twice = { $column } aparece dos veces.
+data-constant = { $column } no varía, así que no se puede escalar. Quítala con --features.
+data-not-two-classes = un clasificador necesita dos etiquetas, y { $column } tiene { $labels }. Indica cuál es +1 con --positive.
+data-no-label = { $column } no tiene la etiqueta "{ $label }". Tiene { $labels }.
+points-form = Escribe los puntos como "1,2; 2,4" o "(1,2),(2,4)", con punto decimal.
+points-place = points: punto { $line }, { $column }
+points-point = punto { $place } ({ $text })
+points-width = tiene { $found } { $found ->
+        [1] valor
+       *[other] valores
+    }, y el primero tiene { $expected }.
+
+## Files
+
+file-line = línea { $line }
+file-toml = el archivo no es válido: { $reason }
+file-version = este archivo tiene la versión de formato { $found }, y este programa lee la { $known }.
+file-prose = aquí hace falta un texto, o uno para cada uno de en, es y pt.
+file-value = este tipo de valor no encaja aquí.
+file-nested = un archivo no puede abrir otro archivo de ajustes.
+file-not-found = no existe ese archivo o carpeta.
+file-denied = permiso denegado.
+file-is-folder = es una carpeta, no un archivo.
+file-too-large = un archivo de este tipo puede tener como máximo 1 MiB.
+file-extension = el nombre debe terminar en uno de { $extensions }.
+file-keyboard = la entrada estándar solo se puede leer al arrancar gradus.
+file-save-piped = los datos vinieron de la entrada estándar, y un archivo de ajustes no podría encontrarlos. Guárdalos en un archivo y ábrelo.
+file-not-written = no se escribió { $path }
+file-written = Se escribió { $path }.
+file-working = Trabajando…
+
+## Tables and summaries
+
+column-epoch = época
+column-batch = filas
+column-full-loss = { $symbol } total
+describe-maximize = maximizar { $formula }
+describe-constraints = sujeto a { $constraints }
+describe-automatic = { $rate } (automática)
+describe-standardized = variables estandarizadas
+describe-change = desde t = { $t }: { $tuning }
+explain-row = fila
+explain-extra-terms = La pérdida y el gradiente de abajo les suman el término de λ o μ.
+explain-line-search = γ = { $rate }, según la búsqueda lineal { $search }
+explain-projected = Proyectado sobre las restricciones: { $name } = { $point }
+cannot-diverged = El siguiente paso superaría 1e100: la ejecución divergió.
+cannot-undefined = El siguiente paso cae donde no hay valor.
+cannot-singular = La hessiana no tiene inversa aquí; el método de Newton no puede seguir.
+cannot-stalled = La búsqueda lineal o la proyección no encuentra cómo seguir.
+stop-steps = sin terminar
+stop-converged = convergió
+stop-diverged = divergió
+stop-undefined = indefinido
+stop-singular = singular
+stop-stalled = atascada
+summary-running = La ejecución va por el paso { $steps }.
+summary-steps = Se detuvo tras { $steps } { $steps ->
+        [1] paso
+       *[other] pasos
+    }, el límite.
+summary-converged = Convergió tras { $steps } { $steps ->
+        [1] paso
+       *[other] pasos
+    }.
+summary-diverged = Divergió tras { $steps } { $steps ->
+        [1] paso
+       *[other] pasos
+    }: el siguiente supera 1e100.
+summary-undefined = Se detuvo tras { $steps } { $steps ->
+        [1] paso
+       *[other] pasos
+    }: el siguiente no está definido.
+summary-singular = Se detuvo tras { $steps } { $steps ->
+        [1] paso
+       *[other] pasos
+    }: la hessiana es singular.
+summary-stalled = Se atascó tras { $steps } { $steps ->
+        [1] paso
+       *[other] pasos
+    }: la búsqueda lineal o la proyección no avanza.
+summary-place = En { $point }: { $symbol } = { $loss }, { $slope } = { $residual }.
+summary-kkt = residuo KKT
+point-minimum = Es un mínimo.
+point-maximum = Es un máximo.
+point-saddle = Es un punto de silla: se curva hacia arriba en un sentido y hacia abajo en otro.
+point-flat = El terreno es llano aquí, y la curvatura no permite saber qué clase de punto es.
+constraint-active = { $text } está activa, con multiplicador { $multiplier }.
+constraint-inactive = { $text } no está activa.
+constraint-violated = { $text } se incumple por { $excess }; su multiplicador es de unos { $multiplier }.
+summary-accuracy = Exactitud: { $right } de { $of } filas ({ $percent } %).
+summary-original-units = En las unidades originales: { $point }.
+summary-least-squares = Los mínimos cuadrados dan { $point }, con L = { $loss }.
+summary-least-squares-original = Es decir, en las unidades originales: { $point }.
+summary-not-unique = Algunas variables dependen entre sí, así que otras respuestas ajustan igual de bien.
+scope-exact = igual en todas partes
+scope-local = local
+summary-curvature = Curvatura ({ $scope }): { $value }.
+summary-curvatures = Curvatura ({ $scope }): de { $low } a { $high }.
+summary-condition = Curvatura ({ $scope }): de { $low } a { $high }; el número de condición es κ = { $condition }.
+summary-rates = Con esa curvatura la mejor tasa es { $best }, y las mayores que { $limit } divergen.
+summary-limit = Con esa curvatura las tasas mayores que { $limit } divergen.
+advice-rate = La tasa es demasiado grande: prueba --lr { $rate }.
+advice-lower-rate = Prueba una --lr menor; gradus sweep compara muchas.
+advice-higher-rate = No convergió, y la tasa es pequeña: prueba --lr { $rate }.
+advice-more-steps = Aún no convergió: prueba más --steps.
+advice-standardize = No convergió, κ = { $condition }: prueba --standardize.
+advice-momentum = No convergió, κ = { $condition }: en un barranco así, prueba --optimizer momentum o bfgs.
+advice-noise = Con tasa constante, los lotes no la dejan asentarse: prueba --schedule inverse u --optimizer svrg.
+advice-kinks = En un pico el gradiente no se achica, y una tasa constante nunca se asienta: prueba --schedule inverse.
+advice-separable = Las clases se separan perfectamente, y los pesos crecerían sin fin: prueba --l2 0.01.
+advice-other-start = Prueba otro --start para ver adónde más puede llegar.
+advice-unbounded = La función sigue mejorando sin fin por aquí: prueba otro --start, o una restricción.
+advice-domain = Prueba una --lr menor u otro --start, y revisa que el programa de la tasa siga positivo.
+advice-singular = Prueba --optimizer bfgs, otro --start o un poco de --l2.
+advice-stalled = Esto pasa en un pico, al agotarse la precisión, o cuando el paso apunta cuesta arriba.
+sweep-steps = pasos
+sweep-result = resultado
+sweep-fastest = La mejor: γ = { $rate } converge en { $steps } { $steps ->
+        [1] paso
+       *[other] pasos
+    }.
+sweep-furthest = Ninguna convergió. La mejor: γ = { $rate } llega a { $loss } en { $steps } { $steps ->
+        [1] paso
+       *[other] pasos
+    }.
+sweep-none = Ninguna tasa de este rango terminó.
+sweep-empty = from no puede ser mayor que to.
+sweep-one-run = { $name }: un barrido prueba una sola ejecución con ajustes fijos.
+
+## Checking
+
+check-correct = Correcto: { $cells } { $cells ->
+        [1] celda coincide
+       *[other] celdas coinciden
+    } con la ejecución.
+check-mistake = Primer error: en t = { $t }, { $column } dice { $given } pero debe ser { $expected }.
+check-also = O bien: { $cause }
+check-convention = Toda la tabla es correcta con { $setting }.
+cause-loss-factor = Sobra o falta un factor 2: mira si la pérdida divide entre N o entre 2N.
+cause-missing-mean = La suma de las filas no se dividió entre N.
+cause-sign = Hay un signo al revés: el descenso va contra el gradiente.
+cause-sequential-update = Un parámetro se actualizó antes de calcular el gradiente del otro. Actualiza todos a la vez.
+cause-no-bias-correction = Falta la corrección de sesgo de Adam, la división entre 1 − β^t.
+cause-arithmetic = Ningún descuido habitual da ese número; revisa las cuentas.
+check-empty = no hay números que revisar.
+check-no-header = la tabla necesita una primera línea con los nombres de las columnas, de entre { $columns }.
+check-unknown-column = "{ $name }" no es una columna de este problema, que tiene { $columns }.
+check-order = los pasos deben ir en orden creciente.
+check-step-number = un paso es un entero hasta { $limit }, no "{ $text }".
+check-too-many-cells = hay más celdas que las { $width } columnas. Con coma decimal, separa las celdas con punto y coma.
+check-needs-rate = lr: indica la tasa de aprendizaje con que se hizo la tabla.
+check-needs-start = start: indica el inicio, o escribe todos los parámetros en la primera fila.
+check-run-ends = la ejecución no puede pasar del paso { $t }, pero la tabla sí.
+check-from-worksheet = Se usan los ajustes escritos en la hoja: { $command }
+check-bad-command = el comando escrito en la hoja no se puede leer; indica tú los ajustes.
+worksheet-title = Hoja de trabajo
+worksheet-points = Datos: { $points }
+worksheet-instructions = Completa cada fila y revísala con: gradus check ARCHIVO
+worksheet-keys = Escribe en las celdas. Tab o flechas mueven, Enter revisa, Esc cierra.
+worksheet-too-wide = la hoja en pantalla admite como máximo { $limit } parámetros.
+
+## The screen
+
+screen-too-small = Amplía a { $width }x{ $height }. q sale.
+header-paused = en pausa
+header-playing = en marcha { $speed }/s
+header-playing-max = en marcha
+header-computing = calculando
+header-epoch = época { $epoch }
+status-starting = al inicio
+status-converging = convergiendo
+status-crawling = muy lento
+status-improving = mejorando
+status-overshooting = se pasa
+status-cycling = en ciclo
+status-diverging = divergiendo
+status-wandering = deambula
+status-sampling = 1a época
+status-converged = convergió
+table-title = Iteraciones
+table-title-of = Iteraciones: { $run }
+table-more-columns = { $count } { $count ->
+        [1] columna
+       *[other] columnas
+    } más si se amplía
+panel-title = Hiperparámetros
+panel-lr = tasa
+panel-steps = pasos
+panel-automatic = { $rate } (auto)
+panel-rate-now = { $rate } → { $now }
+gauge-best = mejor { $rate }
+gauge-limit = límite { $rate }
+gauge-local-limit = límite local { $rate }
+gauge-none = Sin límite fijo aquí; s prueba muchas tasas.
+gauge-hidden = La mejor tasa se oculta.
+zone-crawls = lenta
+zone-safe = segura
+zone-best = casi ideal
+zone-overshoots = se pasa
+zone-cycles = ciclo
+zone-diverges = diverge
+footer-projected = → proyectado: { $value }
+pane-explain = El paso de t = { $from } a t = { $to }
+pane-summary = Diagnóstico
+menu-title = Ejemplos y lecciones
+menu-lesson = Lección: { $title }
+notice-converged = Convergió en el paso { $steps }. Espacio sigue; d cuenta más.
+notice-steps = Llegó al paso { $steps }. Espacio sigue; d cuenta más.
+notice-history-full = El historial está lleno: guarda { $steps } pasos o { $mebibytes } MiB. r reinicia.
+notice-hidden = Eso revelaría la respuesta oculta.
+notice-mouse-on = Ratón activo: clic para empezar ahí, rueda para el zoom. M lo libera.
+notice-mouse-off = Ratón inactivo: ya se puede seleccionar texto.
+notice-speed = Velocidad: { $speed } pasos por segundo.
+notice-speed-max = Velocidad: sin límite.
+prompt-answer = Tu predicción:
+prompt-goto = goto admite un paso, como goto 50.
+prompt-needs = { $command } necesita un nombre detrás.
+prompt-one-run = Solo hay una ejecución; añade otra con vs.
+prompt-teacher-only = { $command } es para el docente de una clase (gradus serve).
+ask-replace = { $path } ya existe. ¿Reemplazarlo? (s/n)
+ask-leave = ¿Salir de la clase? (s/n)
+ask-end-class = ¿Terminar la clase para todos? (s/n)
+ask-remove = ¿Sacar a { $name } de la clase? (s/n)
+
+## Charts
+
+chart-loss-word = Pérdida
+chart-slice = { $quantity } frente a { $parameter }
+chart-contour = { $quantity } sobre { $first }, { $second }
+chart-surface = { $quantity } como superficie
+chart-time = { $quantity } en el tiempo
+chart-rate = Tasa de aprendizaje en el tiempo
+chart-sweep = Resultado según la tasa
+chart-data = Datos y modelo
+chart-boundary = Datos y frontera
+chart-predicted = Predicho frente a real
+chart-scores = Puntuación de cada fila
+chart-computing = calculando…
+chart-out-of-view = t = { $t } queda fuera; w encuadra
+chart-model-out-of-view = h(x) queda fuera
+chart-sample = con { $size } de { $rows } filas
+chart-slice-at = corte en { $values }
+chart-slice-through = corte por el punto actual
+chart-unequal = escalas distintas
+chart-log = escala logarítmica
+chart-height = altura: { $symbol }, de { $low } a { $high }
+chart-height-log = altura log: { $symbol }, de { $low } a { $high }
+chart-accuracy = { $right } de { $of } bien
+chart-picked = γ = { $rate }: { $result }, t = { $steps }, { $loss }
+chart-picked-best = mejor γ = { $rate }: { $result }, t = { $steps }
+axis-steps = pasos
+axis-epochs = épocas
+axis-rows = filas vistas
+axis-predicted = h
+legend-now = ahora
+legend-next = próximo
+legend-ghost = anterior
+legend-tangent = tangente
+legend-minimum = mínimo
+legend-maximum = máximo
+legend-momentum = momento
+legend-unprojected = sin proyectar
+legend-infeasible = no factible
+legend-constraint = restricción
+legend-residual = residuo
+legend-margin = margen
+legend-violates = viola el margen
+legend-wrong = errónea
+legend-batch = lote
+legend-perfect = ajuste perfecto
+legend-full-loss = todas las filas
+legend-batch-loss = cada lote
+legend-planned = por venir
+legend-worse = peor
+legend-run = { $name } { $value }
+
+## Keys
+
+key-name-space = Espacio
+key-step = un paso adelante
+key-back = un paso atrás
+key-epoch = al final de la época
+key-play = marcha o pausa
+key-speed = más lento, más rápido
+key-ends = primera, última fila
+key-page = diez filas atrás, adelante
+key-select = elegir hiperparámetro
+key-tune = subirlo, bajarlo
+key-type = escribir su valor
+key-restart = reiniciar con estos valores
+key-restore = volver a la escena inicial
+key-hide = ocultar la respuesta
+key-view = siguiente gráfico
+key-explain = las cuentas del paso
+key-summary = diagnóstico y consejo
+key-sweep = probar muchas tasas
+key-axes = otros ejes
+key-anchor = cortar por este punto
+key-scale = escala lineal o log
+key-focus = siguiente ejecución
+key-fractions = fracciones exactas
+key-zoom = acercar, alejar
+key-fit = encuadrar el camino
+key-look = flechas desplazan o giran
+key-move-start = flechas mueven el inicio
+key-mouse = ratón sí o no
+key-glyphs = braille, bloques, ASCII
+key-language = English, español, português
+key-open = ejemplos y lecciones
+key-prompt = cualquier ajuste o comando
+key-help = esta ayuda
+key-close = cerrar
+key-quit = salir
+key-proceed = responder o seguir
+key-turn = página atrás, saltar
+key-hint = una pista
+key-follow = la del docente o la tuya
+key-roster = la lista de la clase
+hint-step = paso
+hint-back = atrás
+hint-play = marcha
+hint-tune = ajustar
+hint-restart = reiniciar
+hint-view = vista
+hint-explain = explicar
+hint-open = abrir
+hint-help = ayuda
+hint-close = cerrar
+hint-quit = salir
+hint-proceed = seguir
+hint-turn = páginas
+hint-hint = pista
+hint-follow = seguir
+hint-roster = lista
+hint-pan = mover
+hint-zoom = zoom
+hint-nudge = mover el inicio
+hint-pick = elegir
+hint-take = usar esta tasa
+hint-scroll = desplazar
+hint-choose = abrir
+hint-show = mostrar
+hint-remove = sacar
+help-title = Teclas
+help-prompt = Tras ":" escribe un ajuste (lr=0.05, function=x^4, vs optimizer=adam) o goto 50, save ARCHIVO, export ARCHIVO, lesson NOMBRE, check, drop (una ejecución). Tab completa.
+help-class = Para la clase: assign (repartir esta escena), poll (preguntar el siguiente paso), recall (llamar a todos), show NOMBRE, remove NOMBRE.
+help-symbols = t es el paso, θ los parámetros, L la pérdida, ∇L su gradiente, γ la tasa de aprendizaje, h el modelo y N el número de filas. θ⁽³⁾ es θ en el paso 3. El límite bajo la tasa es 2 entre la mayor curvatura.
+
+## Lessons
+
+lesson-heading = { $title } · { $page }/{ $pages }
+lesson-predict = Predice { $cell } en t = { $t }: pulsa Enter y escríbelo.
+lesson-your-turn = Tu turno. t da una pista.
+lesson-answer-first = Primero predice (Enter), o salta esta página con la tecla ".".
+lesson-right = Correcto.
+lesson-wrong = No es { $answer }.
+lesson-try-again = Enter para otro intento; t da una pista.
+lesson-goal-met = Logrado.
+lesson-go-on = Enter para seguir.
+lesson-see-rule = La regla está al pie de la pantalla, y e la desarrolla entera.
+lesson-solution = Una manera: escribe { $lines }
+lesson-finished = Esa fue la última página. o abre los ejemplos.
+lesson-unknown = no existe la lección "{ $name }"; gradus list las muestra todas.
+lesson-no-pages = una lección necesita al menos una página.
+lesson-two-tasks = una página puede tener predict o goal, no ambos.
+lesson-empty-goal = una meta necesita al menos una condición.
+
+## The classroom
+
+class-following = Ves la ejecución del docente. Avanza o ajusta para tener tu propia copia.
+class-own = Ves tu propia copia. f sigue al docente.
+class-assigned = El docente te entregó esta escena para trabajar.
+class-recalled = El docente llamó a todos. f vuelve a tu copia.
+class-handed-out = Todos tienen ahora una copia de esta escena.
+class-called-back = Todos te siguen otra vez; sus copias se conservan.
+class-present = { $count } { $count ->
+        [1] presente
+       *[other] presentes
+    }
+class-showing = Se muestra la ejecución de { $name }. :recall vuelve a la tuya.
+class-join = ssh -p { $port } tunombre@{ $host }
+class-passcode = código { $passcode }
+class-passcode-set = código según GRADUS_PASSCODE
+class-fingerprint = Clave del servidor: { $fingerprint }
+class-local-only = Solo puede entrar esta máquina. Para abrirla al aula: --listen 0.0.0.0:{ $port }
+class-cannot-listen = no se puede escuchar en { $address }
+class-bad-key = no es una clave de OpenSSH utilizable: { $reason }
+class-empty-passcode = GRADUS_PASSCODE está vacío; quítalo para usar uno aleatorio.
+class-no-data-folder = no hay carpeta de datos para la clave del servidor; indica --host-key.
+class-no-student = aquí nadie se llama { $name }.
+class-no-copy = { $name } te sigue y no tiene ejecución propia.
+class-no-files = En el aula no hay archivos.
+class-full = La clase está llena ({ $limit } estudiantes).
+class-only-the-app = Este servidor solo ofrece el visualizador gradus. Conéctate con ssh a secas, desde una terminal.
+class-removed = El docente te sacó de la clase.
+class-ended = La clase terminó.
+class-left = Saliste de la clase.
+class-flooded = Llegó demasiada entrada de golpe y se cerró la conexión.
+class-too-large = En el aula, los datos generados pueden tener como máximo { $limit } filas.
+class-named = Estás aquí como { $name }.
+poll-ask = Encuesta: ¿cuánto vale { $cell } en t = { $t }? Pulsa Enter y escríbelo.
+poll-voted = Tu predicción de { $cell } en t = { $t } llegó. Enter la cambia.
+poll-teacher = Encuesta sobre { $cell } en t = { $t }: { $count } { $count ->
+        [1] respuesta
+       *[other] respuestas
+    }. Espacio da el paso.
+poll-outcome = En t = { $t }, { $cell } = { $value }. La clase dijo:
+poll-others = otras
+roster-title = Clase
+roster-name = nombre
+roster-sees = ve
+roster-status = estado
+roster-following = la tuya
+roster-own = su copia
+roster-away = ausente

@@ -1,0 +1,621 @@
+## General
+
+within = { $context }: { $message }
+did-you-mean = Você quis dizer { $name }?
+
+## Formulas
+
+formula-call = esta função se escreve { $form }.
+formula-character = "{ $text }" não tem sentido numa fórmula.
+formula-comma-hint = Numa fórmula a vírgula separa; escreva os decimais com ponto, como 0.5.
+formula-declared-twice = { $name } é declarado duas vezes.
+formula-ends-early = a fórmula termina cedo demais: falta um número ou um nome.
+formula-name-hint = Escreva um produto com *, ou declare um nome longo, como em f({ $word }) = …
+formula-needs-brackets = isto pode ser lido de duas maneiras. Use parênteses: { $whole } ou { $part }.
+formula-needs-comparison = aqui é preciso uma comparação, com <=, >= ou =.
+formula-no-parameters = a fórmula não tem nenhum parâmetro para mudar.
+formula-not-constant = aqui é preciso um número, e { $name } não é.
+formula-number = "{ $text }" não é um número que se possa usar.
+formula-one-comparison = if aceita uma só comparação; aninhe outro if para a segunda.
+formula-operator-hint = Ponha antes um operador, como *.
+formula-too-deep = uma fórmula pode ter no máximo { $limit } níveis aninhados.
+formula-too-long = uma fórmula pode ter no máximo { $limit } caracteres.
+formula-unclosed = isto não é fechado: falta um { $symbol }.
+formula-unexpected = "{ $text }" não cabe aqui.
+formula-unknown-name = { $name } não está entre os nomes ({ $names }).
+formula-unknown-word = "{ $word }" não é uma função nem um nome conhecido.
+
+## Settings
+
+setting-unknown = não existe o ajuste "{ $name }".
+setting-takes = aceita { $kind }, não "{ $text }".
+takes-flag = true ou false
+takes-positive = um número maior que 0
+takes-non-negative = um número de 0 em diante
+takes-below-one = um número a partir de 0 e menor que 1
+takes-count = um inteiro de { $least } em diante, sem separador de milhar
+takes-choice = um entre { $names }
+takes-text = um valor
+takes-or = { $kind } (ou { $word })
+setting-unused = { $name }: nenhuma execução usa este ajuste.
+setting-needs = Ele é usado com: { $what }.
+setting-needs-linear = Ele é usado com um modelo linear de dados.
+setting-not-hyper = { $name } não é um hiperparâmetro, então não pode mudar aqui.
+at-form = aceita um passo e suas mudanças, como "5:lr=0.01", não "{ $text }".
+setup-no-problem = indique um problema: function, points, data ou generate.
+setup-too-many-runs = vs: pode haver no máximo { $limit } execuções ao mesmo tempo.
+setup-two-sources = indique { $first } ou { $second }, não os dois.
+example-unknown = não existe o exemplo "{ $name }"; gradus list mostra todos.
+too-many-parameters = este problema tem { $count } parâmetros, e o limite é { $limit }.
+start-length = aceita { $expected } { $expected ->
+        [1] número
+       *[other] números
+    }, para { $names }, mas recebeu { $found }.
+start-number = aceita números ou a palavra random, não "{ $text }".
+start-no-value = a função ou sua inclinação não tem valor em { $point }. Comece em outro ponto.
+start-too-large = os números em { $point } já passam de 1e100. Comece em outro ponto.
+constraints-infeasible = subject-to: não se encontrou nenhum ponto que satisfaça { $constraints }.
+optimizer-cannot-project = { $optimizer } reescala o gradiente, e a projeção o levaria a um ponto errado. Use penalty (por exemplo 10), ou gd, momentum, nesterov ou svrg.
+optimizer-needs-batch = { $optimizer } precisa de dados em lotes: indique também batch.
+line-search-needs-full-batch = a busca em linha precisa de todos os dados a cada passo: ponha batch em full ou line-search em none.
+schedule-unknown = aceita { $names }, ou uma fórmula em t e T, o que "{ $name }" não é.
+schedule-no-value = schedule: { $formula } é negativo ou não tem valor em t = { $t }.
+model-no-feature = o modelo não usa nenhum atributo. As colunas são { $columns }.
+view-unsuitable = este problema pode ser desenhado como { $kind }.
+note-classes = Classes: { $positive } é +1, { $negative } é −1.
+note-parameters = Os parâmetros do modelo são { $names }.
+note-start-moved = O início violava uma restrição e foi movido para ({ $point }).
+
+## What each setting does
+
+setting-example = Um exemplo incluído; gradus list os mostra
+setting-setup = Um arquivo de ajustes salvo
+setting-function = Minimiza uma fórmula, como "x^2 + 3y^2"
+setting-data = Ajusta um modelo a um arquivo CSV, de texto, xlsx ou ods; - é a entrada padrão
+setting-points = Ajusta um modelo a pontos digitados, como "1,2; 2,4"
+setting-generate = Ajusta um modelo a dados sintéticos
+setting-rows = Quantas linhas gerar
+setting-noise = O desvio do ruído gerado
+setting-decimal = O separador decimal de um arquivo ambíguo
+setting-sheet = A planilha de uma pasta de trabalho, por nome ou posição
+setting-target = A coluna a prever, por nome ou posição
+setting-features = As colunas a partir das quais se prevê
+setting-model = Um modelo que não seja uma reta, como "a*exp(b*x)"
+setting-no-intercept = Tira o intercepto b do modelo linear
+setting-standardize = Escala cada atributo para média 0 e desvio 1
+setting-loss = Como se mede o erro de uma previsão
+setting-positive = O rótulo que conta como +1
+setting-maximize = Sobe em vez de descer
+setting-subject-to = Uma restrição, como "x^2+y^2<=1"; pode ser repetida
+setting-start = Os parâmetros iniciais, como 1,-2, ou random
+setting-seed = Decide as linhas, o início e os dados aleatórios
+setting-lr = A taxa de aprendizado; auto escolhe uma redonda que desce
+setting-optimizer = A regra de atualização
+setting-momentum = A parte da velocidade que se mantém a cada passo
+setting-momentum-form = Qual convenção o momento segue
+setting-eps = O número pequeno que evita dividir por zero
+setting-eps-inside = Põe eps dentro da raiz quadrada
+setting-rho = Por quanto tempo o RMSProp lembra os gradientes ao quadrado
+setting-beta1 = Por quanto tempo o Adam lembra os gradientes
+setting-beta2 = Por quanto tempo o Adam lembra os gradientes ao quadrado
+setting-weight-decay = Quanto o AdamW encolhe os parâmetros
+setting-schedule = Multiplica a taxa: constant, inverse, exponential, step, cosine, warmup ou uma fórmula em t e T
+setting-horizon = O T do cronograma da taxa; normalmente, a duração
+setting-line-search = Escolhe a taxa de novo a cada passo
+setting-batch = Linhas usadas em cada passo, ou full
+setting-order = A ordem em que os lotes tomam as linhas
+setting-delta = Onde a perda de Huber passa de quadrática a reta
+setting-l2 = Soma (λ/2)‖w‖², que mantém os pesos pequenos
+setting-penalty = Penaliza as restrições violadas em vez de projetar
+setting-steps = Para depois de tantos passos
+setting-epochs = Para depois de tantas passagens pelos dados
+setting-tol = Para quando o gradiente fica deste tamanho
+setting-at = Muda hiperparâmetros a partir de um passo, como "5:lr=0.01"; pode ser repetido
+setting-vs = Põe mais uma execução na corrida, como "optimizer=adam lr=0.1"; pode ser repetido
+setting-view = O gráfico a mostrar
+setting-axes = Os parâmetros dos eixos do gráfico
+setting-zoom = Amplia os gráficos de parâmetros; abaixo de 1 mostra mais
+setting-scale = A escala do eixo da perda
+setting-speed = Passos por segundo, ou max
+setting-lang = O idioma
+setting-glyphs = Os caracteres com que se desenham os gráficos
+setting-color = Se usa cor
+setting-output = Escreve neste arquivo
+setting-format = A forma da saída
+setting-every = Mantém uma a cada N linhas, e a última
+setting-last = Mantém só a última linha
+setting-digits = Casas decimais mostradas numa tabela
+setting-explain = Desenvolve as contas de cada passo
+setting-fractions = Mostra frações exatas enquanto forem curtas
+setting-worksheet = Imprime o problema com uma tabela vazia, para gradus check
+setting-play = Inicia o temporizador de imediato
+setting-from = A menor taxa a testar
+setting-to = A maior taxa a testar
+setting-listen = O endereço de escuta; 0.0.0.0:2222 abre para a sala
+setting-headless = Funciona como serviço, sem tela do professor
+setting-host-key = A chave privada do servidor; é criada se faltar
+setting-authorized-keys = Chaves públicas que entram sem o código
+setting-max-students = Quantos podem se conectar ao mesmo tempo
+
+## The command line
+
+command-gradus = Veja a descida do gradiente passo a passo. Sem comando, abre o visualizador.
+command-run = Imprime a tabela de iterações
+command-sweep = Testa uma faixa de taxas de aprendizado
+command-check = Procura o primeiro erro de uma tabela feita à mão
+command-plot = Salva um gráfico como SVG, PNG ou GIF animado
+command-lesson = Abre uma lição guiada
+command-serve = Abre o visualizador e deixa uma turma entrar por SSH
+command-list = Lista os exemplos e as lições
+command-completions = Imprime o autocompletar para um shell
+command-man = Imprime a página de manual
+cli-usage = Uso:
+cli-commands = Comandos
+cli-options = Opções
+cli-settings = Ajustes
+cli-default = (padrão: { $value })
+cli-help = Mostra esta ajuda
+cli-version = Mostra a versão
+cli-table = A tabela a conferir; - é a entrada padrão
+cli-lesson = Uma lição incluída ou um arquivo; sem ela, continua de onde você parou
+cli-shell = bash, zsh, fish, powershell ou elvish
+cli-missing = falta { $word }.
+cli-needs-value = { $word } precisa de um valor.
+cli-unexpected = "{ $word }" não é esperado aqui.
+cli-see-help = Veja gradus --help.
+cli-needs-terminal = este comando precisa de um terminal.
+cli-terminal = o terminal
+cli-not-in-csv = CSV leva só os números; use outro formato com explain ou fractions.
+cli-too-many-digits = aceita no máximo { $limit }.
+list-examples = Exemplos (gradus --example NOME)
+list-lessons = Lições (gradus lesson NOME)
+
+## Data
+
+data-note = Prevendo { $target } a partir de { $features }, com { $rows } { $rows ->
+        [1] linha
+       *[other] linhas
+    }.{ $unused ->
+        [0] {""}
+       *[other] {" "}Sem uso: { $columns }.
+    }{ $skipped ->
+        [0] {""}
+       *[other] {" "}Linhas puladas por célula vazia: { $skipped }.
+    }{ $ignored ->
+        [0] {""}
+       *[other] {" "}Linhas tomadas como título ou rodapé: { $lines }.
+    }
+data-place = linha { $line }, coluna { $column }
+data-not-a-number = "{ $text }" não é um número.
+data-ambiguous = "{ $text }" pode ser { $small } ou { $large }. Indique o separador decimal com --decimal comma|point.
+data-stray-comma = "{ $text }" tem vírgula decimal, mas esta coluna é lida com ponto. Corrija, ou veja --decimal.
+data-stray-point = "{ $text }" tem ponto decimal, mas esta coluna é lida com vírgula. Corrija, ou veja --decimal.
+data-misshapen = a linha { $line } não tem as { $width } células da tabela. Há um separador, ou uma vírgula decimal, dentro de uma célula sem aspas?
+data-open-quote = as aspas antes de "{ $text }" não são fechadas.
+data-binary = isto não é uma tabela em texto, xlsx ou ods. Salve como CSV (UTF-8) e tente de novo.
+data-empty = não contém nada.
+data-no-rows = não tem linhas de números.
+data-no-complete-rows = em todas as linhas falta uma célula em alguma coluna usada. Escolha outras com --features.
+data-too-large = os dados podem ter no máximo 2 GiB e 100 milhões de células.
+data-unreadable = não pode ser lido: { $reason }
+data-no-column = não existe a coluna "{ $name }". As colunas são { $columns }.
+data-no-sheet = não existe a planilha "{ $name }". As planilhas são { $sheets }.
+data-no-sheets = sheet foi indicado, mas isto não é uma pasta de trabalho.
+data-no-target = não sobra nenhuma coluna para ser o alvo, entre { $columns }.
+data-no-features = não há nenhuma coluna numérica para prever { $target }, entre { $columns }.
+data-target-as-feature = { $column } é o alvo, então não pode ser também um atributo.
+data-feature-twice = { $column } aparece duas vezes.
+data-constant = { $column } não varia, então não pode ser escalada. Tire-a com --features.
+data-not-two-classes = um classificador precisa de dois rótulos, e { $column } tem { $labels }. Indique qual é +1 com --positive.
+data-no-label = { $column } não tem o rótulo "{ $label }". Tem { $labels }.
+points-form = Escreva os pontos como "1,2; 2,4" ou "(1,2),(2,4)", com ponto decimal.
+points-place = points: ponto { $line }, { $column }
+points-point = ponto { $place } ({ $text })
+points-width = tem { $found } { $found ->
+        [1] valor
+       *[other] valores
+    }, e o primeiro tem { $expected }.
+
+## Files
+
+file-line = linha { $line }
+file-toml = o arquivo não é válido: { $reason }
+file-version = este arquivo tem a versão de formato { $found }, e este programa lê a { $known }.
+file-prose = aqui é preciso um texto, ou um para cada um de en, es e pt.
+file-value = este tipo de valor não cabe aqui.
+file-nested = um arquivo não pode abrir outro arquivo de ajustes.
+file-not-found = esse arquivo ou pasta não existe.
+file-denied = permissão negada.
+file-is-folder = é uma pasta, não um arquivo.
+file-too-large = um arquivo deste tipo pode ter no máximo 1 MiB.
+file-extension = o nome deve terminar em um destes: { $extensions }.
+file-keyboard = a entrada padrão só pode ser lida quando o gradus inicia.
+file-save-piped = os dados vieram da entrada padrão, e um arquivo de ajustes não os encontraria. Salve-os num arquivo e abra-o.
+file-not-written = { $path } não foi escrito
+file-written = { $path } foi escrito.
+file-working = Trabalhando…
+
+## Tables and summaries
+
+column-epoch = época
+column-batch = linhas
+column-full-loss = { $symbol } total
+describe-maximize = maximizar { $formula }
+describe-constraints = sujeito a { $constraints }
+describe-automatic = { $rate } (automática)
+describe-standardized = atributos padronizados
+describe-change = a partir de t = { $t }: { $tuning }
+explain-row = linha
+explain-extra-terms = A perda e o gradiente abaixo somam a estes o termo de λ ou μ.
+explain-line-search = γ = { $rate }, pela busca em linha { $search }
+explain-projected = Projetado sobre as restrições: { $name } = { $point }
+cannot-diverged = O próximo passo passaria de 1e100: a execução divergiu.
+cannot-undefined = O próximo passo cai onde não há valor.
+cannot-singular = A hessiana não tem inversa aqui; o método de Newton não pode seguir.
+cannot-stalled = A busca em linha ou a projeção não encontra como seguir.
+stop-steps = inacabada
+stop-converged = convergiu
+stop-diverged = divergiu
+stop-undefined = indefinido
+stop-singular = singular
+stop-stalled = travada
+summary-running = A execução está no passo { $steps }.
+summary-steps = Parou depois de { $steps } { $steps ->
+        [1] passo
+       *[other] passos
+    }, o limite.
+summary-converged = Convergiu depois de { $steps } { $steps ->
+        [1] passo
+       *[other] passos
+    }.
+summary-diverged = Divergiu depois de { $steps } { $steps ->
+        [1] passo
+       *[other] passos
+    }: o próximo passa de 1e100.
+summary-undefined = Parou depois de { $steps } { $steps ->
+        [1] passo
+       *[other] passos
+    }: o próximo não está definido.
+summary-singular = Parou depois de { $steps } { $steps ->
+        [1] passo
+       *[other] passos
+    }: a hessiana é singular.
+summary-stalled = Travou depois de { $steps } { $steps ->
+        [1] passo
+       *[other] passos
+    }: a busca em linha ou a projeção não avança.
+summary-place = Em { $point }: { $symbol } = { $loss }, { $slope } = { $residual }.
+summary-kkt = resíduo KKT
+point-minimum = É um mínimo.
+point-maximum = É um máximo.
+point-saddle = É um ponto de sela: curva para cima num sentido e para baixo em outro.
+point-flat = O terreno é plano aqui, e a curvatura não permite saber que tipo de ponto é este.
+constraint-active = { $text } está ativa, com multiplicador { $multiplier }.
+constraint-inactive = { $text } não está ativa.
+constraint-violated = { $text } é violada por { $excess }; seu multiplicador é cerca de { $multiplier }.
+summary-accuracy = Acurácia: { $right } de { $of } linhas ({ $percent } %).
+summary-original-units = Nas unidades originais: { $point }.
+summary-least-squares = Os mínimos quadrados dão { $point }, com L = { $loss }.
+summary-least-squares-original = Ou seja, nas unidades originais: { $point }.
+summary-not-unique = Alguns atributos dependem uns dos outros, então outras respostas ajustam igualmente bem.
+scope-exact = igual em toda parte
+scope-local = local
+summary-curvature = Curvatura ({ $scope }): { $value }.
+summary-curvatures = Curvatura ({ $scope }): de { $low } a { $high }.
+summary-condition = Curvatura ({ $scope }): de { $low } a { $high }; o número de condição é κ = { $condition }.
+summary-rates = Com essa curvatura a melhor taxa é { $best }, e as maiores que { $limit } divergem.
+summary-limit = Com essa curvatura as taxas maiores que { $limit } divergem.
+advice-rate = A taxa é grande demais: tente --lr { $rate }.
+advice-lower-rate = Tente uma --lr menor; gradus sweep compara muitas.
+advice-higher-rate = Não convergiu, e a taxa é pequena: tente --lr { $rate }.
+advice-more-steps = Ainda não convergiu: tente mais --steps.
+advice-standardize = Não convergiu, κ = { $condition }: tente --standardize.
+advice-momentum = Não convergiu, κ = { $condition }: num vale estreito assim, tente --optimizer momentum ou bfgs.
+advice-noise = Com taxa constante, os lotes não a deixam assentar: tente --schedule inverse ou --optimizer svrg.
+advice-kinks = Num bico o gradiente não diminui, e uma taxa constante nunca assenta: tente --schedule inverse.
+advice-separable = As classes se separam perfeitamente, e os pesos cresceriam sem fim: tente --l2 0.01.
+advice-other-start = Tente outro --start para ver aonde mais ela pode chegar.
+advice-unbounded = A função continua melhorando sem fim por aqui: tente outro --start, ou uma restrição.
+advice-domain = Tente uma --lr menor ou outro --start, e confira se o cronograma da taxa continua positivo.
+advice-singular = Tente --optimizer bfgs, outro --start ou um pouco de --l2.
+advice-stalled = Isso acontece num bico, no limite da precisão, ou quando o passo aponta morro acima.
+sweep-steps = passos
+sweep-result = resultado
+sweep-fastest = A melhor: γ = { $rate } converge em { $steps } { $steps ->
+        [1] passo
+       *[other] passos
+    }.
+sweep-furthest = Nenhuma convergiu. A melhor: γ = { $rate } chega a { $loss } em { $steps } { $steps ->
+        [1] passo
+       *[other] passos
+    }.
+sweep-none = Nenhuma taxa desta faixa terminou.
+sweep-empty = from não pode ser maior que to.
+sweep-one-run = { $name }: uma varredura testa uma só execução com ajustes fixos.
+
+## Checking
+
+check-correct = Correto: { $cells } { $cells ->
+        [1] célula confere
+       *[other] células conferem
+    } com a execução.
+check-mistake = Primeiro erro: em t = { $t }, { $column } diz { $given } mas deveria ser { $expected }.
+check-also = Ou então: { $cause }
+check-convention = A tabela inteira está certa com { $setting }.
+cause-loss-factor = Sobra ou falta um fator 2: veja se a perda divide por N ou por 2N.
+cause-missing-mean = A soma das linhas não foi dividida por N.
+cause-sign = Há um sinal trocado: a descida vai contra o gradiente.
+cause-sequential-update = Um parâmetro foi atualizado antes de calcular o gradiente do outro. Atualize todos de uma vez.
+cause-no-bias-correction = Falta a correção de viés do Adam, a divisão por 1 − β^t.
+cause-arithmetic = Nenhum deslize comum dá esse número; confira as contas.
+check-empty = não há números para conferir.
+check-no-header = a tabela precisa de uma primeira linha com os nomes das colunas, dentre { $columns }.
+check-unknown-column = "{ $name }" não é uma coluna deste problema, que tem { $columns }.
+check-order = os passos devem estar em ordem crescente.
+check-step-number = um passo é um inteiro até { $limit }, não "{ $text }".
+check-too-many-cells = há mais células que as { $width } colunas. Com vírgula decimal, separe as células com ponto e vírgula.
+check-needs-rate = lr: indique a taxa de aprendizado com que a tabela foi feita.
+check-needs-start = start: indique o início, ou escreva todos os parâmetros na primeira linha.
+check-run-ends = a execução não pode passar do passo { $t }, mas a tabela passa.
+check-from-worksheet = Usando os ajustes escritos na folha: { $command }
+check-bad-command = o comando escrito na folha não pode ser lido; indique você os ajustes.
+worksheet-title = Folha de exercícios
+worksheet-points = Dados: { $points }
+worksheet-instructions = Preencha cada linha e confira com: gradus check ARQUIVO
+worksheet-keys = Digite nas células. Tab ou setas movem, Enter confere, Esc fecha.
+worksheet-too-wide = a folha na tela aceita no máximo { $limit } parâmetros.
+
+## The screen
+
+screen-too-small = Amplie para { $width }x{ $height }. q sai.
+header-paused = pausado
+header-playing = rodando { $speed }/s
+header-playing-max = rodando
+header-computing = calculando
+header-epoch = época { $epoch }
+status-starting = no início
+status-converging = convergindo
+status-crawling = muito lento
+status-improving = melhorando
+status-overshooting = ultrapassa
+status-cycling = em ciclo
+status-diverging = divergindo
+status-wandering = vagueia
+status-sampling = 1a época
+status-converged = convergiu
+table-title = Iterações
+table-title-of = Iterações: { $run }
+table-more-columns = mais { $count } { $count ->
+        [1] coluna
+       *[other] colunas
+    } se ampliar
+panel-title = Hiperparâmetros
+panel-lr = taxa
+panel-steps = passos
+panel-automatic = { $rate } (auto)
+panel-rate-now = { $rate } → { $now }
+gauge-best = melhor { $rate }
+gauge-limit = limite { $rate }
+gauge-local-limit = limite local { $rate }
+gauge-none = Sem limite fixo aqui; s testa muitas taxas.
+gauge-hidden = A melhor taxa está oculta.
+zone-crawls = lenta
+zone-safe = segura
+zone-best = quase ideal
+zone-overshoots = ultrapassa
+zone-cycles = ciclo
+zone-diverges = diverge
+footer-projected = → projetado: { $value }
+pane-explain = O passo de t = { $from } a t = { $to }
+pane-summary = Diagnóstico
+menu-title = Exemplos e lições
+menu-lesson = Lição: { $title }
+notice-converged = Convergiu no passo { $steps }. Espaço continua; d conta mais.
+notice-steps = Chegou ao passo { $steps }. Espaço continua; d conta mais.
+notice-history-full = O histórico está cheio: guarda { $steps } passos ou { $mebibytes } MiB. r reinicia.
+notice-hidden = Isso revelaria a resposta oculta.
+notice-mouse-on = Mouse ativo: clique para começar ali, roda para o zoom. M o libera.
+notice-mouse-off = Mouse inativo: já se pode selecionar texto.
+notice-speed = Velocidade: { $speed } passos por segundo.
+notice-speed-max = Velocidade: sem limite.
+prompt-answer = Sua previsão:
+prompt-goto = goto aceita um passo, como goto 50.
+prompt-needs = { $command } precisa de um nome depois.
+prompt-one-run = Só há uma execução; acrescente outra com vs.
+prompt-teacher-only = { $command } é para o professor de uma turma (gradus serve).
+ask-replace = { $path } já existe. Substituir? (s/n)
+ask-leave = Sair da aula? (s/n)
+ask-end-class = Encerrar a aula para todos? (s/n)
+ask-remove = Tirar { $name } da aula? (s/n)
+
+## Charts
+
+chart-loss-word = Perda
+chart-slice = { $quantity } em função de { $parameter }
+chart-contour = { $quantity } sobre { $first }, { $second }
+chart-surface = { $quantity } como superfície
+chart-time = { $quantity } ao longo do tempo
+chart-rate = Taxa de aprendizado no tempo
+chart-sweep = Resultado conforme a taxa
+chart-data = Dados e modelo
+chart-boundary = Dados e fronteira
+chart-predicted = Previsto contra real
+chart-scores = Pontuação de cada linha
+chart-computing = calculando…
+chart-out-of-view = t = { $t } está fora; w enquadra
+chart-model-out-of-view = h(x) está fora
+chart-sample = com { $size } de { $rows } linhas
+chart-slice-at = corte em { $values }
+chart-slice-through = corte pelo ponto atual
+chart-unequal = escalas diferentes
+chart-log = escala logarítmica
+chart-height = altura: { $symbol }, de { $low } a { $high }
+chart-height-log = altura log: { $symbol }, de { $low } a { $high }
+chart-accuracy = { $right } de { $of } certos
+chart-picked = γ = { $rate }: { $result }, t = { $steps }, { $loss }
+chart-picked-best = melhor γ = { $rate }: { $result }, t = { $steps }
+axis-steps = passos
+axis-epochs = épocas
+axis-rows = linhas vistas
+axis-predicted = h
+legend-now = agora
+legend-next = próximo
+legend-ghost = anterior
+legend-tangent = tangente
+legend-minimum = mínimo
+legend-maximum = máximo
+legend-momentum = momento
+legend-unprojected = sem projetar
+legend-infeasible = inviável
+legend-constraint = restrição
+legend-residual = resíduo
+legend-margin = margem
+legend-violates = viola a margem
+legend-wrong = errada
+legend-batch = lote
+legend-perfect = ajuste perfeito
+legend-full-loss = todas as linhas
+legend-batch-loss = cada lote
+legend-planned = por vir
+legend-worse = pior
+legend-run = { $name } { $value }
+
+## Keys
+
+key-name-space = Espaço
+key-step = um passo à frente
+key-back = um passo atrás
+key-epoch = ao fim da época
+key-play = rodar ou pausar
+key-speed = mais lento, mais rápido
+key-ends = primeira, última linha
+key-page = dez linhas atrás, à frente
+key-select = escolher hiperparâmetro
+key-tune = aumentar, diminuir
+key-type = digitar o valor
+key-restart = reiniciar com estes valores
+key-restore = voltar à cena inicial
+key-hide = ocultar a resposta
+key-view = próximo gráfico
+key-explain = as contas do passo
+key-summary = diagnóstico e conselho
+key-sweep = testar muitas taxas
+key-axes = outros eixos
+key-anchor = cortar por este ponto
+key-scale = escala linear ou log
+key-focus = próxima execução
+key-fractions = frações exatas
+key-zoom = aproximar, afastar
+key-fit = enquadrar o caminho
+key-look = setas deslocam ou giram
+key-move-start = setas movem o início
+key-mouse = mouse sim ou não
+key-glyphs = braille, blocos, ASCII
+key-language = English, español, português
+key-open = exemplos e lições
+key-prompt = qualquer ajuste ou comando
+key-help = esta ajuda
+key-close = fechar
+key-quit = sair
+key-proceed = responder ou seguir
+key-turn = voltar página, pular
+key-hint = uma dica
+key-follow = a do professor ou a sua
+key-roster = a lista da turma
+hint-step = passo
+hint-back = voltar
+hint-play = rodar
+hint-tune = ajustar
+hint-restart = reiniciar
+hint-view = vista
+hint-explain = explicar
+hint-open = abrir
+hint-help = ajuda
+hint-close = fechar
+hint-quit = sair
+hint-proceed = seguir
+hint-turn = páginas
+hint-hint = dica
+hint-follow = seguir
+hint-roster = lista
+hint-pan = mover
+hint-zoom = zoom
+hint-nudge = mover o início
+hint-pick = escolher
+hint-take = usar esta taxa
+hint-scroll = rolar
+hint-choose = abrir
+hint-show = mostrar
+hint-remove = tirar
+help-title = Teclas
+help-prompt = Depois de ":" digite um ajuste (lr=0.05, function=x^4, vs optimizer=adam) ou goto 50, save ARQUIVO, export ARQUIVO, lesson NOME, check, drop (uma execução). Tab completa.
+help-class = Para a turma: assign (distribuir esta cena), poll (perguntar o próximo passo), recall (chamar todos), show NOME, remove NOME.
+help-symbols = t é o passo, θ os parâmetros, L a perda, ∇L seu gradiente, γ a taxa de aprendizado, h o modelo e N o número de linhas. θ⁽³⁾ é θ no passo 3. O limite sob a taxa é 2 sobre a maior curvatura.
+
+## Lessons
+
+lesson-heading = { $title } · { $page }/{ $pages }
+lesson-predict = Preveja { $cell } em t = { $t }: aperte Enter e digite.
+lesson-your-turn = Sua vez. t dá uma dica.
+lesson-answer-first = Primeiro preveja (Enter), ou pule esta página com a tecla ".".
+lesson-right = Certo.
+lesson-wrong = Não é { $answer }.
+lesson-try-again = Enter tenta de novo; t dá uma dica.
+lesson-goal-met = Conseguiu.
+lesson-go-on = Enter para seguir.
+lesson-see-rule = A regra está no pé da tela, e a tecla e a desenvolve toda.
+lesson-solution = Um jeito: digite { $lines }
+lesson-finished = Essa foi a última página. o abre os exemplos.
+lesson-unknown = não existe a lição "{ $name }"; gradus list mostra todas.
+lesson-no-pages = uma lição precisa de pelo menos uma página.
+lesson-two-tasks = uma página pode ter predict ou goal, não os dois.
+lesson-empty-goal = uma meta precisa de pelo menos uma condição.
+
+## The classroom
+
+class-following = Você vê a execução do professor. Avance ou ajuste para ter sua própria cópia.
+class-own = Você vê sua própria cópia. f segue o professor.
+class-assigned = O professor entregou esta cena para você trabalhar.
+class-recalled = O professor chamou todos. f volta à sua cópia.
+class-handed-out = Todos agora têm uma cópia desta cena.
+class-called-back = Todos seguem você de novo; as cópias ficam guardadas.
+class-present = { $count } { $count ->
+        [1] presente
+       *[other] presentes
+    }
+class-showing = Mostrando a execução de { $name }. :recall volta à sua.
+class-join = ssh -p { $port } seunome@{ $host }
+class-passcode = código { $passcode }
+class-passcode-set = código conforme GRADUS_PASSCODE
+class-fingerprint = Chave do servidor: { $fingerprint }
+class-local-only = Só esta máquina pode entrar. Para abrir à sala: --listen 0.0.0.0:{ $port }
+class-cannot-listen = não é possível escutar em { $address }
+class-bad-key = não é uma chave do OpenSSH utilizável: { $reason }
+class-empty-passcode = GRADUS_PASSCODE está vazio; remova-o para usar um aleatório.
+class-no-data-folder = não há pasta de dados para a chave do servidor; indique --host-key.
+class-no-student = ninguém aqui se chama { $name }.
+class-no-copy = { $name } segue você e não tem execução própria.
+class-no-files = Na sala de aula não há arquivos.
+class-full = A turma está cheia ({ $limit } estudantes).
+class-only-the-app = Este servidor só oferece o visualizador gradus. Conecte-se com ssh simples, de um terminal.
+class-removed = O professor tirou você da aula.
+class-ended = A aula terminou.
+class-left = Você saiu da aula.
+class-flooded = Chegou entrada demais de uma vez, e a conexão foi fechada.
+class-too-large = Na sala de aula, os dados gerados podem ter no máximo { $limit } linhas.
+class-named = Você está aqui como { $name }.
+poll-ask = Enquete: quanto vale { $cell } em t = { $t }? Aperte Enter e digite.
+poll-voted = Sua previsão de { $cell } em t = { $t } chegou. Enter a muda.
+poll-teacher = Enquete sobre { $cell } em t = { $t }: { $count } { $count ->
+        [1] resposta
+       *[other] respostas
+    }. Espaço dá o passo.
+poll-outcome = Em t = { $t }, { $cell } = { $value }. A turma disse:
+poll-others = outras
+roster-title = Turma
+roster-name = nome
+roster-sees = vê
+roster-status = estado
+roster-following = a sua
+roster-own = cópia
+roster-away = ausente

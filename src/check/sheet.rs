@@ -1,0 +1,150 @@
+//! A student's table, read from text.
+
+use super::Answer;
+use crate::data::{read_number, records};
+use crate::formula::names;
+use crate::message::{Error, Message, Repertoire, Result, text};
+use crate::msg;
+use crate::objective::Problem;
+use crate::report::{Column, Columns};
+
+const LAST_STEP: u64 = 100_000;
+
+#[derive(Debug)]
+pub struct Sheet {
+    /// The lines with something filled in.
+    pub lines: Vec<Line>,
+    /// Whether it has a column of step numbers. If not, lines count from 0.
+    pub numbered: bool,
+    pub first_number: u64,
+}
+
+#[derive(Debug)]
+pub struct Line {
+    pub number: u64,
+    /// In the order in which they are worked out.
+    pub cells: Vec<(Column, Answer)>,
+}
+
+impl Line {
+    /// Puts what was written in the columns `kind(0)`, `kind(1)`, … into `vector`.
+    pub fn overwrite(&self, kind: fn(usize) -> Column, vector: &mut [f64]) {
+        for (index, entry) in vector.iter_mut().enumerate() {
+            self.cells
+                .iter()
+                .filter(|(column, _)| *column == kind(index))
+                .for_each(|(_, answer)| *entry = answer.value);
+        }
+    }
+}
+
+/// The column that a heading names, in any of the three languages.
+pub fn column_named(heading: &str, problem: &Problem) -> Option<Column> {
+    let heading = heading.trim().trim_end_matches("(t)").trim_end_matches("(θ)").replace('\\', "");
+    let parameter = |name: &str| {
+        let exactly = problem.names.iter().position(|known| names::same(known, name));
+        exactly.or_else(|| {
+            problem.names.iter().position(|known| names::same(&text::folded(known), &text::folded(name)))
+        })
+    };
+    let plain = Repertoire::Ascii.spell(&heading).to_lowercase().replace([' ', '-'], "_");
+    let symbol = problem.symbol().to_lowercase();
+    let by = ["grad_", "gradient_", "gradiente_", &format!("d{symbol}/d")]
+        .iter()
+        .find_map(|prefix| parameter(plain.strip_prefix(prefix)?));
+    parameter(&heading).map(Column::Theta).or(by.map(Column::Gradient)).or(match plain.as_str() {
+        "t" | "step" | "iteration" | "iter" | "k" | "n" | "i" | "paso" | "passo" | "iteracion"
+        | "iteracao" => Some(Column::Step),
+        "theta" if problem.size() == 1 => Some(Column::Theta(0)),
+        "gradient" | "grad" | "gradiente" | "slope" | "grad_l" | "grad_f" | "grad_j"
+            if problem.size() == 1 =>
+        {
+            Some(Column::Gradient(0))
+        }
+        "loss" | "l" | "f" | "j" | "cost" | "perdida" | "perda" | "costo" | "coste" | "custo" => {
+            Some(Column::Loss)
+        }
+        "lr" => Some(Column::Rate),
+        "epoch" | "batch" | "full_loss" | "epoca" | "lote" | "" => Some(Column::Epoch),
+        other => (other == symbol).then_some(Column::Loss),
+    })
+}
+
+impl Sheet {
+    pub fn read(source: &str, problem: &Problem) -> Result<Self> {
+        let is_rule = |cells: &[String]| {
+            cells.iter().all(|cell| cell.chars().all(|c| matches!(c, '-' | ':' | '+' | '=')))
+        };
+        let mut records = records(source)?;
+        records.retain(|(_, cells)| !cells[0].starts_with('#') && !is_rule(cells));
+        let is_number = |cell: &String| read_number(cell).is_some();
+        let body = records.iter().position(|(_, cells)| {
+            cells.iter().find(|cell| !cell.is_empty()).is_some_and(|first| Answer::parse(first).is_ok())
+        });
+        let keys: Vec<String> =
+            Columns::new(problem.size(), false, false).0.iter().map(|column| column.key(problem)).collect();
+        let header =
+            body.and_then(|body| body.checked_sub(1)).filter(|at| !records[*at].1.iter().any(is_number));
+        let header = header.ok_or_else(|| {
+            Error::from(if body.is_some() {
+                msg!("check-no-header", columns = Message::list(&keys))
+            } else {
+                msg!("check-empty")
+            })
+        })?;
+        let column = |heading: &String| {
+            let unknown =
+                Error::from(msg!("check-unknown-column", name = heading, columns = Message::list(&keys)));
+            column_named(heading, problem)
+                .ok_or_else(|| unknown.suggest(heading, keys.iter().map(String::as_str)))
+        };
+        let columns = records[header].1.iter().map(column).collect::<Result<Vec<_>>>()?;
+        let mut lines: Vec<Line> = Vec::new();
+        for ((place, cells), count) in records[header + 1..].iter().zip(0..) {
+            let line = read_line(&columns, cells, count)
+                .map_err(|error| error.within(msg!("file-line", line = u64::from(*place))))?;
+            if lines.last().is_some_and(|last| last.number >= line.number) {
+                return Err(
+                    Error::from(msg!("check-order")).within(msg!("file-line", line = u64::from(*place)))
+                );
+            }
+            lines.push(line);
+        }
+        Self::new(lines, columns.contains(&Column::Step))
+    }
+
+    pub fn new(mut lines: Vec<Line>, numbered: bool) -> Result<Self> {
+        let first_number = lines.first().map_or(0, |line| line.number);
+        lines.retain(|line| !line.cells.is_empty());
+        if lines.is_empty() {
+            Err(msg!("check-empty").into())
+        } else {
+            Ok(Self { lines, numbered, first_number })
+        }
+    }
+}
+
+fn read_line(columns: &[Column], cells: &[String], count: u64) -> Result<Line> {
+    if cells.iter().skip(columns.len()).any(|cell| !cell.is_empty()) {
+        return Err(msg!("check-too-many-cells", width = columns.len()).into());
+    }
+    let mut line = Line { number: count, cells: Vec::new() };
+    for (column, cell) in columns.iter().zip(cells) {
+        match column {
+            Column::Step => {
+                let whole = read_number(cell)
+                    .filter(|number| number.fract() == 0.0 && (0.0..=LAST_STEP as f64).contains(number));
+                line.number =
+                    whole.ok_or_else(|| msg!("check-step-number", text = cell, limit = LAST_STEP))? as u64;
+            }
+            Column::Theta(_) | Column::Gradient(_) | Column::Loss
+                if !["", "-", "—", "–", "?", "_"].contains(&cell.as_str()) =>
+            {
+                line.cells.push((*column, Answer::parse(cell)?));
+            }
+            _ => {}
+        }
+    }
+    line.cells.sort_by_key(|(column, _)| *column);
+    Ok(line)
+}

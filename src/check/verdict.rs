@@ -1,0 +1,92 @@
+//! What a check found, in words and as JSON.
+
+use super::{Answer, Cause};
+use crate::descent::worked::Worked;
+use crate::descent::{Plan, SavedRow};
+use crate::message::{Message, Voice, number};
+use crate::msg;
+use crate::report::{Column, explain};
+use crate::setup::Entry;
+use serde_json::{Value, json};
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    pub plan: Arc<Plan>,
+    pub cells: usize,
+    pub mistake: Option<Mistake>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mistake {
+    /// As the student numbered it.
+    pub t: u64,
+    pub column: Column,
+    pub given: Answer,
+    /// Never empty.
+    pub causes: Vec<Cause>,
+    /// The right row, and the one before it.
+    pub row: SavedRow,
+    pub before: Option<SavedRow>,
+    pub cells_before: usize,
+    /// A setting under which the whole table is right.
+    pub convention: Option<Entry>,
+}
+
+impl Mistake {
+    pub fn expected(&self) -> f64 {
+        self.column.number(&self.row.row()).unwrap_or(f64::NAN)
+    }
+}
+
+impl Verdict {
+    pub fn sentences(&self) -> Vec<Message> {
+        let Some(mistake) = &self.mistake else { return vec![msg!("check-correct", cells = self.cells)] };
+        let (column, expected) =
+            (mistake.column.heading(&self.plan.problem), number::significant(mistake.expected(), 8));
+        let mut sentences = vec![msg!(
+            "check-mistake",
+            t = mistake.t,
+            column = column,
+            given = &mistake.given.text,
+            expected = expected
+        )];
+        sentences.push(mistake.causes[0].words());
+        sentences.extend(mistake.causes[1..].iter().map(|cause| msg!("check-also", cause = cause.words())));
+        let flag = |entry: &Entry| format!("--{}", entry.assignment().replacen('=', " ", 1));
+        sentences
+            .extend(mistake.convention.as_ref().map(|entry| msg!("check-convention", setting = flag(entry))));
+        sentences
+    }
+
+    /// How the wrong cell should have been worked out.
+    pub fn arithmetic(&self, voice: Voice) -> Vec<String> {
+        let Some(mistake) = &self.mistake else { return Vec::new() };
+        let worked = |row: &SavedRow| Worked::new(&self.plan, &row.row(), false);
+        match (mistake.column, &mistake.before) {
+            (Column::Theta(_), Some(before)) => {
+                explain::lines(&self.plan, &worked(before), Default::default(), voice)
+            }
+            (Column::Theta(_), None) => Vec::new(),
+            _ => explain::lines(
+                &self.plan,
+                &Worked { equations: Vec::new(), projected: false, ..worked(&mistake.row) },
+                Default::default(),
+                voice,
+            ),
+        }
+    }
+
+    pub fn to_json(&self) -> Value {
+        let Some(mistake) = &self.mistake else { return json!({"correct": true, "cells": self.cells}) };
+        json!({"correct": false, "cells": self.cells, "first_mistake": {
+            "t": mistake.t,
+            "column": mistake.column.key(&self.plan.problem),
+            "given": mistake.given.text,
+            "expected": mistake.expected(),
+            "cause": mistake.causes[0].name(),
+            "also": mistake.causes[1..].iter().map(|cause| cause.name()).collect::<Vec<_>>(),
+            "setting": mistake.convention.as_ref().map(Entry::assignment),
+        }})
+    }
+}

@@ -1,0 +1,91 @@
+//! The problem with an empty table, to fill in and hand back to `check`.
+
+use crate::message::{Message, number};
+use crate::msg;
+use crate::real::Real;
+use crate::report::{Column, Columns, Format, Grid, Options, describe};
+use crate::setup::Scene;
+use std::io::{self, Write};
+
+/// The steps of a worksheet whose length was not given.
+pub const USUAL_STEPS: u64 = 3;
+const MOST_STEPS: u64 = 1_000;
+
+/// Everything that a student needs in order to begin.
+pub fn problem(scene: &Scene, run: usize) -> Vec<Message> {
+    let (plan, mut lines) = (&scene.plans[run], describe::run(scene, run));
+    let answers: Vec<Message> = describe::derivatives(&plan.problem).into_iter().map(Message::from).collect();
+    lines.retain(|line| !answers.contains(line));
+    if let Some(rows) = plan.problem.fit().map(|fit| fit.data.rows()).filter(|rows| rows.len() <= 20) {
+        let point = |(x, y): (&[f64], f64)| {
+            format!(
+                "({})",
+                x.iter().chain([&y]).map(|value| number::brief(*value)).collect::<Vec<_>>().join(", ")
+            )
+        };
+        lines.push(msg!("worksheet-points", points = Message::list(rows.iter().map(point))));
+    }
+    lines
+}
+
+pub fn write(scene: &Scene, Options { format, voice, .. }: Options, out: &mut dyn Write) -> io::Result<()> {
+    let (plan, format) = (
+        &scene.plans[0],
+        if matches!(format, Format::Markdown | Format::Latex) { format } else { Format::Csv },
+    );
+    let mut lines: Vec<String> = problem(scene, 0)
+        .iter()
+        .chain([&msg!("worksheet-instructions")])
+        .map(|line| line.say(voice.lang))
+        .collect();
+    lines.extend((format == Format::Csv).then(|| scene.command()));
+    Grid::caption(format, voice, &lines, out)?;
+    let columns = Columns::new(plan.problem.size(), plan.has_batches(), false).0;
+    let columns: Vec<Column> =
+        columns.into_iter().filter(|column| !matches!(column, Column::Epoch | Column::FullLoss)).collect();
+    let heading = |column: &Column| {
+        if format == Format::Csv {
+            column.key(&plan.problem)
+        } else {
+            column.heading(&plan.problem).say(voice.lang)
+        }
+    };
+    let grid = Grid::open(
+        format,
+        voice,
+        &columns.iter().map(|column| (heading(column), 10)).collect::<Vec<_>>(),
+        out,
+    )?;
+    for t in 0..=plan.length().min(MOST_STEPS) {
+        let (theta, seen) = (&[], plan.seen_at(t));
+        let row = crate::descent::Row {
+            t,
+            seen,
+            theta,
+            gradient: theta,
+            state: theta,
+            loss: 0.0,
+            rate: 0.0,
+            full_loss: None,
+            residual: None,
+        };
+        let cell = |column: &Column| match column {
+            Column::Theta(index) if t == 0 => number::full(plan.start[*index].value()),
+            _ => column.label(plan, &row, 20),
+        };
+        grid.row(&columns.iter().map(cell).collect::<Vec<_>>(), out)?;
+    }
+    grid.close(out)
+}
+
+/// The arguments of the command that a worksheet was made with, if `source` is one.
+pub fn arguments(source: &str) -> Option<Vec<String>> {
+    let line = source.lines().find(|line| line.trim_start_matches('"').starts_with("# gradus run "))?;
+    let quoted = line
+        .strip_prefix('"')
+        .and_then(|rest| rest.rsplit_once('"'))
+        .map(|(inside, _)| inside.replace("\"\"", "\""));
+    shlex::split(
+        quoted.as_deref().unwrap_or(line).trim_start_matches("# ").trim_end_matches([',', ';', '\t']),
+    )
+}

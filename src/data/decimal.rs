@@ -1,0 +1,61 @@
+//! Settles whether a column is written with decimal points or decimal commas.
+
+use super::Table;
+use super::cell::Kind;
+use crate::message::{Result, number};
+use crate::msg;
+
+crate::named_choices! {
+    pub enum Decimal {
+        Comma = "comma",
+        Point = "point",
+    }
+}
+
+impl Decimal {
+    /// The kind of cell that was read as a decimal but, under this mark, counts thousands.
+    pub(super) fn thousands(self) -> Kind {
+        match self {
+            Self::Comma => Kind::PointOrThousands,
+            Self::Point => Kind::CommaOrThousands,
+        }
+    }
+}
+
+impl Table {
+    /// The column's own numbers decide; failing that, the rest of the file's; and if nothing does, the user must.
+    pub(super) fn decimal(&self, column: usize, given: Option<Decimal>) -> Result<Decimal> {
+        let (points, commas) = (self.count(column, Kind::Point), self.count(column, Kind::Comma));
+        let own =
+            (points + commas > 0).then_some(if commas > points { Decimal::Comma } else { Decimal::Point });
+        if let Some(mark) = given.or(own) {
+            let (stray, why) = match mark {
+                Decimal::Comma => (Kind::Point, msg!("data-stray-point")),
+                Decimal::Point => (Kind::Comma, msg!("data-stray-comma")),
+            };
+            return self.refuse(column, stray, |_| why.clone()).map(|()| mark);
+        }
+        if self.count(column, Kind::PointOrThousands) + self.count(column, Kind::CommaOrThousands) == 0 {
+            return Ok(Decimal::Point);
+        }
+        let anywhere = |kind| {
+            (0..self.names.len()).any(|column| self.count(column, kind) > 0 && self.is_numeric(column))
+        };
+        let doubtful: &[Kind] = match (anywhere(Kind::Point), anywhere(Kind::Comma)) {
+            (false, true) => return Ok(Decimal::Comma),
+            (true, false) => &[],
+            (false, false) => &[Kind::CommaOrThousands],
+            (true, true) => &[Kind::CommaOrThousands, Kind::PointOrThousands],
+        };
+        for kind in doubtful {
+            self.refuse(column, *kind, |cell| {
+                msg!(
+                    "data-ambiguous",
+                    small = number::full(cell.value),
+                    large = number::fixed(1000.0 * cell.value, 0)
+                )
+            })?;
+        }
+        Ok(Decimal::Point)
+    }
+}

@@ -1,0 +1,91 @@
+//! One word for what the latest steps have been doing.
+
+use crate::descent::{History, Plan, Row};
+use crate::message::Message;
+use crate::real::{Real, distance, dot, length};
+
+crate::named_choices! {
+    pub enum Status {
+        Starting = "starting",
+        Converging = "converging",
+        Crawling = "crawling",
+        /// Improving, on a slope that is not yet flattening.
+        Improving = "improving",
+        Overshooting = "overshooting",
+        Cycling = "cycling",
+        Diverging = "diverging",
+        /// With batches: the full loss has stopped falling.
+        Wandering = "wandering",
+        /// With batches: the full loss has been measured only once.
+        Sampling = "sampling",
+        Converged = "converged",
+    }
+}
+
+impl Status {
+    /// How many of the latest rows are looked at.
+    const WINDOW: usize = 40;
+    const DEFAULT_TOL: f64 = 1e-6;
+
+    pub fn word(self) -> Message {
+        Message::new(format!("status-{}", self.name()))
+    }
+
+    pub fn at(plan: &Plan, history: &History, t: u64) -> Self {
+        Self::of(plan, t, &history.measured(plan, t).take(Self::WINDOW).collect::<Vec<_>>())
+    }
+
+    /// `rows` are the latest ones that know their full loss, newest first; `t` is the present step.
+    pub fn of(plan: &Plan, t: u64, rows: &[Row]) -> Self {
+        let tol = plan.limits.tol.map_or(Self::DEFAULT_TOL, Real::value);
+        let Some(now) = rows.first() else { return Self::Sampling };
+        if now.t == t && now.residual.is_some_and(|residual| residual <= tol) {
+            return Self::Converged;
+        }
+        if rows.len() == 1 {
+            return if t == 0 { Self::Starting } else { Self::Sampling };
+        }
+        // Rows from before the last change say nothing about the present settings.
+        let since = plan.phase(now.t - 1).from;
+        let rows = &rows[..rows.iter().take_while(|row| row.t >= since).count().max(2)];
+        let losses: Vec<f64> =
+            rows.iter().map(|row| plan.problem.sign() * row.full_loss.unwrap_or(row.loss)).collect();
+        let slopes: Vec<f64> = rows.iter().map(|row| row.residual.unwrap_or(0.0)).collect();
+        let rose = |from: f64| losses[0] > from + 1e-12 * from.abs();
+        let record_high = losses[1..].iter().all(|loss| rose(*loss));
+        if plan.tuning(now.t - 1).batching.is_some() {
+            return match losses[1..].iter().all(|loss| losses[0] < *loss) {
+                true => Self::Converging,
+                false if record_high && slopes[1..].iter().all(|slope| slopes[0] > 2.0 * slope) => {
+                    Self::Diverging
+                }
+                false => Self::Wandering,
+            };
+        }
+        if cycles(rows) {
+            Self::Cycling
+        } else if record_high && slopes[0] > slopes[1] {
+            Self::Diverging
+        } else if rose(losses[1]) || turned_back(plan, rows) {
+            Self::Overshooting
+        } else if slopes[0] >= slopes[1] {
+            Self::Improving
+        } else if slopes[0] > 0.99 * slopes[1] {
+            Self::Crawling
+        } else {
+            Self::Converging
+        }
+    }
+}
+
+fn cycles(rows: &[Row]) -> bool {
+    let step = distance(rows[0].theta, rows[1].theta);
+    let returned = |earlier: &Row| distance(rows[0].theta, earlier.theta) <= 1e-6 * step;
+    step > 1e-12 * length(rows[0].theta) && rows.iter().skip(2).take(8).any(returned)
+}
+
+/// Whether the last step went past the lowest point on its line.
+fn turned_back(plan: &Plan, rows: &[Row]) -> bool {
+    let step: Vec<f64> = rows[0].theta.iter().zip(rows[1].theta).map(|(now, before)| now - before).collect();
+    plan.problem.sign() * dot(&step, rows[0].gradient) > 1e-6 * dot(&step, rows[1].gradient).abs()
+}

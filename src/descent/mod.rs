@@ -1,0 +1,39 @@
+//! Descent itself: the optimizers, and the one stepper that everything else drives.
+
+mod auto_rate;
+pub mod constraint;
+pub mod diagnosis;
+mod history;
+mod line_search;
+pub mod optimizer;
+mod plan;
+mod row;
+mod sampler;
+mod schedule;
+mod stepper;
+pub mod sweep;
+pub mod worked;
+
+pub use auto_rate::automatic_rate;
+pub use history::{History, Series};
+pub use line_search::LineSearch;
+pub use plan::{Batching, Limits, Phase, Plan, Tuning};
+pub use row::{Row, SavedRow};
+pub use sampler::Order;
+pub use schedule::Schedule;
+pub use stepper::Stepper;
+
+/// A parameter, gradient or loss beyond this has diverged.
+pub const DIVERGED: f64 = 1e100;
+
+crate::named_choices! {
+    /// Why a run ended.
+    pub enum Stop {
+        Steps = "steps",
+        Converged = "converged",
+        Diverged = "diverged",
+        Undefined = "undefined",
+        Singular = "singular",
+        Stalled = "stalled",
+    }
+}

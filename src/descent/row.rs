@@ -1,0 +1,54 @@
+//! One line of the iteration table, with all that is needed to go on from it.
+
+#[derive(Clone, Copy, Debug)]
+pub struct Row<'a, R = f64> {
+    pub t: u64,
+    /// Rows of data used before this step.
+    pub seen: u64,
+    pub theta: &'a [R],
+    pub gradient: &'a [R],
+    pub loss: R,
+    /// The rate of the step that leaves this row.
+    pub rate: R,
+    /// The loss on all the data. With batches, known only at an epoch's start.
+    pub full_loss: Option<f64>,
+    /// What `tol` is compared with; known whenever `full_loss` is.
+    pub residual: Option<f64>,
+    /// The optimizer's memory as it arrives at this row.
+    pub state: &'a [R],
+}
+
+/// A row that owns its numbers.
+#[derive(Clone, Debug)]
+pub struct SavedRow {
+    pub scalars: Row<'static>,
+    pub theta: Vec<f64>,
+    pub gradient: Vec<f64>,
+    pub state: Vec<f64>,
+}
+
+impl From<&Row<'_>> for SavedRow {
+    fn from(row: &Row) -> Self {
+        let scalars = Row { theta: &[], gradient: &[], state: &[], ..*row };
+        Self {
+            scalars,
+            theta: row.theta.to_vec(),
+            gradient: row.gradient.to_vec(),
+            state: row.state.to_vec(),
+        }
+    }
+}
+
+impl SavedRow {
+    /// As `from`, without allocating.
+    pub fn copy_from(&mut self, row: &Row) {
+        self.scalars = Row { theta: &[], gradient: &[], state: &[], ..*row };
+        row.theta.clone_into(&mut self.theta);
+        row.gradient.clone_into(&mut self.gradient);
+        row.state.clone_into(&mut self.state);
+    }
+
+    pub fn row(&self) -> Row<'_> {
+        Row { theta: &self.theta, gradient: &self.gradient, state: &self.state, ..self.scalars }
+    }
+}

@@ -1,0 +1,342 @@
+//! The one stepper. It stands on a row, and already knows where the step from it leads.
+
+use super::optimizer::{Notes, Probe, Step};
+use super::sampler::Sampler;
+use super::{DIVERGED, Phase, Plan, Row, Stop, constraint, line_search};
+use crate::objective::{Evaluator, Terms};
+use crate::real::{Real, distance, length, values};
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+struct Point<R> {
+    t: u64,
+    seen: u64,
+    phase: usize,
+    theta: Vec<R>,
+    state: Vec<R>,
+    gradient: Vec<R>,
+    loss: R,
+    /// The loss on all the data, and how far its gradient is from zero.
+    full: Option<(f64, f64)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Stepper<R = f64> {
+    plan: Arc<Plan>,
+    work: Workspace<R>,
+    here: Box<Point<R>>,
+    /// Its θ and state are where the step from `here` leads.
+    next: Box<Point<R>>,
+    rate: R,
+    proposal: Result<(), Stop>,
+}
+
+#[derive(Clone, Debug)]
+struct Workspace<R> {
+    evaluator: Evaluator<R>,
+    sampler: Sampler,
+    full_gradient: Vec<R>,
+    /// The gradient negated, when climbing.
+    downhill: Vec<R>,
+    /// H⁻¹g at the present row, kept between the trials of a line search.
+    newton: Vec<R>,
+    notes: Notes<R>,
+}
+
+impl<R: Real> Stepper<R> {
+    /// Stands on row 0, unless the objective has no usable value there.
+    pub fn start(plan: &Arc<Plan>) -> Result<Self, Stop> {
+        let mut stepper = Self::blank(plan, plan.start.iter().map(|entry| R::from_traced(*entry)).collect());
+        stepper.next.state = fresh_state(&plan.phases[0], plan.start.len());
+        stepper.arrive().map(|()| stepper)
+    }
+
+    /// Stands on a row that this plan produced earlier.
+    pub fn resume(plan: &Arc<Plan>, row: &Row) -> Self {
+        let lifted = |vector: &[f64]| vector.iter().map(|entry| R::inexact(*entry)).collect::<Vec<R>>();
+        let mut stepper = Self::blank(plan, lifted(row.theta));
+        let (phase, loss, state) = (plan.phase_index(row.t), R::inexact(row.loss), lifted(row.state));
+        let (theta, gradient, full) =
+            (lifted(row.theta), lifted(row.gradient), row.full_loss.zip(row.residual));
+        *stepper.here = Point { t: row.t, seen: row.seen, phase, theta, state, gradient, loss, full };
+        if R::TRACED && plan.phases[phase].tuning.optimizer.about().needs_batch {
+            // Once more, this time recording how the gradient was put together.
+            stepper.proposal = stepper.work.observe(plan, &mut stepper.here);
+        }
+        stepper.propose();
+        stepper
+    }
+
+    /// Stands where `row` does, but works out the gradient and the loss anew.
+    pub fn revisit(plan: &Arc<Plan>, row: &Row) -> Result<Self, Stop> {
+        let mut stepper = Self::blank(plan, row.theta.iter().map(|entry| R::inexact(*entry)).collect());
+        (stepper.next.t, stepper.next.seen, stepper.next.phase) = (row.t, row.seen, plan.phase_index(row.t));
+        stepper.next.state = row.state.iter().map(|entry| R::inexact(*entry)).collect();
+        stepper.arrive().map(|()| stepper)
+    }
+
+    fn blank(plan: &Arc<Plan>, theta: Vec<R>) -> Self {
+        let (zero, zeros) = (R::of(0.0), vec![R::of(0.0); theta.len()]);
+        let point = Point {
+            t: 0,
+            seen: 0,
+            phase: 0,
+            theta,
+            state: vec![],
+            gradient: zeros.clone(),
+            loss: zero,
+            full: None,
+        };
+        let work = Workspace {
+            evaluator: Evaluator::new(&plan.problem),
+            sampler: Sampler::default(),
+            full_gradient: zeros.clone(),
+            downhill: zeros,
+            newton: Vec::new(),
+            notes: Notes::default(),
+        };
+        Self {
+            plan: plan.clone(),
+            work,
+            here: Box::new(point.clone()),
+            next: Box::new(point),
+            rate: zero,
+            proposal: Ok(()),
+        }
+    }
+
+    pub fn plan(&self) -> &Arc<Plan> {
+        &self.plan
+    }
+
+    #[inline(always)]
+    pub fn row(&self) -> Row<'_, R> {
+        let Point { t, seen, ref theta, ref state, ref gradient, loss, full, phase } = *self.here;
+        // An optimizer with momentum can fly through a flat point, so its next step counts too.
+        let coasts =
+            self.plan.phases[phase].tuning.optimizer.about().carries_momentum && self.proposal.is_ok();
+        let residual =
+            full.map(|(_, slope)| if coasts { slope.max(distance(theta, &self.next.theta)) } else { slope });
+        Row {
+            t,
+            seen,
+            theta,
+            gradient,
+            loss,
+            rate: self.rate,
+            full_loss: full.map(|full| full.0),
+            residual,
+            state,
+        }
+    }
+
+    /// Where the step from this row leads: θ, and the optimizer's memory.
+    pub fn landing(&self) -> Result<(&[R], &[R]), Stop> {
+        self.proposal.map(|()| (self.next.theta.as_slice(), self.next.state.as_slice()))
+    }
+
+    /// The named intermediates of the step from this row. Plain floats record none.
+    pub fn notes(&self) -> &Notes<R> {
+        &self.work.notes
+    }
+
+    /// The loss on all the data at this row, computed if need be.
+    pub fn full_loss(&mut self) -> f64 {
+        let terms = &self.plan.phases[self.here.phase].tuning.terms;
+        self.here
+            .full
+            .map_or_else(|| self.work.evaluator.value(terms, &self.here.theta).value(), |full| full.0)
+    }
+
+    /// Takes one step. If it cannot, the stepper stays on its row.
+    #[inline(always)]
+    pub fn advance(&mut self) -> Result<(), Stop> {
+        self.proposal?;
+        let (here, next, epoch) = (&self.here, &mut self.next, self.plan.epoch_length());
+        let size = self.plan.phases[here.phase].tuning.batching.map_or(epoch, |batching| batching.size);
+        (next.t, next.phase) = (here.t + 1, here.phase);
+        next.seen = here.seen + if size == 1 { 1 } else { size.min(epoch - here.seen % epoch) };
+        if let Some(phase) = self.plan.phases.get(here.phase + 1).filter(|phase| phase.from == next.t) {
+            next.phase += 1;
+            if phase.optimizer_since == next.t {
+                next.state = fresh_state(phase, next.theta.len());
+            }
+        }
+        self.arrive()
+    }
+
+    /// Steps until a limit or a failure ends the run. `visit` sees each row that is left behind, and
+    /// can break off.
+    #[inline(always)]
+    pub fn run<E>(&mut self, mut visit: impl FnMut(&Row<R>) -> Result<(), E>) -> Result<Stop, E> {
+        loop {
+            let row = self.row();
+            if let Some(stop) = self.plan.limit_at(&row) {
+                return Ok(stop);
+            }
+            visit(&row)?;
+            if let Err(stop) = self.advance() {
+                return Ok(stop);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn arrive(&mut self) -> Result<(), Stop> {
+        self.work.observe(&self.plan, &mut self.next)?;
+        std::mem::swap(&mut self.here, &mut self.next);
+        self.propose();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn propose(&mut self) {
+        let Self { plan, work, here, next, .. } = self;
+        let tuning = &plan.phases[here.phase].tuning;
+        self.rate = tuning.rate_at(here.t);
+        work.newton.clear();
+        if !(0.0..f64::INFINITY).contains(&self.rate.value()) {
+            self.proposal = Err(Stop::Undefined);
+            return;
+        }
+        if let Some(search) = tuning.line_search {
+            let mut line = Line { plan, work, here, next, gradient: here.gradient.clone() };
+            match line_search::search(search, &mut line, self.rate) {
+                Ok(rate) => self.rate = rate,
+                Err(stop) => return self.proposal = Err(stop),
+            }
+        }
+        self.proposal = work.step(plan, here, self.rate, next);
+    }
+}
+
+fn fresh_state<R: Real>(phase: &Phase, size: usize) -> Vec<R> {
+    vec![R::of(0.0); phase.tuning.optimizer.state_length(size)]
+}
+
+/// False for NaN too.
+#[inline(always)]
+fn bounded<R: Real>(vector: &[R]) -> bool {
+    vector.iter().fold(true, |all, entry| all & (entry.value().abs() <= DIVERGED))
+}
+
+impl<R: Real> Workspace<R> {
+    /// Fills in the gradient and the loss at `point`.
+    #[inline(always)]
+    fn observe(&mut self, plan: &Plan, point: &mut Point<R>) -> Result<(), Stop> {
+        let phase = &plan.phases[point.phase];
+        let (terms, theta) = (&phase.tuning.terms, point.theta.as_slice());
+        if !bounded(theta) {
+            let undefined = theta.iter().any(|entry| entry.value().is_nan());
+            return Err(if undefined { Stop::Undefined } else { Stop::Diverged });
+        }
+        self.notes.clear();
+        match phase.tuning.batching.zip(plan.problem.fit()) {
+            None => {
+                point.loss = self.evaluator.gradient(terms, theta, None, &mut point.gradient);
+                point.full =
+                    Some((point.loss.value(), slope(&mut self.evaluator, terms, theta, &point.gradient)));
+            }
+            Some((batching, fit)) => {
+                point.full = None;
+                if point.seen.is_multiple_of(plan.epoch_length()) {
+                    let loss = self.evaluator.gradient(terms, theta, None, &mut self.full_gradient);
+                    point.full =
+                        Some((loss.value(), slope(&mut self.evaluator, terms, theta, &self.full_gradient)));
+                }
+                let batch = self.sampler.rows(&fit.data, batching, plan.seed, point.seen);
+                point.loss = self.evaluator.gradient(terms, theta, Some(batch), &mut point.gradient);
+                phase.tuning.optimizer.correct_gradient(Probe {
+                    evaluator: &mut self.evaluator,
+                    terms,
+                    batch,
+                    theta,
+                    full_gradient: point.full.map(|_| self.full_gradient.as_slice()),
+                    first: point.t == phase.optimizer_since,
+                    gradient: &mut point.gradient,
+                    state: &mut point.state,
+                    notes: &mut self.notes,
+                });
+            }
+        }
+        let losses = [point.loss.value(), point.full.map_or(0.0, |full| full.0)];
+        if bounded(&losses) && bounded(&point.gradient) {
+            return Ok(());
+        }
+        let finite = losses.into_iter().chain(values(&point.gradient)).all(f64::is_finite);
+        Err(if finite || plan.problem.overflows(&values(theta)) { Stop::Diverged } else { Stop::Undefined })
+    }
+
+    /// Applies the optimizer's rule at `rate`, then the projection.
+    #[inline(always)]
+    fn step(&mut self, plan: &Plan, here: &Point<R>, rate: R, next: &mut Point<R>) -> Result<(), Stop> {
+        let Self { evaluator, sampler, downhill, newton, notes, .. } = self;
+        let (phase, problem) = (&plan.phases[here.phase], &plan.problem);
+        let tuning = &phase.tuning;
+        if problem.maximize {
+            downhill.iter_mut().zip(&here.gradient).for_each(|(entry, slope)| *entry = -*slope);
+        }
+        next.state.clone_from(&here.state);
+        let mut hessian = || {
+            let data = tuning.batching.zip(problem.fit());
+            let batch = data.map(|(batching, fit)| sampler.rows(&fit.data, batching, plan.seed, here.seen));
+            let (hessian, sign) =
+                (evaluator.hessian(&tuning.terms, &here.theta, batch), R::of(problem.sign()));
+            hessian.into_iter().map(|entry| sign * entry).collect()
+        };
+        tuning.optimizer.update(Step {
+            theta: &here.theta,
+            gradient: if problem.maximize { downhill } else { &here.gradient },
+            rate,
+            count: here.t - phase.optimizer_since + 1,
+            options: &tuning.options,
+            hessian: &mut hessian,
+            memo: newton,
+            state: &mut next.state,
+            next: &mut next.theta,
+            notes,
+        })?;
+        if problem.projects(&tuning.terms) && bounded(&next.theta) {
+            notes.record_all(Notes::<R>::UNPROJECTED, &next.theta);
+            constraint::project(evaluator, &mut next.theta, Some(&here.theta)).ok_or(Stop::Stalled)?;
+        }
+        Ok(())
+    }
+}
+
+/// The gradient's length; under projection, the KKT residual.
+#[inline(always)]
+fn slope<R: Real>(evaluator: &mut Evaluator<R>, terms: &Terms, theta: &[R], gradient: &[R]) -> f64 {
+    if evaluator.problem().projects(terms) {
+        return constraint::Kkt::at(evaluator, theta, gradient).residual;
+    }
+    length(gradient)
+}
+
+/// The step from one row as a function of its rate.
+struct Line<'a, R> {
+    plan: &'a Plan,
+    work: &'a mut Workspace<R>,
+    here: &'a Point<R>,
+    next: &'a mut Point<R>,
+    gradient: Vec<R>,
+}
+
+impl<R: Real> line_search::Line<R> for Line<'_, R> {
+    fn origin(&self) -> line_search::Trial {
+        line_search::Trial::new(&self.plan.problem, &self.here.theta, self.here.loss, &self.here.gradient)
+    }
+
+    fn bends(&self) -> bool {
+        self.plan.problem.projects(&self.plan.phases[self.here.phase].tuning.terms)
+    }
+
+    fn trial(&mut self, rate: R) -> Result<line_search::Trial, Stop> {
+        let recorded = self.work.notes.clone();
+        self.work.step(self.plan, self.here, rate, self.next)?;
+        self.work.notes = recorded;
+        let terms = &self.plan.phases[self.here.phase].tuning.terms;
+        let loss = self.work.evaluator.gradient(terms, &self.next.theta, None, &mut self.gradient);
+        Ok(line_search::Trial::new(&self.plan.problem, &self.next.theta, loss, &self.gradient))
+    }
+}

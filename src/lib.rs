@@ -1,0 +1,21 @@
+//! A gradient-descent visualizer for the terminal. Each module imports only from those listed after it.
+
+pub mod app;
+pub mod check;
+pub mod cli;
+pub mod data;
+pub mod descent;
+pub mod formula;
+pub mod host;
+pub mod lesson;
+pub mod message;
+pub mod objective;
+pub mod plot;
+pub mod random;
+pub mod real;
+pub mod report;
+pub mod setting;
+pub mod setup;
+pub mod studies;
+pub mod terminal;
+pub mod view;

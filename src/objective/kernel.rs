@@ -1,0 +1,157 @@
+//! The loops over rows. Every sum has a fixed order, so neither the number of threads nor the
+//! vector width changes a digit.
+
+use super::Loss;
+use crate::data::Rows;
+use rayon::prelude::*;
+
+/// Rows that are taken through predict, loss and gradient together, while they are in the cache.
+pub const BLOCK: usize = 32;
+/// Rows whose sums are kept apart, then added in order.
+const CHUNK: usize = 4096;
+const LANES: usize = 4;
+
+/// Runs `work` compiled for the widest vector instructions that this processor has.
+#[macro_export]
+macro_rules! vectorised {
+    ($work:expr) => {
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+
+/// Adds up `work` over `rows`: a number, and a vector that it adds into. `cost` is that of one row.
+#[inline(always)]
+pub fn summed(
+    rows: Rows,
+    cost: f64,
+    vector: &mut [f64],
+    work: impl Fn(Rows, &mut [f64]) -> f64 + Sync,
+) -> f64 {
+    const WORTH_THREADS: f64 = 200_000.0;
+    vector.fill(0.0);
+    if rows.len() <= CHUNK {
+        return work(rows, vector);
+    }
+    let length = vector.len();
+    let of_chunk = |index: usize| {
+        let mut part = vec![0.0; length];
+        (work(rows.part(index * CHUNK, CHUNK), &mut part), part)
+    };
+    let (chunks, mut total) = (rows.len().div_ceil(CHUNK), 0.0);
+    // Long vectors, such as Hessians, are added a few at a time to bound the memory in use.
+    let at_once = ((1 << 22) / length.max(1)).max(4);
+    for first in (0..chunks).step_by(at_once) {
+        let group = first..chunks.min(first + at_once);
+        let parts: Vec<_> = if cost * rows.len() as f64 > WORTH_THREADS {
+            group.into_par_iter().map(of_chunk).collect()
+        } else {
+            group.map(of_chunk).collect()
+        };
+        for (sum, part) in parts {
+            total += sum;
+            vector.iter_mut().zip(part).for_each(|(entry, part)| *entry += part);
+        }
+    }
+    total
+}
+
+#[inline(always)]
+pub fn sum(values: &[f64]) -> f64 {
+    let (groups, rest) = values.as_chunks::<LANES>();
+    let mut lanes = [0.0; LANES];
+    for group in groups {
+        lanes = std::array::from_fn(|lane| lanes[lane] + group[lane]);
+    }
+    rest.iter().fold((lanes[0] + lanes[2]) + (lanes[1] + lanes[3]), |sum, value| sum + value)
+}
+
+#[inline(always)]
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut lanes = [0.0; LANES];
+    for (a, b) in a.iter().zip(b) {
+        lanes = std::array::from_fn(|lane| lanes[lane] + a[lane] * b[lane]);
+    }
+    let whole = (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]);
+    a_rest.iter().zip(b_rest).fold(whole, |sum, (a, b)| sum + a * b)
+}
+
+/// Replaces each prediction by the loss's slope there, and returns the summed loss.
+#[inline(always)]
+pub fn losses(loss: Loss, delta: f64, predictions: &mut [f64; BLOCK], targets: &[f64]) -> f64 {
+    let mut values = [0.0; BLOCK];
+    // One loop for each loss, so that none has a branch in it.
+    macro_rules! each {
+        ($($name:ident)*) => {
+            match loss {
+                $(Loss::$name => {
+                    for ((p, value), y) in predictions.iter_mut().zip(&mut values).zip(targets) {
+                        (*value, *p) = Loss::$name.of_row(*p, *y, delta);
+                    }
+                })*
+            }
+        };
+    }
+    each!(HalfMse Mse HalfSse Sse Mae Huber Logistic Hinge);
+    sum(&values[..targets.len()])
+}
+
+/// p = w·x + b for each row of a block. `theta` holds w, then b if there is one.
+#[inline(always)]
+pub fn predict(block: Rows, theta: &[f64], predictions: &mut [f64; BLOCK]) {
+    let (weights, intercept) = theta.split_at(block.width);
+    let intercept = intercept.first().copied().unwrap_or(0.0);
+    for (p, row) in predictions.iter_mut().zip(block.x.chunks_exact(block.width)) {
+        *p = dot(row, weights) + intercept;
+    }
+}
+
+/// Adds Σ factor·(x, 1) over the rows of a block to `total`, which may stop short of the 1.
+#[inline(always)]
+pub fn accumulate(block: Rows, factors: &[f64; BLOCK], total: &mut [f64]) {
+    let (width, factors) = (block.width, &factors[..block.len()]);
+    let (weights, intercept) = total.split_at_mut(width.min(total.len()));
+    for (row, factor) in block.x.chunks_exact(width).zip(factors) {
+        weights.iter_mut().zip(row).for_each(|(entry, x)| *entry += factor * x);
+    }
+    if let [entry] = intercept {
+        *entry += sum(factors);
+    }
+}
+
+/// The summed loss of a linear model. Adds its gradient to `gradient`, unless that is empty.
+pub fn linear(loss: Loss, delta: f64, theta: &[f64], rows: Rows, gradient: &mut [f64]) -> f64 {
+    vectorised!({
+        let (mut total, mut slopes) = (0.0, [0.0; BLOCK]);
+        for block in rows.blocks(BLOCK) {
+            predict(block, theta, &mut slopes);
+            total += losses(loss, delta, &mut slopes, block.y);
+            if !gradient.is_empty() {
+                accumulate(block, &slopes, gradient);
+            }
+        }
+        total
+    })
+}
+
+/// Adds Σ weight(p, y)·(x, 1)(x, 1)ᵀ to the lower triangle of `matrix`.
+pub fn outer_products(theta: &[f64], rows: Rows, weight: impl Fn(f64, f64) -> f64, matrix: &mut [f64]) {
+    vectorised!({
+        let (mut weights, mut factors) = ([0.0; BLOCK], [0.0; BLOCK]);
+        for block in rows.blocks(BLOCK) {
+            predict(block, theta, &mut weights);
+            weights.iter_mut().zip(block.y).for_each(|(p, y)| *p = weight(*p, *y));
+            for (column, line) in matrix.chunks_exact_mut(theta.len()).enumerate() {
+                for ((factor, weight), row) in
+                    factors.iter_mut().zip(&weights).zip(block.x.chunks_exact(block.width))
+                {
+                    *factor = weight * row.get(column).unwrap_or(&1.0);
+                }
+                accumulate(block, &factors, &mut line[..=column]);
+            }
+        }
+    });
+}

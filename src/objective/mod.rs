@@ -1,0 +1,156 @@
+//! What is minimised: a formula, or a model's loss on data, with its extra terms and constraints.
+
+mod evaluator;
+mod fit;
+mod kernel;
+mod loss;
+mod modelled;
+mod plane;
+
+use crate::formula::Derivatives;
+use crate::real::Traced;
+pub use evaluator::Evaluator;
+pub use fit::{Fit, Model, Quality, Share};
+pub use loss::Loss;
+pub use plane::Plane;
+use std::hash::{Hash, Hasher};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+pub const MOST_PARAMETERS: usize = 1_000;
+
+#[derive(Debug)]
+pub struct Problem {
+    /// Tells problems apart in caches.
+    id: u64,
+    pub names: Vec<String>,
+    pub objective: Objective,
+    pub constraints: Vec<Constraint>,
+    pub maximize: bool,
+}
+
+#[derive(Debug)]
+pub enum Objective {
+    Function(Box<Function>),
+    Fit(Fit),
+}
+
+#[derive(Debug)]
+pub struct Function {
+    pub title: String,
+    pub text: String,
+    pub derivatives: Derivatives,
+}
+
+/// `excess` ≤ 0, or `excess` = 0.
+#[derive(Debug)]
+pub struct Constraint {
+    pub text: String,
+    pub equality: bool,
+    pub excess: Derivatives,
+}
+
+/// The parts of the objective that can be tuned during a run.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub struct Terms {
+    pub l2: Traced,
+    pub delta: Traced,
+    /// With none, constraints are kept by projection.
+    pub penalty: Option<Traced>,
+}
+
+impl Problem {
+    pub fn new(
+        names: Vec<String>,
+        objective: Objective,
+        constraints: Vec<Constraint>,
+        maximize: bool,
+    ) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), names, objective, constraints, maximize }
+    }
+
+    pub fn size(&self) -> usize {
+        self.names.len()
+    }
+
+    pub fn fit(&self) -> Option<&Fit> {
+        match &self.objective {
+            Objective::Fit(fit) => Some(fit),
+            Objective::Function(_) => None,
+        }
+    }
+
+    /// The length of an epoch. A formula counts as one row.
+    pub fn row_count(&self) -> usize {
+        self.fit().map_or(1, |fit| fit.data.len())
+    }
+
+    /// Multiplying by this makes lower better.
+    pub fn sign(&self) -> f64 {
+        if self.maximize { -1.0 } else { 1.0 }
+    }
+
+    /// The letter for the objective: L, f, or the one that the user declared.
+    pub fn symbol(&self) -> &str {
+        match &self.objective {
+            Objective::Function(function) => &function.title,
+            Objective::Fit(_) => "L",
+        }
+    }
+
+    /// How many parameters, from the first, `l2` shrinks.
+    pub fn weight_count(&self) -> usize {
+        self.size() - usize::from(self.fit().is_some_and(Fit::has_intercept))
+    }
+
+    pub fn projects(&self, terms: &Terms) -> bool {
+        !self.constraints.is_empty() && terms.penalty.is_none()
+    }
+
+    /// Whether the curvature is the same everywhere.
+    pub fn is_quadratic(&self, terms: &Terms) -> bool {
+        let plain = match &self.objective {
+            Objective::Function(function) => matches!(function.derivatives.degree, Some(0..=2)),
+            Objective::Fit(fit) => fit.loss.is_squared() && fit.is_linear_in_parameters(),
+        };
+        plain && (terms.penalty.is_none() || self.constraints.is_empty())
+    }
+
+    pub fn is_smooth(&self) -> bool {
+        match &self.objective {
+            Objective::Function(function) => function.derivatives.smooth,
+            Objective::Fit(fit) => fit.is_smooth(),
+        }
+    }
+
+    /// Roughly the nanoseconds that one gradient over all rows takes. Decides what is done off-screen.
+    pub fn cost(&self) -> f64 {
+        let constraints: usize =
+            self.constraints.iter().map(|constraint| constraint.excess.slopes.size()).sum();
+        let own = match &self.objective {
+            Objective::Function(function) => 4.0 * function.derivatives.slopes.size() as f64,
+            Objective::Fit(fit) => fit.cost_of_row() * fit.data.len() as f64,
+        };
+        30.0 + own + 4.0 * constraints as f64
+    }
+
+    /// The cost of one Hessian and of taking it apart.
+    pub fn curvature_cost(&self) -> f64 {
+        let size = self.size() as f64;
+        self.cost() * size + 3.0 * size.powi(3)
+    }
+
+    /// Whether the arithmetic at `theta` overflows, which tells divergence from a pole.
+    pub fn overflows(&self, theta: &[f64]) -> bool {
+        match &self.objective {
+            Objective::Function(function) => function.derivatives.slopes.overflows(theta),
+            Objective::Fit(fit) => fit.overflows(theta),
+        }
+    }
+}
+
+impl Hash for Problem {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.id.hash(state);
+    }
+}

@@ -1,0 +1,102 @@
+//! The result of a run against its learning rate.
+
+use super::axis::{extent, padded};
+use super::{Axis, Chart, Ink, Point, Shape, Stage, trail};
+use crate::descent::sweep::{Sweep, Trial, round_rates};
+use crate::descent::{Limits, Plan, Stop, Tuning};
+use crate::message::{Message, number};
+use crate::msg;
+use crate::real::Traced;
+use crate::studies::Key;
+use std::sync::Arc;
+
+/// The work that a sweep on the screen may take, in rough nanoseconds.
+const BUDGET: f64 = 4e9;
+const ABOUT_THIS_MANY_RATES: f64 = 30.0;
+
+/// The sweep for the settings at the cursor.
+pub fn study(stage: &Stage) -> Option<Arc<Sweep>> {
+    let trace = stage.focused();
+    let tuning = Tuning { rate: Traced::ONE, ..trace.plan.tuning(trace.row.t).clone() };
+    let plan = trace.plan.with_tuning(tuning.clone());
+    let epoch_cost = ABOUT_THIS_MANY_RATES * plan.usual_step_cost(0) * plan.step_of_epoch(1) as f64;
+    let steps = plan.length().min(plan.step_of_epoch((BUDGET / epoch_cost).max(2.0) as u64));
+    let plan = Plan {
+        limits: Limits {
+            steps: Some(steps),
+            epochs: None,
+            tol: plan.limits.tol.or(Some(crate::real::Real::of(1e-6))),
+        },
+        ..plan
+    };
+    let cost = epoch_cost * (steps as f64 / plan.step_of_epoch(1) as f64).max(1.0);
+    stage.studies.get(Key::new("sweep", &plan), cost, move |abandon| {
+        Sweep::run(&plan, &tuning, &round_rates(&plan, &tuning, None, None), || abandon.raised(), |_| ())
+    })
+}
+
+pub fn chart(stage: &Stage) -> Chart {
+    let Some(sweep) = study(stage).filter(|sweep| !sweep.trials.is_empty()) else {
+        return trail::waiting(msg!("chart-sweep"));
+    };
+    let (problem, trials) = (stage.problem(), &sweep.trials);
+    let by_steps = trials.iter().filter(|trial| trial.stop == Stop::Converged).count() >= 3;
+    let start_loss = stage.focused().history.row(0).and_then(|row| row.full_loss).unwrap_or(f64::INFINITY);
+    let worsened = |trial: &Trial| problem.sign() * (trial.loss - start_loss) > 1e-9 * start_loss.abs();
+    let failed = |trial: &Trial| !matches!(trial.stop, Stop::Converged | Stop::Steps) || worsened(trial);
+    let height = |trial: &Trial| if by_steps { trial.steps as f64 } else { trial.loss };
+    let heights = extent(trials.iter().filter(|trial| !failed(trial)).map(height));
+    let label: Message = if by_steps { msg!("axis-steps") } else { problem.symbol().into() };
+    let y = match heights {
+        [low, high] if low > 0.0 && high > 30.0 * low => {
+            Axis::logarithmic([low.max(1e-16 * high), 2.0 * high], label)
+        }
+        _ => Axis::linear(padded(heights, 0.12), label),
+    };
+    let [low, high] = extent(trials.iter().map(|trial| trial.rate));
+    let mut chart = Chart::new(
+        msg!("chart-sweep"),
+        Axis { low: low / 1.2, high: high * 1.2, ..Axis::logarithmic([low, high], "γ") },
+        y,
+    );
+    let place = |trial: &Trial| -> Point {
+        [trial.rate, if failed(trial) { chart.y.high } else { height(trial).max(chart.y.low) }]
+    };
+    let points: Vec<Point> = trials.iter().map(place).collect();
+    chart.line(
+        trials
+            .iter()
+            .zip(&points)
+            .map(|(trial, point)| if failed(trial) { [f64::NAN; 2] } else { *point })
+            .collect(),
+        Ink::Faint,
+    );
+    let kinds = [
+        (Shape::Visited, Ink::Run(0), msg!("stop-converged")),
+        (Shape::Landing, Ink::Plain, msg!("stop-steps")),
+        (Shape::Beyond(2), Ink::Negative, msg!("legend-worse")),
+    ];
+    for (trial, point) in trials.iter().zip(&points) {
+        let (shape, ink, _) =
+            kinds[if failed(trial) { 2 } else { usize::from(trial.stop != Stop::Converged) }];
+        chart.mark(*point, shape, ink);
+    }
+    chart.legend = kinds.to_vec();
+    if let Some(picked) = stage.camera.picked.or(sweep.best).filter(|picked| *picked < trials.len()) {
+        let Trial { rate, stop, steps, loss } = trials[picked];
+        chart.dashes(vec![[rate, chart.y.low], [rate, chart.y.high]], Ink::Landing);
+        chart.mark(points[picked], Shape::Present(0), Ink::Landing);
+        let words = if Some(picked) == sweep.best { msg!("chart-picked-best") } else { msg!("chart-picked") };
+        let result = Message::new(format!("stop-{}", stop.name()));
+        let loss = format!("{} = {}", problem.symbol(), number::significant(loss, 2));
+        chart.legend.insert(
+            0,
+            (
+                Shape::Present(0),
+                Ink::Landing,
+                words.with("rate", rate).with("result", result).with("steps", steps).with("loss", loss),
+            ),
+        );
+    }
+    chart
+}

@@ -1,0 +1,86 @@
+//! ln(1 + eˣ) and its slope from polynomials, without branches, so that loops over them vectorise.
+
+use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
+
+/// (ln(1 + eˣ), 1/(1 + e⁻ˣ)), finite for every finite x.
+#[inline(always)]
+pub fn softplus_and_sigmoid(x: f64) -> (f64, f64) {
+    let small = exp_of_negative(-x.abs());
+    let (linear, numerator) = if x > 0.0 { (x, 1.0) } else { (0.0, small) };
+    (linear + ln_1p_of_unit(small), numerator / (1.0 + small))
+}
+
+/// eˣ = 2ᵏ·eʳ with |r| ≤ ln 2 / 2, for x ≤ 0.
+#[inline(always)]
+fn exp_of_negative(x: f64) -> f64 {
+    // Adding 1.5·2⁵² rounds to a whole number and leaves it in the low bits.
+    const ROUNDER: f64 = 6_755_399_441_055_744.0;
+    // ln 2 in two parts, the first short enough for k·LN_2_HIGH to be exact.
+    const LN_2_HIGH: f64 = f64::from_bits(LN_2.to_bits() & !0xffff_ffff);
+    const LN_2_LOW: f64 = (LN_2 - LN_2_HIGH) + 2.319_046_813_846_299_6e-17;
+    const TAYLOR: [f64; 14] = {
+        let (mut terms, mut n) = ([1.0; 14], 1);
+        while n < terms.len() {
+            terms[n] = terms[n - 1] / n as f64;
+            n += 1;
+        }
+        terms
+    };
+    let rounded = x * LOG2_E + ROUNDER;
+    let k = rounded - ROUNDER;
+    let r = (x - k * LN_2_HIGH) - k * LN_2_LOW;
+    let power_of_two = f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52);
+    let result = polynomial(&TAYLOR, r) * power_of_two;
+    if x < -708.0 { 0.0 } else { result }
+}
+
+/// ln(1 + u) = 2·atanh(u/(2 + u)) for 0 ≤ u ≤ 1, with 1 + u halved first when it passes √2.
+#[inline(always)]
+fn ln_1p_of_unit(u: f64) -> f64 {
+    const ATANH: [f64; 10] = {
+        let (mut terms, mut n) = ([0.0; 10], 0);
+        while n < terms.len() {
+            terms[n] = 2.0 / (2 * n + 1) as f64;
+            n += 1;
+        }
+        terms
+    };
+    let (above, below, offset) = if u > SQRT_2 - 1.0 { (u - 1.0, u + 3.0, LN_2) } else { (u, u + 2.0, 0.0) };
+    let s = above / below;
+    offset + s * polynomial(&ATANH, s * s)
+}
+
+/// Horner's rule on the even and the odd terms apart, which halves the chain of waits.
+#[inline(always)]
+fn polynomial<const N: usize>(terms: &[f64; N], x: f64) -> f64 {
+    let square = x * x;
+    let (mut even, mut odd) = (terms[N - 2], terms[N - 1]);
+    for pair in (0..N / 2 - 1).rev() {
+        even = even * square + terms[2 * pair];
+        odd = odd * square + terms[2 * pair + 1];
+    }
+    even + odd * x
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn agrees_with_the_standard_library_to_the_last_digits() {
+        for step in -70_000..70_000 {
+            let x = f64::from(step) * 0.01003;
+            let (softplus, sigmoid) = softplus_and_sigmoid(x);
+            assert!((softplus / (x.max(0.0) + (-x.abs()).exp().ln_1p()) - 1.0).abs() < 2e-15, "{x}");
+            assert!((sigmoid * (1.0 + (-x).exp()) - 1.0).abs() < 2e-15, "{x}");
+        }
+    }
+
+    #[test]
+    fn extremes() {
+        assert_eq!(softplus_and_sigmoid(1e300), (1e300, 1.0));
+        assert_eq!(softplus_and_sigmoid(f64::NEG_INFINITY), (0.0, 0.0));
+        assert_eq!(softplus_and_sigmoid(0.0), (LN_2, 0.5));
+        assert!(softplus_and_sigmoid(f64::NAN).0.is_nan());
+    }
+}

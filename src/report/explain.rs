@@ -1,0 +1,179 @@
+//! The worked step as lines of text.
+
+use super::describe;
+use crate::descent::Plan;
+use crate::descent::worked::{Equation, Notation, Worked, signed};
+use crate::message::text::{clip, pad_left, subscripted};
+use crate::message::{Message, Voice};
+use crate::msg;
+use crate::objective::{Fit, Problem};
+use crate::real::{Real, Traced};
+use unicode_width::UnicodeWidthStr;
+
+const MOST_PARAMETERS: usize = 8;
+
+#[derive(Clone, Copy, Default)]
+pub struct Detail {
+    pub fractions: bool,
+    /// Whether the step's results are left as questions.
+    pub hidden: bool,
+}
+
+fn notation(problem: &Problem, t: u64, index: Option<usize>) -> Notation<'_> {
+    let parameter = index.or((problem.size() == 1).then_some(0)).map(|index| problem.names[index].as_str());
+    Notation { objective: problem.symbol(), parameter, only_parameter: problem.size() == 1, t }
+}
+
+/// The parts of one equation for one parameter: left side, rule, numbers, result.
+pub fn parts(
+    problem: &Problem,
+    t: u64,
+    equation: &Equation,
+    index: usize,
+    Detail { fractions, hidden }: Detail,
+) -> [String; 4] {
+    let notation = notation(problem, t, Some(index));
+    let numbers = equation
+        .numbers(index, fractions)
+        .filter(|_| !(hidden && equation.builds_on_others))
+        .unwrap_or_default();
+    let result = if hidden { "?".to_owned() } else { signed(equation.results[index].shown(fractions)) };
+    [equation.left(&notation), equation.rule(&notation), numbers, result]
+}
+
+pub fn joined(parts: &[&String]) -> String {
+    parts.iter().filter(|part| !part.is_empty()).map(|part| part.as_str()).collect::<Vec<_>>().join(" = ")
+}
+
+fn vector(values: &[Traced], fractions: bool) -> String {
+    let shown: Vec<String> =
+        values.iter().take(MOST_PARAMETERS).map(|value| signed(value.shown(fractions))).collect();
+    match values.len() {
+        1 => shown.concat(),
+        count => format!("({}{})", shown.join(", "), if count > MOST_PARAMETERS { ", …" } else { "" }),
+    }
+}
+
+/// The whole step: the gradient's origin, then each equation as rule, numbers and result.
+pub fn lines(plan: &Plan, worked: &Worked, detail: Detail, voice: Voice) -> Vec<String> {
+    let (problem, t, fractions) = (&plan.problem, worked.t, detail.fractions);
+    let whole = notation(problem, t, None);
+    let mut lines = describe::derivatives(problem);
+    if let Some(fit) = problem.fit().filter(|_| !worked.shares.is_empty()) {
+        lines.extend(shares(plan, fit, worked, fractions, voice));
+    }
+    let loss = signed(worked.loss.shown(fractions));
+    lines.push(format!(
+        "{} = {loss}    {} = {}",
+        problem.symbol(),
+        whole.slope(),
+        vector(&worked.gradient, fractions)
+    ));
+    lines.extend(rate(plan, worked, fractions).map(|line| line.say(voice.lang)));
+    if let Some((name, values)) = worked.matrix.as_ref().filter(|_| problem.size() <= 4) {
+        let rows: Vec<String> = values.chunks(problem.size()).map(|row| vector(row, fractions)).collect();
+        lines.push(format!("{name} = {}", rows.join(" ")));
+    }
+    for equation in &worked.equations {
+        lines.extend(equation_lines(problem, t, equation, detail));
+    }
+    match &worked.landing {
+        Ok(theta) if worked.projected && !detail.hidden => lines.push(
+            msg!("explain-projected", name = whole.theta(t + 1), point = vector(theta, fractions))
+                .say(voice.lang),
+        ),
+        Ok(_) => {}
+        Err(stop) => lines.push(Message::new(format!("cannot-{}", stop.name())).say(voice.lang)),
+    }
+    lines.iter().map(|line| voice.spell(line)).collect()
+}
+
+fn equation_lines(problem: &Problem, t: u64, equation: &Equation, detail: Detail) -> Vec<String> {
+    if problem.size() == 1 {
+        return vec![joined(&parts(problem, t, equation, 0, detail).each_ref())];
+    }
+    let whole = notation(problem, t, None);
+    let rule = format!("{} = {}", equation.left(&whole), equation.rule(&whole));
+    if parts(problem, t, equation, 0, detail)[2].is_empty() {
+        return vec![format!(
+            "{rule} = {}",
+            if detail.hidden { "?".to_owned() } else { vector(&equation.results, detail.fractions) }
+        )];
+    }
+    let component = |index: usize| {
+        let [_, _, numbers, result] = parts(problem, t, equation, index, detail);
+        format!("   {}: {numbers} = {result}", subscripted(&problem.names[index]))
+    };
+    let more = (problem.size() > MOST_PARAMETERS).then(|| "   …".to_owned());
+    std::iter::once(rule).chain((0..problem.size().min(MOST_PARAMETERS)).map(component)).chain(more).collect()
+}
+
+fn rate(plan: &Plan, worked: &Worked, fractions: bool) -> Option<Message> {
+    let (tuning, rate) = (plan.tuning(worked.t), worked.rate.shown(fractions));
+    if let Some(search) = tuning.line_search {
+        return Some(msg!("explain-line-search", rate = rate, search = search.name()));
+    }
+    let schedule = tuning.schedule.as_ref()?;
+    let (base, factor) = (tuning.rate.shown(fractions), schedule.factor::<Traced>(worked.t).shown(fractions));
+    Some(format!("γ = {base}·({}) = {base}·{factor} = {rate}", schedule.text).into())
+}
+
+/// Each row's prediction, residual, loss and share of the gradient, and how they are put together.
+fn shares(plan: &Plan, fit: &Fit, worked: &Worked, fractions: bool, voice: Voice) -> Vec<String> {
+    let (problem, rows, shown) =
+        (&plan.problem, fit.data.rows(), |value: Traced| signed(value.shown(fractions)));
+    let (features, parameters) =
+        (if fit.data.width() <= 2 { fit.data.width() } else { 0 }, problem.size().min(3));
+    let miss = if fit.loss.classifies() { "y·h" } else { "h − y" };
+    let mut heading = vec![msg!("explain-row").say(voice.lang)];
+    heading.extend(
+        fit.data
+            .features
+            .iter()
+            .take(features)
+            .map(|name| subscripted(&clip(&crate::message::text::printable(name), 10))),
+    );
+    heading.extend(["y", "h", miss, "ℓ"].map(str::to_owned));
+    heading.extend(problem.names.iter().take(parameters).map(|name| format!("∂ℓ/∂{}", subscripted(name))));
+    let mut table = vec![heading];
+    let mut sums = vec![Traced::ZERO; 1 + parameters];
+    for (at, share) in &worked.shares {
+        let y = Traced::of(rows.y[*at]);
+        let miss = if fit.loss.classifies() { y * share.prediction } else { share.prediction - y };
+        let summed: Vec<Traced> = [share.loss]
+            .into_iter()
+            .chain(share.partials.iter().take(parameters).map(|partial| share.slope * *partial))
+            .collect();
+        sums.iter_mut().zip(&summed).for_each(|(sum, term)| *sum = *sum + *term);
+        let inputs = rows.features(*at).iter().take(features).map(|x| Traced::of(*x));
+        let cells = inputs.chain([y, share.prediction, miss]).chain(summed).map(shown);
+        table.push([(at + 1).to_string()].into_iter().chain(cells).collect());
+    }
+    let total = |label: String, divisor: f64| {
+        let cells = sums.iter().map(|sum| shown(*sum / Traced::of(divisor)));
+        [label].into_iter().chain(vec![String::new(); features + 3]).chain(cells).collect()
+    };
+    table.push(total("Σ".into(), 1.0));
+    let divisor = fit.loss.divisor(worked.shares.len());
+    table.extend((divisor != 1.0).then(|| total(format!("Σ/{divisor}"), divisor)));
+    let terms = &plan.tuning(worked.t).terms;
+    let extra = (terms.l2.value() != 0.0 || terms.penalty.is_some())
+        .then(|| msg!("explain-extra-terms").say(voice.lang));
+    aligned(&table, voice).into_iter().chain(extra).collect()
+}
+
+fn aligned(table: &[Vec<String>], voice: Voice) -> Vec<String> {
+    let table: Vec<Vec<String>> =
+        table.iter().map(|row| row.iter().map(|cell| voice.spell(cell)).collect()).collect();
+    let width = |column: usize| table.iter().map(|row| row[column].width()).max().unwrap_or(0);
+    table
+        .iter()
+        .map(|row| {
+            row.iter()
+                .enumerate()
+                .map(|(column, cell)| pad_left(cell, width(column)))
+                .collect::<Vec<_>>()
+                .join("  ")
+        })
+        .collect()
+}

@@ -1,0 +1,144 @@
+//! Runs as text: tables in five formats, the summary, and the worked step.
+
+mod columns;
+mod delimited;
+pub mod describe;
+pub mod explain;
+mod json;
+mod summary;
+pub mod sweep;
+mod typeset;
+
+use crate::descent::worked::LAST_EXACT_STEP;
+use crate::descent::{Plan, Row, SavedRow, Stepper, Stop};
+use crate::message::{Message, Voice};
+use crate::real::{Real, Traced};
+use crate::setup::Scene;
+pub use columns::{Column, Columns};
+pub use delimited::text_field;
+use std::io::{self, Write};
+use std::sync::Arc;
+pub use summary::Summary;
+pub use typeset::Grid;
+
+crate::named_choices! {
+    pub enum Format {
+        Table = "table",
+        Csv = "csv",
+        Json = "json",
+        Markdown = "markdown",
+        Latex = "latex",
+    }
+}
+
+impl Format {
+    pub fn of_extension(extension: &str) -> Option<Self> {
+        match extension.to_lowercase().as_str() {
+            "txt" => Some(Self::Table),
+            "md" => Some(Self::Markdown),
+            "tex" => Some(Self::Latex),
+            other => Self::named(other),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub format: Format,
+    /// Keep t = 0, K, 2K, … and the last row. With none, only the last.
+    pub every: Option<u64>,
+    pub digits: usize,
+    pub explain: bool,
+    pub fractions: bool,
+    pub voice: Voice,
+}
+
+impl Options {
+    pub fn new(format: Format, voice: Voice) -> Self {
+        Self { format, every: Some(1), digits: 4, explain: false, fractions: false, voice }
+    }
+}
+
+/// One output format.
+trait Sink {
+    fn begin_run(&mut self, run: usize) -> io::Result<()>;
+    /// `exact` is the same row in fractions, while there are any.
+    fn row(&mut self, row: &Row, exact: Option<&Row<Traced>>, last: bool) -> io::Result<()>;
+    fn end_run(&mut self, stop: Stop, summary: &Summary) -> io::Result<()>;
+    fn finish(&mut self) -> io::Result<()>;
+}
+
+/// Runs the scene, writing rows as they come. `progress` hears of the run and the step now and then.
+/// Returns the summaries' words, unless the format has already shown them.
+pub fn write(
+    scene: &Scene,
+    options: Options,
+    out: &mut dyn Write,
+    progress: &dyn Fn(usize, u64),
+) -> io::Result<Vec<Message>> {
+    let mut sink: Box<dyn Sink> = match options.format {
+        Format::Csv => Box::new(delimited::Csv::new(scene, out)),
+        Format::Json => Box::new(json::Json::new(scene, options, out)),
+        Format::Table | Format::Markdown | Format::Latex => {
+            Box::new(typeset::Typeset::new(scene, options, out))
+        }
+    };
+    let mut words = Vec::new();
+    for (run, plan) in scene.plans.iter().enumerate() {
+        sink.begin_run(run)?;
+        let (stop, mut stepper) = rows(plan, options, sink.as_mut(), &|t| progress(run, t))?;
+        let summary = Summary::new(&mut stepper, Some(stop));
+        sink.end_run(stop, &summary)?;
+        if options.format != Format::Table {
+            words.extend((scene.plans.len() > 1).then(|| format!("{}:", scene.labels[run]).into()));
+            words.extend(summary.sentences());
+        }
+    }
+    sink.finish().map(|()| words)
+}
+
+fn rows(
+    plan: &Arc<Plan>,
+    options: Options,
+    sink: &mut dyn Sink,
+    progress: &dyn Fn(u64),
+) -> io::Result<(Stop, Stepper)> {
+    let mut stepper: Stepper = Stepper::start(plan).map_err(|stop| io::Error::other(stop.name()))?;
+    let mut exact = options.fractions.then(|| Stepper::<Traced>::start(plan).ok()).flatten();
+    let mut emit = |row: &Row, last: bool| {
+        exact = exact.take().and_then(|stepper| caught_up(stepper, row.t));
+        sink.row(row, exact.as_ref().map(Stepper::row).as_ref(), last)
+    };
+    // A row waits here until the next step shows whether it was the last.
+    let (mut held, mut holding) = (SavedRow::from(&stepper.row()), false);
+    let mut next_kept = if options.every.is_some() { 0 } else { u64::MAX };
+    let quiet_steps = ((2e7 / plan.usual_step_cost(0)) as u64).next_power_of_two() - 1;
+    let stop = stepper.run(|row| {
+        if holding {
+            emit(&held.row(), false)?;
+        }
+        holding = row.t == next_kept;
+        if holding {
+            held.copy_from(row);
+            next_kept = next_kept.saturating_add(options.every.unwrap_or_default());
+        }
+        if row.t & quiet_steps == 0 {
+            progress(row.t);
+        }
+        io::Result::Ok(())
+    })?;
+    if holding && held.row().t < stepper.row().t {
+        emit(&held.row(), false)?;
+    }
+    let full_loss = Some(stepper.full_loss());
+    emit(&Row { full_loss, ..stepper.row() }, true)?;
+    Ok((stop, stepper))
+}
+
+fn caught_up(mut stepper: Stepper<Traced>, t: u64) -> Option<Stepper<Traced>> {
+    while stepper.row().t < t && t <= LAST_EXACT_STEP {
+        stepper.row().theta.iter().find_map(|entry| entry.traced().exact())?;
+        stepper.advance().ok()?;
+    }
+    (stepper.row().t == t).then_some(stepper)
+}

@@ -1,0 +1,73 @@
+//! The shell command that repeats a scene.
+
+use super::table::{EPOCHS, HORIZON, SCHEDULE, STEPS, TOL};
+use super::{Entry, Origin, Scene, Setup};
+use crate::message::Result;
+use crate::setting::{Kind, Scope};
+
+impl Scene {
+    /// Writes down the T of every schedule, so that it outlives a change of the run's length.
+    pub fn pin_horizons(&self, setup: &mut Setup) -> Result<()> {
+        for (run, plan) in self.plans.iter().enumerate() {
+            for phase in &plan.phases {
+                let Some(horizon) = phase.tuning.schedule.as_ref().and_then(|schedule| schedule.horizon)
+                else {
+                    continue;
+                };
+                if setup.entry(HORIZON, run, phase.from).and_then(Entry::count) != Some(horizon) {
+                    let from = setup.find(SCHEDULE, run, phase.from).map_or(0, |(_, from, _)| from);
+                    setup
+                        .script_mut(run)
+                        .set(from, Entry::parse(HORIZON, &horizon.to_string(), Origin::Automatic)?);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The same runs, made to last exactly `steps` steps.
+    pub fn lasting(&self, steps: u64) -> Result<Self> {
+        let mut setup = self.setup.clone();
+        self.pin_horizons(&mut setup)?;
+        setup.retain(|t, entry| {
+            t <= steps
+                && ![EPOCHS, TOL].contains(&entry.setting)
+                && entry.setting.scope != Scope::Presentation
+        });
+        setup.set(0, 0, Entry::parse(STEPS, &steps.to_string(), Origin::User)?)?;
+        Self::build(setup, Some(self))
+    }
+
+    /// The arguments of the `gradus run` that gives these runs.
+    pub fn arguments(&self) -> Vec<String> {
+        let flag = |(setting, text): (&crate::setting::Setting, String)| match setting.kind {
+            Kind::Flag if text == "true" => vec![format!("--{}", setting.name)],
+            Kind::Flag => vec![],
+            _ if text.starts_with("--") => vec![format!("--{}={text}", setting.name)],
+            _ => vec![format!("--{}", setting.name), text],
+        };
+        std::iter::once("run".to_owned()).chain(self.needed().listed().into_iter().flat_map(flag)).collect()
+    }
+
+    pub fn command(&self) -> String {
+        std::iter::once("gradus".to_owned())
+            .chain(self.arguments().iter().map(|word| quoted(word)))
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+}
+
+/// One shell word. A control character is written as an escape, so that it never reaches the terminal.
+fn quoted(word: &str) -> String {
+    if crate::message::text::printable(word) == word {
+        return shlex::try_quote(word).map_or_else(|_| String::new(), Into::into);
+    }
+    let escape = |byte: u8| {
+        if byte.is_ascii_alphanumeric() || b" .,;/-".contains(&byte) {
+            char::from(byte).into()
+        } else {
+            format!("\\x{byte:02x}")
+        }
+    };
+    format!("$'{}'", word.bytes().map(escape).collect::<String>())
+}

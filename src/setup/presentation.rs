@@ -1,0 +1,37 @@
+//! The choices about how things are shown.
+
+use crate::named_choices;
+
+named_choices! {
+    pub enum View {
+        /// Loss against one parameter.
+        Slice = "slice",
+        /// Loss against two, from above.
+        Contour = "contour",
+        Surface = "surface",
+        /// The data and the model.
+        Data = "data",
+        /// Loss against time.
+        Loss = "loss",
+        /// The learning rate against time.
+        Rate = "rate",
+        /// The result against the learning rate.
+        Sweep = "sweep",
+    }
+}
+
+named_choices! {
+    pub enum Glyphs {
+        Braille = "braille",
+        Blocks = "blocks",
+        Ascii = "ascii",
+    }
+}
+
+named_choices! {
+    pub enum ColorChoice {
+        Auto = "auto",
+        Always = "always",
+        Never = "never",
+    }
+}

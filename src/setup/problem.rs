@@ -1,0 +1,157 @@
+//! Builds the problem that the settings describe.
+
+use super::reader::Reader;
+use super::table::*;
+use crate::data::{self, Choice, Dataset, Decimal, Shape, Table};
+use crate::formula::{Formula, names};
+use crate::message::{Error, Message, Result};
+use crate::msg;
+use crate::objective::{Constraint, Fit, Function, Loss, MOST_PARAMETERS, Model, Objective, Problem};
+use crate::real::Real;
+use crate::setting::Setting;
+use std::sync::Arc;
+
+fn about(setting: &'static Setting) -> impl Fn(Error) -> Error {
+    move |error| error.within(setting.name)
+}
+
+/// The problem, and what the user should know about how it was read.
+pub fn build(reader: &Reader) -> Result<(Problem, Vec<Message>)> {
+    let mut notes = Vec::new();
+    let (names, objective) = match reader.text(FUNCTION) {
+        Some(text) => function(text, reader)?,
+        None => fit(reader, &mut notes)?,
+    };
+    let constraints =
+        reader.all(SUBJECT_TO).map(|text| constraints(text, &names)).collect::<Result<Vec<_>>>();
+    let constraints = constraints.map_err(about(SUBJECT_TO))?.into_iter().flatten().collect();
+    Ok((Problem::new(names, objective, constraints, reader.flag(MAXIMIZE)), notes))
+}
+
+fn refuse_too_many(count: usize) -> Result<()> {
+    if count > MOST_PARAMETERS {
+        return Err(msg!("too-many-parameters", count = count, limit = MOST_PARAMETERS).into());
+    }
+    Ok(())
+}
+
+/// The names of `formula` that are not `columns`: those declared, then the rest in natural order.
+fn parameters(formula: &Formula, columns: &[String]) -> Result<Vec<String>> {
+    let (declared, rest) = formula.names.split_at(formula.declared);
+    let mut rest = rest.to_vec();
+    names::sort_naturally(&mut rest);
+    let all: Vec<String> =
+        declared.iter().cloned().chain(rest).filter(|name| !columns.contains(name)).collect();
+    refuse_too_many(all.len())?;
+    if all.is_empty() { Err(msg!("formula-no-parameters").into()) } else { Ok(all) }
+}
+
+fn over(formula: &Formula, inputs: &[String]) -> Result<Formula> {
+    formula.over(inputs).map_err(|name| {
+        let error = Error::from(msg!("formula-unknown-name", name = &name, names = Message::list(inputs)));
+        error.suggest(&name, inputs.iter().map(String::as_str))
+    })
+}
+
+fn function(text: &str, reader: &Reader) -> Result<(Vec<String>, Objective)> {
+    let formula = Formula::parse(text, &[]).map_err(about(FUNCTION))?;
+    let mut names = parameters(&formula, &[]).map_err(about(FUNCTION))?;
+    if formula.declared > 0 {
+        names.truncate(formula.declared);
+    } else {
+        // Minimising x on a disc has two parameters, although the formula names one.
+        let relations =
+            reader.all(SUBJECT_TO).filter_map(|text| Formula::relations(text, &names).ok()).flatten();
+        let shared = relations.filter(|relation| names.iter().any(|name| relation.excess.uses(name)));
+        let extra: Vec<String> = shared.flat_map(|relation| relation.excess.names).collect();
+        for name in extra {
+            if !names.iter().any(|known| names::same(known, &name)) {
+                names.push(name);
+            }
+        }
+        names::sort_naturally(&mut names);
+        refuse_too_many(names.len())?;
+    }
+    let formula = over(&formula, &names).map_err(about(FUNCTION))?;
+    let title =
+        formula.title.clone().filter(|title| !names.contains(title)).unwrap_or_else(|| "f".to_owned());
+    let function =
+        Function { title, text: formula.to_string(), derivatives: formula.differentiate(names.len()) };
+    Ok((names, Objective::Function(Box::new(function))))
+}
+
+fn table(reader: &Reader) -> Result<Arc<Table>> {
+    if let Some(text) = reader.text(POINTS) {
+        return data::points(text).map(Arc::new).map_err(about(POINTS));
+    }
+    if let Some(shape) = reader.text(GENERATE).and_then(Shape::named) {
+        // Every run of a race sees the same data, whatever its own seed.
+        let seed = Reader { run: 0, ..*reader }.count(SEED).unwrap_or_default();
+        let (rows, noise) = (reader.count(ROWS).unwrap_or_default(), reader.number(NOISE).map(Real::value));
+        return data::generate(shape, rows, noise, seed).map(Arc::new).map_err(about(ROWS));
+    }
+    reader.given(SHEET);
+    reader.given(DATA).and(reader.setup.table.clone()).ok_or_else(|| msg!("setup-no-problem").into())
+}
+
+fn fit(reader: &Reader, notes: &mut Vec<Message>) -> Result<(Vec<String>, Objective)> {
+    let (table, loss) = (table(reader)?, reader.text(LOSS).and_then(Loss::named).unwrap_or(Loss::HalfMse));
+    let formula = reader
+        .text(MODEL)
+        .map(|text| Formula::parse(text, table.names()))
+        .transpose()
+        .map_err(about(MODEL))?;
+    let choice = Choice {
+        target: reader.text(TARGET),
+        features: reader.text(FEATURES),
+        model_names: formula.as_ref().map(|formula| formula.names.as_slice()),
+        decimal: reader.given(DATA).and_then(|_| Decimal::named(reader.text(DECIMAL)?)),
+        classify: loss.classifies(),
+        positive: loss.classifies().then(|| reader.text(POSITIVE)).flatten(),
+        standardize: reader.flag(STANDARDIZE),
+    };
+    let (data, note) = data::select(&table, &choice)?;
+    notes.extend(note);
+    notes.extend(
+        data.classes.as_ref().map(|[low, high]| msg!("note-classes", positive = high, negative = low)),
+    );
+    let (names, model) = match &formula {
+        Some(formula) => modelled(formula, &table, &data).map_err(about(MODEL))?,
+        None => linear(data.width(), !reader.flag(NO_INTERCEPT))?,
+    };
+    if formula.is_some() {
+        notes.push(msg!("note-parameters", names = Message::list(&names)));
+    }
+    Ok((names, Objective::Fit(Fit::new(Arc::new(data), model, loss))))
+}
+
+fn linear(width: usize, intercept: bool) -> Result<(Vec<String>, Model)> {
+    refuse_too_many(width + usize::from(intercept))?;
+    let weight = |index: usize| match (width, intercept) {
+        (1, false) => "θ".to_owned(),
+        (1, true) => "w".to_owned(),
+        _ => format!("w{index}"),
+    };
+    Ok((
+        (1..=width).map(weight).chain(intercept.then(|| "b".to_owned())).collect(),
+        Model::Linear { intercept },
+    ))
+}
+
+fn modelled(formula: &Formula, table: &Table, data: &Dataset) -> Result<(Vec<String>, Model)> {
+    if formula.names.contains(&data.target) {
+        return Err(msg!("data-target-as-feature", column = &data.target).into());
+    }
+    let names = parameters(formula, table.names())?;
+    let formula = over(formula, &[names.as_slice(), &data.features].concat())?;
+    let derivatives = Box::new(formula.differentiate(names.len()));
+    Ok((names, Model::Formula { text: formula.to_string(), derivatives }))
+}
+
+fn constraints(text: &str, names: &[String]) -> Result<Vec<Constraint>> {
+    let constraint = |relation: crate::formula::Relation| {
+        let excess = over(&relation.excess, names)?.differentiate(names.len());
+        Ok(Constraint { text: relation.text, equality: relation.equality, excess })
+    };
+    Formula::relations(text, names)?.into_iter().map(constraint).collect()
+}

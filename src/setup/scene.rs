@@ -1,0 +1,290 @@
+//! A checked setup, with a plan for each of its runs.
+
+use super::reader::{Reader, Used};
+use super::table::*;
+use super::{Entry, Origin, Setup, problem, start, tuning};
+use crate::data::Table;
+use crate::descent::optimizer::Optimizer;
+use crate::descent::{Phase, Plan, Stepper, Stop, automatic_rate};
+use crate::message::{Error, Message, Result, number};
+use crate::msg;
+use crate::objective::Problem;
+use crate::real::{Real, Traced};
+use crate::setting::{Scope, Setting};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub struct Scene {
+    /// With every automatic rate written in.
+    pub setup: Setup,
+    pub plans: Vec<Arc<Plan>>,
+    pub labels: Vec<String>,
+    /// What the user should know about how the settings were read.
+    pub notes: Vec<Message>,
+    /// Entries that no run needs: whose, from which step, and of which setting.
+    unused: Vec<(usize, u64, &'static Setting)>,
+    problems: Vec<Arc<Built>>,
+}
+
+/// A problem with what it was built from, so that tuning need not build it again.
+#[derive(Debug)]
+struct Built {
+    from: Vec<String>,
+    table: Option<Arc<Table>>,
+    read: Vec<&'static Setting>,
+    problem: Arc<Problem>,
+    notes: Vec<Message>,
+}
+
+impl Scene {
+    /// Builds a scene from the start-up settings, all of which must be of use.
+    pub fn open(setup: Setup) -> Result<Self> {
+        let scene = Self::build(setup, None)?;
+        let overridden = scene
+            .setup
+            .main
+            .entries()
+            .any(|(_, entry)| entry.origin == Origin::User && entry.setting.scope != Scope::Presentation);
+        scene.refuse_unused(|_, _, entry| {
+            entry.origin == Origin::User || entry.origin == Origin::File && !overridden
+        })?;
+        Ok(scene)
+    }
+
+    /// Builds a scene, reusing what has not changed since `previous`.
+    pub fn build(setup: Setup, previous: Option<&Self>) -> Result<Self> {
+        let mut scene =
+            Self { setup, plans: vec![], labels: vec![], notes: vec![], unused: vec![], problems: vec![] };
+        let used = Used::default();
+        for run in 0..scene.setup.run_count() {
+            let plan = scene.plan(run, &used, previous);
+            scene.plans.push(plan.map_err(|error| if run == 0 { error } else { error.within(VS.name) })?);
+        }
+        let (setup, used) = (&scene.setup, used.into_inner());
+        let entries = (0..setup.run_count())
+            .flat_map(|run| setup.script(run).entries().map(move |(t, entry)| (run, t, entry.setting)));
+        scene.unused = entries
+            .filter(|(run, t, setting)| {
+                setting.scope != Scope::Presentation && !used.contains(&(*run, *t, setting.name))
+            })
+            .collect();
+        scene.labels = (0..scene.plans.len()).map(|run| scene.label(run)).collect();
+        Ok(scene)
+    }
+
+    fn plan(&mut self, run: usize, used: &Used, previous: Option<&Self>) -> Result<Arc<Plan>> {
+        let problem = self.problem(run, used, previous)?;
+        let reader = Reader { setup: &self.setup, run, t: 0, used };
+        let start = start::wanted(&Reader { run: 0, ..reader }, &problem)?;
+        let seed = self.setup.entry(SEED, run, 0).and_then(Entry::count).unwrap_or_default();
+        let mut plan =
+            Plan { limits: tuning::limits(&reader, &problem), problem, start, seed, phases: vec![] };
+        for t in [0]
+            .into_iter()
+            .chain(self.setup.main.steps())
+            .chain(self.setup.script(run).steps())
+            .collect::<BTreeSet<_>>()
+        {
+            let tuning = tuning::unscheduled(&Reader { t, ..reader }, &plan.problem)?;
+            if tuning.batching.is_some_and(|batching| batching.order != crate::descent::Order::Cyclic) {
+                reader.given(SEED);
+            }
+            let same = plan.phases.last().filter(|before| before.tuning.optimizer == tuning.optimizer);
+            plan.phases.push(Phase {
+                from: t,
+                optimizer_since: same.map_or(t, |before| before.optimizer_since),
+                tuning,
+            });
+        }
+        self.make_feasible(&mut plan)?;
+        self.set_rates(run, &mut plan, used)?;
+        let checked = |before: &&Arc<Plan>| {
+            Arc::ptr_eq(&before.problem, &plan.problem)
+                && before.start == plan.start
+                && before.phases[0].tuning.terms == plan.phases[0].tuning.terms
+        };
+        if previous.and_then(|previous| previous.plans.get(run)).filter(checked).is_none() {
+            check_start(&plan)?;
+        }
+        Ok(Arc::new(plan))
+    }
+
+    fn problem(&mut self, run: usize, used: &Used, previous: Option<&Self>) -> Result<Arc<Problem>> {
+        let setup = &self.setup;
+        let shapes_it = |entry: &&Entry| {
+            matches!(entry.setting.scope, Scope::Source | Scope::Problem) && entry.setting != START
+        };
+        let own = [STANDARDIZE, LOSS].into_iter().filter_map(|setting| setup.entry(setting, run, 0));
+        let seed = setup.text(GENERATE).and(setup.entry(SEED, 0, 0));
+        let from: Vec<String> =
+            setup.main.at(0).iter().filter(shapes_it).chain(own).chain(seed).map(Entry::assignment).collect();
+        let same = |built: &&Arc<Built>| {
+            built.from == from
+                && built.table.as_ref().map(Arc::as_ptr) == setup.table.as_ref().map(Arc::as_ptr)
+        };
+        let built = match self
+            .problems
+            .iter()
+            .chain(previous.iter().flat_map(|previous| &previous.problems))
+            .find(same)
+        {
+            Some(built) => built.clone(),
+            None => {
+                let read = Used::default();
+                let (problem, notes) = problem::build(&Reader { setup, run, t: 0, used: &read })?;
+                let read =
+                    read.into_inner().into_iter().filter_map(|(_, _, name)| named(name).ok()).collect();
+                Arc::new(Built { from, table: setup.table.clone(), read, problem: Arc::new(problem), notes })
+            }
+        };
+        for &setting in &built.read {
+            Reader { setup, run: if setting == SEED { 0 } else { run }, t: 0, used }.given(setting);
+        }
+        built.notes.iter().for_each(|note| self.note(note.clone()));
+        self.problems.push(built.clone());
+        Ok(built.problem.clone())
+    }
+
+    fn note(&mut self, note: Message) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    fn make_feasible(&mut self, plan: &mut Plan) -> Result<()> {
+        if plan.problem.constraints.is_empty() {
+            return Ok(());
+        }
+        let feasible = start::feasible(&plan.problem, &plan.start)?;
+        if plan.problem.projects(&plan.phases[0].tuning.terms) && feasible != plan.start {
+            self.note(msg!(
+                "note-start-moved",
+                point = Message::list(feasible.iter().map(|entry| entry.value()))
+            ));
+            plan.start = feasible;
+        }
+        Ok(())
+    }
+
+    fn set_rates(&mut self, run: usize, plan: &mut Plan, used: &Used) -> Result<()> {
+        let length = plan.length();
+        for index in 0..plan.phases.len() {
+            let Phase { from: t, tuning, .. } = &plan.phases[index];
+            if tuning::standing_rate(&Reader { setup: &self.setup, run, t: *t, used }, tuning).is_none() {
+                let chosen =
+                    Entry::parse(LR, &number::full(automatic_rate(plan, tuning)), Origin::Automatic)?;
+                self.setup.script_mut(run).set(*t, chosen);
+            }
+            let reader = Reader { setup: &self.setup, run, t: *t, used };
+            plan.phases[index].tuning.schedule = tuning::schedule(&reader, length)?;
+            plan.phases[index].tuning.rate = reader.number(LR).unwrap_or(Traced::ONE);
+        }
+        plan.phases.dedup_by(|later, earlier| {
+            later.tuning == earlier.tuning && later.optimizer_since == earlier.optimizer_since
+        });
+        Ok(())
+    }
+
+    /// The optimizer, then whatever else sets the runs apart.
+    fn label(&self, run: usize) -> String {
+        let mut words = vec![
+            self.setup.entry(OPTIMIZER, run, 0).map_or(Optimizer::Gd.name(), |entry| &entry.text).to_owned(),
+        ];
+        let by_optimizer_alone =
+            |a: usize| (0..a).all(|b| self.plans[a].tuning(0).optimizer != self.plans[b].tuning(0).optimizer);
+        let distinct = (0..self.plans.len()).all(by_optimizer_alone);
+        for setting in all().into_iter().filter(|setting| *setting != OPTIMIZER && !distinct) {
+            let sets_it = |rival: &super::Script| {
+                rival.at(0).iter().any(|entry| entry.setting == setting && entry.origin != Origin::Automatic)
+            };
+            if self.setup.rivals.iter().any(sets_it) {
+                words.extend(self.setup.entry(setting, run, 0).map(Entry::assignment));
+            }
+        }
+        words.join(" ")
+    }
+
+    pub fn problem_of(&self, run: usize) -> &Arc<Problem> {
+        &self.plans[run].problem
+    }
+
+    /// An error if an entry that `matters` is of no use to any run.
+    pub fn refuse_unused(&self, matters: impl Fn(usize, u64, &Entry) -> bool) -> Result<()> {
+        for &(run, t, setting) in &self.unused {
+            if self.setup.script(run).get(setting, t).is_some_and(|(_, entry)| matters(run, t, entry)) {
+                return Err(Error::from(msg!("setting-unused", name = setting.name)).hint(needs(setting)));
+            }
+        }
+        Ok(())
+    }
+
+    /// The setup without the entries that no run needs.
+    pub fn needed(&self) -> Setup {
+        let mut setup = self.setup.clone();
+        for &(run, t, setting) in &self.unused {
+            setup.script_mut(run).retain(|step, entry| step != t || entry.setting != setting);
+        }
+        // A rival must say something, even if it no longer differs.
+        for (rival, plan) in setup
+            .rivals
+            .iter_mut()
+            .zip(&self.plans[1..])
+            .filter(|(rival, _)| rival.entries().next().is_none())
+        {
+            rival.set(
+                0,
+                Entry {
+                    setting: SEED,
+                    text: plan.seed.to_string(),
+                    value: crate::setting::Value::Count(plan.seed),
+                    origin: Origin::Automatic,
+                },
+            );
+        }
+        setup
+    }
+}
+
+fn check_start(plan: &Plan) -> Result<()> {
+    // Only the first gradient matters here, not a costly first step.
+    let plain =
+        crate::descent::Tuning { optimizer: Optimizer::Gd, line_search: None, ..plan.tuning(0).clone() };
+    let point = || {
+        Message::list(
+            plan.problem
+                .names
+                .iter()
+                .zip(&plan.start)
+                .map(|(name, at)| format!("{name} = {}", at.shown(false))),
+        )
+    };
+    match Stepper::<f64>::start(&Arc::new(plan.with_tuning(plain))) {
+        Ok(_) => Ok(()),
+        Err(Stop::Diverged) => Err(Error::from(msg!("start-too-large", point = point())).within(START.name)),
+        Err(_) => Err(Error::from(msg!("start-no-value", point = point())).within(START.name)),
+    }
+}
+
+/// What would make `setting` apply.
+fn needs(setting: &Setting) -> Message {
+    let takers: Vec<_> = Optimizer::ALL
+        .iter()
+        .filter(|optimizer| optimizer.about().settings.contains(setting))
+        .map(|each| each.name())
+        .collect();
+    let what = match setting.name {
+        _ if !takers.is_empty() => format!("optimizer {}", takers.join(" | ")),
+        "rows" | "noise" => "generate".into(),
+        "decimal" | "sheet" => "data".into(),
+        "positive" => "loss logistic | hinge".into(),
+        "delta" => "loss huber".into(),
+        "order" => "batch".into(),
+        "penalty" => "subject-to".into(),
+        "horizon" => "schedule (T)".into(),
+        "seed" => "generate | batch | start random".into(),
+        "no-intercept" => return msg!("setting-needs-linear"),
+        _ => "data | points | generate".into(),
+    };
+    msg!("setting-needs", what = what)
+}

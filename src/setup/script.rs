@@ -1,0 +1,96 @@
+//! One run's settings: those that it starts with, and those that change later.
+
+use super::words::assignments;
+use super::{Entry, Origin, table};
+use crate::message::{Error, Result};
+use crate::msg;
+use crate::setting::{Kind, Scope, Setting};
+use std::collections::BTreeMap;
+
+/// Entries by the step from which they apply.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Script(BTreeMap<u64, Vec<Entry>>);
+
+impl Script {
+    /// Reads the text of a `vs`: what differs from the first run, and any later changes.
+    pub fn rival(text: &str, origin: Origin) -> Result<Self> {
+        let mut script = Self::default();
+        script.read(text, origin, Some(0)).map_err(|error| error.within(table::VS.name))?;
+        Ok(script)
+    }
+
+    /// Adds the changes in the text of an `at`.
+    pub fn change(&mut self, text: &str, origin: Origin) -> Result<()> {
+        self.read(text, origin, None).map_err(|error| error.within(table::AT.name))
+    }
+
+    fn read(&mut self, text: &str, origin: Origin, first_step: Option<u64>) -> Result<()> {
+        let malformed = || Error::from(msg!("at-form", text = text));
+        if first_step.is_none() && !text.trim_start().starts_with(|c: char| c.is_ascii_digit()) {
+            return Err(malformed());
+        }
+        let (mut step, all) = (first_step, assignments(text));
+        for assignment in
+            all.map_err(|error| if first_step.is_some() || text.contains('=') { error } else { malformed() })?
+        {
+            step = assignment.step.or(step);
+            let (t, setting) = (step.ok_or_else(malformed)?, assignment.setting);
+            if !(setting.scope == Scope::Hyper || setting.scope == Scope::Variant && first_step == Some(t)) {
+                return Err(msg!("setting-not-hyper", name = setting.name).into());
+            }
+            self.set(t, Entry::parse(setting, assignment.value, origin)?);
+        }
+        Ok(())
+    }
+
+    pub fn set(&mut self, t: u64, entry: Entry) {
+        let entries = self.0.entry(t).or_default();
+        let repeats = matches!(entry.setting.kind, Kind::Repeated(_));
+        match entries
+            .iter_mut()
+            .find(|old| old.setting == entry.setting && (!repeats || old.text == entry.text))
+        {
+            Some(old) => *old = entry,
+            None => entries.push(entry),
+        }
+    }
+
+    /// The entry in force at step `t`, and the step that set it.
+    pub fn get(&self, setting: &Setting, t: u64) -> Option<(u64, &Entry)> {
+        let mut latest_first = self.0.range(..=t).rev();
+        latest_first
+            .find_map(|(from, entries)| Some((*from, entries.iter().find(|entry| entry.setting == setting)?)))
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (u64, &Entry)> {
+        self.0.iter().flat_map(|(t, entries)| entries.iter().map(|entry| (*t, entry)))
+    }
+
+    /// The entries that are set exactly at step `t`.
+    pub fn at(&self, t: u64) -> &[Entry] {
+        self.0.get(&t).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = u64> {
+        self.0.keys().copied()
+    }
+
+    pub fn retain(&mut self, mut keep: impl FnMut(u64, &Entry) -> bool) {
+        self.0.retain(|t, entries| {
+            entries.retain(|entry| keep(*t, entry));
+            !entries.is_empty()
+        });
+    }
+
+    /// Makes the values in force at `t` the starting ones, and forgets all changes.
+    pub fn flatten(&mut self, t: u64) {
+        let in_force = std::mem::take(&mut self.0).into_iter().filter(|(from, _)| *from <= t);
+        in_force.flat_map(|(_, entries)| entries).for_each(|entry| self.set(0, entry));
+    }
+
+    /// The entries of step `t` as `T:key=value …`.
+    pub fn text_at(&self, t: u64) -> String {
+        let assignments: Vec<String> = self.at(t).iter().map(Entry::assignment).collect();
+        if t == 0 { assignments.join(" ") } else { format!("{t}:{}", assignments.join(" ")) }
+    }
+}

@@ -1,0 +1,87 @@
+//! θ(0): typed, zero or random, and moved to a feasible point if need be.
+
+use super::entry::number;
+use super::reader::Reader;
+use super::table::{SEED, START};
+use crate::data::split_outside_brackets;
+use crate::descent::constraint::project;
+use crate::message::{Error, Message, Result};
+use crate::msg;
+use crate::objective::{Evaluator, Fit, Problem, Terms};
+use crate::random::{self, Purpose};
+use crate::real::{Real, Traced, values};
+use std::sync::Arc;
+
+/// The start that the settings ask for. Every run of a race shares it.
+pub fn wanted(reader: &Reader, problem: &Arc<Problem>) -> Result<Vec<Traced>> {
+    match reader.text(START) {
+        Some(text) if !text.eq_ignore_ascii_case("random") => {
+            list(text, &problem.names).map_err(|error| error.within(START.name))
+        }
+        None if problem.fit().is_some_and(Fit::is_linear) => Ok(vec![Traced::ZERO; problem.size()]),
+        _ => Ok(random_point(problem, reader.count(SEED).unwrap_or_default())),
+    }
+}
+
+fn list(text: &str, names: &[String]) -> Result<Vec<Traced>> {
+    let bare = text.strip_prefix(['(', '[']).and_then(|rest| rest.strip_suffix([')', ']']));
+    let text = bare
+        .filter(|inner| {
+            !inner.contains(')')
+                || split_outside_brackets(text, &[',', ';']).len() == 1 && inner.contains(',')
+        })
+        .unwrap_or(text);
+    let by_commas = split_outside_brackets(text, &[',']);
+    let parts = match by_commas.len() {
+        _ if text.contains(';') => split_outside_brackets(text.trim_end_matches(';'), &[';']),
+        2 if names.len() == 1 && !text.contains(", ") => vec![text],
+        1 if names.len() > 1 && text.split_whitespace().count() == names.len() => {
+            text.split_whitespace().collect()
+        }
+        _ => by_commas,
+    };
+    if parts.len() != names.len() {
+        return Err(msg!(
+            "start-length",
+            expected = names.len(),
+            names = Message::list(names),
+            found = parts.len()
+        )
+        .into());
+    }
+    parts.into_iter().map(|part| number(part).map_err(|_| msg!("start-number", text = part).into())).collect()
+}
+
+/// Short decimals, drawn again while the objective has no value there.
+fn random_point(problem: &Arc<Problem>, seed: u64) -> Vec<Traced> {
+    let (mut stream, mut evaluator) = (random::stream(seed, Purpose::Start), Evaluator::<f64>::new(problem));
+    let (plain, reach) = (
+        Terms { l2: Traced::ZERO, delta: Traced::ONE, penalty: None },
+        if problem.fit().is_some() { 1.0 } else { 2.0 },
+    );
+    let mut point = Vec::new();
+    for attempt in 0..60 {
+        // Logarithms and roots want positive numbers, perhaps large ones; exponentials want small ones.
+        let scale = if attempt < 20 { 1.0 } else { [0.001, 10.0, 0.00001, 1000.0][attempt % 4] };
+        let low = if attempt < 5 || attempt % 3 == 0 { -reach } else { 0.0 };
+        let draw =
+            |_| Traced::of((100.0 * random::between(&mut stream, low, reach)).round() / (100.0 / scale));
+        point = (0..problem.size()).map(draw).collect();
+        let (theta, mut gradient) = (values(&point), values(&point));
+        let loss = evaluator.gradient(&plain, &theta, None, &mut gradient);
+        if gradient.iter().chain([&loss]).all(|value| value.abs() < 1e50) {
+            break;
+        }
+    }
+    point
+}
+
+/// The nearest feasible point to `start`.
+pub fn feasible(problem: &Arc<Problem>, start: &[Traced]) -> Result<Vec<Traced>> {
+    let mut moved = start.to_vec();
+    project(&mut Evaluator::new(problem), &mut moved, None).ok_or_else(|| {
+        let constraints = Message::list(problem.constraints.iter().map(|constraint| &constraint.text));
+        Error::from(msg!("constraints-infeasible", constraints = constraints))
+    })?;
+    Ok(moved)
+}

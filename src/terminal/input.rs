@@ -1,0 +1,53 @@
+//! The local keyboard and mouse as events.
+
+use crate::app::{Action, Key};
+use crate::host::{Event, Gesture, Post};
+use crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind};
+use std::time::Duration;
+
+/// Posts events from a thread of its own.
+pub fn listen(post: Post) {
+    std::thread::spawn(move || {
+        while let Ok(first) = event::read() {
+            // Keys that arrived together are posted together, to be drawn once.
+            let later = std::iter::from_fn(|| event::poll(Duration::ZERO).ok()?.then(event::read)?.ok());
+            let events: Vec<Event> =
+                std::iter::once(first).chain(later.take(4096)).flat_map(translated).collect();
+            post(Event::Several(events));
+        }
+        post(Event::Closed);
+    });
+}
+
+fn translated(event: event::Event) -> Vec<Event> {
+    match event {
+        // Windows also reports releases.
+        event::Event::Key(key) if key.kind != KeyEventKind::Release => {
+            keys(key).into_iter().map(Event::from).collect()
+        }
+        event::Event::Paste(text) => vec![Event::Action(Action::Paste(text))],
+        event::Event::Resize(columns, rows) => vec![Event::Resize([columns, rows])],
+        event::Event::Mouse(mouse) => {
+            let gesture = match mouse.kind {
+                MouseEventKind::Down(MouseButton::Left) => Gesture::Click,
+                MouseEventKind::ScrollUp => Gesture::Wheel { closer: true },
+                MouseEventKind::ScrollDown => Gesture::Wheel { closer: false },
+                _ => return Vec::new(),
+            };
+            vec![Event::Mouse { column: mouse.column, row: mouse.row, gesture }]
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn keys(event: KeyEvent) -> Vec<Key> {
+    let held = |modifier| event.modifiers.contains(modifier);
+    crate::keys_of!(
+        KeyCode,
+        Esc,
+        event.code,
+        held(KeyModifiers::CONTROL),
+        held(KeyModifiers::ALT),
+        KeyCode::F(1)
+    )
+}

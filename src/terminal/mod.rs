@@ -1,0 +1,177 @@
+//! The local terminal as a host of the app.
+
+mod guard;
+mod input;
+#[cfg(unix)]
+mod signals;
+
+use crate::app::{App, ClassEffect, Effect, FileEffect, Notice};
+use crate::host::{self, Event, FRAME_INTERVAL, Host, Post, Screen, Share, files};
+use crate::msg;
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::JoinHandle;
+use std::time::Instant;
+
+/// Whoever else follows this terminal's app.
+pub trait Audience {
+    /// The app may have changed.
+    fn see(&mut self, _app: &App) {}
+    fn perform(&mut self, _effect: ClassEffect) {}
+}
+
+/// No audience.
+impl Audience for () {}
+
+/// The queue of events for the visualizer, made first so that others can post to it.
+pub struct Mailbox {
+    pub post: Post,
+    events: Receiver<Event>,
+}
+
+impl Default for Mailbox {
+    fn default() -> Self {
+        let (sender, events) = mpsc::channel();
+        Self { post: Arc::new(move |event| _ = sender.send(event)), events }
+    }
+}
+
+struct Terminal<'a> {
+    host: Host,
+    screen: Screen,
+    /// Bytes for the writing thread. A frame is only made when it has none left, so a slow link
+    /// gets fewer frames, and keys never wait for it.
+    output: Sender<String>,
+    unflushed: usize,
+    files: Sender<FileEffect>,
+    audience: &'a mut dyn Audience,
+    quitting: bool,
+}
+
+/// Runs the visualizer until it is quit, and returns the app as it was left.
+pub fn run(app: App, Mailbox { post, events }: Mailbox, audience: &mut dyn Audience) -> io::Result<App> {
+    #[cfg(unix)]
+    signals::watch(post.clone())?;
+    let guard = guard::Guard::enter()?;
+    input::listen(post.clone());
+    let ((output, writer), (files, filer)) = (spawn_writer(post.clone()), spawn_filer(post.clone()));
+    let host = Host::new(app, crossterm::terminal::size()?.into(), Share::Whole, post);
+    let mut terminal =
+        Terminal { host, screen: Screen::default(), output, unflushed: 0, files, audience, quitting: false };
+    terminal.serve(&events);
+    let Terminal { mut host, output, files, .. } = terminal;
+    drop((output, files));
+    // A file being written is finished, and no frame may land after the screen is restored.
+    let _ = (filer.join(), writer.join());
+    drop(guard);
+    host.app.session.playing = false;
+    Ok(host.app)
+}
+
+fn spawn_writer(post: Post) -> (Sender<String>, JoinHandle<()>) {
+    let (sender, frames) = mpsc::channel::<String>();
+    let write =
+        move |bytes: String| post(if guard::write(&bytes).is_ok() { Event::Flushed } else { Event::Closed });
+    (sender, std::thread::spawn(move || frames.into_iter().for_each(write)))
+}
+
+/// Writes happen in order on one thread. A read may never end, so each has its own, which nobody waits for.
+fn spawn_filer(post: Post) -> (Sender<FileEffect>, JoinHandle<()>) {
+    let (sender, effects) = mpsc::channel::<FileEffect>();
+    let perform = move |effect: FileEffect| {
+        let (writes, post) =
+            (matches!(effect, FileEffect::Write { .. } | FileEffect::Remember { .. }), post.clone());
+        let work = move || files::perform(effect).into_iter().for_each(|action| post(Event::Action(action)));
+        if writes { work() } else { drop(std::thread::spawn(work)) }
+    };
+    (sender, std::thread::spawn(move || effects.into_iter().for_each(perform)))
+}
+
+impl Terminal<'_> {
+    fn serve(&mut self, events: &Receiver<Event>) {
+        let (mut next_frame, mut keyed) = (Instant::now(), true);
+        while !self.quitting {
+            let now = Instant::now();
+            let tick = self.host.run_timer(now);
+            if self.host.stale && (keyed || now >= next_frame) {
+                self.audience.see(&self.host.app);
+                if self.unflushed == 0 {
+                    let bytes = self.screen.update(Arc::new(self.host.frame()));
+                    self.send(bytes);
+                }
+                (next_frame, keyed) = (now + FRAME_INTERVAL, keyed && self.host.stale);
+            }
+            let deadline =
+                tick.into_iter().chain((self.host.stale && self.unflushed == 0).then_some(next_frame)).min();
+            let first = match deadline {
+                Some(deadline) => events.recv_timeout(deadline.saturating_duration_since(Instant::now())),
+                None => events.recv().map_err(|_| RecvTimeoutError::Disconnected),
+            };
+            // Everything that is waiting is applied before one frame is drawn.
+
+            for event in first.into_iter().chain(events.try_iter()) {
+                keyed |= matches!(event, Event::Several(_));
+                self.handle(event);
+                if self.quitting {
+                    break;
+                }
+            }
+        }
+    }
+
+    fn send(&mut self, bytes: String) {
+        if !bytes.is_empty() && self.output.send(bytes).is_ok() {
+            self.unflushed += 1;
+        }
+    }
+
+    fn handle(&mut self, event: Event) {
+        match event {
+            Event::Several(events) => {
+                return events.into_iter().for_each(|event| {
+                    if !self.quitting {
+                        self.handle(event)
+                    }
+                });
+            }
+            Event::Flushed => self.unflushed -= 1,
+            // A terminal may crop or reflow what it shows, even if it ends at the same size.
+            Event::Resize(_) => self.screen.forget(),
+            _ => {}
+        }
+        for effect in self.host.handle(event) {
+            match effect {
+                Effect::Quit => self.quitting = true,
+                Effect::Suspend => guard::suspend(),
+                Effect::Redraw => {
+                    self.screen.forget();
+                    self.host.size = crossterm::terminal::size().map_or(self.host.size, Into::into);
+                    self.send(host::mouse_reporting(self.host.app.mouse).into());
+                }
+                Effect::Mouse(on) => self.send(host::mouse_reporting(on).into()),
+                Effect::File(effect) => {
+                    if matches!(
+                        effect,
+                        FileEffect::Load(_) | FileEffect::OpenSetup(_) | FileEffect::Write { .. }
+                    ) {
+                        self.host.app.notice = Some(Notice::Remark(vec![msg!("file-working")]));
+                    }
+                    let _ = self.files.send(effect);
+                }
+                Effect::Class(effect) => self.audience.perform(effect),
+            }
+        }
+    }
+}
+
+/// Writes to standard output, for which a closed pipe or terminal is no reason to panic.
+pub fn print(text: &str) {
+    let _ = writeln!(io::stdout(), "{text}");
+}
+
+/// Ends the process if a signal ended the visualizer.
+pub fn pass_on_signal() {
+    #[cfg(unix)]
+    signals::pass_on();
+}

@@ -1,0 +1,65 @@
+//! Signals, and a terminal that goes away without sending one.
+
+use super::guard;
+use crate::host::{Event, Post};
+use rustix::event::{PollFd, PollFlags, poll};
+use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+use signal_hook::iterator::Signals;
+use signal_hook::low_level::emulate_default_handler;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI32, Ordering};
+use std::time::Duration;
+
+/// How long an orderly end may take, writing to a stalled link or telling a class.
+const GRACE: Duration = Duration::from_millis(1200);
+
+static ENDED_BY: AtomicI32 = AtomicI32::new(0);
+
+pub fn watch(post: Post) -> std::io::Result<()> {
+    let (mut signals, on_signal) =
+        (Signals::new([SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT])?, Arc::clone(&post));
+    std::thread::spawn(move || {
+        let mut suspended = false;
+        for signal in &mut signals {
+            match signal {
+                SIGTSTP if guard::is_taken() => {
+                    suspended = true;
+                    guard::give_back();
+                    let _ = emulate_default_handler(SIGTSTP);
+                }
+                SIGTSTP => _ = emulate_default_handler(SIGTSTP),
+                SIGCONT if std::mem::take(&mut suspended) && guard::take().is_err() => {
+                    end(SIGHUP, &on_signal)
+                }
+                SIGCONT => on_signal(Event::Resumed),
+                _ => end(signal, &on_signal),
+            }
+        }
+    });
+    // crossterm spins for ever on a dead terminal, so that is noticed here. Asking for no events
+    // waits for a hang-up alone.
+    std::thread::spawn(move || {
+        let out = std::io::stdout();
+        while poll(&mut [PollFd::new(&out, PollFlags::empty())], None) == Err(rustix::io::Errno::INTR) {}
+        end(SIGHUP, &post);
+    });
+    Ok(())
+}
+
+/// Asks the main loop to finish, and does not wait long for it.
+fn end(signal: i32, post: &Post) {
+    ENDED_BY.store(signal, Ordering::SeqCst);
+    post(Event::Closed);
+    std::thread::sleep(GRACE);
+    std::thread::spawn(guard::give_back);
+    std::thread::sleep(GRACE / 8);
+    signal_hook::low_level::exit(128 + signal);
+}
+
+/// Dies of the signal that ended the visualizer, if one did, as a shell expects.
+pub fn pass_on() {
+    let signal = ENDED_BY.load(Ordering::SeqCst);
+    if signal != 0 {
+        let _ = emulate_default_handler(signal);
+    }
+}

@@ -1,0 +1,264 @@
+//! Lines finer than a cell. ratatui's canvas is not used: a cell has only one colour, so crossing
+//! lines need a rule, and ASCII needs the dots' shape to choose its character.
+
+use super::pen::{Pen, width};
+use crate::plot::palette::{self, Rgb};
+use crate::plot::{Chart, Facet, Ink, Layer, Point, Shape, Tone};
+use crate::setup::Glyphs;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+/// Dots in a cell, across and down.
+const DOTS: [usize; 2] = [2, 4];
+/// The bit of each dot in a braille pattern, by row and column.
+const BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
+
+pub struct Canvas<'a> {
+    chart: &'a Chart,
+    area: Rect,
+    strokes: Vec<Option<(u8, Ink)>>,
+    /// Cells that hold a mark or a label.
+    taken: Vec<bool>,
+    /// Whether a cell's background is painted, so that it needs a bright ink.
+    painted: Vec<bool>,
+}
+
+/// Which of `count` cells or dots a unit coordinate falls in.
+pub fn place(unit: f64, count: usize) -> usize {
+    ((unit * count as f64) as usize).min(count.saturating_sub(1))
+}
+
+fn recedes(ink: Ink) -> bool {
+    matches!(ink, Ink::Faint | Ink::Level)
+}
+
+impl<'a> Canvas<'a> {
+    pub fn draw(pen: &mut Pen, chart: &'a Chart, area: Rect) {
+        let count = area.area() as usize;
+        if count == 0 {
+            return;
+        }
+        let mut canvas = Self {
+            chart,
+            area,
+            strokes: vec![None; count],
+            taken: vec![false; count],
+            painted: vec![false; count],
+        };
+        canvas.ground(pen);
+        for layer in &chart.layers {
+            match layer {
+                Layer::Line { points, ink, dashed } => {
+                    points.windows(2).for_each(|pair| canvas.segment([pair[0], pair[1]], *ink, *dashed))
+                }
+                Layer::Segments { segments, ink, dashed } => {
+                    segments.iter().for_each(|ends| canvas.segment(*ends, *ink, *dashed))
+                }
+                Layer::Dots { points, ink } => {
+                    points.iter().for_each(|point| canvas.segment([*point; 2], *ink, false))
+                }
+                Layer::Facets(facets) => canvas.surface(pen, facets),
+                Layer::Mark { .. } | Layer::Label { .. } => {}
+            }
+        }
+        canvas.strokes(pen);
+        canvas.marks(pen);
+    }
+
+    fn size(&self) -> [usize; 2] {
+        [self.area.width.into(), self.area.height.into()]
+    }
+
+    fn position(&self, index: usize) -> (u16, u16) {
+        (self.area.x + (index % self.size()[0]) as u16, self.area.y + (index / self.size()[0]) as u16)
+    }
+
+    fn index_of(&self, point: Point) -> usize {
+        let ([x, y], [columns, rows]) = (self.chart.unit(point), self.size());
+        place(1.0 - y, rows) * columns + place(x, columns)
+    }
+
+    fn ground(&mut self, pen: &mut Pen) {
+        let (Some(field), [columns, rows], theme) = (&self.chart.field, self.size(), pen.theme) else {
+            return;
+        };
+        for index in 0..columns * rows {
+            let (column, row, (x, y)) = (index % columns, index / columns, self.position(index));
+            let centre = [
+                self.chart.x.value((column as f64 + 0.5) / columns as f64),
+                self.chart.y.value(1.0 - (row as f64 + 0.5) / rows as f64),
+            ];
+            let tone = field.tones.near(centre).unwrap_or(Tone::Undefined);
+            let hatched = matches!(tone, Tone::Infeasible(_)) && (column + row) % 4 == 0;
+            let style = theme.ink(Ink::Faint, false);
+            self.painted[index] = theme.paints();
+            let style = if theme.paints() { style.bg(theme.tone(tone)) } else { style };
+            pen.put(x, y, if hatched { theme.glyph(Shape::Hatch) } else { ' ' }, style);
+        }
+    }
+
+    fn segment(&mut self, ends: [Point; 2], ink: Ink, dashed: bool) {
+        let (Some(ends), [columns, rows]) = (self.chart.clipped(ends), self.size()) else { return };
+        let [from, to] =
+            ends.map(|[x, y]| [place(x, columns * DOTS[0]) as f64, place(1.0 - y, rows * DOTS[1]) as f64]);
+        let (across, down) = ((to[0] - from[0]).abs(), (to[1] - from[1]).abs());
+        let steps = across.max(down).max(1.0);
+        let steep = (ends[1][1] - ends[0][1]).abs() * (rows * DOTS[1]) as f64
+            > (ends[1][0] - ends[0][0]).abs() * (columns * DOTS[0]) as f64;
+        for step in 0..=steps as usize {
+            let [x, y] = [0, 1]
+                .map(|axis| (from[axis] + (to[axis] - from[axis]) * step as f64 / steps + 0.5) as usize);
+            if dashed && (if steep { y } else { x }) % 3 != 0 {
+                continue;
+            }
+            // The later ink takes the cell, and a faint line's dots give way instead of taking its colour.
+            let (bit, stroke) =
+                (BITS[y % DOTS[1]][x % DOTS[0]], &mut self.strokes[y / DOTS[1] * columns + x / DOTS[0]]);
+            *stroke = match *stroke {
+                Some((_, old)) if recedes(ink) && !recedes(old) => *stroke,
+                Some((dots, old)) if old == ink || !recedes(old) => Some((dots | bit, ink)),
+                _ => Some((bit, ink)),
+            };
+        }
+    }
+
+    /// Two pixels a cell where there is colour; elsewhere, characters of growing density.
+    fn surface(&mut self, pen: &mut Pen, facets: &[Facet]) {
+        let ([columns, rows], theme) = (self.size(), pen.theme);
+        let mut pixels: Vec<Option<&Facet>> = vec![None; columns * rows * 2];
+        for facet in facets {
+            let corners = facet
+                .corners
+                .map(|corner| self.chart.unit(corner))
+                .map(|[x, y]| [x * columns as f64, (1.0 - y) * (2 * rows) as f64]);
+            let span = |axis: usize, count: usize| {
+                let (low, high) = corners.iter().fold((f64::MAX, f64::MIN), |(low, high), corner| {
+                    (low.min(corner[axis]), high.max(corner[axis]))
+                });
+                low.round().max(0.0) as usize..(high.round().max(0.0) as usize).min(count)
+            };
+            span(1, 2 * rows).for_each(|row| {
+                span(0, columns).for_each(|column| pixels[row * columns + column] = Some(facet))
+            });
+        }
+        for index in 0..columns * rows {
+            let ((x, y), upper) = (self.position(index), index / columns * 2 * columns + index % columns);
+            let (top, bottom) = (pixels[upper], pixels[upper + columns]);
+            let Some(either) = top.or(bottom) else { continue };
+            let colour = |facet: &Facet| -> Rgb { palette::facet(facet) };
+            if theme.paints() && theme.0.glyphs != Glyphs::Ascii {
+                let style = Style::new().fg(theme.colour(colour(either)));
+                self.painted[index] = true;
+                let style = top.and(bottom).map_or(style, |below| style.bg(theme.colour(colour(below))));
+                pen.put(x, y, if top.is_some() { '▀' } else { '▄' }, style);
+            } else {
+                let band = (either.height * 10.0) as usize;
+                pen.put(
+                    x,
+                    y,
+                    [['.', ':'], ['-', '=']][band % 2][usize::from(either.light < 0.55)],
+                    theme.faint(),
+                );
+            }
+        }
+    }
+
+    fn put(&self, pen: &mut Pen, index: usize, glyph: char, ink: Ink, bold: bool) {
+        let (x, y) = self.position(index);
+        let style = pen.theme.ink(ink, self.painted[index]);
+        let Some(cell) = pen.cell(x, y) else { return };
+        // On the surface's rim only half of the cell was painted.
+        let ground =
+            if self.painted[index] && cell.bg == ratatui::style::Color::Reset { cell.fg } else { cell.bg };
+        cell.reset();
+        cell.set_char(glyph)
+            .set_style(if bold && !recedes(ink) { style.bold() } else { style })
+            .set_bg(ground);
+    }
+
+    fn strokes(&self, pen: &mut Pen) {
+        for (index, (dots, ink)) in
+            self.strokes.iter().enumerate().filter_map(|(index, stroke)| Some((index, (*stroke)?)))
+        {
+            let glyph = match pen.theme.0.glyphs {
+                Glyphs::Braille => char::from_u32(0x2800 + u32::from(dots)).unwrap_or(' '),
+                Glyphs::Blocks if recedes(ink) => '·',
+                Glyphs::Blocks => {
+                    [' ', '▀', '▄', '█'][usize::from(dots & 0x1b != 0) + 2 * usize::from(dots & 0xe4 != 0)]
+                }
+                Glyphs::Ascii if recedes(ink) => {
+                    if dots & 0xe4 == 0 {
+                        '\''
+                    } else {
+                        '.'
+                    }
+                }
+                Glyphs::Ascii => ascii_stroke(dots),
+            };
+            self.put(pen, index, glyph, ink, false);
+        }
+    }
+
+    fn marks(&mut self, pen: &mut Pen) {
+        for layer in &self.chart.layers {
+            if let Layer::Mark { at, shape, ink } = layer {
+                let index = self.index_of(*at);
+                self.put(pen, index, pen.theme.glyph(*shape), *ink, true);
+                self.taken[index] = true;
+            }
+        }
+        // The latest labels matter most, so they choose their places first.
+        for layer in self.chart.layers.iter().rev() {
+            if let Layer::Label { at, text, ink } = layer {
+                self.label(pen, self.index_of(*at), &pen.voice.spell(text), *ink);
+            }
+        }
+    }
+
+    fn label(&mut self, pen: &mut Pen, index: usize, text: &str, ink: Ink) {
+        let (columns, length) = (self.size()[0], usize::from(width(text)));
+        let (column, row_start) = (index % columns, index - index % columns);
+        let starts = if self.taken[index] {
+            [Some(column + 1), column.checked_sub(length)]
+        } else {
+            [column.checked_sub(length / 2), None]
+        };
+        // A space on the far side keeps two labels from reading as one number.
+        let is_free = |start: &usize| {
+            let padded = if *start > column {
+                *start..start + length + 1
+            } else {
+                start.saturating_sub(1)..start + length
+            };
+            start + length <= columns
+                && padded.filter(|at| *at < columns).all(|at| !self.taken[row_start + at])
+        };
+        let Some(start) = starts.into_iter().flatten().find(is_free) else { return };
+        for (glyph, index) in text.chars().zip(row_start + start..row_start + start + length) {
+            self.put(pen, index, glyph, ink, false);
+            self.taken[index] = true;
+        }
+    }
+}
+
+/// The character that looks most like a cell's dots.
+fn ascii_stroke(dots: u8) -> char {
+    let rows_of = |column: usize| (0..4).filter(move |row| dots & BITS[*row][column] != 0);
+    let mean = |column: usize| {
+        Some(rows_of(column).sum::<usize>() as f64 / rows_of(column).count() as f64)
+            .filter(|mean| mean.is_finite())
+    };
+    let rows: Vec<usize> = rows_of(0).chain(rows_of(1)).collect();
+    let (top, bottom) = (rows.iter().min().copied().unwrap_or(0), rows.iter().max().copied().unwrap_or(0));
+    match mean(0).zip(mean(1)) {
+        Some((left, right)) if bottom - top >= 2 => {
+            if left > right {
+                '/'
+            } else {
+                '\\'
+            }
+        }
+        None if bottom - top >= 2 => '|',
+        _ => ['\'', '\'', '-', '-', '-', '.', '_'][top + bottom],
+    }
+}

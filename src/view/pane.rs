@@ -1,0 +1,73 @@
+//! Text in the chart's place: the worked step, and the summary.
+
+use super::pen::{Pen, wrapped};
+use crate::app::App;
+use crate::descent::worked::Worked;
+use crate::descent::{SavedRow, Stepper};
+use crate::message::Message;
+use crate::msg;
+use crate::report::{Summary, describe, explain};
+use crate::studies::{Key, Studies};
+use ratatui::layout::{Margin, Rect};
+use std::sync::Arc;
+
+/// The step from the cursor, written out.
+pub fn worked(app: &App, studies: &Studies) -> Option<Arc<Worked>> {
+    let (plan, row, fractions) =
+        (app.session.plan().clone(), SavedRow::from(&app.session.row()), app.fractions);
+    let (t, tuning) = (row.scalars.t, plan.tuning(row.scalars.t));
+    let repeated = tuning.line_search.is_some() || tuning.optimizer.about().needs_batch || fractions;
+    let cost = if repeated {
+        plan.step_cost(t) * if fractions { 20.0 } else { 1.0 }
+    } else {
+        5.0 * tuning.optimizer.extra_cost(&plan.problem)
+    };
+    studies.get(Key::new("worked", (&plan, t, fractions)), cost, move |_| {
+        Some(Worked::new(&plan, &row.row(), fractions))
+    })
+}
+
+fn show(pen: &mut Pen, area: Rect, title: &Message, lines: Option<Vec<String>>, scroll: usize) {
+    let inside = if area.width >= 64 && area.height >= 6 { pen.frame(area, title) } else { area }
+        .inner(Margin::new(1, 0));
+    let lines = lines.unwrap_or_else(|| vec![pen.say(&msg!("chart-computing"))]);
+    let folded = |line: &String| {
+        if super::pen::width(line) <= inside.width { vec![line.clone()] } else { wrapped(line, inside.width) }
+    };
+    pen.scrolling(inside, &lines.iter().flat_map(folded).collect::<Vec<_>>(), scroll);
+}
+
+pub fn explanation(pen: &mut Pen, app: &App, studies: &Studies, area: Rect, scroll: usize) {
+    let (plan, t, voice) = (app.session.plan(), app.session.cursor(), pen.voice);
+    let lines = worked(app, studies).map(|worked| {
+        explain::lines(
+            plan,
+            &worked,
+            explain::Detail { fractions: app.fractions, hidden: app.hides_answer() },
+            voice,
+        )
+    });
+    show(pen, area, &msg!("pane-explain", from = t, to = t + 1), lines, scroll);
+}
+
+pub fn summary(pen: &mut Pen, app: &App, studies: &Studies, area: Rect, scroll: usize) {
+    let (plan, row) = (app.session.plan().clone(), SavedRow::from(&app.session.row()));
+    let (t, stop) = (row.scalars.t, app.session.dead_end().or(plan.limit_at(&row.row())));
+    let mut lines: Vec<Message> =
+        app.session.scene.notes.iter().cloned().chain(describe::columns(&plan.problem)).collect();
+    lines.extend(describe::derivatives(&plan.problem).into_iter().map(Message::from));
+    let (key, cost) = (
+        Key::new(("summary", &plan.problem), (&plan, t, stop)),
+        4.0 * plan.problem.curvature_cost() + 10.0 * plan.step_cost(t),
+    );
+    let sentences = match app.hides_answer() {
+        true => Some(Arc::new(vec![msg!("notice-hidden")])),
+        false => studies.get(key, cost, move |_| {
+            Some(Summary::new(&mut Stepper::resume(&plan, &row.row()), stop).sentences())
+        }),
+    };
+    let lines = sentences
+        .or_else(|| studies.stand_in(key))
+        .map(|sentences| sentences.iter().chain(&lines).map(|line| pen.say(line)).collect());
+    show(pen, area, &msg!("pane-summary"), lines, scroll);
+}
