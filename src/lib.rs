@@ -2,6 +2,7 @@
 
 pub mod app;
 pub mod check;
+pub mod classroom;
 pub mod cli;
 pub mod data;
 pub mod descent;

@@ -408,6 +408,7 @@ zone-diverges = diverges
 footer-projected = → projected: { $value }
 pane-explain = The step from t = { $from } to t = { $to }
 pane-summary = Diagnosis
+banner-changed = Changed from the example; R restores it.
 menu-title = Examples and lessons
 menu-lesson = Lesson: { $title }
 notice-converged = Converged at step { $steps }. Space steps on; d says more.
@@ -599,7 +600,7 @@ class-removed = The teacher removed you from the class.
 class-ended = The class has ended.
 class-left = You have left the class.
 class-flooded = Too much input came at once, so the connection was closed.
-class-too-large = In a classroom, generated data may have at most { $limit } rows.
+class-too-large = In a classroom, a problem may have at most { $rows } generated rows and { $characters } typed characters.
 class-named = You are here as { $name }.
 poll-ask = Poll: what is { $cell } at t = { $t }? Press Enter and type it.
 poll-voted = Your prediction of { $cell } at t = { $t } is in. Enter changes it.
@@ -616,3 +617,4 @@ roster-status = status
 roster-following = your run
 roster-own = own copy
 roster-away = away
+class-busy = The server is too busy just now; try again in a moment.

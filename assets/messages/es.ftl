@@ -408,6 +408,7 @@ zone-diverges = diverge
 footer-projected = → proyectado: { $value }
 pane-explain = El paso de t = { $from } a t = { $to }
 pane-summary = Diagnóstico
+banner-changed = Distinto del ejemplo; R lo restaura.
 menu-title = Ejemplos y lecciones
 menu-lesson = Lección: { $title }
 notice-converged = Convergió en el paso { $steps }. Espacio sigue; d cuenta más.
@@ -602,7 +603,7 @@ class-removed = El docente te sacó de la clase.
 class-ended = La clase terminó.
 class-left = Saliste de la clase.
 class-flooded = Llegó demasiada entrada de golpe y se cerró la conexión.
-class-too-large = En el aula, los datos generados pueden tener como máximo { $limit } filas.
+class-too-large = En el aula, un problema puede tener como máximo { $rows } filas generadas y { $characters } caracteres escritos.
 class-named = Estás aquí como { $name }.
 poll-ask = Encuesta: ¿cuánto vale { $cell } en t = { $t }? Pulsa Enter y escríbelo.
 poll-voted = Tu predicción de { $cell } en t = { $t } llegó. Enter la cambia.
@@ -619,3 +620,4 @@ roster-status = estado
 roster-following = la tuya
 roster-own = su copia
 roster-away = ausente
+class-busy = El servidor está muy ocupado; vuelve a intentarlo en un momento.

@@ -408,6 +408,7 @@ zone-diverges = diverge
 footer-projected = → projetado: { $value }
 pane-explain = O passo de t = { $from } a t = { $to }
 pane-summary = Diagnóstico
+banner-changed = Diferente do exemplo; R o restaura.
 menu-title = Exemplos e lições
 menu-lesson = Lição: { $title }
 notice-converged = Convergiu no passo { $steps }. Espaço continua; d conta mais.
@@ -602,7 +603,7 @@ class-removed = O professor tirou você da aula.
 class-ended = A aula terminou.
 class-left = Você saiu da aula.
 class-flooded = Chegou entrada demais de uma vez, e a conexão foi fechada.
-class-too-large = Na sala de aula, os dados gerados podem ter no máximo { $limit } linhas.
+class-too-large = Na sala de aula, um problema pode ter no máximo { $rows } linhas geradas e { $characters } caracteres digitados.
 class-named = Você está aqui como { $name }.
 poll-ask = Enquete: quanto vale { $cell } em t = { $t }? Aperte Enter e digite.
 poll-voted = Sua previsão de { $cell } em t = { $t } chegou. Enter a muda.
@@ -619,3 +620,4 @@ roster-status = estado
 roster-following = a sua
 roster-own = cópia
 roster-away = ausente
+class-busy = O servidor está muito ocupado; tente de novo em instantes.

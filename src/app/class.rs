@@ -73,10 +73,31 @@ pub struct Seat {
     pub name: String,
     pub connected: bool,
     pub following: bool,
+    /// Where their own run stands, if they have one.
+    pub own: Option<Standing>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Standing {
     pub rate: f64,
     pub t: u64,
     pub loss: f64,
     pub status: Message,
+}
+
+impl Standing {
+    pub fn of(session: &Session) -> Self {
+        let row = session.row();
+        Self { rate: row.rate, t: row.t, loss: row.loss, status: session.status() }
+    }
+}
+
+impl Broadcast {
+    /// Whether it hands out a scene, calls everyone back or opens a poll.
+    pub fn calls_everyone_since(&self, before: &Self) -> bool {
+        let poll = |news: &Self| news.poll.as_ref().map(|poll| poll.number);
+        (self.assignments, self.recalls) != (before.assignments, before.recalls) || poll(self) > poll(before)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -189,9 +210,7 @@ impl App {
         let Some(class) = &mut self.class else { return };
         let before = class.latest.replace(news.clone());
         class.poll.clone_from(&news.poll);
-        let number = |broadcast: &Broadcast| broadcast.poll.as_ref().map(|poll| poll.number);
-        let called =
-            before.as_ref().is_some_and(|old| old.recalls != news.recalls || number(&news) > number(old));
+        let called = before.as_ref().is_some_and(|old| news.calls_everyone_since(old));
         if before.as_ref().is_some_and(|old| old.assignments != news.assignments) {
             self.follow();
             self.take_own_copy();

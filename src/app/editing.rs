@@ -1,7 +1,7 @@
 //! Changing settings during a run. A hyperparameter applies from the cursor on; anything that alters
 //! the problem restarts. A change that is refused leaves everything as it was.
 
-use super::{App, Effect, FileEffect, Notice, panel};
+use super::{App, Effect, FileEffect, Notice, Role, panel};
 use crate::message::{Result, number};
 use crate::msg;
 use crate::plot::{Camera, Point};
@@ -73,6 +73,7 @@ impl App {
         for (entry, each) in entries.iter().zip(&given) {
             setup.set(run, each.step.unwrap_or(t), entry.clone())?;
         }
+        self.refuse_beyond_share(&setup)?;
         if setup.wanted_file().is_some() {
             return self.open_setup(setup);
         }
@@ -108,7 +109,23 @@ impl App {
         Ok(())
     }
 
+    /// A student shares the host's memory, and may not make a problem much larger than the one handed out.
+    fn refuse_beyond_share(&self, setup: &Setup) -> Result<()> {
+        const ROWS_ALLOWED: u64 = 10_000;
+        const CHARACTERS_ALLOWED: usize = 1_000;
+        let rows = |setup: &Setup| setup.entry(ROWS, 0, 0).and_then(Entry::count).unwrap_or(0);
+        let typed = |setup: &Setup| setup.script(0).at(0).iter().map(|entry| entry.text.len()).sum::<usize>();
+        let given = &self.session.opening.setup;
+        let too_large =
+            rows(setup) > rows(given).max(ROWS_ALLOWED) || typed(setup) > typed(given) + CHARACTERS_ALLOWED;
+        if too_large && self.role().is_some_and(|role| role != Role::Teacher) {
+            return Err(msg!("class-too-large", rows = ROWS_ALLOWED, characters = CHARACTERS_ALLOWED).into());
+        }
+        Ok(())
+    }
+
     fn open_setup(&mut self, setup: Setup) -> Result<()> {
+        self.refuse_beyond_share(&setup)?;
         if setup.wanted_file().is_some() {
             self.effects.push(Effect::File(FileEffect::Load(Box::new(setup))));
             return Ok(());

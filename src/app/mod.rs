@@ -23,7 +23,7 @@ use crate::setup::table::{LR, VIEW};
 use crate::setup::{Scene, View};
 use crate::studies::Studies;
 pub use action::{Action, Effect, FileEffect, Key, Opened, Output};
-pub use class::{Broadcast, Class, ClassEffect, Poll, Role, Seat};
+pub use class::{Broadcast, Class, ClassEffect, Poll, Role, Seat, Standing};
 pub use course::Course;
 pub use look::{Depth, Look};
 pub use mode::{Choice, Mode, Question};

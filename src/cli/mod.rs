@@ -6,6 +6,7 @@ mod list;
 mod plot;
 mod progress;
 mod run;
+mod serve;
 mod sweep;
 mod visualize;
 
@@ -14,7 +15,7 @@ use crate::host::files;
 use crate::message::{Error, Lang, Message, Result};
 use crate::setup::table::{LANG, SETUP};
 use crate::setup::{Entry, Origin, Scene, Setup};
-pub use arguments::{command, entries};
+pub use arguments::{command, entries, joined};
 use clap::ArgMatches;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;
@@ -49,6 +50,7 @@ pub fn main() -> ExitCode {
         "sweep" => sweep::sweep(&mut call),
         "plot" => plot::plot(&mut call),
         "lesson" => visualize::lesson(&mut call),
+        "serve" => serve::serve(&mut call),
         "list" => list::list(&mut call),
         "completions" => list::completions(&call),
         _ => list::manual(&call),

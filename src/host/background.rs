@@ -1,24 +1,28 @@
 //! Work that must never hold up a step or a frame.
 
-use super::{Event, Post};
+use super::{Event, Post, Share};
 use crate::studies::{Abandon, Key, Studies, locked};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 
 /// A study this short is finished even when nobody waits for it: while a run plays, each frame wants
 /// another, and none would ever be ready.
 const ALWAYS_FINISHED: f64 = 1e8;
 
-/// Runs `work` at the lowest priority, in a thread pool apart from that of stepping.
-pub fn humbly<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    static POOL: OnceLock<Option<rayon::ThreadPool>> = OnceLock::new();
-    // More threads than cores, so that the system shares them out among long jobs and short ones.
-    let threads = std::thread::available_parallelism().map_or(2, usize::from) + 6;
-    match POOL.get_or_init(|| {
-        rayon::ThreadPoolBuilder::new().num_threads(threads).start_handler(|_| yield_to_others()).build().ok()
-    }) {
-        Some(pool) => pool.install(work),
-        None => work(),
+/// Runs `work` at the lowest priority, in a pool of its own, so that nothing ever queues behind it.
+/// Zero `threads` stands for one on each core.
+pub fn humbly<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    let name = std::thread::current().name().unwrap_or_default().to_owned();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).thread_name(move |_| name.clone());
+    match pool.start_handler(|_| yield_to_others()).build() {
+        Ok(pool) => pool.install(work),
+        Err(_) => work(),
     }
+}
+
+/// Starts a thread under the present one's name, which says whose work it does.
+pub fn spawn(work: impl FnOnce() + Send + 'static) {
+    let name = std::thread::current().name().unwrap_or_default().to_owned();
+    let _ = std::thread::Builder::new().name(name).spawn(work);
 }
 
 fn yield_to_others() {
@@ -32,11 +36,12 @@ pub struct Scholar {
     studies: Studies,
     running: Arc<Mutex<Option<(Key, f64, Abandon)>>>,
     post: Post,
+    share: Share,
 }
 
 impl Scholar {
-    pub fn new(post: Post) -> Self {
-        Self { studies: Studies::deferring(), running: Arc::default(), post }
+    pub fn new(post: Post, share: Share) -> Self {
+        Self { studies: Studies::deferring(), running: Arc::default(), post, share }
     }
 
     pub fn studies(&self) -> &Studies {
@@ -55,8 +60,9 @@ impl Scholar {
         let Some(job) = jobs.into_iter().next() else { return };
         let (abandon, slot, post) = (Abandon::default(), self.running.clone(), self.post.clone());
         *running = Some((job.key, job.cost, abandon.clone()));
-        std::thread::spawn(move || {
-            humbly(|| (job.run)(&abandon));
+        let threads = usize::from(self.share == Share::Student);
+        spawn(move || {
+            humbly(threads, || (job.run)(&abandon));
             *locked(&slot) = None;
             post(Event::Studied);
         });

@@ -8,13 +8,17 @@ mod screen;
 
 use crate::app::{Action, App, Effect, Key};
 use crate::view::{self, Frame, Target};
-pub use background::Scholar;
+pub use background::{Scholar, humbly};
 pub use screen::{ENTER, LEAVE, Screen, mouse_reporting};
 use std::sync::Arc;
+use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 /// The shortest time between two frames that no key asked for.
 pub const FRAME_INTERVAL: Duration = Duration::from_millis(33);
+
+/// The name of the threads that work for students. A fault in one ends that student's desk alone.
+pub const STUDENT_THREAD: &str = "student";
 
 /// What can happen to a viewer.
 #[derive(Debug)]
@@ -28,7 +32,7 @@ pub enum Event {
         gesture: Gesture,
     },
     Resize([u16; 2]),
-    /// A study is done.
+    /// Something on the screen may have changed: a study is done, or the teacher has moved.
     Studied,
     /// The last frame has been taken up by the terminal.
     Flushed,
@@ -81,6 +85,32 @@ macro_rules! keys_of {
     }};
 }
 
+/// The event that a parsed mouse report stands for, if any.
+#[macro_export]
+macro_rules! gesture_of {
+    ($mouse:expr) => {{
+        let gesture = match $mouse.kind {
+            MouseEventKind::Down(MouseButton::Left) => Some(Gesture::Click),
+            MouseEventKind::ScrollUp => Some(Gesture::Wheel { closer: true }),
+            MouseEventKind::ScrollDown => Some(Gesture::Wheel { closer: false }),
+            _ => None,
+        };
+        gesture
+            .map(|gesture| Event::Mouse { column: $mouse.column, row: $mouse.row, gesture })
+            .into_iter()
+            .collect()
+    }};
+}
+
+/// Waits for an event, at most until `deadline`, then takes all that are waiting, to be drawn once.
+pub fn arrivals(events: &Receiver<Event>, deadline: Option<Instant>) -> Vec<Event> {
+    let first = match deadline {
+        Some(deadline) => events.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok(),
+        None => Some(events.recv().unwrap_or(Event::Closed)),
+    };
+    first.into_iter().chain(events.try_iter()).collect()
+}
+
 /// How another thread reports back to a viewer's own.
 pub type Post = Arc<dyn Fn(Event) + Send + Sync>;
 
@@ -107,7 +137,7 @@ pub struct Host {
 
 impl Host {
     pub fn new(app: App, size: [u16; 2], share: Share, post: Post) -> Self {
-        let scholar = Scholar::new(post.clone());
+        let scholar = Scholar::new(post.clone(), share);
         let mut host = Self {
             app,
             size,
@@ -169,13 +199,10 @@ impl Host {
             }
             let (post, share) = (self.post.clone(), self.share);
             self.stepping = true;
-            std::thread::spawn(move || {
+            background::spawn(move || {
                 let began = Instant::now();
-                let stepped = if share == Share::Whole {
-                    job.run(slice)
-                } else {
-                    background::humbly(|| job.run(slice))
-                };
+                let stepped =
+                    if share == Share::Whole { job.run(slice) } else { humbly(1, || job.run(slice)) };
                 if share == Share::Student {
                     std::thread::sleep((4 * began.elapsed()).min(Duration::from_millis(200)));
                 }

@@ -31,7 +31,7 @@ pub fn superscript(number: u64) -> String {
 pub fn subscripted(name: &str) -> String {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
     let letter = stem.strip_suffix('_').unwrap_or(stem);
-    if letter.chars().count() != 1 {
+    if letter.chars().count() != 1 || !letter.starts_with(char::is_alphabetic) {
         return name.to_owned();
     }
     let index = name[stem.len()..].bytes().map(|digit| SUBSCRIPTS[usize::from(digit - b'0')]);

@@ -18,8 +18,10 @@ pub struct Chart {
     /// From back to front.
     pub layers: Vec<Layer>,
     pub legend: Vec<(Shape, Ink, Message)>,
-    /// What a reader must know: a sample, a slice, a point out of view.
+    /// What a reader must know: a sample, a slice, a scale.
     pub notes: Vec<Message>,
+    /// What is true just now: a point out of view, or work in progress.
+    pub alert: Option<Message>,
 }
 
 /// What a line or a mark stands for. Each renderer gives it a colour.
@@ -136,6 +138,7 @@ impl Chart {
             layers: Vec::new(),
             legend: Vec::new(),
             notes: Vec::new(),
+            alert: None,
         }
     }
 

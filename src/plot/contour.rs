@@ -33,7 +33,7 @@ pub fn chart(stage: &Stage, aspect: f64) -> Chart {
             });
             minima.clone_from(&landscape.minima);
         }
-        None => chart.notes.push(msg!("chart-computing")),
+        None => chart.alert = Some(msg!("chart-computing")),
     }
     if minima.is_empty() && stage.terms() == stage.framing[0].tuning(0).terms {
         minima.extend(frame.minimum.as_ref().map(|theta| [theta[a], theta[b]]));
@@ -70,7 +70,7 @@ fn gradient(chart: &mut Chart, stage: &Stage, aspect: f64) {
     {
         chart.arrow(
             here,
-            [0, 1].map(|axis| here[axis] + 0.22 * pull[axis] / on_screen),
+            [0, 1].map(|axis| here[axis] + 0.3 * pull[axis] / on_screen),
             Ink::Gradient,
             aspect,
         );

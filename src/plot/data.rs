@@ -122,7 +122,7 @@ fn curves(stage: &Stage, fit: &Fit, [x, y]: [[f64; 2]; 2], points: &[Datum]) -> 
         chart.line(curve, Ink::Run(run));
         match last_in_view {
             Some(point) if stage.runs.len() > 1 => chart.mark(point, Shape::Present(run), Ink::Run(run)),
-            None if run == stage.focus => chart.notes.push(msg!("chart-model-out-of-view")),
+            None if run == stage.focus => chart.alert = Some(msg!("chart-model-out-of-view")),
             _ => {}
         }
     }

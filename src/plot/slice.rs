@@ -45,9 +45,9 @@ pub fn chart(stage: &Stage) -> Chart {
         ]
     };
     let (here, slope) = (place(&row), row.gradient[index]);
-    let reach = 0.16 / (1.0 / (chart.x.high - chart.x.low)).hypot(0.6 * slope / (chart.y.high - chart.y.low));
-    chart.line([-reach, reach].map(|run| [here[0] + run, here[1] + slope * run]).to_vec(), Ink::Gradient);
+    let reach = 0.22 / (1.0 / (chart.x.high - chart.x.low)).hypot(0.6 * slope / (chart.y.high - chart.y.low));
     trail::paths(&mut chart, stage, &place);
+    chart.line([-reach, reach].map(|run| [here[0] + run, here[1] + slope * run]).to_vec(), Ink::Gradient);
     curve.minima.iter().for_each(|point| chart.mark(*point, Shape::Minimum, Ink::Minimum));
     chart.explain(Shape::Line, Ink::Gradient, msg!("legend-tangent"));
     if !curve.minima.is_empty() {

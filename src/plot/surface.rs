@@ -63,7 +63,7 @@ pub fn chart(stage: &Stage, aspect: f64) -> Chart {
     let page = [-1.45 * tilt.0, 1.45 * tilt.0 + HEIGHT * tilt.1];
     let (mut x, mut y) = (Axis::linear([-1.5, 1.5], ""), Axis::linear(page, ""));
     // Wider than true scale, since terminals are wide and a low picture would waste them.
-    axis::equalise(&mut x, &mut y, (0.7 * aspect).max(aspect.min(1.0)));
+    axis::equalise(&mut x, &mut y, (0.5 * aspect).max(aspect.min(1.0)));
     let mut chart = Chart { framed: false, notes: ground.notes(), ..Chart::new(title, x, y) };
     let [low, high] = heights.map(|height| number::significant(height, 2));
     let scale = if log { msg!("chart-height-log") } else { msg!("chart-height") };

@@ -58,7 +58,7 @@ pub fn heads(chart: &mut Chart, stage: &Stage, place: &impl Fn(&Row) -> Point) {
     {
         let at = chart.pin(place(&trace.row), Shape::Present(run), Ink::Run(run));
         if run == stage.focus && !chart.contains(place(&trace.row)) {
-            chart.notes.insert(0, msg!("chart-out-of-view", t = trace.row.t));
+            chart.alert = Some(msg!("chart-out-of-view", t = trace.row.t));
         }
         if stage.runs.len() == 1 {
             chart.label(at, trace.row.t.to_string(), Ink::Run(run));
@@ -122,5 +122,5 @@ pub fn quantity(problem: &Problem) -> Message {
 /// A chart with nothing in it yet.
 pub fn waiting(title: Message) -> Chart {
     let axis = || super::Axis::linear([0.0, 1.0], "");
-    Chart { framed: false, notes: vec![msg!("chart-computing")], ..Chart::new(title, axis(), axis()) }
+    Chart { framed: false, alert: Some(msg!("chart-computing")), ..Chart::new(title, axis(), axis()) }
 }

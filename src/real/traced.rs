@@ -37,7 +37,15 @@ impl Traced {
     }
 
     pub fn shown(self, fractions: bool) -> String {
-        self.short_fraction().filter(|_| fractions).unwrap_or_else(|| number::brief(self.value))
+        let typed = || Some(number::full(self.value)).filter(|text| self.exact.is_some() && text.len() <= 8);
+        // Four decimals, as in the table; more where those would leave too few digits.
+        let rounded = || {
+            number::significant(
+                self.value,
+                4 + (self.value.abs().log10().floor() + 1.0).clamp(0.0, 7.0) as usize % 7,
+            )
+        };
+        self.short_fraction().filter(|_| fractions).or_else(typed).unwrap_or_else(rounded)
     }
 
     fn combine(

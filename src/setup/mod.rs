@@ -61,6 +61,13 @@ impl Setup {
             (Some(file), None) => file,
             (None, named) => examples::named(named.map_or(examples::DEFAULT, |entry| &entry.text))?,
         };
+        // What an example says to watch holds only for its own settings.
+        let keeps_its_point = |entry: &Entry| {
+            matches!(entry.setting.scope, Scope::Presentation | Scope::Stop)
+                || [EXAMPLE, SETUP].contains(&entry.setting)
+        };
+        let chosen = entries.iter().any(|entry| [EXAMPLE, SETUP].contains(&entry.setting));
+        setup.about = setup.about.filter(|_| chosen && entries.iter().all(keeps_its_point));
         setup.lay_over(entries)?;
         Ok(setup)
     }

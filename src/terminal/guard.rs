@@ -1,6 +1,6 @@
 //! Takes over the terminal, and gives it back however the program ends.
 
-use crate::host::{ENTER, LEAVE};
+use crate::host::{ENTER, LEAVE, STUDENT_THREAD};
 use crossterm::terminal;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -12,11 +12,13 @@ pub struct Guard;
 impl Guard {
     pub fn enter() -> io::Result<Self> {
         let usual = std::panic::take_hook();
-        // A panic on any thread ends the program: the others would wait for that one for ever.
+        // A panic on any of the visualizer's threads ends it: the others would wait for that one for ever.
         std::panic::set_hook(Box::new(move |panic| {
-            give_back();
-            usual(panic);
-            std::process::exit(101);
+            if std::thread::current().name() != Some(STUDENT_THREAD) {
+                give_back();
+                usual(panic);
+                std::process::exit(101);
+            }
         }));
         take().map(|()| Self)
     }
@@ -53,10 +55,4 @@ pub fn give_back() {
         let mut out = io::stdout().lock();
         let _ = out.write_all(LEAVE.as_bytes()).and_then(|()| out.flush());
     }
-}
-
-/// In raw mode Ctrl-Z is only a key, so the signal is sent by hand: to the whole job, as the terminal would.
-pub fn suspend() {
-    #[cfg(unix)]
-    let _ = rustix::process::kill_current_process_group(rustix::process::Signal::TSTP);
 }

@@ -27,15 +27,7 @@ fn translated(event: event::Event) -> Vec<Event> {
         }
         event::Event::Paste(text) => vec![Event::Action(Action::Paste(text))],
         event::Event::Resize(columns, rows) => vec![Event::Resize([columns, rows])],
-        event::Event::Mouse(mouse) => {
-            let gesture = match mouse.kind {
-                MouseEventKind::Down(MouseButton::Left) => Gesture::Click,
-                MouseEventKind::ScrollUp => Gesture::Wheel { closer: true },
-                MouseEventKind::ScrollDown => Gesture::Wheel { closer: false },
-                _ => return Vec::new(),
-            };
-            vec![Event::Mouse { column: mouse.column, row: mouse.row, gesture }]
-        }
+        event::Event::Mouse(mouse) => crate::gesture_of!(mouse),
         _ => Vec::new(),
     }
 }

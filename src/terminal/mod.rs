@@ -2,17 +2,19 @@
 
 mod guard;
 mod input;
-#[cfg(unix)]
-mod signals;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(not(unix), path = "elsewhere.rs")]
+mod system;
 
 use crate::app::{App, ClassEffect, Effect, FileEffect, Notice};
 use crate::host::{self, Event, FRAME_INTERVAL, Host, Post, Screen, Share, files};
 use crate::msg;
 use std::io::{self, Write};
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 use std::time::Instant;
+pub use system::{allow_many_files, host_name, pass_on_signal, wait_for_signal};
 
 /// Whoever else follows this terminal's app.
 pub trait Audience {
@@ -51,8 +53,7 @@ struct Terminal<'a> {
 
 /// Runs the visualizer until it is quit, and returns the app as it was left.
 pub fn run(app: App, Mailbox { post, events }: Mailbox, audience: &mut dyn Audience) -> io::Result<App> {
-    #[cfg(unix)]
-    signals::watch(post.clone())?;
+    system::watch(post.clone())?;
     let guard = guard::Guard::enter()?;
     input::listen(post.clone());
     let ((output, writer), (files, filer)) = (spawn_writer(post.clone()), spawn_filer(post.clone()));
@@ -104,18 +105,9 @@ impl Terminal<'_> {
             }
             let deadline =
                 tick.into_iter().chain((self.host.stale && self.unflushed == 0).then_some(next_frame)).min();
-            let first = match deadline {
-                Some(deadline) => events.recv_timeout(deadline.saturating_duration_since(Instant::now())),
-                None => events.recv().map_err(|_| RecvTimeoutError::Disconnected),
-            };
-            // Everything that is waiting is applied before one frame is drawn.
-
-            for event in first.into_iter().chain(events.try_iter()) {
+            for event in host::arrivals(events, deadline) {
                 keyed |= matches!(event, Event::Several(_));
                 self.handle(event);
-                if self.quitting {
-                    break;
-                }
             }
         }
     }
@@ -128,13 +120,8 @@ impl Terminal<'_> {
 
     fn handle(&mut self, event: Event) {
         match event {
-            Event::Several(events) => {
-                return events.into_iter().for_each(|event| {
-                    if !self.quitting {
-                        self.handle(event)
-                    }
-                });
-            }
+            _ if self.quitting => return,
+            Event::Several(events) => return events.into_iter().for_each(|event| self.handle(event)),
             Event::Flushed => self.unflushed -= 1,
             // A terminal may crop or reflow what it shows, even if it ends at the same size.
             Event::Resize(_) => self.screen.forget(),
@@ -143,7 +130,7 @@ impl Terminal<'_> {
         for effect in self.host.handle(event) {
             match effect {
                 Effect::Quit => self.quitting = true,
-                Effect::Suspend => guard::suspend(),
+                Effect::Suspend => system::suspend(),
                 Effect::Redraw => {
                     self.screen.forget();
                     self.host.size = crossterm::terminal::size().map_or(self.host.size, Into::into);
@@ -168,10 +155,4 @@ impl Terminal<'_> {
 /// Writes to standard output, for which a closed pipe or terminal is no reason to panic.
 pub fn print(text: &str) {
     let _ = writeln!(io::stdout(), "{text}");
-}
-
-/// Ends the process if a signal ended the visualizer.
-pub fn pass_on_signal() {
-    #[cfg(unix)]
-    signals::pass_on();
 }

@@ -2,12 +2,14 @@
 
 use super::pen::{Pen, after, line, wrapped};
 use crate::app::{App, Class, Course, Poll, Role};
+use crate::descent::Plan;
 use crate::lesson::Task;
 use crate::message::{Message, number};
 use crate::msg;
 use crate::plot::Ink;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
+use std::sync::Arc;
 
 /// The rows that the header, the footer and the panels keep on the smallest screen.
 const KEPT_FOR_THE_REST: u16 = 8;
@@ -24,7 +26,15 @@ impl Banner {
         match (&app.course, &app.session.scene.setup.about) {
             (Some(course), _) => banner.lesson(app, pen, course),
             (None, Some(about)) if screen.height >= 22 && app.class.is_none() => {
-                banner.say(pen, about, pen.theme.faint())
+                let (scene, opening) = (&app.session.scene, &app.session.opening);
+                let same = |(now, then): (&Arc<Plan>, &Arc<Plan>)| now.first_difference(then).is_none();
+                let unchanged = scene.plans.len() == opening.plans.len()
+                    && scene.plans.iter().zip(&opening.plans).all(same);
+                banner.say(
+                    pen,
+                    &if unchanged { about.clone() } else { msg!("banner-changed") },
+                    pen.theme.faint(),
+                );
             }
             _ => {}
         }

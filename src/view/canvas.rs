@@ -54,9 +54,10 @@ impl<'a> Canvas<'a> {
                 Layer::Segments { segments, ink, dashed } => {
                     segments.iter().for_each(|ends| canvas.segment(*ends, *ink, *dashed))
                 }
-                Layer::Dots { points, ink } => {
-                    points.iter().for_each(|point| canvas.segment([*point; 2], *ink, false))
-                }
+                Layer::Dots { points, ink } => points
+                    .iter()
+                    .filter(|point| chart.contains(**point))
+                    .for_each(|point| canvas.dot(canvas.in_dots(chart.unit(*point)), *ink)),
                 Layer::Facets(facets) => canvas.surface(pen, facets),
                 Layer::Mark { .. } | Layer::Label { .. } => {}
             }
@@ -97,29 +98,37 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    /// One dot wherever the segment crosses the middle of a dot along its longer way, so that a curve
+    /// is one dot thick however finely it was sampled.
     fn segment(&mut self, ends: [Point; 2], ink: Ink, dashed: bool) {
-        let (Some(ends), [columns, rows]) = (self.chart.clipped(ends), self.size()) else { return };
-        let [from, to] =
-            ends.map(|[x, y]| [place(x, columns * DOTS[0]) as f64, place(1.0 - y, rows * DOTS[1]) as f64]);
-        let (across, down) = ((to[0] - from[0]).abs(), (to[1] - from[1]).abs());
-        let steps = across.max(down).max(1.0);
-        let steep = (ends[1][1] - ends[0][1]).abs() * (rows * DOTS[1]) as f64
-            > (ends[1][0] - ends[0][0]).abs() * (columns * DOTS[0]) as f64;
-        for step in 0..=steps as usize {
-            let [x, y] = [0, 1]
-                .map(|axis| (from[axis] + (to[axis] - from[axis]) * step as f64 / steps + 0.5) as usize);
-            if dashed && (if steep { y } else { x }) % 3 != 0 {
-                continue;
-            }
-            // The later ink takes the cell, and a faint line's dots give way instead of taking its colour.
-            let (bit, stroke) =
-                (BITS[y % DOTS[1]][x % DOTS[0]], &mut self.strokes[y / DOTS[1] * columns + x / DOTS[0]]);
-            *stroke = match *stroke {
-                Some((_, old)) if recedes(ink) && !recedes(old) => *stroke,
-                Some((dots, old)) if old == ink || !recedes(old) => Some((dots | bit, ink)),
-                _ => Some((bit, ink)),
-            };
+        let Some([from, to]) = self.chart.clipped(ends).map(|ends| ends.map(|unit| self.in_dots(unit)))
+        else {
+            return;
+        };
+        let along = usize::from((to[1] - from[1]).abs() > (to[0] - from[0]).abs());
+        let middles = (from[along].min(to[along]) - 0.5).ceil() as usize
+            ..(from[along].max(to[along]) - 0.5).ceil() as usize;
+        for middle in middles.filter(|middle| !dashed || middle % 4 < 2) {
+            let share = (middle as f64 + 0.5 - from[along]) / (to[along] - from[along]);
+            self.dot([0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis])), ink);
         }
+    }
+
+    fn in_dots(&self, [x, y]: Point) -> Point {
+        [x * (self.size()[0] * DOTS[0]) as f64, (1.0 - y) * (self.size()[1] * DOTS[1]) as f64]
+    }
+
+    /// The later ink takes the cell, and a faint line's dots give way instead of taking its colour.
+    fn dot(&mut self, at: Point, ink: Ink) {
+        let ([x, y], columns) =
+            ([0, 1].map(|axis| (at[axis] as usize).min(self.size()[axis] * DOTS[axis] - 1)), self.size()[0]);
+        let (bit, stroke) =
+            (BITS[y % DOTS[1]][x % DOTS[0]], &mut self.strokes[y / DOTS[1] * columns + x / DOTS[0]]);
+        *stroke = match *stroke {
+            Some((_, old)) if recedes(ink) && !recedes(old) => *stroke,
+            Some((dots, old)) if old == ink || !recedes(old) => Some((dots | bit, ink)),
+            _ => Some((bit, ink)),
+        };
     }
 
     /// Two pixels a cell where there is colour; elsewhere, characters of growing density.

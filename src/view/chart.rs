@@ -41,15 +41,15 @@ impl Target {
 
 pub fn draw(pen: &mut Pen, stage: &Stage, view: View, area: Rect, boxed: bool) -> Option<Target> {
     // The plotting area depends on the labels, which depend on its shape: so the shape is estimated.
-    let margins = if boxed { [7, 5] } else { [4, 2] };
+    let margins = if boxed { [6, 3 + u16::from(stage.runs.len() > 1) * 2] } else { [4, 2] };
     let [columns, rows] = [area.width.saturating_sub(margins[0]), area.height.saturating_sub(margins[1])]
         .map(|cells| f64::from(cells.max(1)));
     let chart = stage.chart(view, columns / (2.0 * rows));
     let mut inside = area;
     if boxed {
         inside = pen.frame(area, &chart.title);
-        notes(pen, &chart, area);
         inside = legend(pen, &chart, inside);
+        notes(pen, &chart, area);
     }
     let plot = if chart.framed { axes(pen, &chart, inside) } else { inside };
     Canvas::draw(pen, &chart, plot);
@@ -59,13 +59,16 @@ pub fn draw(pen: &mut Pen, stage: &Stage, view: View, area: Rect, boxed: bool) -
 /// Notes go on the bottom border, and a heat map's scale beside the title.
 fn notes(pen: &mut Pen, chart: &Chart, area: Rect) {
     let mut words = String::new();
-    for note in chart.notes.iter().map(|note| pen.say(note)) {
+    for note in chart.alert.iter().chain(&chart.notes).map(|note| pen.say(note)) {
         if words.is_empty() || width(&words) + width(&note) + 6 <= area.width {
             words = if words.is_empty() { note } else { format!("{words}; {note}") };
         }
     }
     if !words.is_empty() {
-        pen.on_border(line(area, usize::from(area.height.saturating_sub(1))), &words, Style::reset());
+        let edge = line(area, usize::from(area.height.saturating_sub(1)));
+        let rule = pen.theme.either('─', '-').to_string().repeat(edge.width.saturating_sub(2).into());
+        pen.write(after(edge, 1), &rule, Style::reset().patch(pen.theme.faint()));
+        pen.on_border(edge, &words, Style::reset());
     }
     let Some(levels @ [lowest, .., highest]) = chart.field.as_ref().map(|field| field.levels.as_slice())
     else {
@@ -100,7 +103,7 @@ fn notes(pen: &mut Pen, chart: &Chart, area: Rect) {
 /// Writes the legend at the foot of `area`, and returns the rest.
 fn legend(pen: &mut Pen, chart: &Chart, area: Rect) -> Rect {
     let (most_lines, room) = (
-        if area.height < 7 { 0 } else { usize::from(area.height / 6).clamp(1, 6) },
+        if area.height < 7 { 0 } else { usize::from(area.height / 5).clamp(1, 6) },
         area.width.saturating_sub(1),
     );
     let (mut lines, mut used) = (Vec::new(), u16::MAX);
@@ -115,10 +118,12 @@ fn legend(pen: &mut Pen, chart: &Chart, area: Rect) -> Rect {
         lines.last_mut().into_iter().for_each(|line| line.push((*shape, *ink, words.clone())));
     }
     lines.truncate(most_lines);
-    let (rest, foot) = split_bottom(area, lines.len() as u16);
+    // With no notes to put there, the bottom border has room for a line of it.
+    let on_border = u16::from(chart.notes.is_empty() && !lines.is_empty());
+    let (rest, foot) = split_bottom(Rect { height: area.height + on_border, ..area }, lines.len() as u16);
     let dark = chart.field.is_some() || !chart.framed;
     for (index, entries) in lines.into_iter().enumerate() {
-        let (mut space, theme) = (after(line(foot, index), 1), pen.theme);
+        let (mut space, theme) = (pen.write(line(foot, index), " ", Style::new()), pen.theme);
         for (shape, ink, words) in entries {
             let on_heat = dark && theme.paints();
             let style = if on_heat {
@@ -126,11 +131,11 @@ fn legend(pen: &mut Pen, chart: &Chart, area: Rect) -> Rect {
             } else {
                 theme.ink(ink, false)
             };
-            space = pen.write(space, &theme.glyph(shape).to_string(), style);
+            space = pen.write(space, &theme.glyph(shape).to_string(), Style::reset().patch(style));
             space = pen.write(
                 space,
                 if width(&words) > space.width { words.trim_end() } else { &words },
-                Style::new(),
+                Style::reset(),
             );
         }
     }
@@ -139,62 +144,66 @@ fn legend(pen: &mut Pen, chart: &Chart, area: Rect) -> Rect {
 
 /// Draws the axes in `area`, and returns the plotting area.
 fn axes(pen: &mut Pen, chart: &Chart, area: Rect) -> Rect {
-    let (theme, rows) = (pen.theme, area.height.saturating_sub(2));
-    let (ticks, name) = (chart.y.ticks(usize::from(rows / 3 + 1).min(8)), pen.say(&chart.y.label));
-    let gutter = ticks
+    // A heat map's own edge serves as the horizontal axis, which saves a row where rows are few.
+    let ruled = chart.field.is_none() || area.height > 16;
+    let (theme, rows) = (pen.theme, area.height.saturating_sub(1 + u16::from(ruled)));
+    let (ticks, name) = (chart.y.ticks(usize::from(rows / 2).min(8)), pen.say(&chart.y.label));
+    let widest = ticks
         .iter()
         .map(|(_, label)| width(label))
-        .max()
-        .unwrap_or(0)
-        .max(if width(&name) <= 5 { width(&name) } else { 0 })
-        .max(2)
-        .min(area.width / 3);
+        .chain(Some(width(&name)).filter(|width| *width <= 5))
+        .max();
+    let gutter = widest.unwrap_or(0).max(2).min(area.width / 3);
     let plot = Rect { height: rows, ..after(area, gutter + 1) };
     if plot.is_empty() {
         return plot;
     }
     (plot.y..plot.bottom()).for_each(|y| pen.put(plot.x - 1, y, theme.either('│', '|'), theme.faint()));
-    (plot.x..plot.right()).for_each(|x| pen.put(x, plot.bottom(), theme.either('─', '-'), theme.faint()));
-    pen.put(plot.x - 1, plot.bottom(), theme.either('└', '+'), theme.faint());
-    let mut top_is_free = true;
+    let (beside, named_on_top) =
+        (|row: usize| Rect { width: gutter, ..line(area, row) }, width(&name) <= gutter && rows > 3);
     for (value, label) in ticks {
         let row = place(1.0 - chart.y.unit(value), rows.into());
-        let space = Rect { width: gutter, ..line(area, row) };
-        top_is_free &= row > 0;
-        pen.clear(space);
-        pen.write_right(space, &label, theme.faint());
-        pen.put(plot.x - 1, space.y, theme.either('┤', '+'), theme.faint());
+        if row > 0 || !named_on_top {
+            pen.clear(beside(row));
+            pen.write_right(beside(row), &label, theme.faint());
+            pen.put(plot.x - 1, beside(row).y, theme.either('┤', '+'), theme.faint());
+        }
     }
-    // A name that has no room above the ticks goes at the far end of the other axis's line.
-    let (foot, across) = (line(area, usize::from(rows)), pen.say(&chart.x.label));
-    if top_is_free && width(&name) <= gutter {
-        pen.write_right(Rect { width: gutter, ..line(area, 0) }, &name, Style::new().bold());
-    } else if width(&name) <= gutter {
-        pen.write_right(Rect { width: gutter, ..foot }, &name, Style::new().bold());
-    }
-    let mut labels = line(area, usize::from(rows) + 1);
-    if width(&name) > gutter {
-        labels = pen.write(
+    let labels = line(area, usize::from(area.height - 1));
+    let labels = if named_on_top {
+        pen.write_right(beside(0), &name, Style::new().bold());
+        labels
+    } else {
+        pen.write(
             labels,
             &format!("{}{} ", theme.either('↑', '^'), clip(&name, usize::from(area.width / 3))),
             Style::new().bold(),
-        );
-    }
-    labels = pen.write_right(
-        labels,
-        &format!(" {}", clip(&across, usize::from(area.width / 3))),
-        Style::new().bold(),
-    );
-    for (value, label) in chart.x.ticks(usize::from(plot.width / 7).min(10)) {
-        let x = plot.x + place(chart.x.unit(value), plot.width.into()) as u16;
+        )
+    };
+    horizontal_axis(pen, &chart.x, plot, labels, ruled);
+    plot
+}
+
+fn horizontal_axis(pen: &mut Pen, axis: &Axis, plot: Rect, labels: Rect, ruled: bool) {
+    let (theme, name) = (pen.theme, clip(&pen.say(&axis.label), usize::from(plot.width / 3)));
+    let rule = |pen: &mut Pen, x: u16, fancy: char, plain: char| {
+        if ruled {
+            pen.put(x, plot.bottom(), theme.either(fancy, plain), theme.faint());
+        }
+    };
+    rule(pen, plot.x - 1, '└', '+');
+    (plot.x..plot.right()).for_each(|x| rule(pen, x, '─', '-'));
+    let mut labels = pen.write_right(labels, &format!(" {name}"), Style::new().bold());
+    let widest = axis.ticks(6).iter().map(|(_, label)| width(label)).max().unwrap_or(1);
+    for (value, label) in axis.ticks(usize::from(plot.width / (widest + 4)).min(10)) {
+        let x = plot.x + place(axis.unit(value), plot.width.into()) as u16;
         let start = x.saturating_sub(width(&label) / 2).min(labels.right().saturating_sub(width(&label)));
         if start >= labels.x
             && start + width(&label) <= labels.right()
             && (start..start + width(&label)).contains(&x)
         {
-            pen.put(x, plot.bottom(), theme.either('┬', '+'), theme.faint());
+            rule(pen, x, '┬', '+');
             labels = after(pen.write(after(labels, start - labels.x), &label, theme.faint()), 1);
         }
     }
-    plot
 }

@@ -2,7 +2,7 @@
 
 use super::layout::split_top;
 use super::pen::{Pen, line, scrolled, wrapped};
-use crate::app::{App, Seat};
+use crate::app::{App, Seat, Standing};
 use crate::message::text::{clip, pad_left, pad_right};
 use crate::message::{Message, number};
 use crate::msg;
@@ -36,13 +36,14 @@ pub fn draw(pen: &mut Pen, app: &App, area: Rect, selected: usize) {
         } else {
             msg!("roster-own")
         };
+        let run = seat.own.clone().unwrap_or_else(|| Standing::of(&app.session));
         row([
             (&seat.name).into(),
             sees,
-            number::significant(seat.rate, 3).into(),
-            seat.t.into(),
-            number::fitted(seat.loss, 4, 10).into(),
-            seat.status.clone(),
+            number::significant(run.rate, 3).into(),
+            run.t.into(),
+            number::fitted(run.loss, 4, 10).into(),
+            run.status,
         ])
     };
     let height = usize::from(list.height.saturating_sub(1));

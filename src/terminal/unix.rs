@@ -1,8 +1,9 @@
-//! Signals, and a terminal that goes away without sending one.
+//! What only Unix has: signals, and a terminal that goes away without sending one.
 
 use super::guard;
 use crate::host::{Event, Post};
 use rustix::event::{PollFd, PollFlags, poll};
+use rustix::process::{self, Resource, Rlimit, Signal};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
@@ -57,9 +58,32 @@ fn end(signal: i32, post: &Post) {
 }
 
 /// Dies of the signal that ended the visualizer, if one did, as a shell expects.
-pub fn pass_on() {
+pub fn pass_on_signal() {
     let signal = ENDED_BY.load(Ordering::SeqCst);
     if signal != 0 {
         let _ = emulate_default_handler(signal);
     }
+}
+
+/// In raw mode Ctrl-Z is only a key, so the signal is sent by hand: to the whole job, as the terminal would.
+pub fn suspend() {
+    let _ = process::kill_current_process_group(Signal::TSTP);
+}
+
+pub fn wait_for_signal() -> std::io::Result<()> {
+    Signals::new([SIGTERM, SIGINT])?.forever().next();
+    Ok(())
+}
+
+pub fn host_name() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into_owned()
+}
+
+/// The usual limit of 256 or 1024 open files is too low for a class.
+pub fn allow_many_files() {
+    let Rlimit { current, maximum } = process::getrlimit(Resource::Nofile);
+    let _ = process::setrlimit(
+        Resource::Nofile,
+        Rlimit { current: current.map(|now| now.max(maximum.unwrap_or(u64::MAX).min(10_000))), maximum },
+    );
 }

@@ -1,0 +1,324 @@
+//! One SSH connection. It is granted one terminal with the app on it; russh refuses whatever is not
+//! handled here, forwarding included.
+
+use super::desk::Desk;
+use super::door::Door;
+use super::keys::Keyboard;
+use super::room::{Room, Ticket};
+use crate::app::Look;
+use crate::host::{Event, Post};
+use crate::message::Message;
+use crate::msg;
+use russh::server::{
+    Auth, ChannelOpenHandle, Config, Handler, Msg, PublicKeyOffer, Session, VerifiedPublicKey,
+};
+use russh::{Channel, ChannelId, ChannelWriteHalf, MethodKind, MethodSet, Pty};
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::io::AsyncWriteExt;
+use tokio::net::TcpStream;
+use tokio::sync::{OwnedSemaphorePermit, mpsc, oneshot};
+
+const TIME_TO_LOG_IN: Duration = Duration::from_secs(120);
+/// After a goodbye, a client that has not hung up by then is cut off.
+const TIME_TO_LEAVE: Duration = Duration::from_secs(2);
+const LARGEST_WINDOW: [u32; 2] = [250, 80];
+const VARIABLES: [&str; 6] = ["LANG", "LC_ALL", "LC_CTYPE", "LC_MESSAGES", "COLORTERM", "NO_COLOR"];
+
+/// What a desk writes, and word that it has closed.
+type Outputs = (mpsc::UnboundedReceiver<String>, oneshot::Receiver<()>);
+type Outcome<T = ()> = Result<T, russh::Error>;
+
+struct Connection {
+    peer: IpAddr,
+    door: Arc<Door>,
+    room: Arc<Room>,
+    name: String,
+    variables: HashMap<String, String>,
+    size: Option<[u16; 2]>,
+    keyboard: Keyboard,
+    stage: Stage,
+}
+
+enum Stage {
+    Arriving(Lobby),
+    Opened(Lobby, ChannelWriteHalf<Msg>),
+    Seated(Ticket),
+    Refused,
+}
+
+/// A place among the logins in progress, and a way to say that it has ended.
+struct Lobby {
+    _login: OwnedSemaphorePermit,
+    /// Takes the task that ends when the terminal is done with.
+    entered: oneshot::Sender<tokio::task::JoinHandle<()>>,
+}
+
+pub async fn serve(
+    mut stream: TcpStream,
+    peer: IpAddr,
+    login: Option<OwnedSemaphorePermit>,
+    config: Arc<Config>,
+    door: Arc<Door>,
+    room: Arc<Room>,
+) {
+    let Some(_login) = login else {
+        let _ = stream.write_all(format!("{}\r\n", msg!("class-busy").say(room.lang())).as_bytes()).await;
+        return;
+    };
+    let _ = stream.set_nodelay(true);
+    let Ok((stream, socket)) =
+        stream.into_std().and_then(|socket| Ok((TcpStream::from_std(socket.try_clone()?)?, socket)))
+    else {
+        return;
+    };
+    let (entered, seated) = oneshot::channel();
+    let stage = Stage::Arriving(Lobby { _login, entered });
+    let handler = Connection {
+        peer,
+        door,
+        room,
+        name: String::new(),
+        variables: HashMap::new(),
+        size: None,
+        keyboard: Keyboard::default(),
+        stage,
+    };
+    let session = async { russh::server::run_stream(config, stream, handler).await?.await };
+    let overdue = async {
+        if let Ok(Ok(terminal)) = tokio::time::timeout(TIME_TO_LOG_IN, seated).await {
+            let _ = terminal.await;
+        }
+        tokio::time::sleep(TIME_TO_LEAVE).await;
+    };
+    tokio::select! {
+        _ = session => {}
+        () = overdue => {}
+    }
+    // russh runs the session in a task of its own, which ends with its socket.
+    let _ = socket.shutdown(std::net::Shutdown::Both);
+}
+
+fn window(columns: u32, rows: u32) -> [u16; 2] {
+    // A client with no terminal of its own reports a size of zero.
+    if columns == 0 || rows == 0 {
+        [80, 24]
+    } else {
+        [columns.min(LARGEST_WINDOW[0]) as u16, rows.min(LARGEST_WINDOW[1]) as u16]
+    }
+}
+
+impl Connection {
+    /// Many clients send no locale; those get UTF-8 and the teacher's language.
+    fn look(&self) -> Look {
+        let usual = |name: &str| (name == "LANG").then(|| format!("{}.UTF-8", self.room.lang().code()));
+        Look::from_environment(|name| self.variables.get(name).cloned().or_else(|| usual(name)))
+    }
+
+    fn verdict(&mut self, user: &str, admitted: bool) -> Outcome<Auth> {
+        self.name =
+            user.chars().filter(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.')).take(16).collect();
+        let again = Auth::Reject {
+            proceed_with_methods: Some(MethodSet::from(&[MethodKind::Password][..])),
+            partial_success: false,
+        };
+        Ok(if admitted { Auth::Accept } else { again })
+    }
+
+    /// Says why, and closes the channel.
+    fn refuse(&mut self, why: &Message) {
+        if let Stage::Opened(lobby, channel) = std::mem::replace(&mut self.stage, Stage::Refused) {
+            let words = format!("{}\r\n", self.look().voice().say(why));
+            let _ = lobby.entered.send(tokio::spawn(async move {
+                let _ = channel.extended_data_bytes(1, words).await;
+                hang_up(&channel, 1).await;
+            }));
+        }
+    }
+
+    fn refuse_request(&mut self, channel: ChannelId, session: &mut Session) -> Outcome {
+        self.refuse(&msg!("class-only-the-app"));
+        session.channel_failure(channel)
+    }
+}
+
+async fn hang_up(channel: &ChannelWriteHalf<Msg>, status: u32) {
+    let _ = (channel.exit_status(status).await, channel.eof().await, channel.close().await);
+}
+
+/// Sends what the desk produces. Waiting on the student's window here is what makes a desk skip frames.
+async fn relay(
+    channel: ChannelWriteHalf<Msg>,
+    (mut frames, goodbye): Outputs,
+    post: Post,
+    _presence: Arc<()>,
+) {
+    let sending = async {
+        while let Some(bytes) = frames.recv().await {
+            let sent = channel.data_bytes(bytes).await;
+            post(if sent.is_ok() { Event::Flushed } else { Event::Closed });
+        }
+        hang_up(&channel, 0).await;
+    };
+    // A student who has stopped reading must not hold the connection open once the desk is closed.
+    let overdue = async {
+        let _ = goodbye.await;
+        tokio::time::sleep(TIME_TO_LEAVE).await;
+    };
+    tokio::select! {
+        () = sending => {}
+        () = overdue => {}
+    }
+}
+
+impl Handler for Connection {
+    type Error = russh::Error;
+
+    async fn auth_password(&mut self, user: &str, password: &str) -> Outcome<Auth> {
+        let admitted = self.door.admits(self.peer, password).await;
+        self.verdict(user, admitted)
+    }
+
+    async fn auth_publickey_offered(&mut self, _: &str, offer: PublicKeyOffer<'_>) -> Outcome<Auth> {
+        let methods = Some(MethodSet::from(&[MethodKind::PublicKey, MethodKind::Password][..]));
+        Ok(if self.door.knows(offer.public_key) {
+            Auth::Accept
+        } else {
+            Auth::Reject { proceed_with_methods: methods, partial_success: false }
+        })
+    }
+
+    async fn auth_publickey(&mut self, user: &str, key: VerifiedPublicKey<'_>) -> Outcome<Auth> {
+        self.verdict(user, self.door.knows(key.public_key))
+    }
+
+    async fn channel_open_session(
+        &mut self,
+        channel: Channel<Msg>,
+        reply: ChannelOpenHandle,
+        _: &mut Session,
+    ) -> Outcome {
+        match std::mem::replace(&mut self.stage, Stage::Refused) {
+            Stage::Arriving(lobby) => {
+                self.stage = Stage::Opened(lobby, channel.split().1);
+                reply.accept().await;
+            }
+            other => self.stage = other,
+        }
+        Ok(())
+    }
+
+    async fn pty_request(
+        &mut self,
+        channel: ChannelId,
+        term: &str,
+        columns: u32,
+        rows: u32,
+        _: u32,
+        _: u32,
+        _: &[(Pty, u32)],
+        session: &mut Session,
+    ) -> Outcome {
+        self.variables.insert("TERM".into(), term.chars().take(64).collect());
+        self.size = Some(window(columns, rows));
+        session.channel_success(channel)
+    }
+
+    async fn env_request(
+        &mut self,
+        channel: ChannelId,
+        name: &str,
+        value: &str,
+        session: &mut Session,
+    ) -> Outcome {
+        if !VARIABLES.contains(&name) {
+            return session.channel_failure(channel);
+        }
+        self.variables.insert(name.into(), value.chars().take(64).collect());
+        session.channel_success(channel)
+    }
+
+    async fn shell_request(&mut self, id: ChannelId, session: &mut Session) -> Outcome {
+        if !matches!(self.stage, Stage::Opened(..)) {
+            return session.channel_failure(id);
+        }
+        let ((frames, written), (open, closed)) = (mpsc::unbounded_channel(), oneshot::channel());
+        let seated = self
+            .size
+            .ok_or_else(|| msg!("class-only-the-app"))
+            .and_then(|size| Desk::open(&self.room, &self.name, self.look(), size, (frames, open)));
+        match (seated, std::mem::replace(&mut self.stage, Stage::Refused)) {
+            (Ok(ticket), Stage::Opened(lobby, channel)) => {
+                let _ = lobby.entered.send(tokio::spawn(relay(
+                    channel,
+                    (written, closed),
+                    ticket.post.clone(),
+                    self.room.presence(),
+                )));
+                self.stage = Stage::Seated(ticket);
+            }
+            (refusal, stage) => {
+                self.stage = stage;
+                refusal.err().iter().for_each(|why| self.refuse(why));
+            }
+        }
+        session.channel_success(id)
+    }
+
+    async fn exec_request(&mut self, channel: ChannelId, _: &[u8], session: &mut Session) -> Outcome {
+        self.refuse_request(channel, session)
+    }
+
+    async fn subsystem_request(&mut self, channel: ChannelId, _: &str, session: &mut Session) -> Outcome {
+        self.refuse_request(channel, session)
+    }
+
+    async fn x11_request(
+        &mut self,
+        channel: ChannelId,
+        _: bool,
+        _: &str,
+        _: &str,
+        _: u32,
+        session: &mut Session,
+    ) -> Outcome {
+        session.channel_failure(channel)
+    }
+
+    async fn data(&mut self, _: ChannelId, bytes: &[u8], _: &mut Session) -> Outcome {
+        if let Stage::Seated(ticket) = &self.stage {
+            match self.keyboard.read(bytes) {
+                Some(events) => (ticket.post)(Event::Several(events)),
+                None => ticket.dismiss(msg!("class-flooded")),
+            }
+        }
+        Ok(())
+    }
+
+    async fn window_change_request(
+        &mut self,
+        _: ChannelId,
+        columns: u32,
+        rows: u32,
+        _: u32,
+        _: u32,
+        _: &mut Session,
+    ) -> Outcome {
+        self.size = Some(window(columns, rows));
+        match &self.stage {
+            Stage::Seated(ticket) if self.keyboard.allows(8) => {
+                (ticket.post)(Event::Resize(window(columns, rows)))
+            }
+            Stage::Seated(ticket) => ticket.dismiss(msg!("class-flooded")),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    async fn channel_close(&mut self, _: ChannelId, _: &mut Session) -> Outcome {
+        self.stage = Stage::Refused;
+        Ok(())
+    }
+}

@@ -1,0 +1,63 @@
+//! A student's bytes as events, at a bounded rate.
+
+use crate::app::Action;
+use crate::host::{Event, Gesture};
+use std::time::Instant;
+use termina::event::{KeyCode, KeyEventKind, Modifiers, MouseButton, MouseEventKind};
+
+/// Bytes: room for a long pasted line, and far more each second than any typist needs.
+const BURST: f64 = 16_384.0;
+const EACH_SECOND: f64 = 1_024.0;
+
+pub struct Keyboard {
+    parser: termina::Parser,
+    allowed: f64,
+    since: Instant,
+    /// Bytes that the parser holds without having made anything of them.
+    unparsed: usize,
+}
+
+impl Default for Keyboard {
+    fn default() -> Self {
+        Self { parser: termina::Parser::default(), allowed: BURST, since: Instant::now(), unparsed: 0 }
+    }
+}
+
+impl Keyboard {
+    /// Counts `bytes` against the rate, and says whether they are within it.
+    pub fn allows(&mut self, bytes: usize) -> bool {
+        let waited = std::mem::replace(&mut self.since, Instant::now()).elapsed().as_secs_f64();
+        self.allowed = (self.allowed + waited * EACH_SECOND).min(BURST) - bytes as f64;
+        self.allowed >= 0.0
+    }
+
+    /// None if the student sends too much.
+    pub fn read(&mut self, bytes: &[u8]) -> Option<Vec<Event>> {
+        self.unparsed += bytes.len();
+        if !self.allows(bytes.len()) || self.unparsed as f64 > BURST {
+            return None;
+        }
+        self.parser.parse(bytes, false);
+        let parsed: Vec<termina::Event> = std::iter::from_fn(|| self.parser.pop()).collect();
+        if !parsed.is_empty() {
+            self.unparsed = 0;
+        }
+        Some(parsed.into_iter().flat_map(translated).collect())
+    }
+}
+
+fn translated(event: termina::Event) -> Vec<Event> {
+    match event {
+        termina::Event::Key(key) if key.kind != KeyEventKind::Release => {
+            let (control, alt) =
+                (key.modifiers.contains(Modifiers::CONTROL), key.modifiers.contains(Modifiers::ALT));
+            crate::keys_of!(KeyCode, Escape, key.code, control, alt, KeyCode::Function(1))
+                .into_iter()
+                .map(Event::from)
+                .collect()
+        }
+        termina::Event::Paste(text) => vec![Event::Action(Action::Paste(text))],
+        termina::Event::Mouse(mouse) => crate::gesture_of!(mouse),
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,250 @@
+//! A class on loopback: the real server, a teacher in a pseudo-terminal, and students in this process.
+
+use crate::pty::{PATIENCE, Pty};
+use crate::student::{self, Student};
+use crate::support::GRADUS;
+use russh::ChannelMsg;
+use russh::keys::{Algorithm, PrivateKey, PrivateKeyWithHashAlg};
+use std::sync::Arc;
+use tempfile::TempDir;
+
+pub const PASSCODE: &str = "open-sesame";
+
+pub struct Class {
+    pub teacher: Pty,
+    pub port: u16,
+    pub folder: TempDir,
+}
+
+impl Class {
+    pub fn begin(more: &[&str]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let key = folder.path().join("keys/host");
+        let arguments =
+            [&[GRADUS, "serve", "--listen", "127.0.0.1:0", "--host-key", key.to_str().unwrap()], more]
+                .concat();
+        let mut teacher = Pty::spawn(&arguments, &[("GRADUS_PASSCODE", PASSCODE)], [100, 30]);
+        let text = teacher.shows("SHA256:").shows("--listen 0.0.0.0").text();
+        let port = text.split("ssh -p ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
+        Self { teacher, port, folder }
+    }
+
+    async fn join(&self, name: &str) -> Student {
+        let mut student = Student::join(self.port, name, PASSCODE, [80, 24], &[]).await;
+        student.shows("t = ").await;
+        student
+    }
+}
+
+#[tokio::test]
+async fn students_follow_each_in_their_own_way_until_they_take_a_copy() {
+    let mut class = Class::begin(&[]);
+    let (mut ana, mut bia) = (
+        class.join("ana").await,
+        Student::join(class.port, "bia", PASSCODE, [60, 20], &[("LANG", "pt_BR")]).await,
+    );
+    class.teacher.shows("2 here").send("  ");
+    ana.shows("0.8750").await.send("\t").await.shows("Data and model").await.shows("teacher's run").await;
+    assert!(bia.shows("convergindo").await.shows("0.8750").await.text().is_ascii());
+    ana.send("+++ ").await.shows("your own copy").await.shows("converged").await;
+    class.teacher.send(" ").shows("1.1563");
+    bia.shows("1.1563").await;
+    assert!(
+        !ana.send("?")
+            .await
+            .shows("Keys")
+            .await
+            .send("?")
+            .await
+            .shows("2.0000")
+            .await
+            .text()
+            .contains("1.1563")
+    );
+    ana.send("f").await.shows("1.1563").await.send("f").await.shows("converged").await;
+    class.teacher.send(":lesson 3\r");
+    bia.shows("A taxa de aprendizado").await;
+}
+
+#[tokio::test]
+async fn a_name_gets_its_copy_back_and_a_name_in_use_gets_a_number() {
+    let mut class = Class::begin(&[]);
+    let mut ana = class.join("ana").await;
+    ana.send("    ").await.shows("t = 4").await;
+    class.join("Ana").await.shows("You are here as ana-2").await.shows("t = 0").await;
+    ana.drop_connection().await;
+    class
+        .teacher
+        .send("k")
+        .until(|pty| pty.text().lines().any(|line| line.contains("ana  ") && line.contains("away")));
+    let mut ana = class.join("ana").await;
+    ana.shows("t = 4")
+        .await
+        .send("q")
+        .await
+        .shows("Leave the class?")
+        .await
+        .send("y")
+        .await
+        .is_sent_away("You have left")
+        .await;
+}
+
+#[tokio::test]
+async fn the_teacher_assigns_shows_polls_recalls_removes_and_ends() {
+    let mut class = Class::begin(&[]);
+    let (mut ana, mut bia) = (class.join("ana").await, class.join("bia\x1b[2J").await);
+    class.teacher.send(" :assign\r");
+    bia.shows("your own copy").await;
+    ana.shows("your own copy").await.send(":lr=0.9\r  ").await.shows("diverging").await;
+    class
+        .teacher
+        .send("k")
+        .shows("bia2j")
+        .shows("diverging")
+        .send("\r")
+        .shows("Showing ana's run")
+        .shows("t = 3")
+        .send(":recall\r")
+        .shows("t = 1");
+    ana.shows("called everyone back").await.shows("t = 1").await;
+    class.teacher.send(":poll\r").shows("= ?");
+    ana.shows("Poll:").await.shows("= ?").await.send("\r7/8\r").await.shows("is in").await;
+    assert!(!bia.shows("Poll:").await.send("\r1\r").await.shows("is in").await.text().contains("0.875"));
+    class.teacher.shows("2 answers").shows("0.875 █████ 1").send(" ");
+    bia.shows("θ = 0.875. The class said").await;
+    ana.send("f").await.shows("diverging").await;
+    class.teacher.send(":remove bia2j\r");
+    bia.is_sent_away("removed you").await;
+    class.teacher.send("q").shows("End the class").send("y");
+    ana.is_sent_away("The class has ended").await;
+}
+
+#[tokio::test]
+async fn only_the_passcode_or_a_listed_key_gets_in() {
+    let [listed, other] =
+        [0, 1].map(|_| Arc::new(PrivateKey::random(&mut rand::rng(), Algorithm::Ed25519).unwrap()));
+    let keys = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&keys, listed.public_key().to_openssh().unwrap()).unwrap();
+    let class = Class::begin(&["--authorized-keys", keys.path().to_str().unwrap(), "--max-students", "1"]);
+    let mut visitor = student::connect(class.port).await;
+    assert!(!visitor.authenticate_none("eve").await.unwrap().success());
+    assert!(
+        !visitor
+            .authenticate_publickey("eve", PrivateKeyWithHashAlg::new(other, None))
+            .await
+            .unwrap()
+            .success()
+    );
+    assert!(!visitor.authenticate_password("eve", "open-sesam").await.unwrap().success());
+    assert!(
+        student::connect(class.port)
+            .await
+            .authenticate_publickey("ana", PrivateKeyWithHashAlg::new(listed, None))
+            .await
+            .unwrap()
+            .success()
+    );
+    let _seated = class.join("ana").await;
+    Student::join(class.port, "bia", PASSCODE, [80, 24], &[]).await.is_sent_away("This class is full").await;
+    #[cfg(unix)]
+    assert_eq!(
+        std::os::unix::fs::MetadataExt::mode(&class.folder.path().join("keys/host").metadata().unwrap())
+            & 0o777,
+        0o600
+    );
+}
+
+#[tokio::test]
+async fn nothing_but_the_app_is_offered() {
+    let class = Class::begin(&[]);
+    for request in ["exec", "subsystem", "shell with no terminal"] {
+        let mut channel = student::log_in(class.port, "eve", PASSCODE).await;
+        let session = channel.channel_open_session().await.unwrap();
+        match request {
+            "exec" => session.exec(true, "id").await,
+            "subsystem" => session.request_subsystem(true, "sftp").await,
+            _ => session.request_shell(true).await,
+        }
+        .unwrap();
+        assert!(
+            channel.channel_open_direct_tcpip("127.0.0.1", class.port.into(), "127.0.0.1", 1).await.is_err()
+        );
+        assert!(channel.tcpip_forward("127.0.0.1", 0).await.is_err());
+        let (mut session, _kept) = (session, &mut channel);
+        while let Some(message) = tokio::time::timeout(PATIENCE, session.wait()).await.unwrap() {
+            assert!(
+                !matches!(message, ChannelMsg::Data { .. } | ChannelMsg::ExitStatus { exit_status: 0 }),
+                "{request}: {message:?}"
+            );
+        }
+    }
+    let (mut eve, path) = (class.join("eve").await, class.folder.path().join("a.csv").display().to_string());
+    std::fs::write(&path, "x,y\n1,2\n2,4\n").unwrap();
+    for line in ["data=", "setup ", "lesson ", "save ", "export "] {
+        eve.send(":")
+            .await
+            .until(|text| !text.contains("no files"))
+            .await
+            .send(&format!("{line}{path}\r"))
+            .await
+            .shows("no files in a classroom")
+            .await;
+    }
+    eve.send(":generate=line rows=9000000\r")
+        .await
+        .shows("at most 10000")
+        .await
+        .send(":assign\r")
+        .await
+        .shows("for the teacher")
+        .await;
+    eve.send(&"x".repeat(40_000)).await.is_sent_away("Too much input").await;
+}
+
+#[tokio::test]
+async fn a_stalled_student_holds_nobody_up_and_is_right_on_resuming() {
+    let mut class = Class::begin(&["--lr", "0.001"]);
+    let (mut stalled, mut ana, mut racer) =
+        (class.join("stalled").await, class.join("ana").await, class.join("racer").await);
+    racer.send(":steps=1e9 tol=none speed=max\rp").await;
+    for t in 1..=150 {
+        class.teacher.send(" \t").shows(&format!("t = {t} /"));
+        ana.shows(&format!("t = {t} /")).await;
+    }
+    stalled.shows("t = 150 /").await;
+    assert!(stalled.received < ana.received / 2, "{} bytes against {}", stalled.received, ana.received);
+    racer.shows("history is full").await;
+}
+
+#[tokio::test]
+async fn a_headless_host_gives_each_visitor_their_own() {
+    let class = Class::begin(&["--headless"]);
+    assert!(!class.teacher.text().contains(PASSCODE));
+    let (mut ana, mut bia) = (class.join("ana").await, class.join("bia").await);
+    ana.send(":lesson 1\r").await.shows("Loss and slope").await;
+    assert!(!bia.send(" ").await.shows("t = 1").await.text().contains("Loss and slope"));
+}
+
+#[test]
+#[ignore = "needs the OpenSSH client; .ci/run runs it"]
+fn the_openssh_client_joins() {
+    let mut class = Class::begin(&[]);
+    let (port, known) = (
+        class.port.to_string(),
+        format!("UserKnownHostsFile={}", class.folder.path().join("known").display()),
+    );
+    let mut ssh = Pty::spawn(
+        &["ssh", "-F", "none", "-o", "StrictHostKeyChecking=no", "-o", &known, "-p", &port, "ana@127.0.0.1"],
+        &[],
+        [80, 24],
+    );
+    ssh.shows("password:").send(&format!("{PASSCODE}\r")).shows("teacher's run");
+    class.teacher.send("   ");
+    ssh.shows("1.1563").send(" ").shows("your own copy");
+    class.teacher.send("qy");
+    assert!(
+        ssh.shows("The class has ended").child.wait().unwrap().success()
+            && !ssh.parser.screen().alternate_screen()
+    );
+}

@@ -1,0 +1,21 @@
+//! Tests of the whole product. They share one binary, which links once.
+#![allow(clippy::unwrap_used)]
+
+mod catalogues;
+mod charts;
+mod classroom;
+mod command_line;
+mod data_files;
+mod examples;
+mod formulas;
+mod homework;
+mod lessons;
+mod mathematics;
+mod pty;
+mod screens;
+mod setups;
+mod student;
+mod support;
+#[cfg(unix)]
+mod terminal;
+mod time;

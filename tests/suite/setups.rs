@@ -1,0 +1,83 @@
+//! Setup files.
+
+use crate::support::{Visualizer, call, call_in};
+use gradus::app::{Action, Effect};
+use gradus::host::files;
+
+const VERSION_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/setup-v1.toml");
+
+fn perform_files(app: &mut Visualizer) -> &mut Visualizer {
+    for effect in std::mem::take(&mut app.effects) {
+        let Effect::File(effect) = effect else { continue };
+        files::perform(effect).into_iter().for_each(|action: Action| _ = app.act(action));
+    }
+    app
+}
+
+#[test]
+fn a_version_1_file_always_opens_whole() {
+    insta::assert_snapshot!(call(&format!("run --setup {VERSION_1} --digits 8")).out);
+    let mut app = Visualizer::open("");
+    perform_files(app.keys(&format!(":setup {VERSION_1}\n")))
+        .shows("t = 4 / 6")
+        .shows("Iterations: adam")
+        .shows("Loss over time");
+    assert_eq!((app.app.session.reached(), app.app.session.speed), (6, 5.0));
+}
+
+#[test]
+fn saving_round_trips_live_changes_and_finds_its_data_after_a_move() {
+    let folder = tempfile::tempdir().unwrap();
+    let (old, new) = (folder.path().join("old"), folder.path().join("new"));
+    std::fs::create_dir_all(old.join("saved")).unwrap();
+    std::fs::write(old.join("my data.csv"), "x,y\n1,2\n2,5\n3,5\n").unwrap();
+    let mut app =
+        Visualizer::open(&format!("--data '{}/my data.csv' --batch 2 --schedule cosine", old.display()));
+    app.keys("  + :optimizer=adam beta1=1/3\n  :steps=50\n:vs lr=0.01\n \t←←");
+    perform_files(app.keys(&format!(":save {}/saved/a.toml\n", old.display()))).shows("Wrote");
+    std::fs::rename(&old, &new).unwrap();
+    let mut reopened = Visualizer::open("");
+    perform_files(reopened.keys(&format!(":setup={}/saved/a.toml\n", new.display())));
+    assert_eq!(reopened.keys("\x1b").screen_at([160, 48]), app.keys("\x1b").screen_at([160, 48]));
+}
+
+#[test]
+fn flags_win_over_a_file() {
+    let run = call(&format!("run --setup {VERSION_1} --optimizer gd --steps 1 --format json")).json();
+    assert_eq!(
+        (run["runs"][0]["label"].as_str(), run["runs"][0]["rows"][0]["lr"].as_f64()),
+        (Some("gd"), Some(0.125))
+    );
+}
+
+#[test]
+fn what_is_wrong_with_a_file_is_named_with_its_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let cases: [(&str, &[&str]); 5] = [
+        ("version = 1\nstepz = 3", &["line 2", "Did you mean steps?"]),
+        ("version = 2\nnew = 1", &["version 2"]),
+        ("\nlr = 0,1", &["line 2", "^"]),
+        ("beta1 = 0.5", &["no run uses"]),
+        (&"#".repeat(1 << 21), &["1 MiB"]),
+    ];
+    for (text, words) in cases {
+        std::fs::write(folder.path().join("a.toml"), text).unwrap();
+        call_in(folder.path(), "run --setup a.toml", b"").refused(words);
+    }
+}
+
+#[test]
+fn a_failed_write_says_why_and_leaves_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("kept.csv");
+    std::fs::write(&path, "old").unwrap();
+    let failed = files::write_atomically(path.to_str().unwrap(), |out| {
+        out.write_all(b"half").and(Err(std::io::Error::other("the disk is full")))
+    });
+    assert!(failed.unwrap_err().sentence(Default::default()).contains("the disk is full"));
+    assert_eq!(
+        (std::fs::read_to_string(&path).unwrap().as_str(), std::fs::read_dir(folder.path()).unwrap().count()),
+        ("old", 1)
+    );
+    perform_files(Visualizer::open("").keys(":export /no/such/folder.md\n")).shows("was not written");
+}
