@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub const SAMPLE_BYTES: u64 = 1 << 20;
 const SAMPLE_RECORDS: usize = 300;
 /// Stands for any run of spaces and tabs.
-const SPACES: u8 = b' ';
+pub const SPACES: u8 = b' ';
 
 /// Whole lines of the file.
 struct Piece {
@@ -124,7 +124,7 @@ impl Piece {
         }
         let mut best = (0.0, b',');
         for separator in [b'\t', b';', b',', b'|', SPACES] {
-            let score = Record::regularity(&self.records(separator, SAMPLE_RECORDS)?);
+            let score = Record::regularity(&self.records(separator, SAMPLE_RECORDS)?, separator);
             if score > best.0 {
                 best = (score, separator);
             }
@@ -175,7 +175,7 @@ pub fn read(source: impl Read + Send, separator: Option<u8>) -> Result<Table> {
     let mut pieces = Pieces { source, carried: Vec::new(), line: 1, bytes_read: 0 };
     let mut first = pieces.next_piece()?.ok_or_else(|| Error::from(msg!("data-empty")))?;
     let separator = separator.map_or_else(|| first.separator(), Ok)?;
-    let layout = Layout::find(&first.records(separator, SAMPLE_RECORDS)?, separator == b',')?;
+    let layout = Layout::find(&first.records(separator, SAMPLE_RECORDS)?, separator)?;
     let (cells, second) = (AtomicU64::new(0), pieces.next_piece()?);
     let mut blocks = match second {
         None => vec![first.block(separator, &layout, &cells)?],

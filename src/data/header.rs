@@ -1,6 +1,7 @@
 //! Finds, in the first records of a file, its title, its header and where the data begins.
 
 use super::cell::{Kind, classify, trimmed};
+use super::delimited::SPACES;
 use super::table::default_names;
 use crate::message::{Result, text};
 use crate::msg;
@@ -35,10 +36,14 @@ impl Record {
     }
 
     /// How much these records look like a table: rows of one width, with numbers in them.
-    pub fn regularity(records: &[Self]) -> f64 {
+    pub fn regularity(records: &[Self], separator: u8) -> f64 {
         let mut by_width: HashMap<usize, f64> = HashMap::new();
         for record in records.iter().filter(|record| record.cells.len() > 1 && !record.is_comment()) {
             let not_text = record.kinds.iter().filter(|kind| **kind != Kind::Text).count();
+            // Any sentence splits at spaces, so that proves nothing.
+            if not_text == 0 && separator == SPACES {
+                continue;
+            }
             *by_width.entry(record.cells.len()).or_default() +=
                 1.0 + not_text as f64 / record.cells.len() as f64;
         }
@@ -65,7 +70,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn find(records: &[Record], comma_separated: bool) -> Result<Self> {
+    pub fn find(records: &[Record], separator: u8) -> Result<Self> {
         let with_numbers = |record: &&Record| record.kinds.iter().any(|kind| kind.is_number());
         let mut body: Vec<&Record> =
             records.iter().filter(with_numbers).filter(|record| !record.is_comment()).collect();
@@ -88,7 +93,8 @@ impl Layout {
         let mut layout = Self { names: vec![], index: vec![], first_line: 0, titles: vec![], numeric };
         let first_clean =
             records.iter().position(|record| layout.is_clean_data(record, width)).unwrap_or(records.len());
-        let header = layout.header(records, first_clean, width);
+        let header =
+            layout.header(records, first_clean, width, if separator == SPACES { width } else { usize::MAX });
         let data_from = match header {
             Some(at) => at + 1 + usize::from(records.get(at + 1).is_some_and(is_units)),
             None => records.iter().position(|record| layout.is_data(record, width)).unwrap_or(first_clean),
@@ -106,7 +112,7 @@ impl Layout {
             .max();
         let names = match header.map(|at| &records[at]) {
             Some(record) => {
-                Some(header_cells(record, width, comma_separated && layout.numeric.first() == Some(&0)))
+                Some(header_cells(record, width, separator == b',' && layout.numeric.first() == Some(&0)))
             }
             None => data_from.checked_sub(1).and_then(|at| commented_header(&records[at], width)),
         };
@@ -139,10 +145,12 @@ impl Layout {
         self.is_data(record, width) && self.words(record) == 0
     }
 
-    fn header(&self, records: &[Record], first_clean: usize, width: usize) -> Option<usize> {
+    fn header(&self, records: &[Record], first_clean: usize, width: usize, widest: usize) -> Option<usize> {
         // R writes no name above its row names.
         let candidates = || {
-            let fits = |record: &Record| record.filled + 1 >= width && record.cells.len() >= 2.min(width);
+            let fits = |record: &Record| {
+                (width - 1..=widest).contains(&record.filled) && record.cells.len() >= 2.min(width)
+            };
             let plain =
                 |record: &Record| !record.is_comment() || record.cells[0] == "#" && record.filled == width;
             (0..first_clean).filter(move |at| {

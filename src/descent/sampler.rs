@@ -22,7 +22,7 @@ struct Epoch {
     number: u64,
     order: Order,
     length: u64,
-    keys: [u64; 4],
+    keys: [u64; 12],
 }
 
 impl Epoch {
@@ -41,14 +41,14 @@ impl Epoch {
     }
 
     /// A Feistel network permutes a grid that covers the rows; a place that lands outside them goes
-    /// through again (Black and Rogaway, 2002). Too small a grid would favour some orders.
+    /// through again (Black and Rogaway, 2002). A small grid needs more rounds to favour no order.
     #[inline(always)]
     fn permuted(&self, mut place: u64) -> u64 {
         let bits = (self.length.ilog2() / 2).max(3);
         let (mask, height) = ((1 << bits) - 1, self.length.div_ceil(1 << bits).max(8));
         loop {
             let (mut low, mut high) = (place & mask, place >> bits);
-            for [first, second] in self.keys.as_chunks().0 {
+            for [first, second] in self.keys.as_chunks().0.iter().take(if bits < 7 { 6 } else { 2 }) {
                 low = (low ^ mix(high ^ first) >> 32) & mask;
                 high += scaled(mix(low ^ second), height);
                 high = if high >= height { high - height } else { high };

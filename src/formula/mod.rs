@@ -142,10 +142,10 @@ impl Derivatives {
         for (index, row) in hessian.chunks_mut(count).enumerate() {
             registers.input(inputs.len() + index)[0] = R::of(1.0);
             self.curvature.run(&mut registers);
-            registers.input(inputs.len() + index)[0] = R::of(0.0);
             for (entry, [product]) in row.iter_mut().zip(self.curvature.outputs(&registers)) {
                 *entry = *entry + weight * *product;
             }
+            registers.input(inputs.len() + index)[0] = R::of(0.0);
         }
     }
 }

@@ -67,7 +67,7 @@ pub fn draw(pen: &mut Pen, app: &App, studies: &Studies, area: Rect) {
     for (at, glyph, style) in marks.into_iter().filter(|_| !bar.is_empty()) {
         at.into_iter().for_each(|at| pen.put(cell(at), bar.y, glyph, style));
     }
-    let landmarks = |digits: usize, marked: bool| {
+    let landmarks = |(digits, marked, with_best): (usize, bool, bool)| {
         let named = |glyph: char, words: Message, value: f64| {
             let words = pen.say(&words.with("rate", number::significant(value, digits)));
             if marked { format!("{glyph} {words}") } else { words }
@@ -77,16 +77,11 @@ pub fn draw(pen: &mut Pen, app: &App, studies: &Studies, area: Rect) {
             if rates.exact { msg!("gauge-limit") } else { msg!("gauge-local-limit") },
             rates.limit,
         );
-        rates
-            .best
-            .filter(|_| rates.exact || marked)
-            .map(|rate| named(best, msg!("gauge-best"), rate))
-            .into_iter()
-            .chain([limit])
-            .collect::<Vec<_>>()
-            .join("  ")
+        let best = rates.best.filter(|_| with_best).map(|rate| named(best, msg!("gauge-best"), rate));
+        best.into_iter().chain([limit]).collect::<Vec<_>>().join("  ")
     };
-    let forms = [landmarks(3, true), landmarks(2, true), landmarks(3, false), landmarks(2, false)];
-    let fitting = forms.iter().find(|form| width(form) <= area.width).unwrap_or(&forms[3]);
+    let forms = [(3, true, true), (2, true, true), (2, false, true), (3, true, false), (2, false, false)]
+        .map(landmarks);
+    let fitting = forms.iter().find(|form| width(form) <= area.width).unwrap_or(&forms[4]);
     pen.write(line(area, 1), fitting, theme.faint());
 }

@@ -36,7 +36,7 @@ impl Class {
     }
 }
 
-#[tokio::test]
+#[tokio::test(flavor = "multi_thread")]
 async fn students_follow_each_in_their_own_way_until_they_take_a_copy() {
     let mut class = Class::begin(&[]);
     let (mut ana, mut bia) = (
@@ -66,7 +66,7 @@ async fn students_follow_each_in_their_own_way_until_they_take_a_copy() {
     bia.shows("A taxa de aprendizado").await;
 }
 
-#[tokio::test]
+#[tokio::test(flavor = "multi_thread")]
 async fn a_name_gets_its_copy_back_and_a_name_in_use_gets_a_number() {
     let mut class = Class::begin(&[]);
     let mut ana = class.join("ana").await;
@@ -90,7 +90,7 @@ async fn a_name_gets_its_copy_back_and_a_name_in_use_gets_a_number() {
         .await;
 }
 
-#[tokio::test]
+#[tokio::test(flavor = "multi_thread")]
 async fn the_teacher_assigns_shows_polls_recalls_removes_and_ends() {
     let mut class = Class::begin(&[]);
     let (mut ana, mut bia) = (class.join("ana").await, class.join("bia\x1b[2J").await);
@@ -120,7 +120,7 @@ async fn the_teacher_assigns_shows_polls_recalls_removes_and_ends() {
     ana.is_sent_away("The class has ended").await;
 }
 
-#[tokio::test]
+#[tokio::test(flavor = "multi_thread")]
 async fn only_the_passcode_or_a_listed_key_gets_in() {
     let [listed, other] =
         [0, 1].map(|_| Arc::new(PrivateKey::random(&mut rand::rng(), Algorithm::Ed25519).unwrap()));
@@ -155,23 +155,25 @@ async fn only_the_passcode_or_a_listed_key_gets_in() {
     );
 }
 
-#[tokio::test]
+#[tokio::test(flavor = "multi_thread")]
 async fn nothing_but_the_app_is_offered() {
     let class = Class::begin(&[]);
     for request in ["exec", "subsystem", "shell with no terminal"] {
-        let mut channel = student::log_in(class.port, "eve", PASSCODE).await;
-        let session = channel.channel_open_session().await.unwrap();
+        let connection = student::log_in(class.port, "eve", PASSCODE).await;
+        assert!(
+            connection
+                .channel_open_direct_tcpip("127.0.0.1", class.port.into(), "127.0.0.1", 1)
+                .await
+                .is_err()
+        );
+        assert!(connection.tcpip_forward("127.0.0.1", 0).await.is_err());
+        let mut session = connection.channel_open_session().await.unwrap();
         match request {
             "exec" => session.exec(true, "id").await,
             "subsystem" => session.request_subsystem(true, "sftp").await,
             _ => session.request_shell(true).await,
         }
         .unwrap();
-        assert!(
-            channel.channel_open_direct_tcpip("127.0.0.1", class.port.into(), "127.0.0.1", 1).await.is_err()
-        );
-        assert!(channel.tcpip_forward("127.0.0.1", 0).await.is_err());
-        let (mut session, _kept) = (session, &mut channel);
         while let Some(message) = tokio::time::timeout(PATIENCE, session.wait()).await.unwrap() {
             assert!(
                 !matches!(message, ChannelMsg::Data { .. } | ChannelMsg::ExitStatus { exit_status: 0 }),
@@ -202,7 +204,7 @@ async fn nothing_but_the_app_is_offered() {
     eve.send(&"x".repeat(40_000)).await.is_sent_away("Too much input").await;
 }
 
-#[tokio::test]
+#[tokio::test(flavor = "multi_thread")]
 async fn a_stalled_student_holds_nobody_up_and_is_right_on_resuming() {
     let mut class = Class::begin(&["--lr", "0.001"]);
     let (mut stalled, mut ana, mut racer) =
@@ -217,7 +219,7 @@ async fn a_stalled_student_holds_nobody_up_and_is_right_on_resuming() {
     racer.shows("history is full").await;
 }
 
-#[tokio::test]
+#[tokio::test(flavor = "multi_thread")]
 async fn a_headless_host_gives_each_visitor_their_own() {
     let class = Class::begin(&["--headless"]);
     assert!(!class.teacher.text().contains(PASSCODE));

@@ -70,6 +70,13 @@ fn slopes_at_awkward_places() {
 }
 
 #[test]
+fn a_hessian_whose_slope_is_a_bare_name() {
+    let mut hessian = [0.0; 4];
+    of_x_and_y("x*y + x^2/2").differentiate(2).add_hessian(&[3.0, 4.0], 1.0, &mut hessian);
+    assert_eq!(hessian, [1.0, 1.0, 1.0, 0.0]);
+}
+
+#[test]
 fn limits_are_named_and_the_longest_formulas_work() {
     call(&format!("run --function {}x{}", "(".repeat(201), ")".repeat(201))).refused(&["200"]);
     call(&format!("run --function x{}", "+x".repeat(5_000))).refused(&["10000"]);

@@ -102,14 +102,11 @@ fn only_a_minimum_is_called_one() {
         ("x^2-abs(x) --start 0", "flat"),
         ("x --subject-to x^2+y^2=1 --start 1,0", "maximum"),
         ("x+y --subject-to x^2+y^2<=1", "minimum"),
-        ("y-x^2 --subject-to y>=0 --start 0,1", "maximum"),
+        ("y+z^2-x^2 --subject-to y>=0 --start 0,1,1", "saddle"),
     ];
     for (settings, kind) in cases {
         let point = &run(&format!("--function {settings}"))["summary"]["point"];
-        assert!(
-            point == kind || kind == "maximum" && settings.starts_with("y-") && point == "saddle",
-            "{settings}: {point}"
-        );
+        assert!(point == kind, "{settings}: {point}");
     }
     assert!(!call("run --steps 3").out.contains("minimum"));
 }

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 /// Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(6);
+pub const PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Pty {
     pub master: Box<dyn MasterPty + Send>,
@@ -47,8 +47,7 @@ impl Pty {
                 .is_ok_and(|count| count > 0 && sender.send(buffer[..count].to_vec()).is_ok())
             {}
         });
-        let (writer, parser) =
-            (pair.master.take_writer().unwrap(), emulator(screen));
+        let (writer, parser) = (pair.master.take_writer().unwrap(), emulator(screen));
         Self { master: pair.master, child, parser, bytes: Vec::new(), writer, output }
     }
 

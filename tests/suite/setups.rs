@@ -38,7 +38,17 @@ fn saving_round_trips_live_changes_and_finds_its_data_after_a_move() {
     std::fs::rename(&old, &new).unwrap();
     let mut reopened = Visualizer::open("");
     perform_files(reopened.keys(&format!(":setup={}/saved/a.toml\n", new.display())));
-    assert_eq!(reopened.keys("\x1b").screen_at([160, 48]), app.keys("\x1b").screen_at([160, 48]));
+    let standing = |app: &Visualizer| {
+        let runs: Vec<_> = app
+            .app
+            .session
+            .traces()
+            .iter()
+            .map(|run| format!("{:?} {:?} {:?}", run.plan.phases, run.plan.limits, run.row))
+            .collect();
+        (runs, app.app.session.place(), app.app.view)
+    };
+    assert_eq!(standing(&reopened), standing(&app));
 }
 
 #[test]

@@ -56,15 +56,22 @@ impl<R: Real> Search<'_, R> {
             x += step;
             match curvature.and_then(|curvature| way_closer(&linear, &curvature, &multipliers)) {
                 Some(tangent) => x += tangent * 0.1 * (&x - &self.target).norm(),
-                None => {
-                    let feasible = Linearised::at(self.evaluator, x.as_slice())?.worst_violation()
-                        <= 1e-9 * (1.0 + x.amax());
-                    return feasible.then_some(x);
-                }
+                None => return self.polished(x),
             }
             linear = Linearised::at(self.evaluator, x.as_slice())?;
         }
         None
+    }
+
+    /// Removes the last trace of infeasibility, which rounding in a stiff step can leave.
+    fn polished(&mut self, mut x: Vector) -> Option<Vector> {
+        let linear = Linearised::at(self.evaluator, x.as_slice())?;
+        if linear.worst_violation() > 1e-14 * x.amax() {
+            x += quadratic_step(&linear, None, &linear.excess, Vector::zeros(x.len()))
+                .map_or(Vector::zeros(x.len()), |(step, _)| step);
+        }
+        (Linearised::at(self.evaluator, x.as_slice())?.worst_violation() <= 1e-10 * (1.0 + x.amax()))
+            .then_some(x)
     }
 
     /// I + Σ λ·∇²g, or None while that is just I.
