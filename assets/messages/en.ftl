@@ -246,7 +246,17 @@ describe-automatic = { $rate } (automatic)
 describe-standardized = features standardized
 describe-change = from t = { $t }: { $tuning }
 explain-row = row
-explain-extra-terms = The loss and the gradient below add the λ or μ term to these.
+explain-extra-terms = Added: { $terms } = { $loss }, with gradient { $slope }
+explain-penalty = g and h are each constraint's excess; their gradient is μ·excess·∇excess.
+explain-many-rows = The gradient gathers each row's error times ∂h/∂θ; there are too many rows to list.
+explain-unlisted = The sums include { $rows } more { $rows ->
+        [1] row
+       *[other] rows
+    }.{ $idle ->
+        [0] {""}
+       *[other] {" "}Rows that add nothing: { $idle }.
+    }
+explain-count = k = { $count }, this step's number counted from 1
 explain-line-search = γ = { $rate }, found by the { $search } line search
 explain-projected = Projected onto the constraints: { $name } = { $point }
 cannot-diverged = The next step would pass 1e100: the run has diverged.
@@ -285,6 +295,7 @@ summary-stalled = Stalled after { $steps } { $steps ->
        *[other] steps
     }: the line search or the projection finds no way on.
 summary-place = At { $point }: { $symbol } = { $loss }, { $slope } = { $residual }.
+summary-cycling = The run cycles: it keeps returning to the same points.
 summary-kkt = KKT residual
 point-minimum = This is a minimum.
 point-maximum = This is a maximum.
@@ -313,6 +324,8 @@ advice-standardize = Not converged, κ = { $condition }: try --standardize.
 advice-momentum = Not converged, κ = { $condition }: in such a ravine, try --optimizer momentum or bfgs.
 advice-noise = At a constant rate, batches keep the run moving: try --schedule inverse or --optimizer svrg.
 advice-kinks = At a kink the gradient does not shrink, so a constant rate never settles: try --schedule inverse.
+advice-on-a-kink = On a kink the gradient does not shrink, so tol may never be met: judge the run by its loss.
+advice-decay = The run keeps swinging: lower --lr, or let it decay with --schedule inverse.
 advice-separable = The classes can be told apart perfectly, so the weights would grow for ever: try --l2 0.01.
 advice-other-start = Try another --start to see where else the run can go.
 advice-unbounded = The function goes on improving without end this way: try another --start, or a constraint.
@@ -346,7 +359,7 @@ cause-loss-factor = A factor of 2 is off: see whether the loss divides by N or b
 cause-missing-mean = The sum over the rows was not divided by N.
 cause-sign = A sign is reversed: descent steps against the gradient.
 cause-sequential-update = One parameter was updated before the other's gradient was taken. Update all at once.
-cause-no-bias-correction = Adam's bias correction, the division by 1 − β^t, is missing.
+cause-no-bias-correction = Adam's bias correction, the division by 1 − β^k, is missing.
 cause-arithmetic = None of the usual slips gives that number, so look at the arithmetic.
 check-empty = there are no numbers to check.
 check-no-header = the table needs a first line that names its columns, from { $columns }.
@@ -400,6 +413,7 @@ gauge-local-limit = local limit { $rate }
 gauge-none = No fixed limit here; s tries many rates.
 gauge-hidden = The best rate is hidden.
 zone-crawls = crawls
+zone-stable = stable
 zone-safe = safe
 zone-best = near best
 zone-overshoots = overshoots

@@ -246,7 +246,17 @@ describe-automatic = { $rate } (automática)
 describe-standardized = variables estandarizadas
 describe-change = desde t = { $t }: { $tuning }
 explain-row = fila
-explain-extra-terms = La pérdida y el gradiente de abajo les suman el término de λ o μ.
+explain-extra-terms = Se suma: { $terms } = { $loss }, con gradiente { $slope }
+explain-penalty = g y h son el exceso de cada restricción; su gradiente es μ·exceso·∇exceso.
+explain-many-rows = El gradiente reúne el error de cada fila por ∂h/∂θ; son demasiadas filas para listarlas.
+explain-unlisted = Las sumas incluyen { $rows } { $rows ->
+        [1] fila
+       *[other] filas
+    } más.{ $idle ->
+        [0] {""}
+       *[other] {" "}Filas que no suman nada: { $idle }.
+    }
+explain-count = k = { $count }, el número de este paso contado desde 1
 explain-line-search = γ = { $rate }, según la búsqueda lineal { $search }
 explain-projected = Proyectado sobre las restricciones: { $name } = { $point }
 cannot-diverged = El siguiente paso superaría 1e100: la ejecución divergió.
@@ -285,6 +295,7 @@ summary-stalled = Se atascó tras { $steps } { $steps ->
        *[other] pasos
     }: la búsqueda lineal o la proyección no avanza.
 summary-place = En { $point }: { $symbol } = { $loss }, { $slope } = { $residual }.
+summary-cycling = La ejecución está en ciclo: vuelve una y otra vez a los mismos puntos.
 summary-kkt = residuo KKT
 point-minimum = Es un mínimo.
 point-maximum = Es un máximo.
@@ -313,6 +324,8 @@ advice-standardize = No convergió, κ = { $condition }: prueba --standardize.
 advice-momentum = No convergió, κ = { $condition }: en un barranco así, prueba --optimizer momentum o bfgs.
 advice-noise = Con tasa constante, los lotes no la dejan asentarse: prueba --schedule inverse u --optimizer svrg.
 advice-kinks = En un pico el gradiente no se achica, y una tasa constante nunca se asienta: prueba --schedule inverse.
+advice-on-a-kink = En un pico el gradiente no se achica, y quizá nunca se alcance tol: juzga por la pérdida.
+advice-decay = La ejecución sigue oscilando: baja --lr, o hazla decaer con --schedule inverse.
 advice-separable = Las clases se separan perfectamente, y los pesos crecerían sin fin: prueba --l2 0.01.
 advice-other-start = Prueba otro --start para ver adónde más puede llegar.
 advice-unbounded = La función sigue mejorando sin fin por aquí: prueba otro --start, o una restricción.
@@ -346,7 +359,7 @@ cause-loss-factor = Sobra o falta un factor 2: mira si la pérdida divide entre 
 cause-missing-mean = La suma de las filas no se dividió entre N.
 cause-sign = Hay un signo al revés: el descenso va contra el gradiente.
 cause-sequential-update = Un parámetro se actualizó antes de calcular el gradiente del otro. Actualiza todos a la vez.
-cause-no-bias-correction = Falta la corrección de sesgo de Adam, la división entre 1 − β^t.
+cause-no-bias-correction = Falta la corrección de sesgo de Adam, la división entre 1 − β^k.
 cause-arithmetic = Ningún descuido habitual da ese número; revisa las cuentas.
 check-empty = no hay números que revisar.
 check-no-header = la tabla necesita una primera línea con los nombres de las columnas, de entre { $columns }.
@@ -400,6 +413,7 @@ gauge-local-limit = límite local { $rate }
 gauge-none = Sin límite fijo aquí; s prueba muchas tasas.
 gauge-hidden = La mejor tasa se oculta.
 zone-crawls = lenta
+zone-stable = estable
 zone-safe = segura
 zone-best = casi ideal
 zone-overshoots = se pasa

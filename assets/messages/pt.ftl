@@ -246,7 +246,17 @@ describe-automatic = { $rate } (automática)
 describe-standardized = atributos padronizados
 describe-change = a partir de t = { $t }: { $tuning }
 explain-row = linha
-explain-extra-terms = A perda e o gradiente abaixo somam a estes o termo de λ ou μ.
+explain-extra-terms = Soma-se: { $terms } = { $loss }, com gradiente { $slope }
+explain-penalty = g e h são o excesso de cada restrição; seu gradiente é μ·excesso·∇excesso.
+explain-many-rows = O gradiente reúne o erro de cada linha vezes ∂h/∂θ; são linhas demais para listar.
+explain-unlisted = As somas incluem mais { $rows } { $rows ->
+        [1] linha
+       *[other] linhas
+    }.{ $idle ->
+        [0] {""}
+       *[other] {" "}Linhas que não somam nada: { $idle }.
+    }
+explain-count = k = { $count }, o número deste passo contado a partir de 1
 explain-line-search = γ = { $rate }, pela busca em linha { $search }
 explain-projected = Projetado sobre as restrições: { $name } = { $point }
 cannot-diverged = O próximo passo passaria de 1e100: a execução divergiu.
@@ -285,6 +295,7 @@ summary-stalled = Travou depois de { $steps } { $steps ->
        *[other] passos
     }: a busca em linha ou a projeção não avança.
 summary-place = Em { $point }: { $symbol } = { $loss }, { $slope } = { $residual }.
+summary-cycling = A execução está em ciclo: volta sempre aos mesmos pontos.
 summary-kkt = resíduo KKT
 point-minimum = É um mínimo.
 point-maximum = É um máximo.
@@ -313,6 +324,8 @@ advice-standardize = Não convergiu, κ = { $condition }: tente --standardize.
 advice-momentum = Não convergiu, κ = { $condition }: num vale estreito assim, tente --optimizer momentum ou bfgs.
 advice-noise = Com taxa constante, os lotes não a deixam assentar: tente --schedule inverse ou --optimizer svrg.
 advice-kinks = Num bico o gradiente não diminui, e uma taxa constante nunca assenta: tente --schedule inverse.
+advice-on-a-kink = Num bico o gradiente não diminui, e talvez tol nunca seja atingida: julgue pela perda.
+advice-decay = A execução continua oscilando: diminua --lr, ou faça-a decair com --schedule inverse.
 advice-separable = As classes se separam perfeitamente, e os pesos cresceriam sem fim: tente --l2 0.01.
 advice-other-start = Tente outro --start para ver aonde mais ela pode chegar.
 advice-unbounded = A função continua melhorando sem fim por aqui: tente outro --start, ou uma restrição.
@@ -346,7 +359,7 @@ cause-loss-factor = Sobra ou falta um fator 2: veja se a perda divide por N ou p
 cause-missing-mean = A soma das linhas não foi dividida por N.
 cause-sign = Há um sinal trocado: a descida vai contra o gradiente.
 cause-sequential-update = Um parâmetro foi atualizado antes de calcular o gradiente do outro. Atualize todos de uma vez.
-cause-no-bias-correction = Falta a correção de viés do Adam, a divisão por 1 − β^t.
+cause-no-bias-correction = Falta a correção de viés do Adam, a divisão por 1 − β^k.
 cause-arithmetic = Nenhum deslize comum dá esse número; confira as contas.
 check-empty = não há números para conferir.
 check-no-header = a tabela precisa de uma primeira linha com os nomes das colunas, dentre { $columns }.
@@ -400,6 +413,7 @@ gauge-local-limit = limite local { $rate }
 gauge-none = Sem limite fixo aqui; s testa muitas taxas.
 gauge-hidden = A melhor taxa está oculta.
 zone-crawls = lenta
+zone-stable = estável
 zone-safe = segura
 zone-best = quase ideal
 zone-overshoots = ultrapassa

@@ -51,7 +51,10 @@ impl Verdict {
             given = &mistake.given.text,
             expected = expected
         )];
-        sentences.push(mistake.causes[0].words());
+        sentences.extend(
+            (mistake.causes != [Cause::Arithmetic] || mistake.convention.is_none())
+                .then(|| mistake.causes[0].words()),
+        );
         sentences.extend(mistake.causes[1..].iter().map(|cause| msg!("check-also", cause = cause.words())));
         let flag = |entry: &Entry| format!("--{}", entry.assignment().replacen('=', " ", 1));
         sentences

@@ -96,7 +96,13 @@ impl Sampler {
     #[inline(always)]
     pub fn rows<'a>(&'a mut self, data: &'a Dataset, batching: Batching, seed: u64, seen: u64) -> Rows<'a> {
         let length = data.len() as u64;
-        let (number, offset) = (seen / length, (seen % length) as usize);
+        let same_epoch = self
+            .epoch
+            .as_ref()
+            .map(|epoch| epoch.number)
+            .filter(|number| seen.wrapping_sub(number * length) < length);
+        let number = same_epoch.unwrap_or_else(|| seen / length);
+        let offset = (seen - number * length) as usize;
         let size = batching.size.min(length - offset as u64) as usize;
         if batching.order == Order::Cyclic {
             return data.rows().part(offset, size);
@@ -118,6 +124,16 @@ impl Sampler {
         self.upcoming.extend((first..all.len().min(first + count)).map(|place| epoch.row(place as u64)));
         self.y.clear();
         self.y.extend(self.upcoming.iter().map(|row| all.y[*row]));
+        // One read from each cache line first: these wait side by side, where the copies would wait in turn.
+        let touch = |row: &usize| {
+            all.features(*row)
+                .iter()
+                .rev()
+                .step_by(8)
+                .chain(all.features(*row).first())
+                .fold(0, |bits, x| bits ^ x.to_bits())
+        };
+        std::hint::black_box(self.upcoming.iter().map(touch).fold(0, |a, b| a ^ b));
         self.x.clear();
         self.upcoming.iter().for_each(|row| self.x.extend_from_slice(all.features(*row)));
     }

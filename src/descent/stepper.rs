@@ -169,7 +169,7 @@ impl<R: Real> Stepper<R> {
     /// can break off.
     #[inline(always)]
     pub fn run<E>(&mut self, mut visit: impl FnMut(&Row<R>) -> Result<(), E>) -> Result<Stop, E> {
-        loop {
+        crate::vectorised!(loop {
             let row = self.row();
             if let Some(stop) = self.plan.limit_at(&row) {
                 return Ok(stop);
@@ -178,7 +178,7 @@ impl<R: Real> Stepper<R> {
             if let Err(stop) = self.advance() {
                 return Ok(stop);
             }
-        }
+        })
     }
 
     #[inline(always)]

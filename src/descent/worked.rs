@@ -4,14 +4,15 @@
 use super::optimizer::Notes;
 use super::{Plan, Row, Stepper, Stop};
 use crate::message::text::{subscripted, superscript};
-use crate::objective::Share;
+use crate::objective::{Evaluator, Share};
 use crate::real::{Real, Traced};
 use std::collections::HashMap;
 use std::sync::Arc;
 
 /// Fractions have outgrown their use long before this step.
 pub const LAST_EXACT_STEP: u64 = 64;
-const MOST_SHARES: usize = 12;
+/// Beyond this many cells, the rows' shares are not worked out.
+const MOST_CELLS: usize = 600;
 
 pub struct Worked {
     pub t: u64,
@@ -20,6 +21,8 @@ pub struct Worked {
     pub rate: Traced,
     /// For small data: the position of each row in use, with its part in the gradient.
     pub shares: Vec<(usize, Share<Traced>)>,
+    /// What `l2` and `penalty` add to the loss and to the gradient.
+    pub extra: Option<(Traced, Vec<Traced>)>,
     /// The Hessian, or an estimate of its inverse, row by row.
     pub matrix: Option<(&'static str, Vec<Traced>)>,
     pub equations: Vec<Equation>,
@@ -73,16 +76,21 @@ impl Worked {
         let shares = plan.problem.fit().map_or_else(Vec::new, |fit| {
             let size =
                 tuning.batching.map_or(fit.data.len(), |batching| fit.data.len().min(batching.size as usize));
-            let used = (size <= MOST_SHARES).then(|| plan.batch(row).unwrap_or_else(|| (0..size).collect()));
+            let used = (size * fit.data.width() <= MOST_CELLS)
+                .then(|| plan.batch(row).unwrap_or_else(|| (0..size).collect()));
             let rows = fit.data.rows();
             let share =
                 |at: usize| (at, fit.share(tuning.terms.delta, traced.theta, rows.features(at), rows.y[at]));
             used.into_iter().flatten().map(share).collect()
         });
+        let extra = (tuning.terms.l2.value() != 0.0 || tuning.terms.penalty.is_some()).then(|| {
+            let mut slope = vec![Traced::ZERO; traced.theta.len()];
+            (Evaluator::new(&plan.problem).extra_terms(&tuning.terms, traced.theta, &mut slope), slope)
+        });
         let projected = landing.as_ref().is_ok_and(|landing| *landing != after.get("θ", &stepper));
         let equations = if landing.is_ok() { equations(&stepper, before, &after) } else { Vec::new() };
         let (loss, gradient, rate) = (traced.loss, traced.gradient.to_vec(), traced.rate);
-        Self { t: row.t, loss, gradient, rate, shares, matrix, equations, landing, projected }
+        Self { t: row.t, loss, gradient, rate, shares, extra, matrix, equations, landing, projected }
     }
 }
 
@@ -103,7 +111,7 @@ fn quantities(stepper: &Stepper<Traced>) -> (Quantities, Quantities) {
     let (mut before, mut after) = (Quantities::default(), Quantities::default());
     let gradients = [("∇", row.gradient.to_vec()), ("g", row.gradient.iter().map(|g| sign * *g).collect())];
     let count = Traced::of((row.t - phase.optimizer_since + 1) as f64);
-    before.0.extend([("θ", row.theta.to_vec()), ("γ", vec![row.rate]), ("t", vec![count])]);
+    before.0.extend([("θ", row.theta.to_vec()), ("γ", vec![row.rate]), ("k", vec![count])]);
     before.0.extend(gradients.clone());
     before.0.extend(
         about

@@ -59,7 +59,7 @@ pub fn write_picture(path: &str, kind: Kind, mut app: App) -> Result<()> {
         );
         parts.extend(
             (app.session.scene.plans.len() == 1)
-                .then(|| describe::tuning(plan, plan.tuning(t), false).say(lang)),
+                .then(|| describe::tuning(plan, plan.tuning(t), describe::Rate::Given).say(lang)),
         );
         parts.insert(0, Message::from(format!("t = {t}")).say(lang));
         Picture::new(&app.stage(&studies), app.main_view(), parts.join("  ·  "))

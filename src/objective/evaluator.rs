@@ -60,7 +60,7 @@ impl<R: Real> Evaluator<R> {
 
     /// (λ/2)·‖w‖² + (μ/2)·(Σ max(0, g)² + Σ h²), negated when climbing. Adds its slope to `gradient`.
     #[inline(always)]
-    pub(super) fn extra_terms(&mut self, terms: &Terms, theta: &[R], gradient: &mut [R]) -> R {
+    pub fn extra_terms(&mut self, terms: &Terms, theta: &[R], gradient: &mut [R]) -> R {
         let (sign, half) = (R::of(self.problem.sign()), R::of(0.5));
         let (l2, weights) = (sign * R::from_traced(terms.l2), &theta[..self.problem.weight_count()]);
         gradient.iter_mut().zip(weights).for_each(|(entry, weight)| *entry = *entry + l2 * *weight);

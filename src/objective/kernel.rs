@@ -82,6 +82,16 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
 /// Replaces each prediction by the loss's slope there, and returns the summed loss.
 #[inline(always)]
 pub fn losses(loss: Loss, delta: f64, predictions: &mut [f64; BLOCK], targets: &[f64]) -> f64 {
+    // The same code, compiled for the two lengths that are most common.
+    match targets.len() {
+        1 => each_loss(loss, delta, predictions, &targets[..1]),
+        BLOCK => each_loss(loss, delta, predictions, &targets[..BLOCK]),
+        _ => each_loss(loss, delta, predictions, targets),
+    }
+}
+
+#[inline(always)]
+fn each_loss(loss: Loss, delta: f64, predictions: &mut [f64; BLOCK], targets: &[f64]) -> f64 {
     let mut values = [0.0; BLOCK];
     // One loop for each loss, so that none has a branch in it.
     macro_rules! each {
@@ -104,37 +114,86 @@ pub fn losses(loss: Loss, delta: f64, predictions: &mut [f64; BLOCK], targets: &
 pub fn predict(block: Rows, theta: &[f64], predictions: &mut [f64; BLOCK]) {
     let (weights, intercept) = theta.split_at(block.width);
     let intercept = intercept.first().copied().unwrap_or(0.0);
-    for (p, row) in predictions.iter_mut().zip(block.x.chunks_exact(block.width)) {
-        *p = dot(row, weights) + intercept;
+    let pairs = predictions.iter_mut().zip((0..block.len()).map(|row| block.features(row)));
+    // With a width that the compiler knows, a narrow row costs no loop of its own.
+    match *weights {
+        [a] => pairs.for_each(|(p, row)| *p = a * row[0] + intercept),
+        [a, b] => pairs.for_each(|(p, row)| *p = a * row[0] + b * row[1] + intercept),
+        _ => {
+            for (p, row) in pairs {
+                *p = dot(row, weights) + intercept;
+            }
+        }
     }
 }
 
 /// Adds Σ factor·(x, 1) over the rows of a block to `total`, which may stop short of the 1.
 #[inline(always)]
 pub fn accumulate(block: Rows, factors: &[f64; BLOCK], total: &mut [f64]) {
-    let (width, factors) = (block.width, &factors[..block.len()]);
-    let (weights, intercept) = total.split_at_mut(width.min(total.len()));
-    for (row, factor) in block.x.chunks_exact(width).zip(factors) {
-        weights.iter_mut().zip(row).for_each(|(entry, x)| *entry += factor * x);
-    }
+    let (weights, intercept) = total.split_at_mut(block.width.min(total.len()));
+    let done = accumulate_columns::<16>(block, factors, weights, 0);
+    let done = accumulate_columns::<4>(block, factors, weights, done);
+    accumulate_columns::<1>(block, factors, weights, done);
     if let [entry] = intercept {
-        *entry += sum(factors);
+        *entry += sum(&factors[..block.len()]);
     }
+}
+
+/// Takes the columns from `first` on, `WIDTH` at a time, so that their sums stay in registers. Returns
+/// the first column that is left.
+#[inline(always)]
+fn accumulate_columns<const WIDTH: usize>(
+    block: Rows,
+    factors: &[f64; BLOCK],
+    total: &mut [f64],
+    mut first: usize,
+) -> usize {
+    for entries in total[first..].as_chunks_mut::<WIDTH>().0 {
+        let mut sums = *entries;
+        for (index, factor) in factors.iter().enumerate().take(block.len()) {
+            let cells = &block.x[index * block.width + first..][..WIDTH];
+            sums = std::array::from_fn(|lane| sums[lane] + factor * cells[lane]);
+        }
+        (*entries, first) = (sums, first + WIDTH);
+    }
+    first
 }
 
 /// The summed loss of a linear model. Adds its gradient to `gradient`, unless that is empty.
 pub fn linear(loss: Loss, delta: f64, theta: &[f64], rows: Rows, gradient: &mut [f64]) -> f64 {
     vectorised!({
         let (mut total, mut slopes) = (0.0, [0.0; BLOCK]);
+        // Stochastic descent comes here with one row at a time, and is worth a copy without the loops.
+        if rows.len() == 1 {
+            return linear_block(
+                loss,
+                delta,
+                theta,
+                Rows { x: &rows.x[..rows.width], y: &rows.y[..1], ..rows },
+                &mut slopes,
+                gradient,
+            );
+        }
         for block in rows.blocks(BLOCK) {
-            predict(block, theta, &mut slopes);
-            total += losses(loss, delta, &mut slopes, block.y);
-            if !gradient.is_empty() {
-                accumulate(block, &slopes, gradient);
-            }
+            total += linear_block(loss, delta, theta, block, &mut slopes, gradient);
         }
         total
     })
+}
+
+#[inline(always)]
+fn linear_block(
+    loss: Loss,
+    delta: f64,
+    theta: &[f64],
+    block: Rows,
+    slopes: &mut [f64; BLOCK],
+    gradient: &mut [f64],
+) -> f64 {
+    predict(block, theta, slopes);
+    let total = losses(loss, delta, slopes, block.y);
+    accumulate(block, slopes, gradient);
+    total
 }
 
 /// Adds Σ weight(p, y)·(x, 1)(x, 1)ᵀ to the lower triangle of `matrix`.

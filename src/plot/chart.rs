@@ -29,7 +29,10 @@ pub struct Chart {
 pub enum Ink {
     Plain,
     Faint,
-    Level,
+    /// Coarse characters have room for the major level curves only.
+    Level {
+        major: bool,
+    },
     Run(usize),
     Gradient,
     Momentum,

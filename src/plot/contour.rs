@@ -21,11 +21,12 @@ pub fn chart(stage: &Stage, aspect: f64) -> Chart {
     match ground.landscape(stage) {
         Some(landscape) => {
             chart.field = Some(landscape.field.clone());
-            chart.layers.push(Layer::Segments {
-                segments: landscape.curves.clone(),
-                ink: Ink::Level,
+            let curves = landscape.curves.iter().cloned().zip([true, false]);
+            chart.layers.extend(curves.map(|(segments, major)| Layer::Segments {
+                segments,
+                ink: Ink::Level { major },
                 dashed: false,
-            });
+            }));
             chart.layers.push(Layer::Segments {
                 segments: landscape.boundaries.clone(),
                 ink: Ink::Boundary,

@@ -23,7 +23,8 @@ const LEVELS: usize = 9;
 pub struct Landscape {
     pub heights: Grid<f64>,
     pub field: Field,
-    pub curves: Arc<Vec<[Point; 2]>>,
+    /// Every third level curve, then the others.
+    pub curves: [Arc<Vec<[Point; 2]>>; 2],
     pub boundaries: Arc<Vec<[Point; 2]>>,
     pub minima: Vec<Point>,
 }
@@ -125,7 +126,10 @@ impl Ground {
             });
         }
         let inner = levels.get(1..levels.len().saturating_sub(1)).unwrap_or_default();
-        let curves = inner.iter().flat_map(|level| lowered.level_curve(*level)).collect();
+        let curves = [true, false].map(|major| {
+            let chosen = inner.iter().enumerate().filter(|(index, _)| (index % 3 == 1) == major);
+            Arc::new(chosen.flat_map(|(_, level)| lowered.level_curve(*level)).collect())
+        });
         let boundaries = excesses.iter().flat_map(|excess| excess.level_curve(0.0)).collect();
         lowered.values.mapv_inplace(|height| if height.is_nan() { f64::INFINITY } else { height });
         let minima = if size == FINE { self.minima(&lowered) } else { Vec::new() };
@@ -133,7 +137,7 @@ impl Ground {
             tones: Arc::new(tones),
             levels: inner.iter().map(|level| problem.sign() * level).collect(),
         };
-        Some(Landscape { heights, field, curves: Arc::new(curves), boundaries: Arc::new(boundaries), minima })
+        Some(Landscape { heights, field, curves, boundaries: Arc::new(boundaries), minima })
     }
 
     /// True minima only: the grid suggests places, and a descent from each confirms it.

@@ -21,7 +21,7 @@ pub fn ink(ink: Ink, on_heat: bool) -> Option<Rgb> {
     let (usual, bright) = match ink {
         Ink::Plain => return on_heat.then_some([235, 235, 235]),
         Ink::Faint => ([128, 128, 128], [165, 175, 190]),
-        Ink::Level => ([128, 128, 128], [105, 150, 190]),
+        Ink::Level { .. } => ([128, 128, 128], [105, 150, 190]),
         Ink::Run(run) => RUNS[run % RUNS.len()],
         Ink::Gradient | Ink::Negative => RUNS[1],
         Ink::Minimum => RUNS[2],

@@ -159,7 +159,7 @@ impl Page<'_> {
         let chart = self.chart;
         let (visible, place) =
             (|ends| chart.clipped(ends).map(|ends| ends.map(pixel)), |at: &Point| pixel(chart.unit(*at)));
-        let width = |ink: Ink| if matches!(ink, Ink::Level | Ink::Faint) { 1.5 } else { 3.0 };
+        let width = |ink: Ink| if matches!(ink, Ink::Level { .. } | Ink::Faint) { 1.5 } else { 3.0 };
         match layer {
             Layer::Line { points, ink, dashed } => self.stroke(
                 points.windows(2).filter_map(|pair| visible([pair[0], pair[1]])),

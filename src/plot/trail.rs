@@ -24,7 +24,12 @@ pub fn paths(chart: &mut Chart, stage: &Stage, place: &impl Fn(&Row) -> Point) {
     for (run, trace) in
         stage.back_to_front().filter(|(_, trace)| same_space(&trace.plan.problem, stage.problem()))
     {
-        let points = points(&trace);
+        let mut points = points(&trace);
+        // On a curve, a noisy path would scribble over everything that it has crossed.
+        if chart.field.is_none() && chart.framed && trace.plan.has_batches() && points.len() > 60 {
+            chart.line(points.split_off(points.len() - 8), Ink::Run(run));
+            continue;
+        }
         if stage.runs.len() == 1 {
             for (t, point) in spaced(chart, &points) {
                 chart.mark(point, Shape::Visited, Ink::Run(run));

@@ -33,7 +33,7 @@ pub fn prediction(problem: &Problem, fit: &Fit) -> String {
 
 /// `L = …` or `f(x, y) = …`, with every term that is added to it. `inline` writes h out in full.
 pub fn objective(problem: &Problem, terms: &Terms, inline: bool) -> String {
-    let mut text = match &problem.objective {
+    let own = match &problem.objective {
         Objective::Function(function) => {
             format!(
                 "{}({}) = {}",
@@ -47,6 +47,12 @@ pub fn objective(problem: &Problem, terms: &Terms, inline: bool) -> String {
             fit.loss.formula(&if inline { prediction(problem, fit) } else { "h".to_owned() })
         ),
     };
+    own + &extra_terms(problem, terms)
+}
+
+/// What `l2` and `penalty` add, each with its sign.
+pub fn extra_terms(problem: &Problem, terms: &Terms) -> String {
+    let mut text = String::new();
     let sign = if problem.maximize { '−' } else { '+' };
     if terms.l2.value() != 0.0 {
         text +=
@@ -110,16 +116,24 @@ pub fn columns(problem: &Problem) -> Option<Message> {
     (!pairs.is_empty()).then(|| Message::list(pairs))
 }
 
+/// How a description of the hyperparameters gives the rate.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rate {
+    Given,
+    Automatic,
+    /// A sweep has many.
+    Varied,
+}
+
 /// The hyperparameters that a run's arithmetic uses.
-pub fn tuning(plan: &Plan, tuning: &Tuning, automatic: bool) -> Message {
-    let rate = match &tuning.schedule {
-        Some(schedule) => format!("γ = {}·({})", tuning.rate.shown(false), schedule.text),
-        None => format!("γ = {}", tuning.rate.shown(false)),
-    };
-    let mut parts = vec![
-        tuning.optimizer.name().into(),
-        if automatic { msg!("describe-automatic", rate = rate) } else { rate.into() },
-    ];
+pub fn tuning(plan: &Plan, tuning: &Tuning, kind: Rate) -> Message {
+    let base = if kind == Rate::Varied { "lr".to_owned() } else { tuning.rate.shown(false) };
+    let rate = tuning
+        .schedule
+        .as_ref()
+        .map_or(format!("γ = {base}"), |schedule| format!("γ = {base}·({})", schedule.text));
+    let rate = if kind == Rate::Automatic { msg!("describe-automatic", rate = rate) } else { rate.into() };
+    let mut parts = vec![tuning.optimizer.name().into(), rate];
     let mut named = |name: &str, value: f64| parts.push(format!("{name} = {}", number::brief(value)).into());
     tuning
         .schedule
@@ -159,12 +173,10 @@ pub fn run(scene: &Scene, run: usize) -> Vec<Message> {
     let mut lines = formulas(&plan.problem, &plan.tuning(0).terms);
     lines.extend(derivatives(&plan.problem).into_iter().filter(|_| run == 0).map(Message::from));
     lines.extend(columns(&plan.problem).filter(|_| run == 0));
-    lines.push(tuning(plan, plan.tuning(0), automatic));
+    lines.push(tuning(plan, plan.tuning(0), if automatic { Rate::Automatic } else { Rate::Given }));
     let later = plan.phases.iter().skip(1).filter(|phase| phase.from <= plan.length()).take(8);
-    lines.extend(
-        later.map(|phase| {
-            msg!("describe-change", t = phase.from, tuning = tuning(plan, &phase.tuning, false))
-        }),
-    );
+    lines.extend(later.map(|phase| {
+        msg!("describe-change", t = phase.from, tuning = tuning(plan, &phase.tuning, Rate::Given))
+    }));
     lines
 }

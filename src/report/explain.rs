@@ -11,6 +11,7 @@ use crate::real::{Real, Traced};
 use unicode_width::UnicodeWidthStr;
 
 const MOST_PARAMETERS: usize = 8;
+const MOST_ROWS: usize = 12;
 
 #[derive(Clone, Copy, Default)]
 pub struct Detail {
@@ -59,8 +60,24 @@ pub fn lines(plan: &Plan, worked: &Worked, detail: Detail, voice: Voice) -> Vec<
     let (problem, t, fractions) = (&plan.problem, worked.t, detail.fractions);
     let whole = notation(problem, t, None);
     let mut lines = describe::derivatives(problem);
-    if let Some(fit) = problem.fit().filter(|_| !worked.shares.is_empty()) {
-        lines.extend(shares(plan, fit, worked, fractions, voice));
+    match problem.fit() {
+        Some(_) if worked.shares.is_empty() => lines.push(msg!("explain-many-rows").say(voice.lang)),
+        Some(fit) => lines.extend(shares(plan, fit, worked, fractions, voice)),
+        None => {}
+    }
+    if let Some((loss, slope)) = &worked.extra {
+        let (terms, loss) =
+            (describe::extra_terms(problem, &plan.tuning(t).terms), signed(loss.shown(fractions)));
+        lines.push(
+            msg!(
+                "explain-extra-terms",
+                terms = terms.trim_start_matches([' ', '+']),
+                loss = loss,
+                slope = vector(slope, fractions)
+            )
+            .say(voice.lang),
+        );
+        lines.extend(plan.tuning(t).terms.penalty.map(|_| msg!("explain-penalty").say(voice.lang)));
     }
     let loss = signed(worked.loss.shown(fractions));
     lines.push(format!(
@@ -69,6 +86,15 @@ pub fn lines(plan: &Plan, worked: &Worked, detail: Detail, voice: Voice) -> Vec<
         whole.slope(),
         vector(&worked.gradient, fractions)
     ));
+    let (phase, counted) = (plan.phase(t), |template: &&str| template.contains("{k}"));
+    let count = phase
+        .tuning
+        .optimizer
+        .equations(&phase.tuning.options)
+        .iter()
+        .any(counted)
+        .then(|| t - phase.optimizer_since + 1);
+    lines.extend(count.map(|count| msg!("explain-count", count = count).say(voice.lang)));
     lines.extend(rate(plan, worked, fractions).map(|line| line.say(voice.lang)));
     if let Some((name, values)) = worked.matrix.as_ref().filter(|_| problem.size() <= 4) {
         let rows: Vec<String> = values.chunks(problem.size()).map(|row| vector(row, fractions)).collect();
@@ -133,8 +159,8 @@ fn shares(plan: &Plan, fit: &Fit, worked: &Worked, fractions: bool, voice: Voice
             .take(features)
             .map(|name| subscripted(&clip(&crate::message::text::printable(name), 10))),
     );
-    heading.extend(["y", "h", miss, "ℓ"].map(str::to_owned));
-    heading.extend(problem.names.iter().take(parameters).map(|name| format!("∂ℓ/∂{}", subscripted(name))));
+    heading.extend(["y", "h", miss, "L"].map(str::to_owned));
+    heading.extend(problem.names.iter().take(parameters).map(|name| format!("∂L/∂{}", subscripted(name))));
     let mut table = vec![heading];
     let mut sums = vec![Traced::ZERO; 1 + parameters];
     for (at, share) in &worked.shares {
@@ -145,10 +171,16 @@ fn shares(plan: &Plan, fit: &Fit, worked: &Worked, fractions: bool, voice: Voice
             .chain(share.partials.iter().take(parameters).map(|partial| share.slope * *partial))
             .collect();
         sums.iter_mut().zip(&summed).for_each(|(sum, term)| *sum = *sum + *term);
+        // Of many rows, the first few that pull at all are listed.
+        if worked.shares.len() > MOST_ROWS && (share.slope.value() == 0.0 || table.len() > MOST_ROWS / 2) {
+            continue;
+        }
         let inputs = rows.features(*at).iter().take(features).map(|x| Traced::of(*x));
         let cells = inputs.chain([y, share.prediction, miss]).chain(summed).map(shown);
         table.push([(at + 1).to_string()].into_iter().chain(cells).collect());
     }
+    let idle = worked.shares.iter().filter(|(_, share)| share.slope.value() == 0.0).count();
+    let unlisted = worked.shares.len() + 1 - table.len();
     let total = |label: String, divisor: f64| {
         let cells = sums.iter().map(|sum| shown(*sum / Traced::of(divisor)));
         [label].into_iter().chain(vec![String::new(); features + 3]).chain(cells).collect()
@@ -156,10 +188,8 @@ fn shares(plan: &Plan, fit: &Fit, worked: &Worked, fractions: bool, voice: Voice
     table.push(total("Σ".into(), 1.0));
     let divisor = fit.loss.divisor(worked.shares.len());
     table.extend((divisor != 1.0).then(|| total(format!("Σ/{divisor}"), divisor)));
-    let terms = &plan.tuning(worked.t).terms;
-    let extra = (terms.l2.value() != 0.0 || terms.penalty.is_some())
-        .then(|| msg!("explain-extra-terms").say(voice.lang));
-    aligned(&table, voice).into_iter().chain(extra).collect()
+    let more = (unlisted > 0).then(|| msg!("explain-unlisted", rows = unlisted, idle = idle).say(voice.lang));
+    aligned(&table, voice).into_iter().chain(more).collect()
 }
 
 fn aligned(table: &[Vec<String>], voice: Voice) -> Vec<String> {

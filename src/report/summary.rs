@@ -26,6 +26,8 @@ pub struct Summary {
     kind: Option<PointKind>,
     /// What the next few steps would do.
     outlook: Option<Status>,
+    /// Whether the batch's gradient is more noise than slope.
+    jitters: bool,
     curvature: Option<Curvature>,
     least_squares: Option<LeastSquares>,
     quality: Option<Quality>,
@@ -43,6 +45,7 @@ impl Summary {
         let residual = kkt.as_ref().map_or_else(|| length(&gradient), |kkt| kkt.residual);
         let resting = stop == Some(Stop::Converged)
             || plan.limits.tol.is_none() && row.residual.unwrap_or(residual) <= 1e-6;
+        let noise = crate::real::distance(&gradient, row.gradient);
         let constraint = |index: usize| {
             let excess = evaluator.constraint(index, &theta).0;
             let pushed = terms
@@ -55,6 +58,7 @@ impl Summary {
         Self {
             improved: problem.sign() * (loss - evaluator.value(&terms, &values(&plan.start))) < 0.0,
             kind: resting.then(|| PointKind::at(problem, &terms, &theta)),
+            jitters: plan.tuning(t).batching.is_some() && noise > length(&gradient),
             curvature: Curvature::at(problem, &terms, &theta),
             least_squares: LeastSquares::of(problem, &terms),
             quality: problem.fit().map(|fit| fit.quality(&theta)),
@@ -101,6 +105,7 @@ impl Summary {
         );
         let mut sentences = vec![ending.with("steps", self.t), place];
         sentences.extend(self.kind.map(|kind| Message::new(format!("point-{}", self.named(kind).name()))));
+        sentences.extend((self.outlook == Some(Status::Cycling)).then(|| msg!("summary-cycling")));
         sentences.extend(self.constraint_sentences());
         sentences.extend(problem.fit().into_iter().flat_map(|fit| self.fit_sentences(fit)));
         sentences.extend(self.curvature_sentences());
@@ -202,6 +207,10 @@ impl Summary {
         sentences
     }
 
+    fn swings(&self) -> bool {
+        matches!(self.outlook, Some(Status::Cycling | Status::Overshooting | Status::Diverging))
+    }
+
     fn advice(&self) -> Option<Message> {
         let (problem, tuning) = (&self.plan.problem, self.plan.tuning(self.t));
         let (about, condition) = (
@@ -212,9 +221,8 @@ impl Summary {
         let separable = problem.fit().is_some_and(|fit| fit.loss == Loss::Logistic)
             && tuning.terms.l2.value() == 0.0
             && matches!(self.quality, Some(Quality::Accuracy { right, of }) if right == of);
-        let safe_rate = self
-            .rates()
-            .map(|rates| number::round_below(rates.best.unwrap_or(0.5 * rates.limit).min(0.9 * rates.limit)));
+        let safe_rate = self.rates().and_then(|rates| Some(rates.best?.min(0.9 * rates.limit)));
+        let safe_rate = safe_rate.map(|rate| number::round_neighbour(rate * (1.0 + 1e-9), false));
         let lower_rate = || {
             safe_rate
                 .filter(|rate| *rate < tuning.rate.value())
@@ -229,22 +237,20 @@ impl Summary {
             (Some(Stop::Singular), ..) => msg!("advice-singular"),
             (Some(Stop::Stalled), ..) => msg!("advice-stalled"),
             (Some(Stop::Diverged), ..) => lower_rate(),
-            _ if !problem.is_smooth()
-                && tuning.schedule.is_none()
-                && self
-                    .outlook
-                    .is_none_or(|status| matches!(status, Status::Cycling | Status::Overshooting)) =>
-            {
-                msg!("advice-kinks")
+            _ if !problem.is_smooth() && (self.jitters || self.swings()) => {
+                if tuning.schedule.is_none() {
+                    msg!("advice-kinks")
+                } else {
+                    msg!("advice-on-a-kink")
+                }
             }
-            (.., Some(Status::Diverging | Status::Cycling)) => lower_rate(),
+            (.., Some(Status::Diverging | Status::Cycling)) if about.scale == Scale::Gradient => lower_rate(),
+            _ if self.swings() && matches!(about.scale, Scale::Normalised(_)) => msg!("advice-decay"),
             _ => match condition.filter(|_| about.scale == Scale::Gradient) {
                 Some(condition @ 300.0..) if unscaled => {
                     msg!("advice-standardize", condition = number::significant(condition, 2))
                 }
-                _ if tuning.batching.is_some() && tuning.schedule.is_none() && !about.needs_batch => {
-                    msg!("advice-noise")
-                }
+                _ if self.jitters && tuning.schedule.is_none() && !about.needs_batch => msg!("advice-noise"),
                 Some(condition @ 100.0..) if !about.carries_momentum && problem.constraints.is_empty() => {
                     msg!("advice-momentum", condition = number::significant(condition, 2))
                 }
@@ -299,5 +305,10 @@ fn outlook(stepper: &Stepper) -> Option<Status> {
         .rev()
         .filter_map(|index| Some(crate::descent::Row { t: t + index, ..recent.row(index)? }))
         .collect();
-    Some(Status::of(plan, ahead.row().t, &rows))
+    // Near a kink only some steps turn back, so any that does is reported.
+    let statuses: Vec<Status> =
+        (0..rows.len().min(8)).map(|skipped| Status::of(plan, rows[skipped].t, &rows[skipped..])).collect();
+    let swung = statuses.contains(&Status::Overshooting)
+        && !matches!(statuses[0], Status::Cycling | Status::Diverging);
+    Some(if swung { Status::Overshooting } else { statuses[0] })
 }

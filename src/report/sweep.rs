@@ -36,10 +36,11 @@ pub fn write(
     }
     let headings = match format {
         Format::Csv => ["lr", "steps", "loss", "stop"].map(Message::from),
-        _ => ["γ".into(), msg!("sweep-steps"), plan.problem.symbol().into(), msg!("sweep-result")],
+        _ => ["lr".into(), msg!("sweep-steps"), plan.problem.symbol().into(), msg!("sweep-result")],
     };
     if format != Format::Csv {
-        let formulas = describe::formulas(&plan.problem, &plan.tuning(0).terms);
+        let mut formulas = describe::formulas(&plan.problem, &plan.tuning(0).terms);
+        formulas.push(describe::tuning(plan, plan.tuning(0), describe::Rate::Varied));
         Grid::caption(
             format,
             voice,

@@ -29,7 +29,7 @@ pub fn place(unit: f64, count: usize) -> usize {
 }
 
 fn recedes(ink: Ink) -> bool {
-    matches!(ink, Ink::Faint | Ink::Level)
+    matches!(ink, Ink::Faint | Ink::Level { .. })
 }
 
 impl<'a> Canvas<'a> {
@@ -48,6 +48,8 @@ impl<'a> Canvas<'a> {
         canvas.ground(pen);
         for layer in &chart.layers {
             match layer {
+                Layer::Segments { ink: Ink::Level { major: false }, .. }
+                    if pen.theme.0.glyphs != Glyphs::Braille && area.height < 30 => {}
                 Layer::Line { points, ink, dashed } => {
                     points.windows(2).for_each(|pair| canvas.segment([pair[0], pair[1]], *ink, *dashed))
                 }

@@ -25,10 +25,11 @@ fn rates(app: &App, studies: &Studies) -> Option<Rates> {
 }
 
 fn zone(rate: f64, Rates { best, limit, .. }: Rates) -> (Message, Ink) {
-    let best = best.unwrap_or(0.5 * limit);
+    let (known, best) = (best.is_some(), best.unwrap_or(0.0));
     match rate / limit {
         share if share > 1.0 + 1e-9 => (msg!("zone-diverges"), Ink::Boundary),
         share if share > 1.0 - 1e-9 => (msg!("zone-cycles"), Ink::Boundary),
+        _ if !known => (msg!("zone-stable"), Ink::Run(0)),
         _ if rate > 1.1 * best => (msg!("zone-overshoots"), Ink::Gradient),
         _ if rate > 0.8 * best => (msg!("zone-best"), Ink::Minimum),
         _ if rate > 0.1 * best => (msg!("zone-safe"), Ink::Run(0)),

@@ -55,7 +55,7 @@ impl Layout {
             (chart, table) = if reading {
                 split_bottom(upper, 2)
             } else {
-                split_right(upper, wanted.min(body.width * 3 / 5))
+                split_right(upper, wanted.min(body.width * 3 / 5).max(22))
             };
         } else if reading && body.width < 130 {
             let lower;
@@ -71,8 +71,7 @@ impl Layout {
             (chart, panel) = split_right(upper, PANEL_WIDTH - 3);
         } else {
             let side;
-            (chart, side) =
-                split_right(body, wanted.clamp(PANEL_WIDTH, (body.width * 12 / 25).max(PANEL_WIDTH)));
+            (chart, side) = split_right(body, wanted.clamp(PANEL_WIDTH, (body.width / 2).max(PANEL_WIDTH)));
             (table, panel) = split_bottom(side, (body.height * 2 / 5).clamp(6, 17));
         }
         let mut layout =

@@ -11,9 +11,9 @@ use ratatui::style::Style;
 const DECIMALS: usize = 4;
 
 /// The columns with their widths, the most needed first.
-fn columns(app: &App, voice: Voice) -> Vec<(Column, u16)> {
+fn columns(app: &App, voice: Voice, with_rate: bool) -> Vec<(Column, u16)> {
     let (plan, axes) = (app.session.plan(), app.camera.axes);
-    let mut columns = Columns::new(plan.problem.size(), plan.has_batches(), plan.rate_varies()).0;
+    let mut columns = Columns::new(plan.problem.size(), plan.has_batches(), with_rate).0;
     columns.sort_by_key(|column| match column {
         Column::Step => 0,
         Column::Theta(index) if *index == axes[0] => 1,
@@ -40,7 +40,13 @@ fn columns(app: &App, voice: Voice) -> Vec<(Column, u16)> {
                 .map_or(0, |size| {
                     if size <= 3 { size as u16 * (1 + width(&plan.epoch_length().to_string())) } else { 6 }
                 }),
-            Column::Rate => 6,
+            Column::Rate => {
+                if plan.problem.size() == 1 {
+                    5
+                } else {
+                    6
+                }
+            }
             _ => 8,
         };
         (column, 1 + least.max(width(&voice.say(&column.heading(&plan.problem))).min(12)))
@@ -48,9 +54,9 @@ fn columns(app: &App, voice: Voice) -> Vec<(Column, u16)> {
     columns.into_iter().take(40).map(sized).collect()
 }
 
-/// The width at which nothing is left out.
+/// The width at which nothing is left out, the rate included, so that tuning moves no panel.
 pub fn natural_width(app: &App) -> u16 {
-    2 + columns(app, app.look.voice()).iter().map(|(_, width)| width).sum::<u16>()
+    1 + columns(app, app.look.voice(), true).iter().map(|(_, width)| width).sum::<u16>()
 }
 
 /// The first row to show. The table turns half a page at a time, since moving every row on every step
@@ -73,7 +79,7 @@ pub fn draw(pen: &mut Pen, app: &App, area: Rect, boxed: bool) {
         inside.width.saturating_sub(1),
         Columns::new(plan.problem.size(), plan.has_batches(), plan.rate_varies()).0.len(),
     );
-    let mut shown = columns(app, pen.voice);
+    let mut shown = columns(app, pen.voice, plan.rate_varies());
     shown.retain(|(_, width)| room.checked_sub(*width).inspect(|left| room = *left).is_some());
     shown.sort();
     let spare = (room.saturating_sub(1) / shown.len().max(1) as u16).min(4);

@@ -26,11 +26,11 @@ impl Theme {
         Color::Indexed(16 + 36 * level(red) + 6 * level(green) + level(blue))
     }
 
-    /// The cube has too few dark colours to round a heat map to, so that has its own steps.
+    /// The cube has too few dark colours for a smooth heat map, so with 256 colours that is grey.
     pub fn tone(self, tone: Tone) -> Color {
-        const RAMP: [u8; 8] = [16, 17, 17, 18, 18, 24, 24, 30];
         match (self.0.depth, tone) {
-            (Depth::Indexed, Tone::Height(height)) => Color::Indexed(RAMP[((height * 8.0) as usize).min(7)]),
+            (Depth::Indexed, Tone::Height(height)) => Color::Indexed(233 + (height * 7.9) as u8),
+            (Depth::Indexed, Tone::Infeasible(_)) => Color::Indexed(16),
             (Depth::Indexed, Tone::Side { positive }) => Color::Indexed(if positive { 17 } else { 235 }),
             _ => self.colour(palette::tone(tone)),
         }
@@ -40,9 +40,9 @@ impl Theme {
         const RUNS: [Color; 6] =
             [Color::LightBlue, Color::Red, Color::Green, Color::Magenta, Color::Cyan, Color::LightRed];
         let colour = match (self.0.depth, ink) {
-            (Depth::None, Ink::Faint | Ink::Level) => return Style::new().dim(),
+            (Depth::None, Ink::Faint | Ink::Level { .. }) => return Style::new().dim(),
             (Depth::None, _) | (Depth::Sixteen, Ink::Plain) => None,
-            (Depth::Sixteen, Ink::Faint | Ink::Level) => Some(Color::DarkGray),
+            (Depth::Sixteen, Ink::Faint | Ink::Level { .. }) => Some(Color::DarkGray),
             (Depth::Sixteen, Ink::Run(run)) => Some(RUNS[run % RUNS.len()]),
             (Depth::Sixteen, Ink::Gradient | Ink::Negative | Ink::Boundary) => Some(Color::Red),
             (Depth::Sixteen, Ink::Minimum | Ink::Batch) => Some(Color::Green),

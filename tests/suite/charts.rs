@@ -154,6 +154,21 @@ fn every_worked_step_adds_up_and_ends_on_the_next_row() {
 }
 
 #[test]
+fn the_worked_step_accounts_for_every_term() {
+    Visualizer::open("--example svm")
+        .keys(":goto 40\ne")
+        .shows("add nothing")
+        .shows("Σ/30")
+        .keys("↓↓↓")
+        .shows("(λ/2)‖w‖² =");
+    Visualizer::open("--example on-a-line --penalty 10 --start 0,0")
+        .keys("e")
+        .shows("(μ/2)Σh² = 45, with gradient (−30, −30)");
+    Visualizer::open("--optimizer adam").keys("  e").shows("k = 3");
+    Visualizer::open("").keys("  + ").shows("   γ│").hides("more column");
+}
+
+#[test]
 fn figures_in_each_format_keep_a_column_name_as_text() {
     let folder = tempfile::tempdir().unwrap();
     let plot = |file: &str, more: &str| {

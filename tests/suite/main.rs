@@ -10,6 +10,7 @@ mod examples;
 mod formulas;
 mod homework;
 mod lessons;
+mod manual;
 mod mathematics;
 mod pty;
 mod screens;

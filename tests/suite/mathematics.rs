@@ -102,6 +102,10 @@ fn only_a_minimum_is_called_one() {
         ("x^2-abs(x) --start 0", "flat"),
         ("x --subject-to x^2+y^2=1 --start 1,0", "maximum"),
         ("x+y --subject-to x^2+y^2<=1", "minimum"),
+        ("x*y --start 0,0", "saddle"),
+        ("x*y --maximize --subject-to x+y=10", "maximum"),
+        ("x^2+y^2 --subject-to x^2+y^2>=1 --start 3,4", "flat"),
+        ("x^2+y^2 --subject-to x^2+y^2>=1 --start 1,2", "flat"),
         ("y+z^2-x^2 --subject-to y>=0 --start 0,1,1", "saddle"),
     ];
     for (settings, kind) in cases {
@@ -132,6 +136,26 @@ fn the_summary_gives_rates_least_squares_and_multipliers() {
     let held = run("--function x^2+y^2 --subject-to 2x+2y>=4 --subject-to x<=9");
     assert_close(&numbers(&held["summary"]["constraints"][0]["multiplier"]), &[1.0], 1e-5);
     assert_eq!(held["summary"]["constraints"][1]["active"], false);
+}
+
+#[test]
+fn advice_fits_the_run() {
+    let cases = [
+        ("--lr 0.8", "try --lr 0.4"),
+        ("--lr 0.8", "cycles"),
+        ("--lr 0.001 --steps 5", "rate is small"),
+        ("--optimizer sgd --lr 0.001 --steps 6", "more --steps"),
+        ("--generate line --batch 1 --lr 0.1", "--schedule inverse"),
+        ("--example svm --steps 3000", "kink"),
+        ("--optimizer momentum --lr 0.01 --steps 25", "more --steps"),
+        ("--function x^2 --start 1 --optimizer rmsprop --lr 0.05 --steps 2000", "decay"),
+        ("--function -x^2 --start 1 --lr 1", "without end"),
+    ];
+    for (settings, advice) in cases {
+        let out = call(&format!("run --last {settings}")).out;
+        assert!(out.contains(advice), "{settings}: {out}");
+    }
+    assert!(run("--optimizer momentum")["summary"]["rates"]["best"].is_null());
 }
 
 #[test]

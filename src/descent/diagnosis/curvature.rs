@@ -55,7 +55,8 @@ impl Curvature {
         let applies = Self::limits_rate(problem, tuning) && self.highest > 0.0 && self.lowest >= 0.0;
         let stability = tuning.optimizer.stability(&tuning.options).filter(|_| applies)?;
         let best = 2.0 * stability.stretch / (self.highest + self.lowest);
-        let best = (stability.balanced_is_best && self.lowest > 0.0).then_some(best);
+        let best = (self.lowest > 0.0 && self.highest >= stability.best_from_condition * self.lowest)
+            .then_some(best);
         Some(Rates { best, limit: 2.0 * stability.stretch / self.highest, exact: self.exact })
     }
 }

@@ -58,7 +58,7 @@ impl Reduced {
         let (problem, mut gradient) = (evaluator.problem().clone(), DVector::zeros(theta.len()));
         evaluator.gradient(terms, theta, None, gradient.as_mut_slice());
         let mut hessian = super::hessian(evaluator, terms, theta)?;
-        let mut normals = Vec::new();
+        let (mut normals, own_size) = (Vec::new(), hessian.amax());
         if problem.projects(terms) {
             let multipliers = Kkt::at(evaluator, theta, gradient.as_slice()).multipliers;
             for (index, (constraint, multiplier)) in problem.constraints.iter().zip(multipliers).enumerate() {
@@ -77,10 +77,12 @@ impl Reduced {
             return Some(Self { basis: DMatrix::identity(theta.len(), theta.len()), gradient, hessian });
         }
         let basis = tangents(&DMatrix::from_columns(&normals));
+        // A constraint's curvature can cancel the objective's, and leave only the multiplier's error.
+        let beyond_noise = |entry: f64| if entry.abs() > 1e-5 * own_size { entry } else { 0.0 };
         let finite = hessian.iter().all(|entry| entry.is_finite());
         finite.then(|| Self {
             gradient: basis.tr_mul(&gradient),
-            hessian: basis.tr_mul(&hessian) * &basis,
+            hessian: (basis.tr_mul(&hessian) * &basis).map(beyond_noise),
             basis,
         })
     }

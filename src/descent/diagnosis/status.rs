@@ -70,7 +70,7 @@ impl Status {
             Self::Overshooting
         } else if slopes[0] >= slopes[1] {
             Self::Improving
-        } else if slopes[0] > 0.99 * slopes[1] {
+        } else if slopes[0] > 0.99 * slopes[1] && losses[1] - losses[0] < 0.03 * losses[0].abs() {
             Self::Crawling
         } else {
             Self::Converging

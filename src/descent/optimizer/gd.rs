@@ -20,6 +20,6 @@ impl Rule for Gd {
     }
 
     fn stability(_: &[Traced]) -> Option<Stability> {
-        Some(Stability { stretch: 1.0, balanced_is_best: true })
+        Some(Stability { stretch: 1.0, best_from_condition: 0.0 })
     }
 }

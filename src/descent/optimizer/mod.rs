@@ -63,7 +63,7 @@ pub trait Rule {
     fn update<R: Real>(step: Step<R>) -> Result<(), Stop>;
 
     /// The rule as the worked step shows it. A name in braces is replaced by its value: `θ`, `g`, `γ`,
-    /// `t`, a setting's symbol, a state vector, or an intermediate that the rule recorded.
+    /// `k` (the rule's own step number), a setting's symbol, a state vector, or an intermediate that the rule recorded.
     fn equations(options: &[Traced]) -> Vec<&'static str>;
 
     /// Improves a batch's gradient before the row is written.
@@ -121,8 +121,8 @@ pub enum Scale {
 pub struct Stability {
     /// The run diverges above `stretch`·2/λmax.
     pub stretch: f64,
-    /// Whether `stretch`·2/(λmax + λmin) is the fastest rate.
-    pub balanced_is_best: bool,
+    /// From this condition number up, `stretch`·2/(λmax + λmin) is the one fastest rate.
+    pub best_from_condition: f64,
 }
 
 /// What a rule reads and writes. The gradient is negated when climbing, so every rule descends.

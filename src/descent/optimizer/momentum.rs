@@ -55,6 +55,8 @@ impl Rule for Momentum {
     fn stability(options: &[Traced]) -> Option<Stability> {
         let beta = options[0].value();
         let share = if form(options) == Form::Average { 1.0 - beta } else { 1.0 };
-        (beta < 1.0).then(|| Stability { stretch: (1.0 + beta) / share, balanced_is_best: true })
+        // Below this the ball rings, and a wide range of rates all converge at the pace that β sets.
+        let best_from_condition = ((1.0 + beta.sqrt()) / (1.0 - beta.sqrt())).powi(2);
+        (beta < 1.0).then(|| Stability { stretch: (1.0 + beta) / share, best_from_condition })
     }
 }

@@ -29,6 +29,6 @@ impl Rule for Nesterov {
 
     fn stability(options: &[Traced]) -> Option<Stability> {
         let beta = options[0].value();
-        (beta < 1.0).then(|| Stability { stretch: (1.0 + beta) / (1.0 + 2.0 * beta), balanced_is_best: false })
+        (beta < 1.0).then(|| Stability { stretch: (1.0 + beta) / (1.0 + 2.0 * beta), best_from_condition: f64::INFINITY })
     }
 }
