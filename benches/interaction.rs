@@ -68,10 +68,11 @@ fn steps(pty: &mut Pty, from: u64, count: u64) -> (String, u64) {
 }
 
 fn small_screens() {
-    println!(
-        "first frame: {}",
-        spread((0..30).map(|_| milliseconds(|| _ = open("", [120, 36]).shows("q quit"))).collect())
-    );
+    let first_frame = |_| {
+        let mut opened = None;
+        milliseconds(|| _ = opened.insert(open("", [120, 36])).shows("q quit"))
+    };
+    println!("first frame: {}", spread((0..30).map(first_frame).collect()));
     for settings in ["", "--lr 0.01", "--example rosenbrock", "--example line --view contour"] {
         let mut pty = open(settings, [120, 36]);
         settle(&mut pty);

@@ -8,6 +8,8 @@ use crate::msg;
 use crate::objective::Problem;
 use crate::report::{Column, Columns};
 
+/// Stands for any column that is not checked.
+const IGNORED: Column = Column::Epoch;
 const LAST_STEP: u64 = 100_000;
 
 #[derive(Debug)]
@@ -65,7 +67,7 @@ pub fn column_named(heading: &str, problem: &Problem) -> Option<Column> {
             Some(Column::Loss)
         }
         "lr" => Some(Column::Rate),
-        "epoch" | "batch" | "full_loss" | "epoca" | "lote" | "" => Some(Column::Epoch),
+        "epoch" | "batch" | "full_loss" | "epoca" | "lote" | "" => Some(IGNORED),
         other => (other == symbol).then_some(Column::Loss),
     })
 }
@@ -76,7 +78,9 @@ impl Sheet {
             cells.iter().all(|cell| cell.chars().all(|c| matches!(c, '-' | ':' | '+' | '=')))
         };
         let mut records = records(source)?;
-        records.retain(|(_, cells)| !cells[0].starts_with('#') && !is_rule(cells));
+        records.retain(|(_, cells)| {
+            !cells[0].starts_with('#') && !cells[0].starts_with("```") && !is_rule(cells)
+        });
         let is_number = |cell: &String| read_number(cell).is_some();
         let body = records.iter().position(|(_, cells)| {
             cells.iter().find(|cell| !cell.is_empty()).is_some_and(|first| Answer::parse(first).is_ok())
@@ -92,13 +96,18 @@ impl Sheet {
                 msg!("check-empty")
             })
         })?;
-        let column = |heading: &String| {
+        let column = |(at, heading): (usize, &String)| {
+            // A column of remarks holds nothing to check.
+            let remarks = !records[header + 1..]
+                .iter()
+                .any(|(_, cells)| cells.get(at).is_some_and(|cell| Answer::parse(cell).is_ok()));
             let unknown =
                 Error::from(msg!("check-unknown-column", name = heading, columns = Message::list(&keys)));
             column_named(heading, problem)
+                .or(remarks.then_some(IGNORED))
                 .ok_or_else(|| unknown.suggest(heading, keys.iter().map(String::as_str)))
         };
-        let columns = records[header].1.iter().map(column).collect::<Result<Vec<_>>>()?;
+        let columns = records[header].1.iter().enumerate().map(column).collect::<Result<Vec<_>>>()?;
         let mut lines: Vec<Line> = Vec::new();
         for ((place, cells), count) in records[header + 1..].iter().zip(0..) {
             let line = read_line(&columns, cells, count)
@@ -138,7 +147,7 @@ fn read_line(columns: &[Column], cells: &[String], count: u64) -> Result<Line> {
                     whole.ok_or_else(|| msg!("check-step-number", text = cell, limit = LAST_STEP))? as u64;
             }
             Column::Theta(_) | Column::Gradient(_) | Column::Loss
-                if !["", "-", "—", "–", "?", "_"].contains(&cell.as_str()) =>
+                if !["", "-", "—", "–", "?", "_", "n/a", "NA"].contains(&cell.as_str()) =>
             {
                 line.cells.push((*column, Answer::parse(cell)?));
             }

@@ -93,8 +93,15 @@ pub struct Sampler {
 impl Sampler {
     const AHEAD: usize = 256;
 
+    /// The batch, and whether it begins an epoch.
     #[inline(always)]
-    pub fn rows<'a>(&'a mut self, data: &'a Dataset, batching: Batching, seed: u64, seen: u64) -> Rows<'a> {
+    pub fn rows<'a>(
+        &'a mut self,
+        data: &'a Dataset,
+        batching: Batching,
+        seed: u64,
+        seen: u64,
+    ) -> (Rows<'a>, bool) {
         let length = data.len() as u64;
         let same_epoch = self
             .epoch
@@ -105,7 +112,7 @@ impl Sampler {
         let offset = (seen - number * length) as usize;
         let size = batching.size.min(length - offset as u64) as usize;
         if batching.order == Order::Cyclic {
-            return data.rows().part(offset, size);
+            return (data.rows().part(offset, size), offset == 0);
         }
         if !self.epoch.as_ref().is_some_and(|epoch| (epoch.number, epoch.order) == (number, batching.order)) {
             self.epoch = Some(Epoch::new(batching.order, seed, length, number));
@@ -114,7 +121,7 @@ impl Sampler {
         if offset < self.first || offset + size > self.first + self.y.len() {
             self.gather(data, offset, (Self::AHEAD / size).max(1) * size);
         }
-        Rows { x: &self.x, y: &self.y, width: data.width() }.part(offset - self.first, size)
+        (Rows { x: &self.x, y: &self.y, width: data.width() }.part(offset - self.first, size), offset == 0)
     }
 
     fn gather(&mut self, data: &Dataset, first: usize, count: usize) {
@@ -124,16 +131,13 @@ impl Sampler {
         self.upcoming.extend((first..all.len().min(first + count)).map(|place| epoch.row(place as u64)));
         self.y.clear();
         self.y.extend(self.upcoming.iter().map(|row| all.y[*row]));
-        // One read from each cache line first: these wait side by side, where the copies would wait in turn.
-        let touch = |row: &usize| {
-            all.features(*row)
-                .iter()
-                .rev()
-                .step_by(8)
-                .chain(all.features(*row).first())
-                .fold(0, |bits, x| bits ^ x.to_bits())
-        };
-        std::hint::black_box(self.upcoming.iter().map(touch).fold(0, |a, b| a ^ b));
+        // One read from each cache line first: in so short a loop many wait side by side, where the
+        // copies would wait in turn.
+        for column in (0..all.width).step_by(8).chain([all.width - 1]) {
+            std::hint::black_box(
+                self.upcoming.iter().fold(0, |bits, row| bits ^ all.x[row * all.width + column].to_bits()),
+            );
+        }
         self.x.clear();
         self.upcoming.iter().for_each(|row| self.x.extend_from_slice(all.features(*row)));
     }

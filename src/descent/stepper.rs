@@ -169,7 +169,17 @@ impl<R: Real> Stepper<R> {
     /// can break off.
     #[inline(always)]
     pub fn run<E>(&mut self, mut visit: impl FnMut(&Row<R>) -> Result<(), E>) -> Result<Stop, E> {
-        crate::vectorised!(loop {
+        // Wide vectors pay only for many parameters.
+        if self.here.theta.len() < 8 {
+            self.run_to_end(&mut visit)
+        } else {
+            crate::vectorised!(self.run_to_end(&mut visit))
+        }
+    }
+
+    #[inline(always)]
+    fn run_to_end<E>(&mut self, visit: &mut impl FnMut(&Row<R>) -> Result<(), E>) -> Result<Stop, E> {
+        loop {
             let row = self.row();
             if let Some(stop) = self.plan.limit_at(&row) {
                 return Ok(stop);
@@ -178,7 +188,7 @@ impl<R: Real> Stepper<R> {
             if let Err(stop) = self.advance() {
                 return Ok(stop);
             }
-        })
+        }
     }
 
     #[inline(always)]
@@ -239,12 +249,12 @@ impl<R: Real> Workspace<R> {
             }
             Some((batching, fit)) => {
                 point.full = None;
-                if point.seen.is_multiple_of(plan.epoch_length()) {
+                let (batch, begins_epoch) = self.sampler.rows(&fit.data, batching, plan.seed, point.seen);
+                if begins_epoch {
                     let loss = self.evaluator.gradient(terms, theta, None, &mut self.full_gradient);
                     point.full =
                         Some((loss.value(), slope(&mut self.evaluator, terms, theta, &self.full_gradient)));
                 }
-                let batch = self.sampler.rows(&fit.data, batching, plan.seed, point.seen);
                 point.loss = self.evaluator.gradient(terms, theta, Some(batch), &mut point.gradient);
                 phase.tuning.optimizer.correct_gradient(Probe {
                     evaluator: &mut self.evaluator,
@@ -276,10 +286,12 @@ impl<R: Real> Workspace<R> {
         if problem.maximize {
             downhill.iter_mut().zip(&here.gradient).for_each(|(entry, slope)| *entry = -*slope);
         }
-        next.state.clone_from(&here.state);
+        if !(here.state.is_empty() && next.state.is_empty()) {
+            next.state.clone_from(&here.state);
+        }
         let mut hessian = || {
             let data = tuning.batching.zip(problem.fit());
-            let batch = data.map(|(batching, fit)| sampler.rows(&fit.data, batching, plan.seed, here.seen));
+            let batch = data.map(|(batching, fit)| sampler.rows(&fit.data, batching, plan.seed, here.seen).0);
             let (hessian, sign) =
                 (evaluator.hessian(&tuning.terms, &here.theta, batch), R::of(problem.sign()));
             hessian.into_iter().map(|entry| sign * entry).collect()

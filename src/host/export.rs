@@ -62,7 +62,7 @@ pub fn write_picture(path: &str, kind: Kind, mut app: App) -> Result<()> {
                 .then(|| describe::tuning(plan, plan.tuning(t), describe::Rate::Given).say(lang)),
         );
         parts.insert(0, Message::from(format!("t = {t}")).say(lang));
-        Picture::new(&app.stage(&studies), app.main_view(), parts.join("  ·  "))
+        Picture::new(&app.stage(&studies), app.main_view(), parts.join(";  "))
     };
     let pictures: Vec<Picture> =
         (if kind == Kind::Gif { 0 } else { frames }..=frames).map(step_of).map(picture).collect();

@@ -70,8 +70,9 @@ impl Brush {
         }
         let mut codes = Vec::new();
         if !next.modifier.contains(self.modifier) {
-            codes.push("0".to_owned());
-            *self = Self::default();
+            // 22 ends bold and dim, and spares sending the colours again.
+            codes.push(if self.modifier.contains(Modifier::REVERSED) { "22;27" } else { "22" }.to_owned());
+            self.modifier = Modifier::empty();
         }
         let added = next.modifier - self.modifier;
         let modifiers = [(Modifier::BOLD, "1"), (Modifier::DIM, "2"), (Modifier::REVERSED, "7")];

@@ -3,6 +3,7 @@
 
 use super::Loss;
 use crate::data::Rows;
+use crate::vectorised;
 use rayon::prelude::*;
 
 /// Rows that are taken through predict, loss and gradient together, while they are in the cache.
@@ -10,17 +11,6 @@ pub const BLOCK: usize = 32;
 /// Rows whose sums are kept apart, then added in order.
 const CHUNK: usize = 4096;
 const LANES: usize = 4;
-
-/// Runs `work` compiled for the widest vector instructions that this processor has.
-#[macro_export]
-macro_rules! vectorised {
-    ($work:expr) => {
-        pulp::Arch::new().dispatch(
-            #[inline(always)]
-            || $work,
-        )
-    };
-}
 
 /// Adds up `work` over `rows`: a number, and a vector that it adds into. `cost` is that of one row.
 #[inline(always)]

@@ -71,7 +71,7 @@ fn gradient(chart: &mut Chart, stage: &Stage, aspect: f64) {
     {
         chart.arrow(
             here,
-            [0, 1].map(|axis| here[axis] + 0.3 * pull[axis] / on_screen),
+            [0, 1].map(|axis| here[axis] + 0.25 * pull[axis] / on_screen),
             Ink::Gradient,
             aspect,
         );

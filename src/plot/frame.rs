@@ -60,7 +60,8 @@ impl Frame {
         let stride = paths[0].row(1).map_or(0.0, |row| distance(row.theta, &start));
         let reach =
             minimum.as_ref().map_or((8.0 * stride).max(4.0 * (1.0 + length(&start))), |(theta, _)| {
-                4.0 * distance(theta, &start).max(stride)
+                let ends = paths.iter().filter_map(|path| Some(distance(path.last()?.theta, &start)));
+                4.0 * ends.fold(distance(theta, &start).max(stride), f64::max)
             });
         let mut bounds = Bounds::of(
             paths

@@ -44,7 +44,7 @@ fn blend(stops: &[Rgb], share: f32) -> Rgb {
 
 /// Deep where the loss is low. It stays dark throughout, so that one set of inks shows on all of it.
 pub fn tone(tone: Tone) -> Rgb {
-    let stepped = |height: f32| (height * 24.0).round() / 24.0;
+    let stepped = |height: f32| (height * 20.0).round() / 20.0;
     match tone {
         Tone::Height(height) => {
             blend(&[[8, 10, 40], [20, 42, 100], [24, 84, 128], [42, 122, 132]], stepped(height))

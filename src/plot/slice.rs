@@ -132,6 +132,12 @@ impl Curve {
     }
 }
 
+/// A rounded top or bottom in the middle of five points. The tip of a pole curves the other way beside it.
+fn is_hump(five: &[Point]) -> bool {
+    let rises = [0, 1, 2, 3].map(|at| five[at + 1][1] - five[at][1]);
+    rises[1] * rises[2] < 0.0 && rises[0].abs() >= rises[1].abs() && rises[3].abs() >= rises[2].abs()
+}
+
 /// The vertical range. With one parameter it follows the curve, short of poles and steep walls. With
 /// more, the curve changes at each step and the axis must not.
 fn heights(stage: &Stage, frame: &Frame, curve: &Curve) -> [f64; 2] {
@@ -146,11 +152,12 @@ fn heights(stage: &Stage, frame: &Frame, curve: &Curve) -> [f64; 2] {
         .map_or(frame.bounds.loss, |fitted| extent([fitted.loss, frame.bounds.loss].concat()));
     let usual = match sorted.len() {
         0 => run,
-        _ if stage.problem().size() > 1 && run[0] < run[1] && camera.magnification(View::Slice) == 1.0 => {
+        _ if stage.problem().size() > 1 && run[0] < run[1] && camera.magnification(View::Slice) <= 1.0 => {
             [run[0], run[1] + 0.2 * (run[1] - run[0])]
         }
         count => {
-            let body = [sorted[count / 8], sorted[count - 1 - count / 4]];
+            let humps = curve.points.windows(5).filter(|five| is_hump(five)).map(|five| five[2][1]);
+            let body = extent([sorted[count / 8], sorted[count / 2]].into_iter().chain(humps));
             let [low, high] = padded(
                 if camera.magnification(View::Slice) > 1.0 { body } else { extent([body, run].concat()) },
                 0.6,

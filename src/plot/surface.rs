@@ -138,8 +138,10 @@ fn floor_labels(chart: &mut Chart, projection: &Projection) {
         let at = |along: f64, out: f64| projection.on_page(on_floor(along, side * out));
         chart.line(vec![at(-1.0, 1.0), at(1.0, 1.0)], Ink::Faint);
         chart.label(at(0.0, 1.3), axis.label.say(Default::default()), Ink::Plain);
-        for unit in [0.12, 0.88] {
-            chart.label(at(2.0 * unit - 1.0, 1.2), number::significant(axis.value(unit), 2), Ink::Faint);
+        let mut labels = axis.ticks(3);
+        labels.retain(|(value, _)| (axis.unit(*value) - 0.5).abs() > 0.08);
+        for (value, label) in labels {
+            chart.label(at(2.0 * axis.unit(value) - 1.0, 1.15), label, Ink::Faint);
         }
     }
 }

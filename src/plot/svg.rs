@@ -238,9 +238,7 @@ impl Page<'_> {
     fn legend(&mut self) {
         let (chart, [mut x, mut y]) = (self.chart, [AREA[0] + 22.0, 669.0]);
         let dark = chart.field.is_some() || !chart.framed;
-        if dark && !chart.legend.is_empty() {
-            self.rectangle([AREA[0], 650.0], [AREA[2], 62.0], palette::tone(Tone::Height(0.15)));
-        }
+        let above = std::mem::take(&mut self.svg);
         for (shape, ink, words) in &chart.legend {
             let words = clip(&words.say(self.lang), 90);
             let width =
@@ -252,5 +250,10 @@ impl Page<'_> {
             self.text([x + 19.0, y + 6.0], 18, "start", if dark { [240; 3] } else { TEXT }, &words);
             x += width;
         }
+        let entries = std::mem::replace(&mut self.svg, above);
+        if dark && !chart.legend.is_empty() {
+            self.rectangle([AREA[0], 650.0], [AREA[2], y - 631.0], palette::tone(Tone::Height(0.15)));
+        }
+        self.svg += &entries;
     }
 }

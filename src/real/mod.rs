@@ -132,3 +132,21 @@ pub fn distance<R: Real>(a: &[R], b: &[R]) -> f64 {
 pub fn values<R: Real>(vector: &[R]) -> Vec<f64> {
     vector.iter().map(|x| x.value()).collect()
 }
+
+/// Runs `work` compiled for the widest vector instructions that this processor has.
+#[macro_export]
+macro_rules! vectorised {
+    ($work:expr) => {
+        $crate::real::with_wide_vectors(
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+
+/// The `FnOnce` bound matters: any other closure is called through a shim that is not inlined, and
+/// then silently runs without the vector instructions.
+#[inline(always)]
+pub fn with_wide_vectors<T>(work: impl FnOnce() -> T) -> T {
+    pulp::Arch::new().dispatch(work)
+}

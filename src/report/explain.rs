@@ -12,6 +12,8 @@ use unicode_width::UnicodeWidthStr;
 
 const MOST_PARAMETERS: usize = 8;
 const MOST_ROWS: usize = 12;
+/// What fits in the pane of an 80-column screen.
+const WIDEST: usize = 76;
 
 #[derive(Clone, Copy, Default)]
 pub struct Detail {
@@ -189,7 +191,11 @@ fn shares(plan: &Plan, fit: &Fit, worked: &Worked, fractions: bool, voice: Voice
     let divisor = fit.loss.divisor(worked.shares.len());
     table.extend((divisor != 1.0).then(|| total(format!("Σ/{divisor}"), divisor)));
     let more = (unlisted > 0).then(|| msg!("explain-unlisted", rows = unlisted, idle = idle).say(voice.lang));
-    aligned(&table, voice).into_iter().chain(more).collect()
+    // The features are the first to go, since the data can be seen elsewhere.
+    let whole = aligned(&table, voice);
+    table.iter_mut().for_each(|row| _ = row.drain(1..1 + features));
+    let fitting = if whole[0].width() <= WIDEST { whole } else { aligned(&table, voice) };
+    fitting.into_iter().chain(more).collect()
 }
 
 fn aligned(table: &[Vec<String>], voice: Voice) -> Vec<String> {

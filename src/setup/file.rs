@@ -29,6 +29,7 @@ pub fn toml_error(source: &str, error: &toml::de::Error) -> Error {
 pub fn read_toml<T: DeserializeOwned>(source: &str) -> Result<T> {
     let outline: toml::Table = toml::from_str(source).map_err(|error| toml_error(source, &error))?;
     match outline.get("version") {
+        None if outline.is_empty() => Err(msg!("data-empty").into()),
         None | Some(Value::Integer(VERSION)) => {
             toml::from_str(source).map_err(|error| toml_error(source, &error))
         }

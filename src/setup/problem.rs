@@ -113,7 +113,10 @@ fn fit(reader: &Reader, notes: &mut Vec<Message>) -> Result<(Vec<String>, Object
     let (data, note) = data::select(&table, &choice)?;
     notes.extend(note);
     notes.extend(
-        data.classes.as_ref().map(|[low, high]| msg!("note-classes", positive = high, negative = low)),
+        data.classes
+            .as_ref()
+            .filter(|labels| **labels != ["-1", "1"])
+            .map(|[low, high]| msg!("note-classes", positive = high, negative = low)),
     );
     let (names, model) = match &formula {
         Some(formula) => modelled(formula, &table, &data).map_err(about(MODEL))?,

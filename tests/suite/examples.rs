@@ -92,7 +92,7 @@ fn every_example_shows_its_point() {
             }
             "rastrigin" => run.ends_at(&[0.995, 0.995]),
             "unscaled" => {
-                run.loss(end) > 1.02 * run.optimum().loss && runs[1].ends_at(&runs[1].optimum().theta)
+                run.loss(end) > 50.0 * run.optimum().loss && runs[1].ends_at(&runs[1].optimum().theta)
             }
             "outliers" => (run.end()[0] - 1.0).abs() > 0.5 && (runs[1].end()[0] - 1.0).abs() < 0.15,
             "batches" => {

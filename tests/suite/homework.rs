@@ -40,6 +40,7 @@ fn tables_as_students_write_them() {
         "t;theta\n1;1/2\n2;0,875\n3;37/32\n",
         "paso\tθ\tpérdida\n1\t0\t5\n2\t0,50\t2,81\n",
         "theta\n0.5\n0.88\n",
+        "```\nt,theta,Remarks\n0,0,easy\n1,0.5,\n```",
         "t  θ  ∇L\n0  0  −5\n10  1.887  -0.28\n",
         "Homework 1\n\n| t | theta |\n|--:|--:|\n| 0 | 0 |\n| 1 | .5 |\n",
         &call("run --steps 9 --format csv").out,

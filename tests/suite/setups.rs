@@ -63,7 +63,8 @@ fn flags_win_over_a_file() {
 #[test]
 fn what_is_wrong_with_a_file_is_named_with_its_line() {
     let folder = tempfile::tempdir().unwrap();
-    let cases: [(&str, &[&str]); 5] = [
+    let cases: [(&str, &[&str]); 6] = [
+        ("", &["nothing in it"]),
         ("version = 1\nstepz = 3", &["line 2", "Did you mean steps?"]),
         ("version = 2\nnew = 1", &["version 2"]),
         ("\nlr = 0,1", &["line 2", "^"]),

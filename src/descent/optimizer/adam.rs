@@ -1,5 +1,5 @@
 //! Adam (Kingma and Ba, 2015): running means m of the gradient and v of its square, each divided by
-//! 1 − βᵗ to undo its start at zero; θ ← θ − γm̂/(√v̂ + ε).
+//! 1 − βᵏ to undo its start at zero; θ ← θ − γm̂/(√v̂ + ε).
 
 use super::{About, Real, Rule, Scale, Step, Stop, Traced, adaptive::EPS};
 use crate::setting::{Range, Setting};
@@ -44,14 +44,14 @@ pub fn update_from<R: Real>(step: Step<R>, origin: impl Fn(R) -> R) {
     for ((((next, m), v), &theta), &g) in next.iter_mut().zip(m).zip(v).zip(theta).zip(gradient) {
         *m = beta1 * *m + (one - beta1) * g;
         *v = beta2 * *v + (one - beta2) * g * g;
-        let m_hat = notes.record("m̂", *m / bias1);
-        let v_hat = notes.record("v̂", *v / bias2);
+        let m_hat = notes.record("m̂", bias1.map_or(*m, |bias| *m / bias));
+        let v_hat = notes.record("v̂", bias2.map_or(*v, |bias| *v / bias));
         *next = origin(theta) - rate * m_hat / (v_hat.sqrt() + eps);
     }
 }
 
-/// 1 − βᵗ. Once βᵗ < e⁻⁴⁰ it rounds to 1, and the power is not worth taking.
+/// 1 − βᵏ. Once βᵏ < e⁻⁴⁰ that rounds to 1, and there is nothing left to correct.
 #[inline(always)]
-fn bias<R: Real>(beta: R, t: u64) -> R {
-    if t as f64 * (1.0 - beta.value()) > 40.0 { R::inexact(1.0) } else { R::of(1.0) - beta.pow(R::of(t as f64)) }
+fn bias<R: Real>(beta: R, k: u64) -> Option<R> {
+    (k as f64 * (1.0 - beta.value()) <= 40.0).then(|| R::of(1.0) - beta.pow(R::of(k as f64)))
 }
