@@ -33,16 +33,16 @@ const CURRENCIES: [&str; 9] = ["US$", "R$", "S/", "$", "€", "£", "¥", "₡",
 #[inline(always)]
 pub fn classify(cell: &[u8]) -> (Kind, f64) {
     match fast_float2::parse::<f64, _>(cell) {
-        Ok(value) if value.is_finite() => {
-            let unsigned = cell.strip_prefix(b"-").unwrap_or(cell);
-            match unsigned {
-                [b'1'..=b'9', .., b'.', _, b'0'..=b'9', b'0'..=b'9'] if could_be_grouped(unsigned) => {
-                    (Kind::PointOrThousands, value)
-                }
-                _ if value != value as i64 as f64 || unsigned.contains(&b'.') => (Kind::Point, value),
-                _ => (Kind::Plain, value),
+        // The sign is looked at last: it is the one thing about a column that the processor cannot guess.
+        Ok(value) if value.abs() < f64::INFINITY => match cell {
+            [.., b'.', _, _, _] if could_be_grouped(cell.strip_prefix(b"-").unwrap_or(cell)) => {
+                (Kind::PointOrThousands, value)
             }
-        }
+            _ if value != f64::from(value as i32) && value.abs() < 2e9 || cell.contains(&b'.') => {
+                (Kind::Point, value)
+            }
+            _ => (Kind::Plain, value),
+        },
         _ => classify_formatted(&String::from_utf8_lossy(cell)),
     }
 }
@@ -50,7 +50,7 @@ pub fn classify(cell: &[u8]) -> (Kind, f64) {
 /// One to three digits, a mark, three digits.
 fn could_be_grouped(text: &[u8]) -> bool {
     (5..=7).contains(&text.len())
-        && text[0] != b'0'
+        && matches!(text[0], b'1'..=b'9')
         && text.iter().filter(|byte| byte.is_ascii_digit()).count() == text.len() - 1
 }
 

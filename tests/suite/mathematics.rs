@@ -48,6 +48,43 @@ fn final_points_agree_with_other_implementations() {
     }
 }
 
+/// Losses and answers printed in Google's Machine Learning Crash Course, and in the labs of Ng's
+/// Machine Learning Specialization.
+#[test]
+fn published_fits() {
+    let cars = run(
+        "--points '3.5,18; 3.69,15; 3.44,18; 3.43,16; 4.34,15; 4.42,14; 2.37,24' --loss mse --lr 0.01 --steps 5",
+    );
+    assert_close(
+        &[numbers(&last(&cars)["theta"]), numbers(&last(&cars)["loss"])].concat(),
+        &[3.4, 1.01, 42.17],
+        2.5e-3,
+    );
+    let houses = run("--points (1,300),(2,500) --lr 0.01 --steps 10000 --last");
+    assert_close(&numbers(&last(&houses)["theta"]), &[199.9929, 100.0116], 5.1e-7);
+    let classes = run(
+        "--points '0.5,1.5,0; 1,1,0; 1.5,0.5,0; 3.0,0.5,1; 2,2,1; 1.0,2.5,1' --loss logistic --lr 0.1 --steps 1001 --last",
+    );
+    assert_close(&numbers(&last(&classes)["loss"]), &[0.1590977666870457], 1e-11);
+}
+
+#[test]
+fn batches_by_hand_and_svrg_without_noise() {
+    let rows =
+        run("--points '1,2; 2,4; 3,6' --no-intercept --batch 2 --order cyclic --lr 0.1 --epochs 1")["rows"]
+            .take();
+    assert_eq!(
+        [&rows[0]["batch"], &rows[1]["batch"], &rows[1]["gradient"]],
+        [&json!([1, 2]), &json!([3]), &json!([-13.5])]
+    );
+    assert_eq!(
+        [&rows[1]["full_loss"], &rows[2]["epoch"], &rows[2]["theta"]],
+        [&json!(null), &json!(1), &json!([1.85])]
+    );
+    let svrg = run("--generate line --optimizer svrg --batch 1 --lr 0.02 --epochs 100 --last");
+    assert_close(&numbers(&last(&svrg)["theta"]), &numbers(&svrg["summary"]["least_squares"]["theta"]), 1e-9);
+}
+
 #[test]
 fn each_loss_by_hand() {
     // Predictions 1 and −2 for targets 3 and −1 (+1 and −1 as classes).
