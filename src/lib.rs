@@ -1,4 +1,4 @@
-//! A gradient-descent visualizer for the terminal. Each module imports only from those listed after it.
+//! A gradient-descent visualizer for the terminal. `docs/architecture.md` says how the modules stack up.
 
 pub mod app;
 pub mod check;

@@ -203,6 +203,7 @@ data-no-sheet = there is no sheet "{ $name }". The sheets are { $sheets }.
 data-no-sheets = sheet was given, but this is not a workbook.
 data-no-target = no column is left to be the target, among { $columns }.
 data-no-features = there is no numeric column to predict { $target } from, among { $columns }.
+data-no-features-hint = For a column of labels use --loss logistic; in a column of numbers, remove any units.
 data-target-as-feature = { $column } is the target, so it cannot be a feature too.
 data-feature-twice = { $column } is named twice.
 data-constant = { $column } never varies, so it cannot be scaled. Leave it out with --features.

@@ -203,6 +203,7 @@ data-no-sheet = no existe la hoja "{ $name }". Las hojas son { $sheets }.
 data-no-sheets = se indicó sheet, pero esto no es un libro de hojas.
 data-no-target = no queda ninguna columna que sirva de objetivo, entre { $columns }.
 data-no-features = no hay ninguna columna numérica para predecir { $target }, entre { $columns }.
+data-no-features-hint = Para una columna de etiquetas usa --loss logistic; en una de números, quita las unidades.
 data-target-as-feature = { $column } es el objetivo, así que no puede ser también una variable.
 data-feature-twice = { $column } aparece dos veces.
 data-constant = { $column } no varía, así que no se puede escalar. Quítala con --features.

@@ -203,6 +203,7 @@ data-no-sheet = não existe a planilha "{ $name }". As planilhas são { $sheets 
 data-no-sheets = sheet foi indicado, mas isto não é uma pasta de trabalho.
 data-no-target = não sobra nenhuma coluna para ser o alvo, entre { $columns }.
 data-no-features = não há nenhuma coluna numérica para prever { $target }, entre { $columns }.
+data-no-features-hint = Para uma coluna de rótulos use --loss logistic; numa de números, tire as unidades.
 data-target-as-feature = { $column } é o alvo, então não pode ser também um atributo.
 data-feature-twice = { $column } aparece duas vezes.
 data-constant = { $column } não varia, então não pode ser escalada. Tire-a com --features.

@@ -28,6 +28,8 @@ pub fn edit(input: &mut Input, key: Key) {
 
 impl App {
     pub(super) fn press(&mut self, key: Key, studies: &Studies) -> Result<()> {
+        let polled = self.open_poll().is_some() && self.role() == Some(super::Role::Following);
+        let asked = polled || self.course.as_ref().is_some_and(|course| course.question().is_some());
         match (&mut self.mode, key) {
             (_, Key::Ctrl('c' | 'z' | 'l') | Key::Esc) => {}
             (Mode::Prompt(_) | Mode::Field(_) | Mode::Answer(_), Key::Enter) => return self.submit(),
@@ -37,6 +39,11 @@ impl App {
             }
             (Mode::Prompt(input) | Mode::Field(input) | Mode::Answer(input), _) => {
                 edit(input, key);
+                return Ok(());
+            }
+            // Someone who is asked for a number may well just type it.
+            (Mode::Normal, Key::Char(first @ ('0'..='9' | '-'))) if asked => {
+                self.mode = Mode::Answer(Input::new(first.into()));
                 return Ok(());
             }
             (Mode::Worksheet(sheet), _) => return sheet.press(key),

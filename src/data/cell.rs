@@ -38,9 +38,7 @@ pub fn classify(cell: &[u8]) -> (Kind, f64) {
             [.., b'.', _, _, _] if could_be_grouped(cell.strip_prefix(b"-").unwrap_or(cell)) => {
                 (Kind::PointOrThousands, value)
             }
-            _ if value != f64::from(value as i32) && value.abs() < 2e9 || cell.contains(&b'.') => {
-                (Kind::Point, value)
-            }
+            _ if cell.contains(&b'.') => (Kind::Point, value),
             _ => (Kind::Plain, value),
         },
         _ => classify_formatted(&String::from_utf8_lossy(cell)),

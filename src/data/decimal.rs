@@ -44,8 +44,10 @@ impl Table {
         let doubtful: &[Kind] = match (anywhere(Kind::Point), anywhere(Kind::Comma)) {
             (false, true) => return Ok(Decimal::Comma),
             (true, false) => &[],
-            (false, false) => &[Kind::CommaOrThousands],
-            (true, true) => &[Kind::CommaOrThousands, Kind::PointOrThousands],
+            (false, false) if !self.blocks.iter().any(|block| block.dressed[column]) => {
+                &[Kind::CommaOrThousands]
+            }
+            _ => &[Kind::CommaOrThousands, Kind::PointOrThousands],
         };
         for kind in doubtful {
             self.refuse(column, *kind, |cell| {

@@ -192,6 +192,8 @@ pub fn read(source: impl Read + Send, separator: Option<u8>) -> Result<Table> {
     let Layout { names, index, titles, .. } = layout;
     let mut table = Table { names, index, blocks, ignored_lines: Some(titles) };
     footer::trim(&mut table);
+    table.index =
+        (0..table.names.len()).map(|column| table.index[column] || table.is_aside(column)).collect();
     if let Some(line) = table.blocks.iter().find_map(|block| Some(block.lines[*block.misshapen.first()?])) {
         return Err(msg!("data-misshapen", line = u64::from(line), width = table.names.len()).into());
     }

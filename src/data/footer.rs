@@ -10,6 +10,19 @@ const SUMMARY_WORDS: [&str; 17] = [
     "média", "promedio", "count", "source", "fuente",
 ];
 
+/// These could also be names, and count only under one of the others.
+#[rustfmt::skip]
+const STATISTICS: [&str; 16] = [
+    "max", "maximum", "máximo", "min", "minimum", "mínimo", "median", "mediana", "std", "sd", "standard", "desvio",
+    "desviación", "variance", "varianza", "variância",
+];
+
+fn begins_with(cell: &Cell, words: &[&str]) -> bool {
+    let text = text::folded(&cell.text());
+    cell.kind == Kind::Text
+        && words.contains(&text.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default())
+}
+
 pub fn trim(table: &mut Table) {
     let mut trimmed = Vec::new();
     table.blocks.retain(|block| block.len() > 0);
@@ -28,16 +41,17 @@ fn ends_with_footer(table: &Table) -> bool {
     let Some(first) = cells.iter().position(|cell| cell.kind != Kind::Missing) else { return false };
     let numeric: Vec<usize> = (0..block.width).filter(|column| table.is_numeric(*column)).collect();
     if cells[first].kind != Kind::Text {
-        return first > 0
-            && table.len() > 2
-            && numeric.iter().filter(|column| **column >= first).all(|column| is_sum(table, *column));
+        let after_a_gap = matches!(block.lines[..], [.., a, b, c] if b == a + 1 && c > b + 1);
+        let sums = || numeric.iter().filter(|column| **column >= first).all(|column| is_sum(table, *column));
+        return (first > 0 || after_a_gap) && table.len() > 2 && sums();
     }
     let words = text::folded(&cells[first].text());
-    let opening = words.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
     let has_numbers = numeric.iter().any(|column| cells[*column].kind.is_number());
     let repeated = || table.cells(first).filter(|cell| cell.text() == cells[first].text()).count() > 1;
-    let summary = SUMMARY_WORDS.contains(&opening)
-        && (words.len() <= opening.len() + 8 || numeric.contains(&first))
+    let under_a_summary =
+        (0..block.len() - 1).rev().take(6).any(|row| begins_with(&block.cell(row, first), &SUMMARY_WORDS));
+    let summary = (begins_with(&cells[first], &SUMMARY_WORDS)
+        || begins_with(&cells[first], &STATISTICS) && under_a_summary)
         && !repeated();
     let prose =
         !words.starts_with(|c: char| c.is_ascii_digit()) && words.contains([' ', ':']) && words.len() > 4;

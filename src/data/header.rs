@@ -162,8 +162,14 @@ impl Layout {
         let not_units =
             |at: &usize| !(is_units(&records[*at]) && candidates().any(|earlier| earlier + 1 == *at));
         let by_words = candidates().rfind(|at| full(at) && worded(at) && not_units(at));
-        let by_numbers =
-            || records.get(first_clean).filter(|record| names_are_numbers(record)).map(|_| first_clean);
+        let by_numbers = || {
+            records
+                .get(first_clean)
+                .filter(|record| {
+                    names_are_numbers(record) || counts_the_columns(record, &records[first_clean + 1..])
+                })
+                .map(|_| first_clean)
+        };
         by_words
             .or_else(by_numbers)
             .or_else(|| candidates().rfind(full))
@@ -209,6 +215,12 @@ fn names_are_numbers(record: &Record) -> bool {
                 record.kind(0) == Kind::Text && (1900..2100).contains(&numbers[0])
             }
     })
+}
+
+/// pandas' `0,1` above rows of floats, none of which is written without its point.
+fn counts_the_columns(record: &Record, below: &[Record]) -> bool {
+    let counts = record.cells.iter().zip(0..).all(|(cell, place)| cell.parse() == Ok(place));
+    counts && below.len() > 2 && below.iter().flat_map(|row| &row.cells).all(|cell| cell.contains('.'))
 }
 
 /// With commas between numbers, a cell too many is more likely a decimal comma than a row name.

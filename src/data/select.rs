@@ -115,8 +115,12 @@ fn features(table: &Table, choice: &Choice, named: Option<Vec<usize>>, target: u
     {
         Err(Error::from(msg!("model-no-feature", columns = columns())).within("model"))
     } else if features.is_empty() {
-        Err(msg!("data-no-features", target = &table.names[target], columns = Message::list(&table.names))
-            .into())
+        let error = Error::from(msg!(
+            "data-no-features",
+            target = &table.names[target],
+            columns = Message::list(&table.names)
+        ));
+        Err(error.hint(msg!("data-no-features-hint")))
     } else {
         Ok(features)
     }

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 #[derive(Debug)]
 pub struct Table {
     pub(super) names: Vec<String>,
-    /// For each column, whether it only numbers or names the rows.
+    /// For each column, whether it only numbers or names the rows, or stands beside the table.
     pub(super) index: Vec<bool>,
     pub(super) blocks: Vec<Block>,
     /// Lines of title and footer that were passed over. None for data that came from no file.
@@ -26,6 +26,8 @@ pub struct Block {
     pub texts: Vec<String>,
     /// For each column, how many cells are of each kind.
     pub tally: Vec<[u32; Kind::COUNT]>,
+    /// For each column, whether it has a number like `R$ 1.250`, which is not plain enough to be taken for a decimal.
+    pub dressed: Vec<bool>,
     /// Rows whose cells cannot be matched with the columns.
     pub misshapen: Vec<usize>,
     pub known_texts: HashMap<Vec<u8>, usize>,
@@ -63,6 +65,7 @@ impl Block {
             lines: Vec::with_capacity(rows),
             texts: vec![],
             tally,
+            dressed: vec![false; width],
             misshapen: vec![],
             known_texts,
         }
@@ -83,7 +86,13 @@ impl Block {
     pub fn push_field(&mut self, column: usize, field: &[u8]) {
         match classify(field) {
             (Kind::Text, _) => self.push_text(column, field),
-            (kind, value) => self.push(column, kind, value),
+            (kind, value) => {
+                let bare = |byte: &u8| matches!(byte, b'0'..=b'9' | b'.' | b'-' | b'+' | b' ' | b'\t' | b'"');
+                self.dressed[column] |= kind == Kind::PointOrThousands
+                    && !field.iter().all(bare)
+                    && !field.starts_with("−".as_bytes());
+                self.push(column, kind, value);
+            }
         }
     }
 
@@ -145,6 +154,13 @@ impl Table {
 
     pub(super) fn is_blank(&self, column: usize) -> bool {
         self.count(column, Kind::Missing) == self.len()
+    }
+
+    /// Whether a column is a remark or a calculation beside the table: mostly empty, and past a blank one.
+    pub(super) fn is_aside(&self, column: usize) -> bool {
+        let blank = |before: &usize| self.is_blank(*before);
+        2 * self.count(column, Kind::Missing) > self.len()
+            && (0..column).skip_while(blank).any(|before| blank(&before))
     }
 
     /// A few words among numbers are typos, to be reported; they do not make a text column.

@@ -13,6 +13,7 @@ mod schedule;
 mod stepper;
 pub mod sweep;
 pub mod worked;
+mod workspace;
 
 pub use auto_rate::automatic_rate;
 pub use history::{History, Series};

@@ -67,7 +67,21 @@ impl Graph {
         self.scaled(-coefficient, rest)
     }
 
+    /// Applies `change` inside `if(c, x, 0)` or `if(c, 0, x)`, so that the zero stays zero: √relu(x) is
+    /// flat for x < 0, although the root's own slope there is infinite.
+    fn inside_branch(&mut self, id: Id, change: impl Fn(&mut Self, Id) -> Id) -> Option<Id> {
+        let Node::Apply(Op::If, [condition, then, otherwise]) = self.node(id) else { return None };
+        (self.is(then, 0.0) || self.is(otherwise, 0.0)).then(|| {
+            let [then, otherwise] = [then, otherwise].map(|branch| change(self, branch));
+            self.choose(condition, then, otherwise)
+        })
+    }
+
     pub(super) fn mul(&mut self, a: Id, b: Id) -> Id {
+        let in_a = self.inside_branch(a, |graph, branch| graph.mul(branch, b));
+        if let Some(product) = in_a.or_else(|| self.inside_branch(b, |graph, branch| graph.mul(a, branch))) {
+            return product;
+        }
         let ((left, left_rest), (right, right_rest)) = (self.factors(a), self.factors(b));
         let rest = match (left_rest, right_rest) {
             (Some(a), Some(b)) => Some(self.apply(Op::Mul, &[a, b])),
@@ -77,6 +91,9 @@ impl Graph {
     }
 
     pub(super) fn div(&mut self, a: Id, b: Id) -> Id {
+        if let Some(quotient) = self.inside_branch(a, |graph, branch| graph.div(branch, b)) {
+            return quotient;
+        }
         match (self.factors(a), self.literal(b)) {
             _ if self.is(a, 0.0) => a,
             ((coefficient, rest), Some(divisor)) => self.scaled(coefficient / divisor, rest),

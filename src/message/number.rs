@@ -9,10 +9,17 @@ struct Decimal {
 
 impl Decimal {
     fn of(value: f64) -> Self {
-        let text = format!("{:e}", value.abs());
-        let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
-        let digits = mantissa.bytes().filter(u8::is_ascii_digit).collect();
-        Self { negative: value < 0.0, digits, point: exponent.parse().unwrap_or(0) + 1 }
+        let mut buffer = zmij::Buffer::new();
+        let text = buffer.format_finite(if value.is_finite() { value.abs() } else { 0.0 });
+        let (mantissa, exponent) =
+            text.split_once('e').map_or((text, 0), |(digits, power)| (digits, power.parse().unwrap_or(0)));
+        let mut digits = mantissa.as_bytes().to_vec();
+        digits.retain(u8::is_ascii_digit);
+        let leading = digits.iter().position(|digit| *digit != b'0').unwrap_or(0);
+        digits.truncate(digits.iter().rposition(|digit| *digit != b'0').unwrap_or(0) + 1);
+        digits.drain(..leading);
+        let whole = mantissa.find('.').unwrap_or(mantissa.len());
+        Self { negative: value < 0.0, digits, point: exponent + whole as i32 - leading as i32 }
     }
 
     fn rounded(mut self, keep: i32) -> Self {
@@ -35,7 +42,8 @@ impl Decimal {
         let digit = |at: i32| usize::try_from(at).ok().and_then(|at| self.digits.get(at));
         let digits = |range: std::ops::Range<i32>| range.map(|at| digit(at).map_or('0', |d| char::from(*d)));
         let signed = self.negative && self.digits.iter().any(|digit| *digit != b'0');
-        let mut text = String::from(if signed { "-" } else { "" });
+        let mut text = String::with_capacity(24);
+        text.extend(signed.then_some('-'));
         text.extend(digits((self.point - 1).min(0)..self.point));
         if decimals > 0 {
             text.push('.');

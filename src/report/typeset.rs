@@ -3,7 +3,7 @@
 use super::{Column, Columns, Format, Options, Sink, Summary, describe, explain};
 use crate::descent::worked::Worked;
 use crate::descent::{Row, Stop};
-use crate::message::text::{SUBSCRIPTS, SUPERSCRIPTS, pad_left};
+use crate::message::text::{SUBSCRIPTS, SUPERSCRIPTS};
 use crate::message::{Repertoire, Voice, number};
 use crate::real::Traced;
 use crate::setup::Scene;
@@ -54,9 +54,17 @@ impl Grid {
             Format::Csv => return writeln!(out, "{}", cells.join(",")),
             _ => ["", "  ", ""],
         };
-        let padded: Vec<String> =
-            cells.iter().zip(&self.widths).map(|(cell, width)| pad_left(cell, *width)).collect();
-        writeln!(out, "{}", format!("{opening}{}{closing}", padded.join(between)).trim_end())
+        let mut line = String::with_capacity(24 * cells.len());
+        for (index, (cell, width)) in cells.iter().zip(&self.widths).enumerate() {
+            line += if index == 0 { opening } else { between };
+            line.extend(std::iter::repeat_n(
+                ' ',
+                width.saturating_sub(if cell.is_ascii() { cell.len() } else { cell.width() }),
+            ));
+            line += cell;
+        }
+        line += closing;
+        writeln!(out, "{}", line.trim_end())
     }
 
     pub fn close(self, out: &mut dyn Write) -> io::Result<()> {

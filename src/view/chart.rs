@@ -185,7 +185,7 @@ fn axes(pen: &mut Pen, chart: &Chart, area: Rect) -> Rect {
 }
 
 fn horizontal_axis(pen: &mut Pen, axis: &Axis, plot: Rect, labels: Rect, ruled: bool) {
-    let (theme, name) = (pen.theme, clip(&pen.say(&axis.label), usize::from(plot.width / 3)));
+    let (theme, name) = (pen.theme, clip(&pen.say(&axis.label), usize::from(plot.width / 2)));
     let rule = |pen: &mut Pen, x: u16, fancy: char, plain: char| {
         if ruled {
             pen.put(x, plot.bottom(), theme.either(fancy, plain), theme.faint());

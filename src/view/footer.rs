@@ -121,7 +121,13 @@ fn hints(pen: &mut Pen, app: &App, area: Rect) {
     let contexts = app.contexts();
     let applies = |binding: &&Binding| {
         let pending = app.course.as_ref().is_some_and(|course| !course.done);
-        contexts.contains(&binding.context) && (binding.command != Command::Hint || pending)
+        let asked = app.course.as_ref().is_some_and(|course| course.question().is_some());
+        let useful = match binding.command {
+            Command::Hint => pending,
+            Command::Proceed => !pending || asked,
+            _ => true,
+        };
+        contexts.contains(&binding.context) && useful
     };
     let modal =
         !matches!(contexts[0], Context::General | Context::Lesson | Context::Student | Context::Teacher);

@@ -38,10 +38,15 @@ fn every_form_gives_the_same_numbers() {
         "x,y\n(m2),(EUR)\n1.5,1200.5\nNA,7\n2,1900\n#N/A,?\n3,2450.25\n",
         "land,2015,2016\nA,1.5,1200.5\nB,2,1900\nC,3,2450.25\n",
         "note,x,y\n\"two\nlines, 5\",1.5,1200.5\n#1 seller,2,1900\n,3,2450.25\n",
+        "who;x;y\nAna;1,5;1200,5\nBo;2e+00;1900\nMax;3;2450,25\nMédia da turma;2,2;1850\nDesvio padrão;0,6;511\n",
+        "x,y\n1.5,1200.5\n2,1900\n3,2450.25\n\n6.5,5550.75\n",
+        "0,1\n1.5,1200.5\n2.0,1900.0\n3.0,2450.25\n",
+        "x;y;;slope;2\n1,5;1200,5;;at zero;0\n2;1900;;;\n3;2450,25;;;\n",
     ];
     for form in forms {
         assert_eq!(read(form.as_bytes()), (vec![1.5, 2.0, 3.0], vec![1200.5, 1900.0, 2450.25]), "{form}");
     }
+    assert_eq!(read(b"x;y\n1,5;2\n2e-04;4\n").0, [1.5, 0.0002]);
     assert_eq!(read(b"x;y\n1.250;2\n3.500;4\n").0, [1.25, 3.5]);
 }
 
@@ -62,6 +67,7 @@ fn what_is_unclear_is_refused_with_its_place() {
     ];
     cases.into_iter().for_each(|(bytes, words)| piped(bytes, "").refused(words));
     assert!(piped(b"x,y\n1,\"1,200\"\n2,\"2,400\"\n", "--decimal point --last").out.contains("w = 1200"));
+    piped(b"x;y\n1;R$ 150.000\n2;R$ 210.000\n", "").refused(&["150 or 150000", "--decimal"]);
     piped(b"a,Sales\n1,2\n", "--target Sale").refused(&["Did you mean Sales?"]);
     piped(b"a,k\n1,p\n2,q\n3,r\n", "--loss hinge").refused(&["--positive"]);
     call("run --data .").refused(&["folder"]);

@@ -63,6 +63,8 @@ fn slopes_at_awkward_places() {
         ("if(x>0, ln(x), 0)", 0.0, 0.0),
         ("x^(1+1)", -3.0, -6.0),
         ("x^0", 0.0, 0.0),
+        ("sqrt(relu(x))", -1.0, 0.0),
+        ("max(x, 0)^0.5", -1.0, 0.0),
     ];
     for (typed, x, slope) in cases {
         assert_eq!(slopes(&Formula::parse(typed, &[]).unwrap(), &[x]).1, [slope], "{typed}");
@@ -90,6 +92,7 @@ fn limits_are_named_and_the_longest_formulas_work() {
         "sin(".repeat(199) + "x" + &")".repeat(199),
         "-".repeat(199) + "x",
         "x^".repeat(199) + "x",
+        format!("2sqrt(max(x{}))", ",0".repeat(4_900)),
     ] {
         let formula = Formula::parse(&text, &[]).unwrap();
         assert!(slopes(&formula, &[1.0]).0.is_finite() && !formula.to_string().is_empty());

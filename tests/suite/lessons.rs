@@ -66,7 +66,7 @@ fn a_wrong_prediction_is_diagnosed_and_pages_can_be_skipped() {
         .shows("A factor of 2")
         .keys("\n-0,5\n")
         .shows("A sign is reversed");
-    app.keys(".").shows("2/5").keys(",\n1/2\n").shows("Right.").shows("0.5000");
+    app.keys(".").shows("2/5").keys(",0.5\n").shows("Right.").shows("0.5000");
 }
 
 #[test]

@@ -9,7 +9,8 @@ use proptest::prelude::*;
 use serde_json::json;
 
 /// Cases with a tolerance of 5.1 units are printed in Dive into Deep Learning (Zhang, Lipton, Li and
-/// Smola), chapter 12. The others were computed with PyTorch and SciPy.
+/// Smola), chapter 12. The exact line search is the closed form in Boyd and Vandenberghe, section 9.3.2.
+/// The others were computed with PyTorch and SciPy.
 #[test]
 fn final_points_agree_with_other_implementations() {
     #[rustfmt::skip]
@@ -221,6 +222,13 @@ fn the_automatic_rate_descends() {
         let [first, end] = [0, 600].map(|t| history.row(t).and_then(|row| row.full_loss));
         assert!(stop == Stop::Steps && end < first, "{problem} {optimizer}: {first:?} to {end:?}");
     }
+}
+
+#[test]
+fn projection_onto_a_corner_where_the_curvature_cancels() {
+    let start = &run("--function x+y --subject-to x^2+y^2>=4 --subject-to -1<=x<=1 --start 2,0 --steps 0")["rows"]
+        [0]["theta"];
+    assert_close(&numbers(start).into_iter().map(f64::abs).collect::<Vec<_>>(), &[1.0, 3f64.sqrt()], 1e-12);
 }
 
 #[test]

@@ -125,11 +125,12 @@ fn quadratic_step(
     // Stiffening B along the binding normals makes it positive without moving the answer.
     let factor = curvature.and_then(|b| {
         let normals = binding(linear, last);
-        let stiffening = &normals * normals.transpose() * b.amax();
+        let stiffening = &normals * normals.transpose() * b.amax().max(1.0);
+        let firm = |lower: &DMatrix<f64>| lower.diagonal().min() > 1e-3;
         [0.0, 2.0, 100.0]
             .iter()
-            .find_map(|weight| (&b + &stiffening * *weight).cholesky())
-            .map(|factor| factor.unpack())
+            .filter_map(|weight| Some((&b + &stiffening * *weight).cholesky()?.unpack()))
+            .find(firm)
     });
     // With B = LLᵀ and u = Lᵀd + L⁻¹·slope, what is left is to find the shortest feasible u.
     let (mut normals, mut slope) = (linear.normals.clone(), slope);

@@ -47,7 +47,7 @@ impl Curvature {
     /// Whether the rate alone decides if `tuning` is stable.
     pub fn limits_rate(problem: &Problem, tuning: &Tuning) -> bool {
         let plain =
-            tuning.batching.is_none() && tuning.line_search.is_none() && !problem.projects(&tuning.terms);
+            tuning.batching.is_none() && tuning.line_search.is_none() && problem.constraints.is_empty();
         plain && tuning.optimizer.stability(&tuning.options).is_some()
     }
 

@@ -1,0 +1,173 @@
+//! The two halves of a step: looking at the objective at a point, and applying the rule there.
+
+use super::optimizer::{Notes, Probe, Step};
+use super::sampler::Sampler;
+use super::{DIVERGED, Plan, Stop, constraint, line_search};
+use crate::objective::{Evaluator, Terms};
+use crate::real::{Real, length, values};
+
+#[derive(Clone, Debug)]
+pub struct Point<R> {
+    pub t: u64,
+    pub seen: u64,
+    pub phase: usize,
+    pub theta: Vec<R>,
+    pub state: Vec<R>,
+    pub gradient: Vec<R>,
+    pub loss: R,
+    /// The loss on all the data, and how far its gradient is from zero.
+    pub full: Option<(f64, f64)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Workspace<R> {
+    pub evaluator: Evaluator<R>,
+    sampler: Sampler,
+    full_gradient: Vec<R>,
+    /// The gradient negated, when climbing.
+    downhill: Vec<R>,
+    /// H⁻¹g at the present row, kept between the trials of a line search.
+    pub newton: Vec<R>,
+    pub notes: Notes<R>,
+}
+
+/// False for NaN too.
+#[inline(always)]
+fn bounded<R: Real>(vector: &[R]) -> bool {
+    vector.iter().fold(true, |all, entry| all & (entry.value().abs() <= DIVERGED))
+}
+
+impl<R: Real> Workspace<R> {
+    pub fn new(plan: &Plan) -> Self {
+        let zeros = vec![R::of(0.0); plan.start.len()];
+        Self {
+            evaluator: Evaluator::new(&plan.problem),
+            sampler: Sampler::default(),
+            full_gradient: zeros.clone(),
+            downhill: zeros,
+            newton: Vec::new(),
+            notes: Notes::default(),
+        }
+    }
+
+    /// Fills in the gradient and the loss at `point`.
+    #[inline(always)]
+    pub fn observe(&mut self, plan: &Plan, point: &mut Point<R>) -> Result<(), Stop> {
+        let phase = &plan.phases[point.phase];
+        let (terms, theta) = (&phase.tuning.terms, point.theta.as_slice());
+        if !bounded(theta) {
+            let undefined = theta.iter().any(|entry| entry.value().is_nan());
+            return Err(if undefined { Stop::Undefined } else { Stop::Diverged });
+        }
+        self.notes.clear();
+        match phase.tuning.batching.zip(plan.problem.fit()) {
+            None => {
+                point.loss = self.evaluator.gradient(terms, theta, None, &mut point.gradient);
+                point.full =
+                    Some((point.loss.value(), slope(&mut self.evaluator, terms, theta, &point.gradient)));
+            }
+            Some((batching, fit)) => {
+                point.full = None;
+                let (batch, begins_epoch) = self.sampler.rows(&fit.data, batching, plan.seed, point.seen);
+                if begins_epoch {
+                    let loss = self.evaluator.gradient(terms, theta, None, &mut self.full_gradient);
+                    point.full =
+                        Some((loss.value(), slope(&mut self.evaluator, terms, theta, &self.full_gradient)));
+                }
+                point.loss = self.evaluator.gradient(terms, theta, Some(batch), &mut point.gradient);
+                phase.tuning.optimizer.correct_gradient(Probe {
+                    evaluator: &mut self.evaluator,
+                    terms,
+                    batch,
+                    theta,
+                    full_gradient: point.full.map(|_| self.full_gradient.as_slice()),
+                    first: point.t == phase.optimizer_since,
+                    gradient: &mut point.gradient,
+                    state: &mut point.state,
+                    notes: &mut self.notes,
+                });
+            }
+        }
+        let losses = [point.loss.value(), point.full.map_or(0.0, |full| full.0)];
+        if bounded(&losses) && bounded(&point.gradient) {
+            return Ok(());
+        }
+        let finite = losses.into_iter().chain(values(&point.gradient)).all(f64::is_finite);
+        Err(if finite || plan.problem.overflows(&values(theta)) { Stop::Diverged } else { Stop::Undefined })
+    }
+
+    /// Applies the optimizer's rule at `rate`, then the projection.
+    #[inline(always)]
+    pub fn step(&mut self, plan: &Plan, here: &Point<R>, rate: R, next: &mut Point<R>) -> Result<(), Stop> {
+        let Self { evaluator, sampler, downhill, newton, notes, .. } = self;
+        let (phase, problem) = (&plan.phases[here.phase], &plan.problem);
+        let tuning = &phase.tuning;
+        if problem.maximize {
+            downhill.iter_mut().zip(&here.gradient).for_each(|(entry, slope)| *entry = -*slope);
+        }
+        if !(here.state.is_empty() && next.state.is_empty()) {
+            next.state.clone_from(&here.state);
+        }
+        let mut hessian = || {
+            let data = tuning.batching.zip(problem.fit());
+            let batch = data.map(|(batching, fit)| sampler.rows(&fit.data, batching, plan.seed, here.seen).0);
+            let (hessian, sign) =
+                (evaluator.hessian(&tuning.terms, &here.theta, batch), R::of(problem.sign()));
+            hessian.into_iter().map(|entry| sign * entry).collect()
+        };
+        tuning.optimizer.update(Step {
+            theta: &here.theta,
+            gradient: if problem.maximize { downhill } else { &here.gradient },
+            rate,
+            count: here.t - phase.optimizer_since + 1,
+            options: &tuning.options,
+            hessian: &mut hessian,
+            memo: newton,
+            state: &mut next.state,
+            next: &mut next.theta,
+            notes,
+        })?;
+        if problem.projects(&tuning.terms) && bounded(&next.theta) {
+            notes.record_all(Notes::<R>::UNPROJECTED, &next.theta);
+            constraint::project(evaluator, &mut next.theta, Some(&here.theta)).ok_or(Stop::Stalled)?;
+        }
+        Ok(())
+    }
+}
+
+/// The gradient's length; under projection, the KKT residual.
+#[inline(always)]
+fn slope<R: Real>(evaluator: &mut Evaluator<R>, terms: &Terms, theta: &[R], gradient: &[R]) -> f64 {
+    if evaluator.problem().projects(terms) {
+        return constraint::Kkt::at(evaluator, theta, gradient).residual;
+    }
+    length(gradient)
+}
+
+/// The step from one row as a function of its rate.
+pub struct Line<'a, R> {
+    pub plan: &'a Plan,
+    pub work: &'a mut Workspace<R>,
+    pub here: &'a Point<R>,
+    pub next: &'a mut Point<R>,
+    pub gradient: Vec<R>,
+}
+
+impl<R: Real> line_search::Line<R> for Line<'_, R> {
+    fn origin(&self) -> line_search::Trial {
+        line_search::Trial::new(&self.plan.problem, &self.here.theta, self.here.loss, &self.here.gradient)
+    }
+
+    fn bends(&self) -> bool {
+        self.plan.problem.projects(&self.plan.phases[self.here.phase].tuning.terms)
+    }
+
+    fn trial(&mut self, rate: R) -> Result<line_search::Trial, Stop> {
+        let recorded = self.work.notes.clone();
+        self.work.step(self.plan, self.here, rate, self.next)?;
+        self.work.notes = recorded;
+        let terms = &self.plan.phases[self.here.phase].tuning.terms;
+        let loss = self.work.evaluator.gradient(terms, &self.next.theta, None, &mut self.gradient);
+        Ok(line_search::Trial::new(&self.plan.problem, &self.next.theta, loss, &self.gradient))
+    }
+}
