@@ -316,6 +316,7 @@ summary-curvature = Curvature ({ $scope }): { $value }.
 summary-curvatures = Curvature ({ $scope }): from { $low } to { $high }.
 summary-condition = Curvature ({ $scope }): from { $low } to { $high }, so the condition number is κ = { $condition }.
 summary-rates = By that curvature the best rate is { $best }, and rates above { $limit } diverge.
+summary-rates-close = By that curvature rates above { $limit } diverge, and the best is just under that.
 summary-limit = By that curvature rates above { $limit } diverge.
 advice-rate = The rate is too large: try --lr { $rate }.
 advice-lower-rate = Try a smaller --lr; gradus sweep compares many.

@@ -316,6 +316,7 @@ summary-curvature = Curvatura ({ $scope }): { $value }.
 summary-curvatures = Curvatura ({ $scope }): de { $low } a { $high }.
 summary-condition = Curvatura ({ $scope }): de { $low } a { $high }; el número de condición es κ = { $condition }.
 summary-rates = Con esa curvatura la mejor tasa es { $best }, y las mayores que { $limit } divergen.
+summary-rates-close = Con esa curvatura las tasas mayores que { $limit } divergen, y la mejor queda justo por debajo.
 summary-limit = Con esa curvatura las tasas mayores que { $limit } divergen.
 advice-rate = La tasa es demasiado grande: prueba --lr { $rate }.
 advice-lower-rate = Prueba una --lr menor; gradus sweep compara muchas.

@@ -316,6 +316,7 @@ summary-curvature = Curvatura ({ $scope }): { $value }.
 summary-curvatures = Curvatura ({ $scope }): de { $low } a { $high }.
 summary-condition = Curvatura ({ $scope }): de { $low } a { $high }; o número de condição é κ = { $condition }.
 summary-rates = Com essa curvatura a melhor taxa é { $best }, e as maiores que { $limit } divergem.
+summary-rates-close = Com essa curvatura as taxas maiores que { $limit } divergem, e a melhor fica logo abaixo.
 summary-limit = Com essa curvatura as taxas maiores que { $limit } divergem.
 advice-rate = A taxa é grande demais: tente --lr { $rate }.
 advice-lower-rate = Tente uma --lr menor; gradus sweep compara muitas.

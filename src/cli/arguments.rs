@@ -32,7 +32,7 @@ pub const HOST_KEY: &Setting = &option("host-key", Kind::Path);
 pub const AUTHORIZED_KEYS: &Setting = &option("authorized-keys", Kind::Path);
 pub const MAX_STUDENTS: &Setting = &option("max-students", Kind::Count { least: 1 }).or("300");
 
-const OF_RUN: [&Setting; 8] = [OUTPUT, FORMAT, EVERY, LAST, DIGITS, EXPLAIN, FRACTIONS, WORKSHEET];
+pub const OF_RUN: [&Setting; 8] = [OUTPUT, FORMAT, EVERY, LAST, DIGITS, EXPLAIN, FRACTIONS, WORKSHEET];
 const OF_SWEEP: [&Setting; 5] = [OUTPUT, FORMAT, DIGITS, FROM, TO];
 const OF_SERVE: [&Setting; 6] = [LISTEN, HEADLESS, HOST_KEY, AUTHORIZED_KEYS, MAX_STUDENTS, PLAY];
 

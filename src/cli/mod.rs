@@ -45,7 +45,7 @@ pub fn main() -> ExitCode {
     let mut call = Call { matches, look };
     let outcome = match name {
         "check" => check::check(&mut call),
-        "" if io::stdout().is_terminal() => visualize::scene(&mut call),
+        "" if io::stdout().is_terminal() && !call.asks_for_rows() => visualize::scene(&mut call),
         "" | "run" => run::run(&mut call),
         "sweep" => sweep::sweep(&mut call),
         "plot" => plot::plot(&mut call),
@@ -77,6 +77,10 @@ impl Call<'_> {
 
     fn has(&self, flag: &str) -> bool {
         self.matches.try_get_one::<bool>(flag).ok().flatten() == Some(&true)
+    }
+
+    fn asks_for_rows(&self) -> bool {
+        arguments::OF_RUN.iter().any(|option| self.has(option.name) || self.text(option.name).is_some())
     }
 
     /// The value of one of a command's own options, checked as a setting's would be.

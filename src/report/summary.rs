@@ -201,6 +201,7 @@ impl Summary {
             .with("scope", scope),
         ];
         sentences.extend(self.rates().map(|rates| match rates.best {
+            Some(best) if best > 0.999 * rates.limit => msg!("summary-rates-close", limit = rates.limit),
             Some(best) => msg!("summary-rates", best = best, limit = rates.limit),
             None => msg!("summary-limit", limit = rates.limit),
         }));

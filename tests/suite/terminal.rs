@@ -139,6 +139,11 @@ fn keys_work_after_piped_data_and_files_are_replaced_only_when_asked() {
 }
 
 #[test]
+fn an_output_option_prints_rows_even_on_a_terminal() {
+    Pty::spawn(&[GRADUS, "--steps", "1", "--format", "csv"], &[], [80, 24]).shows("1,0.5,-3.75,2.8125,0.1");
+}
+
+#[test]
 fn a_click_moves_the_start_once_the_mouse_is_asked_for() {
     let mut pty = gradus(&[], &[]);
     pty.send("M")
