@@ -1,11 +1,12 @@
 //! The numbers that a model is fitted to.
 
-use ndarray::{Array1, Array2, Axis};
+use super::numbers::Numbers;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Dataset {
-    x: Array2<f64>,
-    y: Array1<f64>,
+    /// Row by row.
+    x: Numbers,
+    y: Numbers,
     pub features: Vec<String>,
     pub target: String,
     /// The labels of −1 and +1.
@@ -57,7 +58,7 @@ impl<'a> Rows<'a> {
 }
 
 impl Dataset {
-    pub(super) fn new(x: Array2<f64>, y: Array1<f64>, features: Vec<String>, target: String) -> Self {
+    pub(super) fn new(x: Numbers, y: Numbers, features: Vec<String>, target: String) -> Self {
         Self { x, y, features, target, classes: None, scaling: None, skipped: 0 }
     }
 
@@ -72,16 +73,12 @@ impl Dataset {
 
     #[inline(always)]
     pub fn width(&self) -> usize {
-        self.x.ncols()
+        self.features.len()
     }
 
     #[inline(always)]
     pub fn rows(&self) -> Rows<'_> {
-        Rows {
-            x: self.x.as_slice().unwrap_or_default(),
-            y: self.y.as_slice().unwrap_or_default(),
-            width: self.width(),
-        }
+        Rows { x: &self.x, y: &self.y, width: self.width() }
     }
 
     /// At most `count` positions, spread over the rows without falling in step with any period in them.
@@ -96,20 +93,26 @@ impl Dataset {
             .collect()
     }
 
-    pub fn sample(&self, count: usize) -> Self {
-        let chosen = self.spread(count);
-        let x = self.x.select(Axis(0), &chosen).as_standard_layout().into_owned();
-        Self::new(x, self.y.select(Axis(0), &chosen), self.features.clone(), self.target.clone())
+    /// None if there is no memory for it.
+    pub fn sample(&self, count: usize) -> Option<Self> {
+        let (chosen, rows) = (self.spread(count), self.rows());
+        let (mut x, mut y) =
+            (Numbers::zeros(chosen.len() * rows.width).ok()?, Numbers::zeros(chosen.len()).ok()?);
+        for ((row, x), y) in chosen.into_iter().zip(x.chunks_exact_mut(rows.width)).zip(y.iter_mut()) {
+            x.copy_from_slice(rows.features(row));
+            *y = rows.y[row];
+        }
+        Some(Self::new(x, y, self.features.clone(), self.target.clone()))
     }
 
     /// Scales each feature to mean 0 and population deviation 1; or names one that never varies.
     pub(super) fn standardize(&mut self) -> Result<(), &str> {
-        let varies = |column: usize| self.x.column(column).iter().any(|x| *x != self.x[(0, column)]);
+        let varies = |column: usize| self.rows().iter().any(|(x, _)| x[column] != self.x[column]);
         if let Some(constant) = (0..self.width()).find(|column| !varies(*column)) {
             return Err(&self.features[constant]);
         }
         let (width, count) = (self.width(), self.len() as f64);
-        let cells = self.x.as_slice_mut().unwrap_or_default();
+        let cells = &mut *self.x;
         let mean_of = |term: &dyn Fn(&[f64], &mut [f64])| {
             let mut sums = vec![0.0; width];
             cells.chunks_exact(width).for_each(|row| term(row, &mut sums));

@@ -9,6 +9,7 @@ mod footer;
 mod generate;
 mod header;
 mod labels;
+mod numbers;
 mod points;
 mod select;
 mod table;

@@ -2,11 +2,11 @@
 
 use super::cell::Kind;
 use super::labels::Label;
+use super::numbers::Numbers;
 use super::table::Block;
 use super::{Dataset, Decimal, Table, unreadable};
 use crate::message::{Error, Message, Result};
 use crate::msg;
-use ndarray::Array2;
 use rayon::prelude::*;
 
 #[derive(Clone, Debug, Default)]
@@ -43,13 +43,9 @@ pub fn select(table: &Table, choice: &Choice) -> Result<(Dataset, Option<Message
         Some((label, _)) => Goal::Label(label),
         None => Goal::Number(thousands(&target)?.1),
     };
-    let (x, y) = copy_out(table, &sources, target, &goal);
-    if y.is_empty() {
-        return Err(msg!("data-no-complete-rows").into());
-    }
-    let x = Array2::from_shape_vec((y.len(), features.len()), x).map_err(unreadable)?;
+    let (x, y) = copy_out(table, &sources, target, &goal)?;
     let names = features.iter().map(|column| table.names[*column].clone()).collect();
-    let mut data = Dataset::new(x, y.into(), names, table.names[target].clone());
+    let mut data = Dataset::new(x, y, names, table.names[target].clone());
     (data.classes, data.skipped) = (classes.map(|(_, names)| names), table.len() - data.len());
     if choice.standardize {
         data.standardize()
@@ -138,7 +134,12 @@ enum Goal<'a> {
     Label(&'a Label),
 }
 
-fn copy_out(table: &Table, sources: &[(usize, Kind)], target: usize, goal: &Goal) -> (Vec<f64>, Vec<f64>) {
+fn copy_out(
+    table: &Table,
+    sources: &[(usize, Kind)],
+    target: usize,
+    goal: &Goal,
+) -> Result<(Numbers, Numbers)> {
     let used = || sources.iter().map(|(column, _)| *column).chain([target]);
     let complete_rows = |block: &Block| {
         let gappy: Vec<usize> =
@@ -148,9 +149,15 @@ fn copy_out(table: &Table, sources: &[(usize, Kind)], target: usize, goal: &Goal
         (0..block.len()).filter(complete).map(|row| row as u32).collect::<Vec<_>>()
     };
     let kept: Vec<Vec<u32>> = table.blocks.iter().map(complete_rows).collect();
-    let total = kept.iter().map(Vec::len).sum();
-    let (mut x, mut y) = (vec![0.0; total * sources.len()], vec![0.0; total]);
-    let (mut x_left, mut y_left) = (x.as_mut_slice(), y.as_mut_slice());
+    let total: usize = kept.iter().map(Vec::len).sum();
+    if total == 0 {
+        return Err(msg!("data-no-complete-rows").into());
+    }
+    let (mut x, mut y) = (
+        Numbers::zeros(total * sources.len()).map_err(unreadable)?,
+        Numbers::zeros(total).map_err(unreadable)?,
+    );
+    let (mut x_left, mut y_left) = (&mut *x, &mut *y);
     let mut room = |rows: &Vec<u32>| {
         x_left.split_off_mut(..rows.len() * sources.len()).zip(y_left.split_off_mut(..rows.len()))
     };
@@ -182,7 +189,7 @@ fn copy_out(table: &Table, sources: &[(usize, Kind)], target: usize, goal: &Goal
     } else {
         parts.into_iter().for_each(copy)
     }
-    (x, y)
+    Ok((x, y))
 }
 
 fn note(table: &Table, data: &Dataset, unused: impl Fn(usize) -> bool) -> Option<Message> {

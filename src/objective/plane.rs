@@ -53,7 +53,7 @@ impl Plane {
     pub fn new(problem: &Arc<Problem>, terms: Terms, anchor: &[f64], axes: [usize; 2]) -> Self {
         let (mut shortcut, mut scale) = (Shortcut::None, 1.0);
         if let Some(fit) = problem.fit() {
-            let sample = Self::sample_size(problem).map(|size| fit.data.sample(size));
+            let sample = Self::sample_size(problem).and_then(|size| fit.data.sample(size));
             let (data, all) = (sample.as_ref().unwrap_or(&fit.data), fit.data.len());
             scale = all as f64 / data.len() as f64 / fit.loss.divisor(all);
             shortcut = if !fit.is_linear() {
