@@ -5,6 +5,11 @@ use super::Batching;
 use crate::data::{Dataset, Rows};
 use crate::random::{self, Purpose};
 use rand::Rng;
+use rayon::prelude::*;
+
+/// Rows that are fetched together.
+const PIECE: usize = 256;
+const MOST_CELLS_AHEAD: usize = 1 << 19;
 
 crate::named_choices! {
     pub enum Order {
@@ -38,6 +43,22 @@ impl Epoch {
             Order::Random => scaled(mix(mix(place ^ self.keys[0]) ^ self.keys[1]), self.length) as usize,
             Order::Shuffle => self.permuted(place) as usize,
         }
+    }
+
+    /// Copies the rows at the places from `first` on, at most one piece of them.
+    fn fetch(&self, all: Rows, first: usize, x: &mut [f64], y: &mut [f64]) {
+        let mut rows = [0; PIECE];
+        let rows = &mut rows[..y.len()];
+        rows.iter_mut().zip(first as u64..).for_each(|(row, place)| *row = self.row(place));
+        y.iter_mut().zip(&*rows).for_each(|(y, row)| *y = all.y[*row]);
+        // One read from each cache line first: in so short a loop many wait side by side, where the
+        // copies would wait in turn.
+        for column in (0..all.width).step_by(8).chain([all.width - 1]) {
+            std::hint::black_box(
+                rows.iter().fold(0, |bits, row| bits ^ all.x[row * all.width + column].to_bits()),
+            );
+        }
+        x.chunks_exact_mut(all.width).zip(rows).for_each(|(x, row)| x.copy_from_slice(all.features(*row)));
     }
 
     /// A Feistel network permutes a grid that covers the rows; a place that lands outside them goes
@@ -87,12 +108,9 @@ pub struct Sampler {
     first: usize,
     x: Vec<f64>,
     y: Vec<f64>,
-    upcoming: Vec<usize>,
 }
 
 impl Sampler {
-    const AHEAD: usize = 256;
-
     /// The batch, and whether it begins an epoch.
     #[inline(always)]
     pub fn rows<'a>(
@@ -119,27 +137,31 @@ impl Sampler {
             self.y.clear();
         }
         if offset < self.first || offset + size > self.first + self.y.len() {
-            self.gather(data, offset, (Self::AHEAD / size).max(1) * size);
+            self.gather(data, offset, size);
         }
         (Rows { x: &self.x, y: &self.y, width: data.width() }.part(offset - self.first, size), offset == 0)
     }
 
-    fn gather(&mut self, data: &Dataset, first: usize, count: usize) {
+    fn gather(&mut self, data: &Dataset, first: usize, size: usize) {
         let (Some(epoch), all) = (&self.epoch, data.rows()) else { return };
+        // The longer a run goes on, the further ahead it is worth fetching.
+        let wanted = (2 * self.y.len()).clamp(PIECE, (MOST_CELLS_AHEAD / all.width).max(PIECE));
+        let count = ((wanted / size).max(1) * size).min(all.len() - first);
         self.first = first;
-        self.upcoming.clear();
-        self.upcoming.extend((first..all.len().min(first + count)).map(|place| epoch.row(place as u64)));
-        self.y.clear();
-        self.y.extend(self.upcoming.iter().map(|row| all.y[*row]));
-        // One read from each cache line first: in so short a loop many wait side by side, where the
-        // copies would wait in turn.
-        for column in (0..all.width).step_by(8).chain([all.width - 1]) {
-            std::hint::black_box(
-                self.upcoming.iter().fold(0, |bits, row| bits ^ all.x[row * all.width + column].to_bits()),
-            );
+        self.x.resize(count * all.width, 0.0);
+        self.y.resize(count, 0.0);
+        let fetch = |(piece, (x, y)): (usize, (&mut [f64], &mut [f64]))| {
+            epoch.fetch(all, first + piece * PIECE, x, y)
+        };
+        if count * all.width > MOST_CELLS_AHEAD / 4 {
+            self.x
+                .par_chunks_mut(PIECE * all.width)
+                .zip(self.y.par_chunks_mut(PIECE))
+                .enumerate()
+                .for_each(fetch);
+        } else {
+            self.x.chunks_mut(PIECE * all.width).zip(self.y.chunks_mut(PIECE)).enumerate().for_each(fetch);
         }
-        self.x.clear();
-        self.upcoming.iter().for_each(|row| self.x.extend_from_slice(all.features(*row)));
     }
 }
 

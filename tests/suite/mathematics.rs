@@ -272,6 +272,17 @@ fn threads_change_no_digit() {
 }
 
 #[test]
+fn rows_fetched_ahead_are_the_ones_that_are_listed() {
+    let plan = &scene("--generate blobs --rows 300001 --batch 7 --lr 0.01 --epochs 1").plans[0];
+    let ((history, _), fit) = (rows(plan), plan.problem.fit().unwrap());
+    for row in history.rows_from(0) {
+        let (batch, data) = (plan.batch(&row).unwrap(), fit.data.rows());
+        let losses = batch.iter().map(|at| fit.share(1.0, row.theta, data.features(*at), data.y[*at]).loss);
+        assert_close(&[row.loss], &[losses.sum::<f64>() / batch.len() as f64], 1e-12);
+    }
+}
+
+#[test]
 fn settings_that_cannot_apply_are_refused() {
     let cases = [
         ("--function x^2 --batch 2", "batch"),
