@@ -70,7 +70,7 @@ impl Camera {
             anchor: None,
             fitted: None,
             lenses,
-            angles: [-30.0, 35.0],
+            angles: [-30.0, 55.0],
             log,
             clock: None,
             picked: None,

@@ -153,6 +153,13 @@ fn a_click_moves_the_start_once_the_mouse_is_asked_for() {
 }
 
 #[test]
+fn the_wheel_zooms() {
+    let mut pty = gradus(&[], &[]);
+    assert!(!pty.text().contains("2.2"));
+    pty.send("M").shows("Mouse on").send(&"\x1b[<64;22;10M".repeat(10)).shows("2.2");
+}
+
+#[test]
 fn a_lesson_resumes_where_it_was_left() {
     let folder = tempfile::tempdir().unwrap();
     let open = |arguments: &[&str]| {
