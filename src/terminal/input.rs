@@ -5,12 +5,15 @@ use crate::host::{Event, Gesture, Post};
 use crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind};
 use std::time::Duration;
 
+/// Not zero: a poll with no time left returns without looking.
+const TOGETHER: Duration = Duration::from_micros(100);
+
 /// Posts events from a thread of its own.
 pub fn listen(post: Post) {
     std::thread::spawn(move || {
         while let Ok(first) = event::read() {
             // Keys that arrived together are posted together, to be drawn once.
-            let later = std::iter::from_fn(|| event::poll(Duration::ZERO).ok()?.then(event::read)?.ok());
+            let later = std::iter::from_fn(|| event::poll(TOGETHER).ok()?.then(event::read)?.ok());
             let events: Vec<Event> =
                 std::iter::once(first).chain(later.take(4096)).flat_map(translated).collect();
             post(Event::Several(events));
