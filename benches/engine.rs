@@ -47,7 +47,7 @@ fn descent(data: &Setup, settings: &str, units: f64) -> Value {
     let first: Stepper = Stepper::start(&scene.plans[0]).expect("a valid start");
     timed(units, || {
         let mut stepper = first.clone();
-        let Ok(_) = stepper.run(|_| Ok::<(), std::convert::Infallible>(()));
+        stepper.finish();
         stepper.row().theta.to_vec()
     })
 }

@@ -50,7 +50,7 @@ pub fn write(scene: &Scene, Options { format, voice, .. }: Options, out: &mut dy
             column.heading(&plan.problem).say(voice.lang)
         }
     };
-    let grid = Grid::open(
+    let mut grid = Grid::open(
         format,
         voice,
         &columns.iter().map(|column| (heading(column), 10)).collect::<Vec<_>>(),

@@ -7,7 +7,7 @@ use crate::descent::sweep::{Sweep, round_rates};
 use crate::descent::{Limits, Plan};
 use crate::message::Result;
 use crate::msg;
-use crate::real::{Real, Traced};
+use crate::real::Real;
 use crate::report::{Format, sweep};
 use crate::setup::table::{AT, VS};
 use std::process::ExitCode;
@@ -22,7 +22,7 @@ pub fn sweep(call: &mut Call) -> Result<ExitCode> {
         .map(|entry| entry.and_then(|entry| entry.number()).map(Real::value));
     // Without a tolerance no rate could be said to converge sooner than another.
     let plan = Plan {
-        limits: Limits { tol: first.limits.tol.or(Some(Traced::of(1e-6))), ..first.limits },
+        limits: Limits { tol: Some(first.limits.tol_or_usual()), ..first.limits },
         ..Plan::clone(first)
     };
     let rates = round_rates(&plan, plan.tuning(0), from, to);

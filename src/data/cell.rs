@@ -1,6 +1,8 @@
 //! What one cell holds. A number is read before the file's decimal mark is known, so it remembers
 //! which marks it could be written in.
 
+use std::borrow::Cow;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Kind {
@@ -30,26 +32,82 @@ const MISSING: [&str; 19] = [
 ];
 const CURRENCIES: [&str; 9] = ["US$", "R$", "S/", "$", "€", "£", "¥", "₡", "₲"];
 
-#[inline(always)]
+/// Stands for a quote that quotes nothing, while a record is split. No text that is read contains it.
+pub const STRAY_QUOTE: u8 = 0;
+
 pub fn classify(cell: &[u8]) -> (Kind, f64) {
-    match fast_float2::parse::<f64, _>(cell) {
-        // The sign is looked at last: it is the one thing about a column that the processor cannot guess.
-        Ok(value) if value.abs() < f64::INFINITY => match cell {
-            [.., b'.', _, _, _] if could_be_grouped(cell.strip_prefix(b"-").unwrap_or(cell)) => {
-                (Kind::PointOrThousands, value)
-            }
-            _ if cell.contains(&b'.') => (Kind::Point, value),
-            _ => (Kind::Plain, value),
-        },
-        _ => classify_formatted(&String::from_utf8_lossy(cell)),
+    bare_number(cell).unwrap_or_else(|| classify_formatted(&text_of(cell)))
+}
+
+/// A number with nothing around it but padding or quotes.
+#[inline(always)]
+pub fn bare_number(cell: &[u8]) -> Option<(Kind, f64)> {
+    #[inline(never)]
+    fn padded_or_long(field: &[u8]) -> Option<(Kind, f64)> {
+        let cell =
+            if let [b'"', inside @ .., b'"'] = field.trim_ascii() { inside } else { field.trim_ascii() };
+        (cell.len() < field.len()).then(|| short_decimal(cell)).flatten().or_else(|| {
+            let value = fast_float2::parse::<f64, _>(cell).ok().filter(|value| value.is_finite())?;
+            let has_point =
+                cell.iter().find(|byte| !matches!(byte, b'0'..=b'9' | b'-' | b'+')) == Some(&b'.');
+            Some((if has_point { Kind::Point } else { Kind::Plain }, value))
+        })
+    }
+    short_decimal(cell).or_else(|| padded_or_long(cell))
+}
+
+/// Digits with at most one mark of either kind. They and the power of ten are both exact as floats, so
+/// their quotient is correctly rounded.
+#[inline(always)]
+fn short_decimal(cell: &[u8]) -> Option<(Kind, f64)> {
+    const TENS: [f64; 17] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16];
+    // No branch on the sign: it is the one thing about a column that the processor cannot guess.
+    let negative = *cell.first()? == b'-';
+    let (text, mut digits) = (&cell[usize::from(negative)..], 0i64);
+    if !(1..=TENS.len()).contains(&text.len()) {
+        return None;
+    }
+    let mut take_digits = |text: &[u8]| {
+        let is_digit = |byte: &&u8| byte.is_ascii_digit();
+        text.iter().take_while(is_digit).map(|byte| digits = 10 * digits + i64::from(byte - b'0')).count()
+    };
+    let whole = take_digits(text);
+    let (kind, decimals) = match text[whole..] {
+        [] => (Kind::Plain, 0),
+        [mark @ (b'.' | b','), ref rest @ ..] if !rest.is_empty() && take_digits(rest) == rest.len() => {
+            let could_be_grouped = rest.len() == 3 && (1..=3).contains(&whole) && text[0] != b'0';
+            let kind = match (mark, could_be_grouped) {
+                (b'.', false) => Kind::Point,
+                (b'.', true) => Kind::PointOrThousands,
+                (_, false) => Kind::Comma,
+                (_, true) => Kind::CommaOrThousands,
+            };
+            (kind, rest.len())
+        }
+        _ => return None,
+    };
+    let size = digits as f64 / TENS[decimals];
+    (digits < 1 << 53).then(|| (kind, f64::from_bits(size.to_bits() | u64::from(negative) << 63)))
+}
+
+/// A field as text, without its padding and quotes.
+pub fn text_of(field: &[u8]) -> Cow<'_, str> {
+    match std::str::from_utf8(field).map(unquoted) {
+        Ok(text) if memchr::memchr2(b'"', STRAY_QUOTE, text.as_bytes()).is_none() => text.into(),
+        _ => {
+            let text = unquoted(&String::from_utf8_lossy(field)).replace("\"\"", "\"");
+            let text = text.replace(char::from(STRAY_QUOTE), "\"");
+            if text.starts_with('=') { unquoted(&text).to_owned().into() } else { text.into() }
+        }
     }
 }
 
-/// One to three digits, a mark, three digits.
-fn could_be_grouped(text: &[u8]) -> bool {
-    (5..=7).contains(&text.len())
-        && matches!(text[0], b'1'..=b'9')
-        && text.iter().filter(|byte| byte.is_ascii_digit()).count() == text.len() - 1
+/// Excel protects a value as ="…".
+fn unquoted(text: &str) -> &str {
+    let text = trimmed(text);
+    let inside = text.strip_prefix('=').unwrap_or(text).strip_prefix('"');
+    inside.and_then(|rest| rest.strip_suffix('"')).map_or(text, trimmed)
 }
 
 /// A number under any usual formatting, with a lone mark read as decimal.
@@ -58,21 +116,23 @@ pub fn read_number(text: &str) -> Option<f64> {
     kind.is_number().then_some(value)
 }
 
-pub fn trimmed(text: &str) -> &str {
+fn trimmed(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}' | '\u{1a}'))
 }
 
-#[inline(never)]
-fn classify_formatted(cell: &str) -> (Kind, f64) {
-    let cell = trimmed(cell);
-    // Padding hides a field's quotes from the splitter, and Excel protects a value as ="…".
-    let quoted =
-        cell.strip_prefix('=').unwrap_or(cell).strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    let cell = quoted.map_or(cell, trimmed);
+pub fn classify_formatted(cell: &str) -> (Kind, f64) {
     if MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell)) {
         return (Kind::Missing, 0.0);
     }
-    formatted_number(cell).filter(|(_, value)| value.is_finite()).unwrap_or((Kind::Text, 0.0))
+    let number = could_be_number(cell.as_bytes()).then(|| formatted_number(cell)).flatten();
+    number.filter(|(_, value)| value.is_finite()).unwrap_or((Kind::Text, 0.0))
+}
+
+/// Rules out words, dates and times at a glance. The letters are those of exponents and currencies.
+fn could_be_number(cell: &[u8]) -> bool {
+    let is_word = |byte: &u8| byte.is_ascii_alphabetic() && !b"eERUS".contains(byte);
+    let is_date = |three: &[u8]| matches!(three, [b'0'..=b'9', b'-' | b'/' | b':', b'0'..=b'9']);
+    !(cell.iter().any(is_word) || cell.windows(3).any(is_date))
 }
 
 fn formatted_number(cell: &str) -> Option<(Kind, f64)> {
@@ -149,6 +209,15 @@ mod tests {
         ];
         for (text, kind, value) in cases {
             assert_eq!(classify(text.as_bytes()), (kind, value), "{text}");
+        }
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn a_short_decimal_reads_as_any_other(text in "-?[0-9]{0,9}[.,]?[0-9]{0,10}") {
+            let [(kind, value), (other_kind, other)] = [classify(text.as_bytes()), classify_formatted(&text)];
+            assert_eq!((kind, value.to_bits()), (other_kind, other.to_bits()));
+            assert!(!kind.is_number() || text.replace(',', ".").parse() == Ok(value));
         }
     }
 

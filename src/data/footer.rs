@@ -1,7 +1,8 @@
 //! Takes totals and closing remarks off the end of a table. A mistyped last row is neither, and stays.
 
+use super::block::Cell;
 use super::cell::Kind;
-use super::table::{Cell, Table};
+use super::table::Table;
 use crate::message::text;
 
 #[rustfmt::skip]

@@ -1,7 +1,8 @@
 //! Seeded synthetic data.
 
+use super::block::Block;
 use super::cell::Kind;
-use super::table::{Block, Table};
+use super::table::Table;
 use super::{MOST_CELLS, too_large};
 use crate::message::Result;
 use crate::random::{self, Purpose, between, normal};
@@ -45,8 +46,7 @@ pub fn generate(shape: Shape, rows: u64, noise: Option<f64>, seed: u64) -> Resul
                 [x, libm::sin(x) + noise * normal(stream), 0.0]
             }
         };
-        (0..width).for_each(|column| block.push(column, Kind::Plain, rounded(cells[column])));
-        block.lines.push(row as u32 + 1);
+        block.push_row(cells.map(|cell| (Kind::Plain, rounded(cell))), row as u32 + 1);
     }
     Ok(Table::bare(block))
 }

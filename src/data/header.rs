@@ -1,7 +1,7 @@
 //! Finds, in the first records of a file, its title, its header and where the data begins.
 
-use super::cell::{Kind, classify, trimmed};
-use super::delimited::SPACES;
+use super::cell::{Kind, classify, text_of};
+use super::piece::{Fields, SPACES};
 use super::table::default_names;
 use crate::message::{Result, text};
 use crate::msg;
@@ -20,9 +20,8 @@ pub struct Record {
 }
 
 impl Record {
-    pub fn new(fields: &csv::ByteRecord, line: u32) -> Option<Self> {
-        let cell = |field| trimmed(&String::from_utf8_lossy(field)).trim_matches('"').nfc().collect();
-        let cells: Vec<String> = fields.iter().map(cell).collect();
+    pub fn new(fields: &Fields, line: u32) -> Option<Self> {
+        let cells: Vec<String> = fields.iter().map(|field| text_of(field).nfc().collect()).collect();
         let filled = cells.iter().rposition(|cell| !cell.is_empty())? + 1;
         Some(Self { line, cells, kinds: fields.iter().map(|field| classify(field).0).collect(), filled })
     }
@@ -178,8 +177,8 @@ impl Layout {
 
     /// Whether a record among the data is blank or a comment.
     #[inline(always)]
-    pub fn passes_over(&self, record: &csv::ByteRecord) -> bool {
-        let first = record.get(0).unwrap_or_default();
+    pub fn passes_over(&self, record: &Fields) -> bool {
+        let first = record.unquote(0).unwrap_or_default();
         if matches!(first.first(), Some(b'0'..=b'9' | b'-')) {
             return false;
         }
@@ -188,8 +187,7 @@ impl Layout {
                 .iter()
                 .all(|column| record.get(*column).is_some_and(|field| classify(field).0 != Kind::Text))
         };
-        record.iter().all(|field| trimmed(&String::from_utf8_lossy(field)).is_empty())
-            || is_comment(first) && !numbered()
+        record.iter().all(|field| text_of(field).is_empty()) || is_comment(first) && !numbered()
     }
 }
 

@@ -1,8 +1,8 @@
 //! Turns a column of labels into −1 and +1.
 
 use super::Table;
+use super::block::{Block, Cell};
 use super::cell::{Kind, read_number};
-use super::table::{Block, Cell};
 use crate::message::{Error, Message, Result, text};
 use crate::msg;
 
@@ -28,13 +28,13 @@ impl Label {
 
     /// A test for cells of `block`, which looks at each distinct word only once.
     pub fn matcher(&self, block: &Block) -> impl Fn(Kind, f64) -> bool {
-        let words: Vec<bool> = block
-            .texts
-            .iter()
-            .map(|word| matches!(self, Self::Word(own) if *own == text::folded(word)))
-            .collect();
-        move |kind, value| {
-            if kind == Kind::Text { words[value as usize] } else { *self == Self::Number(value) }
+        let words: Vec<bool> = match self {
+            Self::Word(own) => block.texts.words().map(|word| *own == text::folded(word)).collect(),
+            Self::Number(_) => Vec::new(),
+        };
+        move |kind, value| match kind {
+            Kind::Text => words.get(value as usize) == Some(&true),
+            _ => *self == Self::Number(value),
         }
     }
 }

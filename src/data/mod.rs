@@ -1,6 +1,7 @@
 //! Data: from typed points, a generator or a file's bytes to a table, and from a table to the
 //! numbers that a model is fitted to.
 
+mod block;
 mod cell;
 mod dataset;
 mod decimal;
@@ -10,6 +11,7 @@ mod generate;
 mod header;
 mod labels;
 mod numbers;
+mod piece;
 mod points;
 mod select;
 mod table;
@@ -33,7 +35,7 @@ pub const MOST_CELLS: u64 = 100_000_000;
 /// Reads delimited text, or the chosen sheet of a workbook.
 pub fn read(mut source: impl Read + Send, sheet: Option<&str>) -> Result<Table> {
     let mut head = Vec::new();
-    source.by_ref().take(delimited::SAMPLE_BYTES).read_to_end(&mut head).map_err(unreadable)?;
+    source.by_ref().take(piece::PIECE_BYTES).read_to_end(&mut head).map_err(unreadable)?;
     if workbook::is_workbook(&head) {
         source.take(MOST_BYTES).read_to_end(&mut head).map_err(unreadable)?;
         let text = workbook::sheet_as_text(head, sheet)?;
@@ -48,7 +50,9 @@ pub fn read(mut source: impl Read + Send, sheet: Option<&str>) -> Result<Table> 
 /// `source` as UTF-8, in the encoding that its first bytes suggest.
 pub fn decoded<R: Read>(head: &[u8], source: R) -> impl Read + use<R> {
     let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
-    detector.feed(head, (head.len() as u64) < delimited::SAMPLE_BYTES);
+    // The detector skips ASCII, but takes a tenth of a second over a mebibyte of anything else.
+    let telling = head.len().min(encoding_rs::Encoding::ascii_valid_up_to(head) + (16 << 10));
+    detector.feed(&head[..telling], telling == head.len() && (telling as u64) < piece::PIECE_BYTES);
     let encoding = detector.guess(Some(b"es"), chardetng::Utf8Detection::Allow);
     let mut builder = encoding_rs_io::DecodeReaderBytesBuilder::new();
     builder.encoding(Some(encoding)).bom_override(true).strip_bom(true).build(source)

@@ -1,7 +1,8 @@
 //! Points typed on one line: `1,2; 2,4` or `(1,2),(2,4)`.
 
+use super::block::Block;
 use super::cell::Kind;
-use super::table::{Block, Table};
+use super::table::Table;
 use crate::formula::Formula;
 use crate::message::{Error, Result};
 use crate::msg;
@@ -65,24 +66,19 @@ pub fn points(text: &str) -> Result<Table> {
                     .hint(msg!("points-form")),
             ));
         }
-        for (column, cell) in cells.into_iter().enumerate() {
+        let read = |(column, cell): (usize, &str)| {
             let plain = cell.parse::<f64>().ok();
-            match plain
-                .or_else(|| Formula::constant(cell).ok().map(Real::value))
-                .filter(|value| value.is_finite())
-            {
-                Some(value) => block.push(column, Kind::Plain, value),
+            let number = plain.or_else(|| Formula::constant(cell).ok().map(Real::value));
+            match number.filter(|value| value.is_finite()) {
+                Some(value) => Ok((Kind::Plain, value)),
                 None if plain.is_none() && column == width - 1 && cell.starts_with(char::is_alphabetic) => {
-                    block.push_text(column, cell.as_bytes());
+                    Ok(block.texts.add(cell))
                 }
-                None => {
-                    return Err(wrong(
-                        Error::from(msg!("data-not-a-number", text = cell)).hint(msg!("points-form")),
-                    ));
-                }
+                None => Err(Error::from(msg!("data-not-a-number", text = cell)).hint(msg!("points-form"))),
             }
-        }
-        block.lines.push(place);
+        };
+        let cells = cells.into_iter().enumerate().map(read).collect::<Result<Vec<_>>>().map_err(wrong)?;
+        block.push_row(cells, place);
     }
     Ok(Table::bare(block))
 }

@@ -1,9 +1,9 @@
 //! Chooses the target and the features of a table, and copies them out. Nothing is left out silently.
 
+use super::block::Block;
 use super::cell::Kind;
 use super::labels::Label;
 use super::numbers::Numbers;
-use super::table::Block;
 use super::{Dataset, Decimal, Table, unreadable};
 use crate::message::{Error, Message, Result};
 use crate::msg;

@@ -1,9 +1,9 @@
 //! Cells as they were read, before any column is chosen.
 
-use super::cell::{Kind, classify, trimmed};
-use crate::message::{Error, Message, Result, number, text};
+use super::block::{Block, Cell};
+use super::cell::Kind;
+use crate::message::{Error, Message, Result, text};
 use crate::msg;
-use std::collections::HashMap;
 
 #[derive(Debug)]
 pub struct Table {
@@ -13,114 +13,6 @@ pub struct Table {
     pub(super) blocks: Vec<Block>,
     /// Lines of title and footer that were passed over. None for data that came from no file.
     pub(super) ignored_lines: Option<Vec<u32>>,
-}
-
-/// Consecutive rows. Blocks are read, and later copied out, in parallel.
-#[derive(Debug)]
-pub struct Block {
-    pub width: usize,
-    /// A number, or for text its place in `texts`.
-    pub values: Vec<f64>,
-    pub kinds: Vec<Kind>,
-    pub lines: Vec<u32>,
-    pub texts: Vec<String>,
-    /// For each column, how many cells are of each kind.
-    pub tally: Vec<[u32; Kind::COUNT]>,
-    /// For each column, whether it has a number like `R$ 1.250`, which is not plain enough to be taken for a decimal.
-    pub dressed: Vec<bool>,
-    /// Rows whose cells cannot be matched with the columns.
-    pub misshapen: Vec<usize>,
-    pub known_texts: HashMap<Vec<u8>, usize>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Cell<'a> {
-    pub kind: Kind,
-    pub value: f64,
-    pub line: u32,
-    texts: &'a [String],
-}
-
-impl Cell<'_> {
-    pub fn text(&self) -> String {
-        match self.kind {
-            Kind::Text => self.texts[self.value as usize].clone(),
-            Kind::Missing => String::new(),
-            Kind::Plain | Kind::Point => number::full(self.value),
-            Kind::Comma => number::full(self.value).replace('.', ","),
-            Kind::PointOrThousands => number::fixed(self.value, 3),
-            Kind::CommaOrThousands => number::fixed(self.value, 3).replace('.', ","),
-        }
-    }
-}
-
-impl Block {
-    pub fn new(width: usize, rows: usize) -> Self {
-        let (values, kinds) = (Vec::with_capacity(width * rows), Vec::with_capacity(width * rows));
-        let (tally, known_texts) = (vec![[0; Kind::COUNT]; width], HashMap::new());
-        Self {
-            width,
-            values,
-            kinds,
-            lines: Vec::with_capacity(rows),
-            texts: vec![],
-            tally,
-            dressed: vec![false; width],
-            misshapen: vec![],
-            known_texts,
-        }
-    }
-
-    pub fn len(&self) -> usize {
-        self.lines.len()
-    }
-
-    #[inline(always)]
-    pub fn push(&mut self, column: usize, kind: Kind, value: f64) {
-        self.values.push(value);
-        self.kinds.push(kind);
-        self.tally[column][kind as usize] += 1;
-    }
-
-    #[inline(always)]
-    pub fn push_field(&mut self, column: usize, field: &[u8]) {
-        match classify(field) {
-            (Kind::Text, _) => self.push_text(column, field),
-            (kind, value) => {
-                let bare = |byte: &u8| matches!(byte, b'0'..=b'9' | b'.' | b'-' | b'+' | b' ' | b'\t' | b'"');
-                self.dressed[column] |= kind == Kind::PointOrThousands
-                    && !field.iter().all(bare)
-                    && !field.starts_with("−".as_bytes());
-                self.push(column, kind, value);
-            }
-        }
-    }
-
-    pub fn push_text(&mut self, column: usize, field: &[u8]) {
-        // Labels repeat, and are stored once; a column of names or dates is not worth remembering.
-        let place = self.known_texts.get(field).copied().unwrap_or_else(|| {
-            if self.known_texts.len() < 1024 {
-                self.known_texts.insert(field.to_vec(), self.texts.len());
-            }
-            self.texts.push(trimmed(&String::from_utf8_lossy(field)).trim_matches('"').to_owned());
-            self.texts.len() - 1
-        });
-        self.push(column, Kind::Text, place as f64);
-    }
-
-    pub fn pop_row(&mut self) {
-        self.lines.pop();
-        let kept = self.len() * self.width;
-        self.tally.iter_mut().zip(&self.kinds[kept..]).for_each(|(tally, kind)| tally[*kind as usize] -= 1);
-        self.values.truncate(kept);
-        self.kinds.truncate(kept);
-        self.misshapen.retain(|row| *row < self.lines.len());
-    }
-
-    pub fn cell(&self, row: usize, column: usize) -> Cell<'_> {
-        let at = row * self.width + column;
-        Cell { kind: self.kinds[at], value: self.values[at], line: self.lines[row], texts: &self.texts }
-    }
 }
 
 /// `x, y`, or `x1, x2, …, y`.

@@ -81,10 +81,14 @@ fn descends(plan: &Plan, tuning: &Tuning, rate: f64) -> bool {
     });
     let Ok(mut stepper) = Stepper::<f64>::start(&trial) else { return true };
     let mut losses = Vec::new();
-    let Ok(stop) = stepper.run(|row| {
-        losses.extend(row.full_loss.map(|loss| problem.sign() * loss));
-        Ok::<(), std::convert::Infallible>(())
-    });
+    let stop = loop {
+        let (t, loss) = (stepper.t(), stepper.row().full_loss);
+        let stop = stepper.run_to(t + 1);
+        losses.extend(loss.filter(|_| stepper.t() > t).map(|loss| problem.sign() * loss));
+        if let Some(stop) = stop {
+            break stop;
+        }
+    };
     losses.push(problem.sign() * stepper.full_loss());
     let lowest = losses.iter().copied().fold(f64::INFINITY, f64::min);
     let (gain, rounding) = (losses[0] - lowest, 1e-12 * losses[0].abs());

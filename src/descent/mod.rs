@@ -6,6 +6,7 @@ pub mod diagnosis;
 mod history;
 mod line_search;
 pub mod optimizer;
+mod order;
 mod plan;
 mod row;
 mod sampler;
@@ -18,9 +19,9 @@ mod workspace;
 pub use auto_rate::automatic_rate;
 pub use history::{History, Series};
 pub use line_search::LineSearch;
+pub use order::Order;
 pub use plan::{Batching, Limits, Phase, Plan, Tuning};
 pub use row::{Row, SavedRow};
-pub use sampler::Order;
 pub use schedule::Schedule;
 pub use stepper::Stepper;
 

@@ -1,7 +1,7 @@
 //! Everything that decides a run's rows.
 
 use super::optimizer::Optimizer;
-use super::{LineSearch, Order, Row, Schedule, Stop, sampler};
+use super::{LineSearch, Order, Row, Schedule, Stop, order};
 use crate::objective::{Problem, Terms};
 use crate::real::{Real, Traced};
 use std::sync::Arc;
@@ -49,6 +49,16 @@ pub struct Limits {
     pub steps: Option<u64>,
     pub epochs: Option<u64>,
     pub tol: Option<Traced>,
+}
+
+impl Limits {
+    pub const USUAL_STEPS: u64 = 1000;
+    pub const USUAL_TOL: f64 = 1e-6;
+
+    /// What counts as converged, also where no `tol` ends the run.
+    pub fn tol_or_usual(&self) -> Traced {
+        self.tol.unwrap_or_else(|| Traced::of(Self::USUAL_TOL))
+    }
 }
 
 impl Tuning {
@@ -117,19 +127,22 @@ impl Plan {
     /// The positions of the rows that the step from `row` uses, if it uses a batch.
     pub fn batch(&self, row: &Row) -> Option<Vec<usize>> {
         let batching = self.tuning(row.t).batching?;
-        Some(sampler::positions(batching, self.seed, self.epoch_length(), row.seen))
+        Some(order::positions(batching, self.seed, self.epoch_length(), row.seen))
     }
 
     /// The limit that ends the run at `row`, if any.
+    pub fn limit_at(&self, row: &Row) -> Option<Stop> {
+        self.limit(row.t, row.seen, || row.residual)
+    }
+
     #[inline(always)]
-    pub fn limit_at<R>(&self, row: &Row<R>) -> Option<Stop> {
+    pub(super) fn limit(&self, t: u64, seen: u64, residual: impl FnOnce() -> Option<f64>) -> Option<Stop> {
         let Limits { steps, epochs, tol } = self.limits;
-        if tol.zip(row.residual).is_some_and(|(tol, residual)| residual <= tol.value()) {
+        if tol.is_some_and(|tol| residual().is_some_and(|residual| residual <= tol.value())) {
             return Some(Stop::Converged);
         }
-        let out_of_epochs =
-            epochs.is_some_and(|epochs| row.seen >= epochs.saturating_mul(self.epoch_length()));
-        (out_of_epochs || steps.is_some_and(|steps| row.t >= steps)).then_some(Stop::Steps)
+        let out_of_epochs = epochs.is_some_and(|epochs| seen >= epochs.saturating_mul(self.epoch_length()));
+        (out_of_epochs || steps.is_some_and(|steps| t >= steps)).then_some(Stop::Steps)
     }
 
     /// The step at which `steps` or `epochs` runs out.
@@ -171,6 +184,11 @@ impl Plan {
             };
         }
         seen
+    }
+
+    /// The steps in a hundredth of a second or so, after which a long run looks up from its work.
+    pub fn spell(&self) -> u64 {
+        1 + (1e7 / self.usual_step_cost(0)) as u64
     }
 
     /// As `step_cost`, but with each epoch's pass over all the data spread over its batches.

@@ -3,7 +3,7 @@
 use super::optimizer::Notes;
 use super::workspace::{Line, Point, Workspace};
 use super::{Phase, Plan, Row, Stop, line_search};
-use crate::real::{Real, distance};
+use crate::real::{Real, Traced, distance, length};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -22,7 +22,7 @@ impl<R: Real> Stepper<R> {
     pub fn start(plan: &Arc<Plan>) -> Result<Self, Stop> {
         let mut stepper = Self::blank(plan, plan.start.iter().map(|entry| R::from_traced(*entry)).collect());
         stepper.next.state = fresh_state(&plan.phases[0], plan.start.len());
-        stepper.arrive().map(|()| stepper)
+        stepper.arrive(plan.start.len()).map(|()| stepper)
     }
 
     /// Stands on a row that this plan produced earlier.
@@ -30,14 +30,14 @@ impl<R: Real> Stepper<R> {
         let lifted = |vector: &[f64]| vector.iter().map(|entry| R::inexact(*entry)).collect::<Vec<R>>();
         let mut stepper = Self::blank(plan, lifted(row.theta));
         let (phase, loss, state) = (plan.phase_index(row.t), R::inexact(row.loss), lifted(row.state));
-        let (theta, gradient, full) =
-            (lifted(row.theta), lifted(row.gradient), row.full_loss.zip(row.residual));
-        *stepper.here = Point { t: row.t, seen: row.seen, phase, theta, state, gradient, loss, full };
+        let (theta, gradient) = (lifted(row.theta), lifted(row.gradient));
+        let Row { t, seen, full_loss, residual: slope, .. } = *row;
+        *stepper.here = Point { t, seen, phase, theta, state, gradient, loss, full_loss, slope };
         if R::TRACED && plan.phases[phase].tuning.optimizer.about().needs_batch {
             // Once more, this time recording how the gradient was put together.
-            stepper.proposal = stepper.work.observe(plan, &mut stepper.here);
+            stepper.proposal = stepper.work.observe(plan, &mut stepper.here, row.theta.len());
         }
-        stepper.propose();
+        stepper.propose(row.theta.len());
         stepper
     }
 
@@ -46,13 +46,22 @@ impl<R: Real> Stepper<R> {
         let mut stepper = Self::blank(plan, row.theta.iter().map(|entry| R::inexact(*entry)).collect());
         (stepper.next.t, stepper.next.seen, stepper.next.phase) = (row.t, row.seen, plan.phase_index(row.t));
         stepper.next.state = row.state.iter().map(|entry| R::inexact(*entry)).collect();
-        stepper.arrive().map(|()| stepper)
+        stepper.arrive(plan.start.len()).map(|()| stepper)
     }
 
     fn blank(plan: &Arc<Plan>, theta: Vec<R>) -> Self {
         let (zero, zeros) = (R::of(0.0), vec![R::of(0.0); theta.len()]);
-        let point =
-            Point { t: 0, seen: 0, phase: 0, theta, state: vec![], gradient: zeros, loss: zero, full: None };
+        let point = Point {
+            t: 0,
+            seen: 0,
+            phase: 0,
+            theta,
+            state: vec![],
+            gradient: zeros,
+            loss: zero,
+            full_loss: None,
+            slope: None,
+        };
         Self {
             plan: plan.clone(),
             work: Workspace::new(plan),
@@ -67,25 +76,24 @@ impl<R: Real> Stepper<R> {
         &self.plan
     }
 
+    pub fn t(&self) -> u64 {
+        self.here.t
+    }
+
     #[inline(always)]
     pub fn row(&self) -> Row<'_, R> {
-        let Point { t, seen, ref theta, ref state, ref gradient, loss, full, phase } = *self.here;
+        let Point { t, seen, ref theta, ref state, ref gradient, loss, full_loss, .. } = *self.here;
+        Row { t, seen, theta, gradient, loss, rate: self.rate, full_loss, residual: self.residual(), state }
+    }
+
+    #[inline(always)]
+    fn residual(&self) -> Option<f64> {
+        let Point { phase, full_loss, slope, ref theta, ref gradient, .. } = *self.here;
+        let slope = full_loss.map(|_| slope.unwrap_or_else(|| length(gradient)))?;
         // An optimizer with momentum can fly through a flat point, so its next step counts too.
         let coasts =
             self.plan.phases[phase].tuning.optimizer.about().carries_momentum && self.proposal.is_ok();
-        let residual =
-            full.map(|(_, slope)| if coasts { slope.max(distance(theta, &self.next.theta)) } else { slope });
-        Row {
-            t,
-            seen,
-            theta,
-            gradient,
-            loss,
-            rate: self.rate,
-            full_loss: full.map(|full| full.0),
-            residual,
-            state,
-        }
+        Some(if coasts { slope.max(distance(theta, &self.next.theta)) } else { slope })
     }
 
     /// Where the step from this row leads: θ, and the optimizer's memory.
@@ -101,69 +109,75 @@ impl<R: Real> Stepper<R> {
     /// The loss on all the data at this row, computed if need be.
     pub fn full_loss(&mut self) -> f64 {
         let terms = &self.plan.phases[self.here.phase].tuning.terms;
-        self.here
-            .full
-            .map_or_else(|| self.work.evaluator.value(terms, &self.here.theta).value(), |full| full.0)
+        self.here.full_loss.unwrap_or_else(|| self.work.evaluator.value(terms, &self.here.theta).value())
     }
 
     /// Takes one step. If it cannot, the stepper stays on its row.
-    #[inline(always)]
     pub fn advance(&mut self) -> Result<(), Stop> {
+        self.advance_sized(self.here.theta.len())
+    }
+
+    /// Steps until step `t`, unless a limit or a failure ends the run there or sooner.
+    pub fn run_to(&mut self, t: u64) -> Option<Stop> {
+        // The same loop, compiled for each size: the compiler unrolls the work on a known few
+        // parameters, and wide vectors pay only for many.
+        match self.here.theta.len() {
+            1 => self.run_sized(t, 1),
+            2 => self.run_sized(t, 2),
+            size @ ..8 => self.run_sized(t, size),
+            size => crate::vectorised!(self.run_sized(t, size)),
+        }
+    }
+
+    /// Steps until a limit or a failure ends the run.
+    pub fn finish(&mut self) -> Stop {
+        self.run_to(u64::MAX).unwrap_or(Stop::Steps)
+    }
+
+    #[inline(always)]
+    fn run_sized(&mut self, t: u64, size: usize) -> Option<Stop> {
+        loop {
+            let limit = self.plan.limit(self.here.t, self.here.seen, || self.residual());
+            if limit.is_some() || self.here.t >= t {
+                return limit;
+            }
+            if let Err(stop) = self.advance_sized(size) {
+                return Some(stop);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn advance_sized(&mut self, size: usize) -> Result<(), Stop> {
         self.proposal?;
         let (here, next, epoch) = (&self.here, &mut self.next, self.plan.epoch_length());
-        let size = self.plan.phases[here.phase].tuning.batching.map_or(epoch, |batching| batching.size);
+        let rows = self.plan.phases[here.phase].tuning.batching.map_or(epoch, |batching| batching.size);
         (next.t, next.phase) = (here.t + 1, here.phase);
-        next.seen = here.seen + if size == 1 { 1 } else { size.min(epoch - here.seen % epoch) };
+        next.seen = here.seen + if rows == 1 { 1 } else { rows.min(epoch - here.seen % epoch) };
         if let Some(phase) = self.plan.phases.get(here.phase + 1).filter(|phase| phase.from == next.t) {
             next.phase += 1;
             if phase.optimizer_since == next.t {
-                next.state = fresh_state(phase, next.theta.len());
+                next.state = fresh_state(phase, size);
             }
         }
-        self.arrive()
-    }
-
-    /// Steps until a limit or a failure ends the run. `visit` sees each row that is left behind, and
-    /// can break off.
-    #[inline(always)]
-    pub fn run<E>(&mut self, mut visit: impl FnMut(&Row<R>) -> Result<(), E>) -> Result<Stop, E> {
-        // Wide vectors pay only for many parameters.
-        if self.here.theta.len() < 8 {
-            self.run_to_end(&mut visit)
-        } else {
-            crate::vectorised!(self.run_to_end(&mut visit))
-        }
+        self.arrive(size)
     }
 
     #[inline(always)]
-    fn run_to_end<E>(&mut self, visit: &mut impl FnMut(&Row<R>) -> Result<(), E>) -> Result<Stop, E> {
-        loop {
-            let row = self.row();
-            if let Some(stop) = self.plan.limit_at(&row) {
-                return Ok(stop);
-            }
-            visit(&row)?;
-            if let Err(stop) = self.advance() {
-                return Ok(stop);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn arrive(&mut self) -> Result<(), Stop> {
-        self.work.observe(&self.plan, &mut self.next)?;
+    fn arrive(&mut self, size: usize) -> Result<(), Stop> {
+        self.work.observe(&self.plan, &mut self.next, size)?;
         std::mem::swap(&mut self.here, &mut self.next);
-        self.propose();
+        self.propose(size);
         Ok(())
     }
 
     #[inline(always)]
-    fn propose(&mut self) {
+    fn propose(&mut self, size: usize) {
         let Self { plan, work, here, next, .. } = self;
         let tuning = &plan.phases[here.phase].tuning;
         self.rate = tuning.rate_at(here.t);
         work.newton.clear();
-        if !(0.0..f64::INFINITY).contains(&self.rate.value()) {
+        if tuning.schedule.is_some() && !(0.0..f64::INFINITY).contains(&self.rate.value()) {
             self.proposal = Err(Stop::Undefined);
             return;
         }
@@ -174,7 +188,21 @@ impl<R: Real> Stepper<R> {
                 Err(stop) => return self.proposal = Err(stop),
             }
         }
-        self.proposal = work.step(plan, here, self.rate, next);
+        self.proposal = work.step(plan, here, self.rate, next, size);
+    }
+}
+
+impl Stepper<Traced> {
+    /// Fractions have outgrown their use long before this step.
+    const LAST_EXACT_STEP: u64 = 64;
+
+    /// Walks on to step `t`, if there is still a fraction to follow on the way.
+    pub fn exactly_at(mut self, t: u64) -> Option<Self> {
+        while self.t() < t && t <= Self::LAST_EXACT_STEP {
+            self.here.theta.iter().find_map(|entry| entry.exact())?;
+            self.advance().ok()?;
+        }
+        (self.t() == t).then_some(self)
     }
 }
 

@@ -53,7 +53,9 @@ impl Sweep {
         let trial = |&rate: &f64| {
             let plan = Arc::new(plan.with_tuning(Tuning { rate: Traced::of(rate), ..tuning.clone() }));
             let mut stepper: Stepper = Stepper::start(&plan).ok()?;
-            let stop = stepper.run(|_| if abandoned() { Err(()) } else { Ok(()) }).ok()?;
+            let mut spells =
+                std::iter::from_fn(|| (!abandoned()).then(|| stepper.run_to(stepper.t() + plan.spell())));
+            let stop = spells.find_map(|stop| stop)?;
             progress(done.fetch_add(1, Ordering::Relaxed) + 1);
             Some(Trial { rate, stop, steps: stepper.row().t, loss: stepper.full_loss() })
         };

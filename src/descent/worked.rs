@@ -9,8 +9,6 @@ use crate::real::{Real, Traced};
 use std::collections::HashMap;
 use std::sync::Arc;
 
-/// Fractions have outgrown their use long before this step.
-pub const LAST_EXACT_STEP: u64 = 64;
 /// Beyond this many cells, the rows' shares are not worked out.
 const MOST_CELLS: usize = 600;
 
@@ -50,18 +48,8 @@ enum Term {
 
 /// A stepper on `row` that records its work. With `fractions` it walks there from the start.
 fn traced_stepper(plan: &Arc<Plan>, row: &Row, fractions: bool) -> Stepper<Traced> {
-    let walked = || {
-        let mut stepper = Stepper::<Traced>::start(plan).ok()?;
-        while stepper.row().t < row.t {
-            stepper.row().theta.iter().find_map(|entry| entry.exact())?;
-            stepper.advance().ok()?;
-        }
-        Some(stepper)
-    };
-    (fractions && row.t <= LAST_EXACT_STEP)
-        .then(walked)
-        .flatten()
-        .unwrap_or_else(|| Stepper::resume(plan, row))
+    let walked = fractions.then(|| Stepper::start(plan).ok()?.exactly_at(row.t));
+    walked.flatten().unwrap_or_else(|| Stepper::resume(plan, row))
 }
 
 impl Worked {

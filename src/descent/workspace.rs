@@ -15,8 +15,10 @@ pub struct Point<R> {
     pub state: Vec<R>,
     pub gradient: Vec<R>,
     pub loss: R,
-    /// The loss on all the data, and how far its gradient is from zero.
-    pub full: Option<(f64, f64)>,
+    /// The loss on all the data.
+    pub full_loss: Option<f64>,
+    /// How far the full gradient is from zero, where that is not simply the length of `gradient`.
+    pub slope: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -50,11 +52,12 @@ impl<R: Real> Workspace<R> {
         }
     }
 
-    /// Fills in the gradient and the loss at `point`.
+    /// Fills in the gradient and the loss at `point`, which has `size` parameters.
     #[inline(always)]
-    pub fn observe(&mut self, plan: &Plan, point: &mut Point<R>) -> Result<(), Stop> {
+    pub fn observe(&mut self, plan: &Plan, point: &mut Point<R>, size: usize) -> Result<(), Stop> {
         let phase = &plan.phases[point.phase];
-        let (terms, theta) = (&phase.tuning.terms, point.theta.as_slice());
+        let (terms, theta, gradient) =
+            (&phase.tuning.terms, &point.theta[..size], &mut point.gradient[..size]);
         if !bounded(theta) {
             let undefined = theta.iter().any(|entry| entry.value().is_nan());
             return Err(if undefined { Stop::Undefined } else { Stop::Diverged });
@@ -62,43 +65,51 @@ impl<R: Real> Workspace<R> {
         self.notes.clear();
         match phase.tuning.batching.zip(plan.problem.fit()) {
             None => {
-                point.loss = self.evaluator.gradient(terms, theta, None, &mut point.gradient);
-                point.full =
-                    Some((point.loss.value(), slope(&mut self.evaluator, terms, theta, &point.gradient)));
+                point.loss = self.evaluator.gradient(terms, theta, None, gradient);
+                point.full_loss = Some(point.loss.value());
+                point.slope = kkt_residual(&mut self.evaluator, terms, theta, gradient);
             }
             Some((batching, fit)) => {
-                point.full = None;
+                point.full_loss = None;
                 let (batch, begins_epoch) = self.sampler.rows(&fit.data, batching, plan.seed, point.seen);
                 if begins_epoch {
                     let loss = self.evaluator.gradient(terms, theta, None, &mut self.full_gradient);
-                    point.full =
-                        Some((loss.value(), slope(&mut self.evaluator, terms, theta, &self.full_gradient)));
+                    let residual = kkt_residual(&mut self.evaluator, terms, theta, &self.full_gradient);
+                    point.full_loss = Some(loss.value());
+                    point.slope = residual.or_else(|| Some(length(&self.full_gradient)));
                 }
-                point.loss = self.evaluator.gradient(terms, theta, Some(batch), &mut point.gradient);
+                point.loss = self.evaluator.gradient(terms, theta, Some(batch), gradient);
                 phase.tuning.optimizer.correct_gradient(Probe {
                     evaluator: &mut self.evaluator,
                     terms,
                     batch,
                     theta,
-                    full_gradient: point.full.map(|_| self.full_gradient.as_slice()),
+                    full_gradient: point.full_loss.map(|_| self.full_gradient.as_slice()),
                     first: point.t == phase.optimizer_since,
-                    gradient: &mut point.gradient,
+                    gradient,
                     state: &mut point.state,
                     notes: &mut self.notes,
                 });
             }
         }
-        let losses = [point.loss.value(), point.full.map_or(0.0, |full| full.0)];
-        if bounded(&losses) && bounded(&point.gradient) {
+        let losses = [point.loss.value(), point.full_loss.unwrap_or(0.0)];
+        if bounded(&losses) && bounded(gradient) {
             return Ok(());
         }
-        let finite = losses.into_iter().chain(values(&point.gradient)).all(f64::is_finite);
+        let finite = losses.into_iter().chain(values(gradient)).all(f64::is_finite);
         Err(if finite || plan.problem.overflows(&values(theta)) { Stop::Diverged } else { Stop::Undefined })
     }
 
     /// Applies the optimizer's rule at `rate`, then the projection.
     #[inline(always)]
-    pub fn step(&mut self, plan: &Plan, here: &Point<R>, rate: R, next: &mut Point<R>) -> Result<(), Stop> {
+    pub fn step(
+        &mut self,
+        plan: &Plan,
+        here: &Point<R>,
+        rate: R,
+        next: &mut Point<R>,
+        size: usize,
+    ) -> Result<(), Stop> {
         let Self { evaluator, sampler, downhill, newton, notes, .. } = self;
         let (phase, problem) = (&plan.phases[here.phase], &plan.problem);
         let tuning = &phase.tuning;
@@ -116,15 +127,15 @@ impl<R: Real> Workspace<R> {
             hessian.into_iter().map(|entry| sign * entry).collect()
         };
         tuning.optimizer.update(Step {
-            theta: &here.theta,
-            gradient: if problem.maximize { downhill } else { &here.gradient },
+            theta: &here.theta[..size],
+            gradient: if problem.maximize { &downhill[..size] } else { &here.gradient[..size] },
             rate,
             count: here.t - phase.optimizer_since + 1,
             options: &tuning.options,
             hessian: &mut hessian,
             memo: newton,
             state: &mut next.state,
-            next: &mut next.theta,
+            next: &mut next.theta[..size],
             notes,
         })?;
         if problem.projects(&tuning.terms) && bounded(&next.theta) {
@@ -135,13 +146,15 @@ impl<R: Real> Workspace<R> {
     }
 }
 
-/// The gradient's length; under projection, the KKT residual.
+/// What stands in for the gradient's length under projection.
 #[inline(always)]
-fn slope<R: Real>(evaluator: &mut Evaluator<R>, terms: &Terms, theta: &[R], gradient: &[R]) -> f64 {
-    if evaluator.problem().projects(terms) {
-        return constraint::Kkt::at(evaluator, theta, gradient).residual;
-    }
-    length(gradient)
+fn kkt_residual<R: Real>(
+    evaluator: &mut Evaluator<R>,
+    terms: &Terms,
+    theta: &[R],
+    gradient: &[R],
+) -> Option<f64> {
+    evaluator.problem().projects(terms).then(|| constraint::Kkt::at(evaluator, theta, gradient).residual)
 }
 
 /// The step from one row as a function of its rate.
@@ -164,7 +177,7 @@ impl<R: Real> line_search::Line<R> for Line<'_, R> {
 
     fn trial(&mut self, rate: R) -> Result<line_search::Trial, Stop> {
         let recorded = self.work.notes.clone();
-        self.work.step(self.plan, self.here, rate, self.next)?;
+        self.work.step(self.plan, self.here, rate, self.next, self.here.theta.len())?;
         self.work.notes = recorded;
         let terms = &self.plan.phases[self.here.phase].tuning.terms;
         let loss = self.work.evaluator.gradient(terms, &self.next.theta, None, &mut self.gradient);

@@ -134,6 +134,10 @@ pub struct Derivatives {
 }
 
 impl Derivatives {
+    pub fn is_linear(&self) -> bool {
+        matches!(self.degree, Some(0 | 1))
+    }
+
     /// Adds `weight` times the Hessian at `inputs` to the row-major `hessian`.
     pub fn add_hessian<R: Real>(&self, inputs: &[R], weight: R, hessian: &mut [R]) {
         let count = self.curvature.output_count();

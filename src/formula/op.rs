@@ -1,6 +1,6 @@
 //! The operations of a formula, and what each computes.
 
-use crate::real::{Real, softplus_and_sigmoid};
+use crate::real::{Real, exp, softplus_and_sigmoid, tanh};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[rustfmt::skip]
@@ -68,8 +68,8 @@ impl Op {
             Self::Atan => R::inexact(x.atan()),
             Self::Sinh => R::inexact(x.sinh()),
             Self::Cosh => R::inexact(x.cosh()),
-            Self::Tanh => R::inexact(x.tanh()),
-            Self::Exp => R::inexact(x.exp()),
+            Self::Tanh => R::inexact(tanh(x)),
+            Self::Exp => R::inexact(exp(x)),
             Self::Ln => R::inexact(x.ln()),
             Self::Log2 => R::inexact(x.log2()),
             Self::Log10 => R::inexact(x.log10()),

@@ -4,9 +4,22 @@ use super::graph::{Graph, Id, Node};
 use super::op::Op;
 use crate::real::{Real, Traced};
 
+/// The commonest operations have codes of their own, so that one jump finds them.
+#[derive(Clone, Copy, Debug)]
+#[repr(u8)]
+enum Code {
+    Add,
+    Sub,
+    Mul,
+    /// c + a·b and c − a·b, rounded as two operations, with no trip through memory between them.
+    AddProduct,
+    SubProduct,
+    Other(Op),
+}
+
 #[derive(Debug)]
 struct Instruction {
-    op: Op,
+    code: Code,
     arguments: [u32; 3],
 }
 
@@ -30,33 +43,39 @@ impl<R: Real, const LANES: usize> Registers<R, LANES> {
     /// Sets the first inputs, alike in every lane.
     #[inline(always)]
     pub fn set_all(&mut self, values: &[R]) {
-        self.0.iter_mut().zip(values).for_each(|(register, value)| *register = [*value; LANES]);
+        self.0[..values.len()]
+            .iter_mut()
+            .zip(values)
+            .for_each(|(register, value)| *register = [*value; LANES]);
     }
 }
 
 impl Tape {
     pub(super) fn new(graph: &Graph, roots: &[Id], inputs: usize) -> Self {
-        let reached = graph.reached(roots);
-        let needed = || graph.nodes().filter(|(id, _)| reached[*id]);
-        let mut tape = Self { inputs, constants: Vec::new(), instructions: Vec::new(), outputs: Vec::new() };
-        let mut register = vec![0; reached.len()];
+        let (mut tape, size) = (
+            Self { inputs, constants: vec![], instructions: vec![], outputs: vec![] },
+            graph.nodes().count(),
+        );
+        let (mut needed, mut codes, mut register) = (vec![false; size], vec![None; size], vec![0; size]);
+        roots.iter().for_each(|root| needed[*root] = true);
+        for id in (0..size).rev() {
+            codes[id] = needed[id].then(|| coded(graph, id)).flatten();
+            codes[id]
+                .iter()
+                .flat_map(|(_, arguments)| arguments)
+                .for_each(|argument| needed[*argument] = true);
+        }
+        let needed = || graph.nodes().filter(|(id, _)| needed[*id]);
         for (id, constant) in needed().filter_map(|(id, node)| Some((id, node.constant()?))) {
             register[id] = tape.size() as u32;
             tape.constants.push(constant);
         }
         for (id, node) in needed() {
-            match *node {
-                Node::Input(index) => register[id] = index as u32,
-                Node::Apply(op, [a, b, c]) => {
-                    let (op, arguments) = match op {
-                        Op::Pow if graph.whole_number(b) == Some(2) => (Op::Mul, [a; 3]),
-                        Op::Pow if graph.node(a) == Node::E => (Op::Exp, [b; 3]),
-                        _ => (op, [a, b, c]),
-                    };
-                    register[id] = tape.size() as u32;
-                    tape.instructions.push(Instruction { op, arguments: arguments.map(|id| register[id]) });
-                }
-                _ => {}
+            if let Node::Input(index) = node {
+                register[id] = *index as u32;
+            } else if let Some((code, arguments)) = codes[id] {
+                register[id] = tape.size() as u32;
+                tape.instructions.push(Instruction { code, arguments: arguments.map(|id| register[id]) });
             }
         }
         tape.outputs = roots.iter().map(|root| register[*root]).collect();
@@ -83,20 +102,18 @@ impl Tape {
     #[inline(always)]
     pub fn run<R: Real, const LANES: usize>(&self, Registers(registers): &mut Registers<R, LANES>) {
         let first = self.inputs + self.constants.len();
-        for (instruction, at) in self.instructions.iter().zip(first..) {
-            let (earlier, later) = registers.split_at_mut(at);
-            let [a, b, c] = instruction.arguments;
-            let (a, b) = (&earlier[a as usize], &earlier[b as usize]);
-            // Naming an operation outside the loop over lanes lets that loop vectorise.
-            macro_rules! across_lanes {
-                ($($op:ident)*) => {
-                    match instruction.op {
-                        $(Op::$op => each_lane(Op::$op, [a, b, a], &mut later[0]),)*
-                        other => each_lane_slowly(other, [a, b, &earlier[c as usize]], &mut later[0]),
-                    }
-                };
+        for (instruction, at) in self.instructions.iter().zip(first..registers.len()) {
+            let (earlier, [result, ..]) = registers.split_at_mut(at) else { return };
+            let argument = |place: usize| &earlier[instruction.arguments[place] as usize];
+            let (a, b) = (argument(0), argument(1));
+            match instruction.code {
+                Code::Add => each_lane([a, b, a], result, |a, b, _| a + b),
+                Code::Sub => each_lane([a, b, a], result, |a, b, _| a - b),
+                Code::Mul => each_lane([a, b, a], result, |a, b, _| a * b),
+                Code::AddProduct => each_lane([a, b, argument(2)], result, |a, b, c| c + a * b),
+                Code::SubProduct => each_lane([a, b, argument(2)], result, |a, b, c| c - a * b),
+                Code::Other(op) => apply(op, [a, b, argument(2)], result),
             }
-            across_lanes!(Add Sub Mul Div Neg Relu Sigmoid);
         }
     }
 
@@ -128,8 +145,9 @@ impl Tape {
     #[inline(always)]
     pub fn all_at<R: Real>(&self, inputs: &[R], registers: &mut Registers<R, 1>, rest: &mut [R]) -> R {
         let first = self.value_at(inputs, registers);
-        for (slot, register) in rest.iter_mut().zip(&self.outputs[1..]) {
-            *slot = registers.0[*register as usize][0];
+        let (registers, outputs) = (registers.0.as_slice(), &self.outputs[1..=rest.len()]);
+        for (slot, register) in rest.iter_mut().zip(outputs) {
+            *slot = registers[*register as usize][0];
         }
         first
     }
@@ -141,7 +159,8 @@ impl Tape {
         let results = &registers.0[self.inputs + self.constants.len()..];
         self.instructions.iter().zip(results).any(|(instruction, [result])| {
             let arguments = instruction.arguments.map(|register| registers.0[register as usize][0]);
-            result.is_infinite() && arguments.iter().all(|x| x.is_finite() && *x != 0.0)
+            let could_be_pole = matches!(instruction.code, Code::Other(_)) && arguments.contains(&0.0);
+            result.is_infinite() && arguments.iter().all(|x| x.is_finite()) && !could_be_pole
         })
     }
 
@@ -150,19 +169,50 @@ impl Tape {
     }
 }
 
+/// The instruction for node `id`, if it needs one, and the nodes that it reads.
+fn coded(graph: &Graph, id: Id) -> Option<(Code, [Id; 3])> {
+    let factors = |id: Id| match graph.node(id) {
+        Node::Apply(Op::Mul, [a, b, _]) => Some([a, b]),
+        Node::Apply(Op::Pow, [a, b, _]) if graph.whole_number(b) == Some(2) => Some([a, a]),
+        _ => None,
+    };
+    let Node::Apply(op, [a, b, c]) = graph.node(id) else { return None };
+    Some(match (op, factors(id), factors(a), factors(b)) {
+        (_, Some([x, y]), ..) => (Code::Mul, [x, y, x]),
+        (Op::Add, _, _, Some([x, y])) => (Code::AddProduct, [x, y, a]),
+        (Op::Add, _, Some([x, y]), _) => (Code::AddProduct, [x, y, b]),
+        (Op::Sub, _, _, Some([x, y])) => (Code::SubProduct, [x, y, a]),
+        (Op::Pow, ..) if graph.node(a) == Node::E => (Code::Other(Op::Exp), [b; 3]),
+        (Op::Add, ..) => (Code::Add, [a, b, a]),
+        (Op::Sub, ..) => (Code::Sub, [a, b, a]),
+        _ => (Code::Other(op), [a, b, c]),
+    })
+}
+
 #[inline(always)]
-fn each_lane<R: Real, const LANES: usize>(op: Op, [a, b, c]: [&[R; LANES]; 3], result: &mut [R; LANES]) {
+fn each_lane<R: Real, const LANES: usize>(
+    [a, b, c]: [&[R; LANES]; 3],
+    result: &mut [R; LANES],
+    operation: impl Fn(R, R, R) -> R,
+) {
     for lane in 0..LANES {
-        result[lane] = op.apply(a[lane], b[lane], c[lane]);
+        result[lane] = operation(a[lane], b[lane], c[lane]);
     }
 }
 
 /// Kept out of line, so that the common instructions stay in a small loop.
 #[inline(never)]
-fn each_lane_slowly<R: Real, const LANES: usize>(
-    op: Op,
-    arguments: [&[R; LANES]; 3],
-    result: &mut [R; LANES],
-) {
-    each_lane(op, arguments, result);
+fn apply<R: Real, const LANES: usize>(op: Op, arguments: [&[R; LANES]; 3], result: &mut [R; LANES]) {
+    // Naming an operation outside the loop over lanes lets that loop vectorise.
+    macro_rules! vectorised_if_one_of {
+        ($($name:ident)*) => {
+            match op {
+                $(Op::$name if LANES > 1 => crate::vectorised!(
+                    each_lane(arguments, result, #[inline(always)] |a, b, c| Op::$name.apply(a, b, c))
+                ),)*
+                _ => each_lane(arguments, result, |a, b, c| op.apply(a, b, c)),
+            }
+        };
+    }
+    vectorised_if_one_of!(Div Neg Exp Tanh Sigmoid Softplus Relu Sqrt Abs Sign Max Min If Less LessEq Greater GreaterEq);
 }

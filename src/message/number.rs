@@ -1,9 +1,11 @@
 //! Numbers as people write them. Halves round away from zero, as by hand.
 
 /// The shortest decimal digits that identify a float: 0.d₁d₂… × 10^point.
+#[derive(Clone, Copy)]
 struct Decimal {
     negative: bool,
-    digits: Vec<u8>,
+    /// With no zero at the end, unless that is all.
+    digits: u64,
     point: i32,
 }
 
@@ -11,81 +13,107 @@ impl Decimal {
     fn of(value: f64) -> Self {
         let mut buffer = zmij::Buffer::new();
         let text = buffer.format_finite(if value.is_finite() { value.abs() } else { 0.0 });
-        let (mantissa, exponent) =
-            text.split_once('e').map_or((text, 0), |(digits, power)| (digits, power.parse().unwrap_or(0)));
-        let mut digits = mantissa.as_bytes().to_vec();
-        digits.retain(u8::is_ascii_digit);
-        let leading = digits.iter().position(|digit| *digit != b'0').unwrap_or(0);
-        digits.truncate(digits.iter().rposition(|digit| *digit != b'0').unwrap_or(0) + 1);
-        digits.drain(..leading);
-        let whole = mantissa.find('.').unwrap_or(mantissa.len());
-        Self { negative: value < 0.0, digits, point: exponent + whole as i32 - leading as i32 }
-    }
-
-    fn rounded(mut self, keep: i32) -> Self {
-        let mut carry = usize::try_from(keep).is_ok_and(|next| self.digits.get(next) >= Some(&b'5'));
-        self.digits.truncate(keep.max(0) as usize);
-        for digit in self.digits.iter_mut().rev() {
-            if carry {
-                carry = *digit == b'9';
-                *digit = if carry { b'0' } else { *digit + 1 };
+        let (mut digits, mut power, mut past_point) = (0u64, 0, false);
+        for (at, byte) in text.bytes().enumerate() {
+            match byte {
+                b'.' => past_point = true,
+                b'e' => {
+                    power += text[at + 1..].parse().unwrap_or(0);
+                    break;
+                }
+                _ => (digits, power) = (10 * digits + u64::from(byte - b'0'), power - i32::from(past_point)),
             }
         }
-        if carry {
-            self.digits.insert(0, b'1');
-            self.point += 1;
-        }
-        self
+        Self::new(value < 0.0, digits, power)
     }
 
-    fn plain(&self, decimals: i32) -> String {
-        let digit = |at: i32| usize::try_from(at).ok().and_then(|at| self.digits.get(at));
-        let digits = |range: std::ops::Range<i32>| range.map(|at| digit(at).map_or('0', |d| char::from(*d)));
-        let signed = self.negative && self.digits.iter().any(|digit| *digit != b'0');
-        let mut text = String::with_capacity(24);
-        text.extend(signed.then_some('-'));
-        text.extend(digits((self.point - 1).min(0)..self.point));
-        if decimals > 0 {
-            text.push('.');
-            text.extend(digits(self.point..self.point + decimals));
+    /// `digits` × 10^`power`.
+    fn new(negative: bool, digits: u64, power: i32) -> Self {
+        let mut decimal = Self { negative, digits, point: 1 };
+        if digits > 0 {
+            decimal.point = decimal.length() + power;
+            while decimal.digits.is_multiple_of(10) {
+                decimal.digits /= 10;
+            }
         }
-        text
+        decimal
+    }
+
+    fn length(self) -> i32 {
+        self.digits.checked_ilog10().map_or(1, |log| log as i32 + 1)
+    }
+
+    fn rounded(self, keep: i32) -> Self {
+        let dropped = (self.length() - keep).clamp(0, 19);
+        let unit = 10u64.pow(dropped as u32);
+        Self::new(self.negative, (self.digits + unit / 2) / unit, self.point - self.length() + dropped)
+    }
+
+    fn write_plain(self, decimals: i32, text: &mut String) {
+        let mut buffer = itoa::Buffer::new();
+        let digits = buffer.format(self.digits).as_bytes();
+        let digit = |at: i32| digits.get(at as usize).map_or('0', |digit| char::from(*digit & 0x7f));
+        text.extend((self.negative && self.digits > 0).then_some('-'));
+        ((self.point - 1).min(0)..self.point).for_each(|at| text.push(digit(at)));
+        text.extend((decimals > 0).then_some('.'));
+        (self.point..self.point + decimals).for_each(|at| text.push(digit(at)));
+    }
+
+    fn write_scientific(self, decimals: i32, text: &mut String) {
+        Self { point: 1, ..self }.write_plain(decimals, text);
+        text.push('e');
+        *text += itoa::Buffer::new().format(self.point - 1);
     }
 }
 
-fn unusual(value: f64) -> Option<String> {
-    let name = match value {
-        f64::INFINITY => "∞",
-        f64::NEG_INFINITY => "-∞",
-        _ if value.is_nan() => "NaN",
-        _ => return None,
-    };
-    Some(name.to_owned())
+/// Adds `value` to `text` by `write`, or by name if it has no digits.
+fn write(value: f64, text: &mut String, write: impl FnOnce(Decimal, &mut String)) {
+    match value {
+        f64::INFINITY => *text += "∞",
+        f64::NEG_INFINITY => *text += "-∞",
+        _ if value.is_nan() => *text += "NaN",
+        _ => write(Decimal::of(value), text),
+    }
 }
 
-pub fn fixed(value: f64, decimals: usize) -> String {
-    unusual(value).unwrap_or_else(|| {
-        let decimal = Decimal::of(value);
-        let keep = decimal.point + decimals as i32;
-        decimal.rounded(keep).plain(decimals as i32)
-    })
+fn written(write: impl FnOnce(&mut String)) -> String {
+    let mut text = String::with_capacity(24);
+    write(&mut text);
+    text
 }
 
-pub fn scientific(value: f64, decimals: usize) -> String {
-    unusual(value).unwrap_or_else(|| {
-        let decimal = Decimal::of(value).rounded(decimals as i32 + 1);
-        let exponent = decimal.point - 1;
-        format!("{}e{exponent}", Decimal { point: 1, ..decimal }.plain(decimals as i32))
-    })
+fn write_fixed(value: f64, decimals: i32, text: &mut String) {
+    // Only a number close to a tie needs its shortest digits to be rounded rightly.
+    let scaled = value.abs() * 10u64.saturating_pow(decimals as u32) as f64 + 0.5;
+    if scaled < 1e11 && decimals < 19 && (1e-4..0.9999).contains(&(scaled - scaled as i64 as f64)) {
+        return Decimal::new(value < 0.0, scaled as u64, -decimals).write_plain(decimals, text);
+    }
+    write(value, text, |decimal, text| decimal.rounded(decimal.point + decimals).write_plain(decimals, text));
+}
+
+fn write_scientific(value: f64, decimals: i32, text: &mut String) {
+    write(value, text, |decimal, text| decimal.rounded(decimals + 1).write_scientific(decimals, text));
 }
 
 /// A table cell: fixed decimals, or an exponent where those would hide the value or not fit.
-pub fn cell(value: f64, decimals: usize) -> String {
-    let smallest = 10f64.powi(-(decimals.max(4) as i32));
+pub fn write_cell(value: f64, decimals: usize, text: &mut String) {
+    let smallest = 1.0 / 10u64.saturating_pow(decimals.max(4) as u32) as f64;
     if value != 0.0 && !(smallest..1e7).contains(&value.abs()) {
-        return scientific(value, decimals.max(4) - 2);
+        return write_scientific(value, decimals.max(4) as i32 - 2, text);
     }
-    fixed(value, decimals)
+    write_fixed(value, decimals as i32, text);
+}
+
+pub fn fixed(value: f64, decimals: usize) -> String {
+    written(|text| write_fixed(value, decimals as i32, text))
+}
+
+pub fn scientific(value: f64, decimals: usize) -> String {
+    written(|text| write_scientific(value, decimals as i32, text))
+}
+
+pub fn cell(value: f64, decimals: usize) -> String {
+    written(|text| write_cell(value, decimals, text))
 }
 
 /// As [`cell`], giving up digits until it fits in `width` columns.
@@ -98,22 +126,16 @@ pub fn fitted(value: f64, decimals: usize, width: usize) -> String {
 
 /// At most `digits` significant digits, with no trailing zeros.
 pub fn significant(value: f64, digits: usize) -> String {
-    if let Some(name) = unusual(value) {
-        return name;
-    }
-    let decimal = Decimal::of(value);
-    let plain = (-3..=7).contains(&decimal.point);
-    let keep = if plain { decimal.point.max(digits as i32) } else { digits as i32 };
-    let mut decimal = decimal.rounded(keep);
-    while decimal.digits.last() == Some(&b'0') {
-        decimal.digits.pop();
-    }
-    let length = decimal.digits.len() as i32;
-    if plain {
-        return decimal.plain(length - decimal.point);
-    }
-    let exponent = decimal.point - 1;
-    format!("{}e{exponent}", Decimal { point: 1, ..decimal }.plain(length - 1))
+    let shortest = |decimal: Decimal, text: &mut String| {
+        if (-3..=7).contains(&decimal.point) {
+            let decimal = decimal.rounded(decimal.point.max(digits as i32));
+            decimal.write_plain(decimal.length() - decimal.point, text)
+        } else {
+            let decimal = decimal.rounded(digits as i32);
+            decimal.write_scientific(decimal.length() - 1, text)
+        }
+    };
+    written(|text| write(value, text, shortest))
 }
 
 pub fn brief(value: f64) -> String {
@@ -140,8 +162,9 @@ pub fn round_below(value: f64) -> f64 {
 /// The neighbour of a positive `value` among the numbers with one significant digit.
 pub fn round_neighbour(value: f64, upward: bool) -> f64 {
     let decimal = Decimal::of(value);
-    let (digit, exponent) = (i64::from(decimal.digits.first().map_or(1, |d| d - b'0')), decimal.point - 1);
-    match (upward, decimal.digits.len() > 1, digit) {
+    let (digit, exponent) =
+        (decimal.digits as i64 / 10i64.pow(decimal.length() as u32 - 1), decimal.point - 1);
+    match (upward, decimal.length() > 1, digit) {
         (true, ..) => round_value(digit + 1, exponent),
         (false, true, _) => round_value(digit, exponent),
         (false, false, 1) => round_value(9, exponent - 1),

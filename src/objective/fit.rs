@@ -1,6 +1,6 @@
 //! A model, its data and a loss.
 
-use super::{Loss, kernel, modelled::modelled};
+use super::{Loss, kernel, modelled};
 use crate::data::{Dataset, Rows};
 use crate::formula::Derivatives;
 use crate::real::{Real, Traced, dot, values};
@@ -69,7 +69,7 @@ impl Fit {
     }
 
     pub fn is_linear_in_parameters(&self) -> bool {
-        self.derivatives().is_none_or(|model| matches!(model.degree, Some(0 | 1)))
+        self.derivatives().is_none_or(Derivatives::is_linear)
     }
 
     pub fn is_smooth(&self) -> bool {
@@ -85,11 +85,14 @@ impl Fit {
     /// The loss on `rows`, and its gradient unless `gradient` is empty.
     #[inline(always)]
     pub(super) fn evaluate(&self, delta: f64, theta: &[f64], rows: Rows, gradient: &mut [f64]) -> f64 {
+        if let ([y], true) = (rows.y, self.is_linear()) {
+            return kernel::linear_row(self.loss, delta, theta, rows.x, *y, gradient);
+        }
         let tape =
             self.derivatives().map(|model| if gradient.is_empty() { &model.value } else { &model.slopes });
         let total = kernel::summed(rows, self.cost_of_row(), gradient, |rows, gradient| match tape {
             None => kernel::linear(self.loss, delta, theta, rows, gradient),
-            Some(tape) => modelled(tape, self.loss, delta, theta, rows, gradient),
+            Some(tape) => modelled::summed_loss(tape, self.loss, delta, theta, rows, gradient),
         });
         let divisor = self.loss.divisor(rows.len());
         if divisor == 1.0 {
@@ -151,19 +154,18 @@ impl Fit {
     /// The Hessian of the summed loss.
     pub(super) fn summed_hessian(&self, delta: f64, theta: &[f64], rows: Rows) -> Vec<f64> {
         let most = self.loss.most_curvature();
-        if !self.is_linear() {
-            let mut hessian = vec![0.0; theta.len().pow(2)];
-            kernel::summed(rows, self.cost_of_row() * theta.len() as f64, &mut hessian, |rows, hessian| {
-                self.add_row_hessians(delta, theta, rows, hessian);
-                0.0
-            });
-            hessian
+        if let Some(model) = self.derivatives() {
+            self.symmetric(theta.len(), rows, |rows, matrix| {
+                modelled::hessian(model, self.loss, delta, theta, rows, matrix)
+            })
         } else if most == 0.0 {
             vec![0.0; theta.len().pow(2)]
         } else if self.loss.is_squared() && std::ptr::eq(rows.y, self.data.rows().y) {
             self.gram().iter().map(|entry| most * entry).collect()
         } else {
-            self.outer_products(theta, rows, |p, y| self.loss.curvature(p, y, delta))
+            self.symmetric(theta.len(), rows, |rows, matrix| {
+                kernel::outer_products(theta, rows, |p, y| self.loss.curvature(p, y, delta), matrix)
+            })
         }
     }
 
@@ -172,16 +174,18 @@ impl Fit {
         // Computed outside the lock: a thread that waits in rayon may pick up work that asks again.
         self.gram.get().unwrap_or_else(|| {
             let origin = vec![0.0; self.data.width() + usize::from(self.has_intercept())];
-            let gram = self.outer_products(&origin, self.data.rows(), |_, _| 1.0);
+            let gram = self.symmetric(origin.len(), self.data.rows(), |rows, matrix| {
+                kernel::outer_products(&origin, rows, |_, _| 1.0, matrix)
+            });
             self.gram.get_or_init(|| gram)
         })
     }
 
-    fn outer_products(&self, theta: &[f64], rows: Rows, weight: impl Fn(f64, f64) -> f64 + Sync) -> Vec<f64> {
-        let size = theta.len();
+    /// A sum over rows, of which `add` works out the lower triangle.
+    fn symmetric(&self, size: usize, rows: Rows, add: impl Fn(Rows, &mut [f64]) + Sync) -> Vec<f64> {
         let mut matrix = vec![0.0; size * size];
         kernel::summed(rows, self.cost_of_row() * size as f64, &mut matrix, |rows, matrix| {
-            kernel::outer_products(theta, rows, &weight, matrix);
+            add(rows, matrix);
             0.0
         });
         for row in 0..size {

@@ -49,7 +49,7 @@ pub fn summed(
 }
 
 #[inline(always)]
-pub fn sum(values: &[f64]) -> f64 {
+fn sum(values: &[f64]) -> f64 {
     let (groups, rest) = values.as_chunks::<LANES>();
     let mut lanes = [0.0; LANES];
     for group in groups {
@@ -59,7 +59,7 @@ pub fn sum(values: &[f64]) -> f64 {
 }
 
 #[inline(always)]
-fn dot(a: &[f64], b: &[f64]) -> f64 {
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
     let mut lanes = [0.0; LANES];
     for (a, b) in a.iter().zip(b) {
@@ -153,37 +153,24 @@ fn accumulate_columns<const WIDTH: usize>(
 pub fn linear(loss: Loss, delta: f64, theta: &[f64], rows: Rows, gradient: &mut [f64]) -> f64 {
     vectorised!({
         let (mut total, mut slopes) = (0.0, [0.0; BLOCK]);
-        // Stochastic descent comes here with one row at a time, and is worth a copy without the loops.
-        if rows.len() == 1 {
-            return linear_block(
-                loss,
-                delta,
-                theta,
-                Rows { x: &rows.x[..rows.width], y: &rows.y[..1], ..rows },
-                &mut slopes,
-                gradient,
-            );
-        }
         for block in rows.blocks(BLOCK) {
-            total += linear_block(loss, delta, theta, block, &mut slopes, gradient);
+            predict(block, theta, &mut slopes);
+            total += losses(loss, delta, &mut slopes, block.y);
+            accumulate(block, &slopes, gradient);
         }
         total
     })
 }
 
+/// As [`linear`] for the one row of a stochastic step, which has no sums to keep in order. Fills `gradient`.
 #[inline(always)]
-fn linear_block(
-    loss: Loss,
-    delta: f64,
-    theta: &[f64],
-    block: Rows,
-    slopes: &mut [f64; BLOCK],
-    gradient: &mut [f64],
-) -> f64 {
-    predict(block, theta, slopes);
-    let total = losses(loss, delta, slopes, block.y);
-    accumulate(block, slopes, gradient);
-    total
+pub fn linear_row(loss: Loss, delta: f64, theta: &[f64], x: &[f64], y: f64, gradient: &mut [f64]) -> f64 {
+    let (weights, intercept) = theta.split_at(x.len());
+    let (value, slope) = loss.of_row(dot(x, weights) + intercept.first().unwrap_or(&0.0), y, delta);
+    // Adding zero turns −0 into 0, as a sum would.
+    gradient.iter_mut().zip(x).for_each(|(entry, x)| *entry = slope * x + 0.0);
+    gradient.get_mut(x.len()).into_iter().for_each(|entry| *entry = slope + 0.0);
+    value
 }
 
 /// Adds Σ weight(p, y)·(x, 1)(x, 1)ᵀ to the lower triangle of `matrix`.

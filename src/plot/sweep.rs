@@ -22,11 +22,7 @@ pub fn study(stage: &Stage) -> Option<Arc<Sweep>> {
     let epoch_cost = ABOUT_THIS_MANY_RATES * plan.usual_step_cost(0) * plan.step_of_epoch(1) as f64;
     let steps = plan.length().min(plan.step_of_epoch((BUDGET / epoch_cost).max(2.0) as u64));
     let plan = Plan {
-        limits: Limits {
-            steps: Some(steps),
-            epochs: None,
-            tol: plan.limits.tol.or(Some(crate::real::Real::of(1e-6))),
-        },
+        limits: Limits { steps: Some(steps), epochs: None, tol: Some(plan.limits.tol_or_usual()) },
         ..plan
     };
     let cost = epoch_cost * (steps as f64 / plan.step_of_epoch(1) as f64).max(1.0);

@@ -1,9 +1,9 @@
 //! The numbers that the mathematics runs on: plain floats, or floats that also carry their fraction.
 
-mod softplus;
+mod exponential;
 mod traced;
 
-pub use softplus::softplus_and_sigmoid;
+pub use exponential::{exp, softplus_and_sigmoid, tanh};
 use std::ops::{Add, Div, Mul, Neg, Sub};
 pub use traced::{Fraction, Traced};
 

@@ -1,5 +1,6 @@
 //! CSV, with every digit.
 
+use super::escape::spreadsheet_field;
 use super::{Column, Columns, Sink, Summary};
 use crate::descent::{Row, Stop};
 use crate::real::Traced;
@@ -12,13 +13,6 @@ pub struct Csv<'a> {
     run: usize,
     out: &'a mut dyn Write,
     line: Vec<u8>,
-}
-
-/// One field of text. A spreadsheet would run one that begins like a formula, so that gets a quote mark.
-pub fn text_field(text: &str) -> String {
-    let text = crate::message::text::printable(text);
-    let inert = if text.starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text };
-    if inert.contains([',', '"', ';']) { format!("\"{}\"", inert.replace('"', "\"\"")) } else { inert }
 }
 
 impl<'a> Csv<'a> {
@@ -39,7 +33,8 @@ impl Sink for Csv<'_> {
         if run > 0 {
             return Ok(());
         }
-        let keys = self.columns.0.iter().map(|column| text_field(&column.key(self.scene.problem_of(0))));
+        let keys =
+            self.columns.0.iter().map(|column| spreadsheet_field(&column.key(self.scene.problem_of(0))));
         writeln!(
             self.out,
             "{}",
@@ -50,7 +45,7 @@ impl Sink for Csv<'_> {
     fn row(&mut self, row: &Row, _: Option<&Row<Traced>>, _: bool) -> io::Result<()> {
         self.line.clear();
         if self.is_race() {
-            write!(self.line, "{},", text_field(&self.scene.labels[self.run]))?;
+            write!(self.line, "{},", spreadsheet_field(&self.scene.labels[self.run]))?;
         }
         for column in &self.columns.0 {
             match column.number(row) {

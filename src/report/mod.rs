@@ -3,23 +3,23 @@
 mod columns;
 mod delimited;
 pub mod describe;
+mod escape;
 pub mod explain;
+mod grid;
 mod json;
 mod summary;
 pub mod sweep;
 mod typeset;
 
-use crate::descent::worked::LAST_EXACT_STEP;
 use crate::descent::{Plan, Row, SavedRow, Stepper, Stop};
 use crate::message::{Message, Voice};
-use crate::real::{Real, Traced};
+use crate::real::Traced;
 use crate::setup::Scene;
 pub use columns::{Column, Columns};
-pub use delimited::text_field;
+pub use grid::Grid;
 use std::io::{self, Write};
 use std::sync::Arc;
 pub use summary::Summary;
-pub use typeset::Grid;
 
 crate::named_choices! {
     pub enum Format {
@@ -106,39 +106,32 @@ fn rows(
     let mut stepper: Stepper = Stepper::start(plan).map_err(|stop| io::Error::other(stop.name()))?;
     let mut exact = options.fractions.then(|| Stepper::<Traced>::start(plan).ok()).flatten();
     let mut emit = |row: &Row, last: bool| {
-        exact = exact.take().and_then(|stepper| caught_up(stepper, row.t));
+        exact = exact.take().and_then(|stepper| stepper.exactly_at(row.t));
         sink.row(row, exact.as_ref().map(Stepper::row).as_ref(), last)
     };
-    // A row waits here until the next step shows whether it was the last.
-    let (mut held, mut holding) = (SavedRow::from(&stepper.row()), false);
-    let mut next_kept = if options.every.is_some() { 0 } else { u64::MAX };
-    let quiet_steps = ((2e7 / plan.usual_step_cost(0)) as u64).next_power_of_two() - 1;
-    let stop = stepper.run(|row| {
-        if holding {
-            emit(&held.row(), false)?;
-        }
-        holding = row.t == next_kept;
-        if holding {
-            held.copy_from(row);
+    let (mut held, spell) = (SavedRow::from(&stepper.row()), plan.spell());
+    let (mut next_kept, mut next_report) = (options.every.map_or(u64::MAX, |_| 0), spell);
+    let stop = loop {
+        if stepper.t() == next_kept {
+            // A row waits here until the next step shows whether it was the last.
+            held.copy_from(&stepper.row());
+            let stop = stepper.run_to(next_kept + 1);
+            if stepper.t() > next_kept {
+                emit(&held.row(), false)?;
+            }
             next_kept = next_kept.saturating_add(options.every.unwrap_or_default());
+            if let Some(stop) = stop {
+                break stop;
+            }
+        } else if let Some(stop) = stepper.run_to(next_kept.min(next_report)) {
+            break stop;
         }
-        if row.t & quiet_steps == 0 {
-            progress(row.t);
+        if stepper.t() >= next_report {
+            progress(stepper.t());
+            next_report = stepper.t() + spell;
         }
-        io::Result::Ok(())
-    })?;
-    if holding && held.row().t < stepper.row().t {
-        emit(&held.row(), false)?;
-    }
+    };
     let full_loss = Some(stepper.full_loss());
     emit(&Row { full_loss, ..stepper.row() }, true)?;
     Ok((stop, stepper))
-}
-
-fn caught_up(mut stepper: Stepper<Traced>, t: u64) -> Option<Stepper<Traced>> {
-    while stepper.row().t < t && t <= LAST_EXACT_STEP {
-        stepper.row().theta.iter().find_map(|entry| entry.traced().exact())?;
-        stepper.advance().ok()?;
-    }
-    (stepper.row().t == t).then_some(stepper)
 }

@@ -3,7 +3,7 @@
 use crate::descent::constraint::Kkt;
 use crate::descent::diagnosis::{Curvature, LeastSquares, PointKind, Rates, Status};
 use crate::descent::optimizer::Scale;
-use crate::descent::{History, Plan, Stepper, Stop};
+use crate::descent::{History, Limits, Plan, Stepper, Stop};
 use crate::message::{Message, number, text::subscripted};
 use crate::msg;
 use crate::objective::{Evaluator, Fit, Loss, Quality};
@@ -44,7 +44,7 @@ impl Summary {
         let kkt = problem.projects(&terms).then(|| Kkt::at(&mut evaluator, &theta, &gradient));
         let residual = kkt.as_ref().map_or_else(|| length(&gradient), |kkt| kkt.residual);
         let resting = stop == Some(Stop::Converged)
-            || plan.limits.tol.is_none() && row.residual.unwrap_or(residual) <= 1e-6;
+            || plan.limits.tol.is_none() && row.residual.unwrap_or(residual) <= Limits::USUAL_TOL;
         let noise = crate::real::distance(&gradient, row.gradient);
         let constraint = |index: usize| {
             let excess = evaluator.constraint(index, &theta).0;

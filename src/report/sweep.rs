@@ -48,7 +48,7 @@ pub fn write(
             out,
         )?;
     }
-    let grid = Grid::open(
+    let mut grid = Grid::open(
         format,
         voice,
         &headings.map(|heading| (heading.say(voice.lang), digits.max(4) + 8)),

@@ -11,15 +11,12 @@ use crate::objective::{Loss, Problem, Terms};
 use crate::real::{Real, Traced};
 use crate::setting::{Kind, Setting};
 
-pub const DEFAULT_STEPS: u64 = 1000;
-pub const DEFAULT_TOL: f64 = 1e-6;
-
 /// `steps` or `epochs` without `tol` runs exactly that many.
 pub fn limits(reader: &Reader, problem: &Problem) -> Limits {
     let (steps, epochs) = (reader.count(STEPS), problem.fit().and_then(|_| reader.count(EPOCHS)));
     let open_ended = steps.is_none() && epochs.is_none();
-    let tol = reader.given(TOL).map_or(open_ended.then(|| Traced::of(DEFAULT_TOL)), Entry::number);
-    Limits { steps: steps.or(open_ended.then_some(DEFAULT_STEPS)), epochs, tol }
+    let tol = reader.given(TOL).map_or(open_ended.then(|| Traced::of(Limits::USUAL_TOL)), Entry::number);
+    Limits { steps: steps.or(open_ended.then_some(Limits::USUAL_STEPS)), epochs, tol }
 }
 
 /// Everything but the rate and the schedule, which depend on the rest.

@@ -40,6 +40,8 @@ fn every_form_gives_the_same_numbers() {
         "note,x,y\n\"two\nlines, 5\",1.5,1200.5\n#1 seller,2,1900\n,3,2450.25\n",
         "who;x;y\nAna;1,5;1200,5\nBo;2e+00;1900\nMax;3;2450,25\nMédia da turma;2,2;1850\nDesvio padrão;0,6;511\n",
         "x,y\n1.5,1200.5\n2,1900\n3,2450.25\n\n6.5,5550.75\n",
+        "item,x,y\n5\" pipe,1.5,1200.5\n\"7\"\", long\",2,1900\n9\" pipe,3,2450.25\n",
+        "who, x, y\n \"Li, Ana\", \"1.5\", 1200.5\nBo, =\"2\", 1900\nCy, \"=\"\"3\"\"\", 2450.25\n",
         "0,1\n1.5,1200.5\n2.0,1900.0\n3.0,2450.25\n",
         "x;y;;slope;2\n1,5;1200,5;;at zero;0\n2;1900;;;\n3;2450,25;;;\n",
     ];
@@ -52,7 +54,8 @@ fn every_form_gives_the_same_numbers() {
 
 #[test]
 fn what_is_unclear_is_refused_with_its_place() {
-    let cases: [(&[u8], &[&str]); 11] = [
+    let cases: [(&[u8], &[&str]); 12] = [
+        (b"x,y,z\n1,2,\"a\n\nb\"\n\n2,6o,c\n3,8,d\n", &["line 6", "6o"]),
         (b"x,y\r\n\r\n1,2\r\n2,6o\r\n3,8\r\n", &["line 4", "column y", "\"6o\""]),
         (b"x,y\n1,2o\n2,4\n3,6\n", &["line 2", "2o"]),
         (b"1,2o\n2,4\n3,6\n", &["line 1", "2o"]),

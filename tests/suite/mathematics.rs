@@ -363,3 +363,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn rows_fetched_ahead_on_another_thread_are_the_same_rows() {
+    let plan = &scene("--generate blobs --rows 700000 --loss hinge --batch 3 --lr 0.01 --epochs 2").plans[0];
+    let end = || {
+        let mut stepper = gradus::descent::Stepper::<f64>::start(plan).unwrap();
+        (stepper.finish(), stepper.row().theta.to_vec())
+    };
+    assert_eq!(end(), gradus::host::humbly(1, end));
+}

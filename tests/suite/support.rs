@@ -109,10 +109,12 @@ pub fn scene(settings: &str) -> Scene {
 /// Every row of a run, and why it ended.
 pub fn rows(plan: &Arc<Plan>) -> (History, Stop) {
     let (mut stepper, mut history) = (Stepper::<f64>::start(plan).unwrap(), History::default());
-    let Ok(stop) = stepper.run(|row| {
-        history.push(row);
-        Ok::<(), std::convert::Infallible>(())
-    });
+    let stop = loop {
+        history.push(&stepper.row());
+        if let Some(stop) = stepper.run_to(stepper.t() + 1) {
+            break stop;
+        }
+    };
     history.truncate(stepper.row().t);
     history.push(&stepper.row());
     (history, stop)

@@ -5,7 +5,6 @@ use crate::descent::{Limits, LineSearch, Plan, Stepper, Tuning};
 use crate::objective::{Evaluator, Problem, Terms};
 use crate::real::{Real, Traced};
 use nalgebra::DVector;
-use std::convert::Infallible;
 use std::sync::Arc;
 
 /// The direct answer for a linear model under a squared loss.
@@ -71,7 +70,7 @@ pub fn settle(plan: &Plan, terms: Terms, from: &[f64], steps: u64) -> Option<(Ve
     let limits = Limits { steps: Some(steps), epochs: None, tol: Some(Traced::of(1e-10)) };
     let mut stepper: Stepper =
         Stepper::start(&Arc::new(Plan { start, limits, ..plan.with_tuning(tuning) })).ok()?;
-    let Ok(_) = stepper.run(|_| Ok::<(), Infallible>(()));
+    stepper.finish();
     let row = stepper.row();
     let kind = super::PointKind::at(&plan.problem, &terms, row.theta);
     let resting = row.residual.is_some_and(|slope| slope < 1e-5 * (1.0 + row.loss.abs()));

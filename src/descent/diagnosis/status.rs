@@ -25,7 +25,6 @@ crate::named_choices! {
 impl Status {
     /// How many of the latest rows are looked at.
     const WINDOW: usize = 40;
-    const DEFAULT_TOL: f64 = 1e-6;
 
     pub fn word(self) -> Message {
         Message::new(format!("status-{}", self.name()))
@@ -37,7 +36,7 @@ impl Status {
 
     /// `rows` are the latest ones that know their full loss, newest first; `t` is the present step.
     pub fn of(plan: &Plan, t: u64, rows: &[Row]) -> Self {
-        let tol = plan.limits.tol.map_or(Self::DEFAULT_TOL, Real::value);
+        let tol = plan.limits.tol_or_usual().value();
         let Some(now) = rows.first() else { return Self::Sampling };
         if now.t == t && now.residual.is_some_and(|residual| residual <= tol) {
             return Self::Converged;

@@ -39,19 +39,20 @@ impl Rule for Adam {
 pub fn update_from<R: Real>(step: Step<R>, origin: impl Fn(R) -> R) {
     let ([beta1, beta2, eps], one) = (step.options(), R::of(1.0));
     let Step { theta, gradient, rate, count, state, next, notes, .. } = step;
-    let (bias1, bias2) = (bias(beta1, count), bias(beta2, count));
-    let (m, v) = state.split_at_mut(theta.len());
+    let (correction1, correction2) = (correction(beta1, count), correction(beta2, count));
+    let (m, v) = state[..2 * theta.len()].split_at_mut(theta.len());
     for ((((next, m), v), &theta), &g) in next.iter_mut().zip(m).zip(v).zip(theta).zip(gradient) {
         *m = beta1 * *m + (one - beta1) * g;
         *v = beta2 * *v + (one - beta2) * g * g;
-        let m_hat = notes.record("m̂", bias1.map_or(*m, |bias| *m / bias));
-        let v_hat = notes.record("v̂", bias2.map_or(*v, |bias| *v / bias));
+        let m_hat = notes.record("m̂", correction1 * *m);
+        let v_hat = notes.record("v̂", correction2 * *v);
         *next = origin(theta) - rate * m_hat / (v_hat.sqrt() + eps);
     }
 }
 
-/// 1 − βᵏ. Once βᵏ < e⁻⁴⁰ that rounds to 1, and there is nothing left to correct.
+/// 1/(1 − βᵏ). Once βᵏ < e⁻⁴⁰ that rounds to 1, and there is nothing left to correct.
 #[inline(always)]
-fn bias<R: Real>(beta: R, k: u64) -> Option<R> {
-    (k as f64 * (1.0 - beta.value()) <= 40.0).then(|| R::of(1.0) - beta.pow(R::of(k as f64)))
+fn correction<R: Real>(beta: R, k: u64) -> R {
+    let (one, k) = (R::of(1.0), k as f64);
+    if k * (1.0 - beta.value()) <= 40.0 { one / (one - beta.pow(R::of(k))) } else { one }
 }

@@ -1,27 +1,45 @@
-//! ln(1 + eˣ) and its slope from polynomials, without branches, so that loops over them vectorise.
+//! eˣ and its relatives from polynomials, without branches, so that loops over them vectorise.
 
 use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
 
 /// (ln(1 + eˣ), 1/(1 + e⁻ˣ)), finite for every finite x.
 #[inline(always)]
 pub fn softplus_and_sigmoid(x: f64) -> (f64, f64) {
-    let small = exp_of_negative(-x.abs());
+    let (excess, power) = shifted_exp(-x.abs(), 0);
+    let small = if x.abs() > 708.0 { 0.0 } else { (1.0 + excess) * power };
     let (linear, numerator) = if x > 0.0 { (x, 1.0) } else { (0.0, small) };
     (linear + ln_1p_of_unit(small), numerator / (1.0 + small))
 }
 
-/// eˣ = 2ᵏ·eʳ with |r| ≤ ln 2 / 2, for x ≤ 0.
 #[inline(always)]
-fn exp_of_negative(x: f64) -> f64 {
+pub fn exp(x: f64) -> f64 {
+    // Near the ends of the range 2ᵏ is no float, although eˣ is; so 2⁶⁴ or its inverse is kept back.
+    let (shift, kept) = if x > 0.0 { (-64, (1u128 << 64) as f64) } else { (64, 1.0 / (1u128 << 64) as f64) };
+    let (excess, power) = shifted_exp(x.clamp(-750.0, 750.0), shift);
+    (1.0 + excess) * power * kept
+}
+
+/// −m/(2 + m) with m = e^(−2|x|) − 1, which keeps its digits near zero.
+#[inline(always)]
+pub fn tanh(x: f64) -> f64 {
+    let (excess, power) = shifted_exp((-2.0 * x.abs()).clamp(-80.0, 0.0), 0);
+    let m = excess * power + (power - 1.0);
+    (-m / (2.0 + m)).copysign(x)
+}
+
+/// eˣ = eʳ·2ᵏ with |r| ≤ ln 2 / 2. Returns eʳ − 1, and 2ᵏ⁺ˢʰⁱᶠᵗ, which must be a normal float.
+#[inline(always)]
+fn shifted_exp(x: f64, shift: i64) -> (f64, f64) {
     // Adding 1.5·2⁵² rounds to a whole number and leaves it in the low bits.
     const ROUNDER: f64 = 6_755_399_441_055_744.0;
     // ln 2 in two parts, the first short enough for k·LN_2_HIGH to be exact.
     const LN_2_HIGH: f64 = f64::from_bits(LN_2.to_bits() & !0xffff_ffff);
     const LN_2_LOW: f64 = (LN_2 - LN_2_HIGH) + 2.319_046_813_846_299_6e-17;
-    const TAYLOR: [f64; 14] = {
-        let (mut terms, mut n) = ([1.0; 14], 1);
+    // Of (eʳ − 1 − r)/r².
+    const TAYLOR: [f64; 12] = {
+        let (mut terms, mut n) = ([0.5; 12], 1);
         while n < terms.len() {
-            terms[n] = terms[n - 1] / n as f64;
+            terms[n] = terms[n - 1] / (n + 2) as f64;
             n += 1;
         }
         terms
@@ -29,9 +47,10 @@ fn exp_of_negative(x: f64) -> f64 {
     let rounded = x * LOG2_E + ROUNDER;
     let k = rounded - ROUNDER;
     let r = (x - k * LN_2_HIGH) - k * LN_2_LOW;
-    let power_of_two = f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52);
-    let result = polynomial(&TAYLOR, r) * power_of_two;
-    if x < -708.0 { 0.0 } else { result }
+    (
+        r + r * r * polynomial(&TAYLOR, r),
+        f64::from_bits(rounded.to_bits().wrapping_add_signed(1023 + shift) << 52),
+    )
 }
 
 /// ln(1 + u) = 2·atanh(u/(2 + u)) for 0 ≤ u ≤ 1, with 1 + u halved first when it passes √2.
@@ -73,6 +92,10 @@ mod tests {
             let (softplus, sigmoid) = softplus_and_sigmoid(x);
             assert!((softplus / (x.max(0.0) + (-x.abs()).exp().ln_1p()) - 1.0).abs() < 2e-15, "{x}");
             assert!((sigmoid * (1.0 + (-x).exp()) - 1.0).abs() < 2e-15, "{x}");
+            assert!((exp(x) / x.exp() - 1.0).abs() < 3e-16, "{x}");
+            for x in [x, 1e-3 * x, 1e-200 * x] {
+                assert!((tanh(x) - x.tanh()).abs() <= 7e-16 * x.tanh().abs(), "{x}");
+            }
         }
     }
 
@@ -81,6 +104,9 @@ mod tests {
         assert_eq!(softplus_and_sigmoid(1e300), (1e300, 1.0));
         assert_eq!(softplus_and_sigmoid(f64::NEG_INFINITY), (0.0, 0.0));
         assert_eq!(softplus_and_sigmoid(0.0), (LN_2, 0.5));
-        assert!(softplus_and_sigmoid(f64::NAN).0.is_nan());
+        assert!([softplus_and_sigmoid(f64::NAN).0, exp(f64::NAN), tanh(f64::NAN)].iter().all(|x| x.is_nan()));
+        for x in [0.0, 709.78, 709.79, 1e300, f64::INFINITY, -740.0, -745.1, -745.2, f64::NEG_INFINITY] {
+            assert_eq!((exp(x), tanh(x)), (x.exp(), x.tanh()), "{x}");
+        }
     }
 }

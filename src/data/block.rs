@@ -1,0 +1,151 @@
+//! Consecutive rows of a table. Blocks are read, and later copied out, in parallel.
+
+use super::cell::{Kind, bare_number, classify_formatted, text_of};
+use crate::message::number;
+use foldhash::HashMap;
+
+#[derive(Debug)]
+pub struct Block {
+    pub width: usize,
+    /// A number, or for text its place in `texts`.
+    pub values: Vec<f64>,
+    pub kinds: Vec<Kind>,
+    pub lines: Vec<u32>,
+    pub texts: Texts,
+    /// For each column, how many cells are of each kind.
+    pub tally: Vec<[u32; Kind::COUNT]>,
+    /// For each column, whether it has a number like `R$ 1.250`, which is not plain enough to be taken for a decimal.
+    pub dressed: Vec<bool>,
+    /// Rows whose cells cannot be matched with the columns.
+    pub misshapen: Vec<usize>,
+}
+
+/// The cells of a block that are no bare numbers.
+#[derive(Debug, Default)]
+pub struct Texts {
+    /// One after another, with where each ends.
+    words: String,
+    ends: Vec<usize>,
+    /// Labels repeat, and are read once; a column of names or dates is not worth remembering.
+    known: HashMap<Vec<u8>, (Kind, f64)>,
+}
+
+impl Texts {
+    const MOST_KNOWN: usize = 1024;
+
+    pub fn add(&mut self, word: &str) -> (Kind, f64) {
+        self.words += word;
+        self.ends.push(self.words.len());
+        (Kind::Text, (self.ends.len() - 1) as f64)
+    }
+
+    fn word(&self, place: usize) -> &str {
+        &self.words[place.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[place]]
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        (0..self.ends.len()).map(|place| self.word(place))
+    }
+
+    #[inline(never)]
+    fn read(&mut self, field: &[u8], dressed: &mut bool) -> (Kind, f64) {
+        if let Some(known) = self.known.get(field) {
+            return *known;
+        }
+        let text = text_of(field);
+        let cell = match classify_formatted(&text) {
+            (Kind::Text, _) => self.add(&text),
+            (Kind::PointOrThousands, value) => {
+                *dressed |= !text.chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | '-' | '−' | '+'));
+                return (Kind::PointOrThousands, value);
+            }
+            other => other,
+        };
+        if self.known.len() < Self::MOST_KNOWN && !cell.0.is_number() {
+            self.known.insert(field.to_vec(), cell);
+        }
+        cell
+    }
+
+    pub fn finish(&mut self) {
+        self.known = HashMap::default();
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Cell<'a> {
+    pub kind: Kind,
+    pub value: f64,
+    pub line: u32,
+    texts: &'a Texts,
+}
+
+impl Cell<'_> {
+    pub fn text(&self) -> String {
+        match self.kind {
+            Kind::Text => self.texts.word(self.value as usize).to_owned(),
+            Kind::Missing => String::new(),
+            Kind::Plain | Kind::Point => number::full(self.value),
+            Kind::Comma => number::full(self.value).replace('.', ","),
+            Kind::PointOrThousands => number::fixed(self.value, 3),
+            Kind::CommaOrThousands => number::fixed(self.value, 3).replace('.', ","),
+        }
+    }
+}
+
+impl Block {
+    pub fn new(width: usize, rows: usize) -> Self {
+        Self {
+            width,
+            values: Vec::with_capacity(width * rows),
+            kinds: Vec::with_capacity(width * rows),
+            lines: Vec::with_capacity(rows),
+            texts: Texts::default(),
+            tally: vec![[0; Kind::COUNT]; width],
+            dressed: vec![false; width],
+            misshapen: vec![],
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.lines.len()
+    }
+
+    pub fn push_row(&mut self, cells: impl IntoIterator<Item = (Kind, f64)>, line: u32) {
+        for ((kind, value), tally) in cells.into_iter().zip(&mut self.tally) {
+            self.values.push(value);
+            self.kinds.push(kind);
+            tally[kind as usize] += 1;
+        }
+        self.lines.push(line);
+    }
+
+    /// Fields beyond the last column are passed over, and those that it lacks are missing.
+    #[inline(always)]
+    pub fn push_record<'a>(&mut self, mut fields: impl Iterator<Item = &'a [u8]>, line: u32) {
+        let start = self.values.len();
+        self.values.resize(start + self.width, 0.0);
+        self.kinds.resize(start + self.width, Kind::Missing);
+        let cells = self.kinds[start..].iter_mut().zip(&mut self.values[start..]);
+        for (((kind, value), tally), dressed) in cells.zip(&mut self.tally).zip(&mut self.dressed) {
+            let field = fields.next().unwrap_or_default();
+            (*kind, *value) = bare_number(field).unwrap_or_else(|| self.texts.read(field, dressed));
+            tally[*kind as usize] += 1;
+        }
+        self.lines.push(line);
+    }
+
+    pub fn pop_row(&mut self) {
+        self.lines.pop();
+        let kept = self.len() * self.width;
+        self.tally.iter_mut().zip(&self.kinds[kept..]).for_each(|(tally, kind)| tally[*kind as usize] -= 1);
+        self.values.truncate(kept);
+        self.kinds.truncate(kept);
+        self.misshapen.retain(|row| *row < self.lines.len());
+    }
+
+    pub fn cell(&self, row: usize, column: usize) -> Cell<'_> {
+        let at = row * self.width + column;
+        Cell { kind: self.kinds[at], value: self.values[at], line: self.lines[row], texts: &self.texts }
+    }
+}

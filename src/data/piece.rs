@@ -1,0 +1,158 @@
+//! Cuts a stream of text into pieces of whole records, and a piece into fields.
+
+use super::cell::STRAY_QUOTE;
+use super::{MOST_BYTES, too_large, unreadable};
+use crate::message::Result;
+use crate::msg;
+use memchr::{memchr, memchr_iter, memrchr_iter};
+pub use simd_csv::ZeroCopyByteRecord as Fields;
+use std::borrow::Cow;
+use std::io::Read;
+
+pub const PIECE_BYTES: u64 = 1 << 20;
+/// Stands for any run of spaces and tabs.
+pub const SPACES: u8 = b' ';
+
+/// Whole lines of the file.
+pub struct Piece {
+    pub bytes: Vec<u8>,
+    first_line: u32,
+    pub line_count: usize,
+}
+
+pub struct Pieces<R> {
+    source: R,
+    carried: Vec<u8>,
+    line: u32,
+    bytes_read: u64,
+}
+
+impl<R: Read> Pieces<R> {
+    pub fn new(source: R) -> Self {
+        Self { source, carried: Vec::new(), line: 1, bytes_read: 0 }
+    }
+
+    pub fn next_piece(&mut self) -> Result<Option<Piece>> {
+        let mut bytes = std::mem::take(&mut self.carried);
+        loop {
+            let start = bytes.len();
+            bytes.reserve(PIECE_BYTES as usize);
+            let count = self.source.by_ref().take(PIECE_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
+            self.bytes_read += count as u64;
+            if self.bytes_read > MOST_BYTES {
+                return Err(too_large());
+            }
+            if memchr(0, &bytes[start..]).is_some() {
+                return Err(msg!("data-binary").into());
+            }
+            end_lines_with_newlines(&mut bytes[start.saturating_sub(1)..]);
+            if count < PIECE_BYTES as usize {
+                break;
+            }
+            if let Some(end) = last_record_end(&bytes) {
+                self.carried = bytes.split_off(end);
+                break;
+            }
+        }
+        let (first_line, ends) = (self.line, line_ends(&bytes));
+        self.line = self.line.saturating_add(ends);
+        Ok((!bytes.is_empty()).then_some(Piece { bytes, first_line, line_count: ends as usize + 1 }))
+    }
+}
+
+fn line_ends(bytes: &[u8]) -> u32 {
+    memchr_iter(b'\n', bytes).count() as u32
+}
+
+/// Lines are counted by `\n`, so a lone `\r` becomes one.
+fn end_lines_with_newlines(bytes: &mut [u8]) {
+    let lone: Vec<usize> = memchr_iter(b'\r', bytes)
+        .filter(|at| !matches!(bytes.get(at + 1), Some(b'\n' | b'\r') | None))
+        .collect();
+    lone.into_iter().for_each(|at| bytes[at] = b'\n');
+}
+
+/// The last line end outside quotes. A stray quote must not hold the whole file together.
+fn last_record_end(bytes: &[u8]) -> Option<usize> {
+    let (mut quotes, mut end) = (memchr_iter(b'"', bytes).count(), bytes.len());
+    let outside = memrchr_iter(b'\n', bytes).find(|at| {
+        quotes -= memchr_iter(b'"', &bytes[*at..end]).count();
+        end = *at;
+        quotes % 2 == 0
+    });
+    outside.or_else(|| memchr::memrchr(b'\n', bytes)).map(|at| at + 1)
+}
+
+/// A piece made ready to be split at one separator.
+pub struct Separated<'a> {
+    bytes: Cow<'a, [u8]>,
+    separator: u8,
+    first_line: u32,
+    /// Where a quote opens that is never closed.
+    open_quote: Option<usize>,
+}
+
+impl Piece {
+    pub fn separated(&self, separator: u8) -> Separated<'_> {
+        let mut bytes =
+            if separator == SPACES { single_spaced(&self.bytes).into() } else { Cow::from(&self.bytes) };
+        let (mut open_quote, mut strays) = (None, Vec::new());
+        for at in memchr_iter(b'"', &bytes) {
+            let before = bytes[..at].iter().rfind(|byte| **byte == separator || **byte != b' ');
+            let begins_field = before.is_none_or(|byte| [separator, b'\n', b'='].contains(byte));
+            let doubled = at > 0 && bytes[at - 1] == b'"' && strays.last() != Some(&(at - 1));
+            match open_quote {
+                Some(_) => open_quote = None,
+                None if begins_field || doubled => open_quote = Some(at),
+                None => strays.push(at),
+            }
+        }
+        // The splitter would take the inch mark of `5" pipe` for the start of a quotation.
+        strays.into_iter().for_each(|at| bytes.to_mut()[at] = STRAY_QUOTE);
+        Separated { bytes, separator, first_line: self.first_line, open_quote }
+    }
+}
+
+fn single_spaced(bytes: &[u8]) -> Vec<u8> {
+    let mut spaced = Vec::with_capacity(bytes.len() + 1);
+    for line in bytes.split(|byte| *byte == b'\n') {
+        for word in line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()) {
+            spaced.extend_from_slice(word);
+            spaced.push(SPACES);
+        }
+        spaced.pop_if(|last| *last == SPACES);
+        spaced.push(b'\n');
+    }
+    spaced
+}
+
+impl Separated<'_> {
+    /// Calls `visit` with each record and the line that it ends on, until it returns false.
+    #[inline(always)]
+    pub fn split(&self, mut visit: impl FnMut(&Fields, u32) -> bool) -> Result<()> {
+        let mut builder = simd_csv::ZeroCopyReaderBuilder::new();
+        let mut reader =
+            builder.delimiter(self.separator).has_headers(false).flexible(true).from_reader(&*self.bytes);
+        let mut line = self.first_line;
+        let has_quotes = memchr(b'"', &self.bytes).is_some();
+        loop {
+            let rest = &self.bytes[reader.position() as usize..];
+            let Some(fields) = reader.read_byte_record().map_err(unreadable)? else { return Ok(()) };
+            let blank = rest.iter().take_while(|byte| matches!(byte, b'\n' | b'\r'));
+            let skipped = blank.filter(|byte| **byte == b'\n').count() as u32;
+            line = line.saturating_add(skipped + if has_quotes { line_ends(fields.as_slice()) } else { 0 });
+            if !visit(&fields, line) {
+                return Ok(());
+            }
+            line = line.saturating_add(1);
+        }
+    }
+
+    /// A quote that is never closed would swallow the lines after it.
+    pub fn refuse_open_quote(&self) -> Result<()> {
+        let Some(at) = self.open_quote else { return Ok(()) };
+        let rest = String::from_utf8_lossy(&self.bytes[at + 1..]);
+        let text = crate::message::text::clip(rest.lines().next().unwrap_or_default(), 60);
+        Err(msg!("data-open-quote", text = text).into())
+    }
+}

@@ -1,0 +1,65 @@
+//! Keeps text as text in each format.
+
+use super::Format;
+use crate::message::text::{SUBSCRIPTS, SUPERSCRIPTS, printable};
+use crate::message::{Repertoire, Voice};
+
+/// `text` as it must be written in `format` to stay text.
+pub fn escaped(format: Format, voice: Voice, text: &str) -> String {
+    match format {
+        Format::Markdown => text
+            .chars()
+            .flat_map(|c| "\\`*_[]<>|#&$~!".contains(c).then_some('\\').into_iter().chain([c]))
+            .collect(),
+        Format::Latex => text.chars().map(latex).collect::<String>().replace("$$", ""),
+        _ => voice.spell(text),
+    }
+}
+
+fn latex(c: char) -> String {
+    let digit = |digits: [char; 10]| digits.iter().position(|digit| *digit == c);
+    let greek = crate::formula::names::GREEK.iter().find(|(name, letter)| *letter == c && *name != "omicron");
+    let symbol = match c {
+        '#' | '%' | '&' | '_' | '{' | '}' => return format!("\\{c}"),
+        '$' => return "\\textdollar{}".into(),
+        '\\' => return "\\textbackslash{}".into(),
+        '~' => return "\\textasciitilde{}".into(),
+        '^' => return "\\textasciicircum{}".into(),
+        '<' | '>' | '|' => return format!("${c}$"),
+        '∇' => "\\nabla ",
+        '∂' => "\\partial ",
+        'Σ' => "\\Sigma ",
+        '−' => "-",
+        '·' => "\\cdot ",
+        '≤' => "\\le ",
+        '≥' => "\\ge ",
+        '‖' => "\\Vert ",
+        _ if c.is_ascii() || c.is_alphabetic() && ('À'..='ÿ').contains(&c) => return c.into(),
+        _ => {
+            return match (greek, digit(SUPERSCRIPTS), digit(SUBSCRIPTS)) {
+                (Some((name, _)), ..) => format!("$\\{name} $"),
+                (_, Some(digit), _) => format!("\\textsuperscript{{{digit}}}"),
+                (.., Some(digit)) => format!("\\textsubscript{{{digit}}}"),
+                _ => Repertoire::Ascii.spell(&c.to_string()).chars().map(latex).collect(),
+            };
+        }
+    };
+    format!("${symbol}$")
+}
+
+/// Rewrites a number's text as LaTeX mathematics.
+pub fn latex_number(text: &mut String) {
+    if let Some(at) = text.find('e') {
+        text.replace_range(at..=at, "\\times10^{");
+        text.push('}');
+    }
+    text.insert(0, '$');
+    text.push('$');
+}
+
+/// One field of CSV. A spreadsheet would run one that begins like a formula, so that gets a quote mark.
+pub fn spreadsheet_field(text: &str) -> String {
+    let text = printable(text);
+    let inert = if text.starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text };
+    if inert.contains([',', '"', ';']) { format!("\"{}\"", inert.replace('"', "\"\"")) } else { inert }
+}

@@ -1,0 +1,84 @@
+//! One table in plain text, Markdown, LaTeX or CSV.
+
+use super::Format;
+use super::escape::{escaped, spreadsheet_field};
+use crate::message::Voice;
+use std::io::{self, Write};
+use unicode_width::UnicodeWidthStr;
+
+/// Writes one table. Widths are fixed at the start, so that rows can stream.
+pub struct Grid {
+    format: Format,
+    widths: Vec<usize>,
+    line: Vec<u8>,
+}
+
+impl Grid {
+    /// Writes the heading of columns, each given with the width of its usual cell.
+    pub fn open(
+        format: Format,
+        voice: Voice,
+        columns: &[(String, usize)],
+        out: &mut dyn Write,
+    ) -> io::Result<Self> {
+        let headings: Vec<String> =
+            columns.iter().map(|(heading, _)| escaped(format, voice, heading)).collect();
+        let mut grid = Self {
+            format,
+            line: Vec::new(),
+            widths: headings
+                .iter()
+                .zip(columns)
+                .map(|(heading, column)| heading.width().max(column.1))
+                .collect(),
+        };
+        if format == Format::Latex {
+            writeln!(out, "\\begin{{tabular}}{{{}}}\n\\hline", "r".repeat(columns.len()))?;
+        }
+        grid.row(&headings, out)?;
+        match format {
+            Format::Latex => writeln!(out, "\\hline")?,
+            Format::Markdown => grid
+                .row(&grid.widths.iter().map(|width| "-".repeat(width - 1) + ":").collect::<Vec<_>>(), out)?,
+            _ => {}
+        }
+        Ok(grid)
+    }
+
+    pub fn row(&mut self, cells: &[String], out: &mut dyn Write) -> io::Result<()> {
+        let [opening, between, closing] = match self.format {
+            Format::Markdown => ["| ", " | ", " |"],
+            Format::Latex => ["", " & ", " \\\\"],
+            Format::Csv => return writeln!(out, "{}", cells.join(",")),
+            _ => ["", "  ", ""],
+        };
+        let line = &mut self.line;
+        line.clear();
+        for (index, (cell, width)) in cells.iter().zip(&self.widths).enumerate() {
+            line.extend((if index == 0 { opening } else { between }).bytes());
+            let padding = width.saturating_sub(if cell.is_ascii() { cell.len() } else { cell.width() });
+            line.resize(line.len() + padding, b' ');
+            line.extend_from_slice(cell.as_bytes());
+        }
+        line.extend(closing.bytes());
+        line.truncate(line.trim_ascii_end().len());
+        line.push(b'\n');
+        out.write_all(line)
+    }
+
+    pub fn close(self, out: &mut dyn Write) -> io::Result<()> {
+        if self.format == Format::Latex { writeln!(out, "\\hline\n\\end{{tabular}}") } else { Ok(()) }
+    }
+
+    /// Writes a paragraph of text outside the table.
+    pub fn caption(format: Format, voice: Voice, lines: &[String], out: &mut dyn Write) -> io::Result<()> {
+        for line in lines.iter().map(|line| escaped(format, voice, line)) {
+            match format {
+                Format::Csv => writeln!(out, "{}", spreadsheet_field(&format!("# {line}")))?,
+                Format::Markdown | Format::Latex => writeln!(out, "{line}\n")?,
+                _ => writeln!(out, "{line}")?,
+            }
+        }
+        if format == Format::Table { writeln!(out) } else { Ok(()) }
+    }
+}
