@@ -234,6 +234,7 @@ file-keyboard = standard input can only be read as gradus starts.
 file-save-piped = the data came from standard input, so a setup file could not find it again. Save the data to a file and open that.
 file-not-written = { $path } was not written
 file-written = Wrote { $path }.
+notice-working = Working… Esc gives up.
 file-working = Working…
 
 ## Tables and summaries

@@ -234,6 +234,7 @@ file-keyboard = la entrada estándar solo se puede leer al arrancar gradus.
 file-save-piped = los datos vinieron de la entrada estándar, y un archivo de ajustes no podría encontrarlos. Guárdalos en un archivo y ábrelo.
 file-not-written = no se escribió { $path }
 file-written = Se escribió { $path }.
+notice-working = Trabajando… Esc desiste.
 file-working = Trabajando…
 
 ## Tables and summaries

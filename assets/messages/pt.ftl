@@ -234,6 +234,7 @@ file-keyboard = a entrada padrão só pode ser lida quando o gradus inicia.
 file-save-piped = os dados vieram da entrada padrão, e um arquivo de ajustes não os encontraria. Salve-os num arquivo e abra-o.
 file-not-written = { $path } não foi escrito
 file-written = { $path } foi escrito.
+notice-working = Trabalhando… Esc desiste.
 file-working = Trabalhando…
 
 ## Tables and summaries

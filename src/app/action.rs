@@ -43,6 +43,13 @@ pub enum Action {
     Show(String, Box<Session>),
 }
 
+impl Action {
+    /// Whether it comes from the viewer's own hands.
+    pub fn is_typed(&self) -> bool {
+        matches!(self, Self::Key(_) | Self::Paste(_) | Self::Click(_) | Self::Wheel { .. })
+    }
+}
+
 #[derive(Debug)]
 pub enum Opened {
     Scene(Arc<Scene>),

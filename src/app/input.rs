@@ -1,8 +1,10 @@
 //! Routes a key: to a line being typed, to a question, or to the keymap.
 
-use super::{App, ClassEffect, Effect, FileEffect, Key, Mode, Notice, Question};
+use super::keymap::Command;
+use super::{Action, App, ClassEffect, Effect, FileEffect, Key, Mode, Notice, Question};
 use crate::formula::MOST_CHARACTERS;
 use crate::message::Result;
+use crate::msg;
 use crate::studies::Studies;
 use tui_input::{Input, InputRequest};
 
@@ -27,6 +29,26 @@ pub fn edit(input: &mut Input, key: Key) {
 }
 
 impl App {
+    /// Whether `action` can build or check runs, which takes as long as the data is large.
+    pub fn may_rebuild(&self, action: &Action) -> bool {
+        use Command::{Nudge, Restart, Restore, Tune, Turn};
+        match action {
+            Action::Key(Key::Enter) | Action::Click(_) | Action::Opened(_) => true,
+            Action::Key(key) if !self.mode.takes_text() => {
+                matches!(self.command_for(*key), Some((Tune | Restart | Restore | Turn | Nudge, _)))
+            }
+            _ => false,
+        }
+    }
+
+    /// What is shown while a host makes such a change to a copy.
+    pub fn say_working(&mut self, can_give_up: bool) {
+        if matches!(self.mode, Mode::Prompt(_) | Mode::Field(_)) {
+            self.mode = Mode::Normal;
+        }
+        self.remark(if can_give_up { msg!("notice-working") } else { msg!("file-working") });
+    }
+
     pub(super) fn press(&mut self, key: Key, studies: &Studies) -> Result<()> {
         let polled = self.open_poll().is_some() && self.role() == Some(super::Role::Following);
         let asked = polled || self.course.as_ref().is_some_and(|course| course.question().is_some());

@@ -13,6 +13,7 @@ mod mode;
 pub mod panel;
 mod prompt;
 mod session;
+mod start;
 mod stepping;
 mod worksheet;
 

@@ -41,6 +41,10 @@ pub enum Mode {
 }
 
 impl Mode {
+    pub fn takes_text(&self) -> bool {
+        matches!(self, Self::Prompt(_) | Self::Field(_) | Self::Answer(_) | Self::Worksheet(_))
+    }
+
     /// Whether two modes that a class can follow show the same thing.
     pub fn shows_same(&self, other: &Self) -> bool {
         match (self, other) {

@@ -242,7 +242,7 @@ impl Session {
 
     /// What the run is doing at the cursor, or why it cannot go on.
     pub fn status(&self) -> Message {
-        let ended = self.dead_end().map(|stop| Message::new(format!("stop-{}", stop.name())));
+        let ended = self.dead_end().map(|stop| stop.word());
         ended.unwrap_or_else(|| Status::at(self.plan(), self.history(), self.cursor).word())
     }
 

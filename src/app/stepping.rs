@@ -2,7 +2,7 @@
 
 use super::{Allowance, Session};
 use crate::descent::{History, Plan, Row, Stepper, Stop};
-use crate::message::{Error, Message, Result};
+use crate::message::{Error, Result};
 use crate::msg;
 use std::sync::Arc;
 
@@ -17,18 +17,7 @@ pub struct Track {
 impl Track {
     /// Row `t`, or the last one before it.
     pub fn row_near(&self, t: u64) -> Row<'_> {
-        const NONE: Row = Row {
-            t: 0,
-            seen: 0,
-            theta: &[],
-            gradient: &[],
-            loss: 0.0,
-            rate: 0.0,
-            full_loss: None,
-            residual: None,
-            state: &[],
-        };
-        self.history.row(t).or_else(|| self.history.last()).unwrap_or(NONE)
+        self.history.row(t).or_else(|| self.history.last()).unwrap_or_default()
     }
 
     /// The rows before step `t`, which `plan` shares with `old`, and row `t` as `plan` has it.
@@ -46,6 +35,10 @@ impl Track {
             self.history.row(t).filter(|_| old.is_some_and(|old| same_gradient(old, plan, t))),
             history.last(),
         ) {
+            (Some(row), _) if plan.tuning(t).line_search.is_none() => {
+                history.push(&Row { rate: plan.tuning(t).rate_at(t), ..row });
+                return Ok(Self { history, end: None });
+            }
             (Some(row), _) => Ok(Stepper::resume(plan, &row)),
             (None, None) => Stepper::start(plan),
             (None, Some(before)) => {
@@ -53,7 +46,7 @@ impl Track {
                 stepper.advance().map(|()| stepper)
             }
         };
-        history.push(&stepper.map_err(|stop| Error::from(cannot(stop)))?.row());
+        history.push(&stepper.map_err(|stop| Error::from(stop.obstacle()))?.row());
         Ok(Self { history, end: None })
     }
 }
@@ -67,10 +60,6 @@ fn same_gradient(old: &Plan, new: &Plan, t: u64) -> bool {
         && plain
         && (a.tuning.optimizer, a.tuning.batching, a.tuning.terms)
             == (b.tuning.optimizer, b.tuning.batching, b.tuning.terms)
-}
-
-fn cannot(stop: Stop) -> Message {
-    Message::new(format!("cannot-{}", stop.name()))
 }
 
 pub fn matching(plans: &[Arc<Plan>], from: usize, to: usize, t: u64) -> u64 {
@@ -214,7 +203,7 @@ impl Session {
         {
             (self.target, self.playing) = (self.cursor, false);
             match self.dead_end() {
-                Some(stop) => self.remark = Some(cannot(stop)),
+                Some(stop) => self.remark = Some(stop.obstacle()),
                 None => self.say_full(),
             }
         }

@@ -1,5 +1,6 @@
 //! The problem with an empty table, to fill in and hand back to `check`.
 
+use crate::descent::Row;
 use crate::message::{Message, number};
 use crate::msg;
 use crate::real::Real;
@@ -57,18 +58,7 @@ pub fn write(scene: &Scene, Options { format, voice, .. }: Options, out: &mut dy
         out,
     )?;
     for t in 0..=plan.length().min(MOST_STEPS) {
-        let (theta, seen) = (&[], plan.seen_at(t));
-        let row = crate::descent::Row {
-            t,
-            seen,
-            theta,
-            gradient: theta,
-            state: theta,
-            loss: 0.0,
-            rate: 0.0,
-            full_loss: None,
-            residual: None,
-        };
+        let row = Row { t, seen: plan.seen_at(t), ..Row::default() };
         let cell = |column: &Column| match column {
             Column::Theta(index) if t == 0 => number::full(plan.start[*index].value()),
             _ => column.label(plan, &row, 20),

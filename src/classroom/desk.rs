@@ -2,7 +2,7 @@
 
 use super::mirror::Mirror;
 use super::room::{Room, Ticket};
-use crate::app::{Action, App, Broadcast, ClassEffect, Effect, Key, Look, Notice, Role};
+use crate::app::{Action, App, Broadcast, ClassEffect, Effect, Look, Notice, Role};
 use crate::host::{self, ENTER, Event, FRAME_INTERVAL, Host, LEAVE, Post, Screen, Share};
 use crate::message::Message;
 use crate::msg;
@@ -122,8 +122,6 @@ impl Desk {
                 self.screen.forget();
                 self.host.handle(event)
             }
-            // A typed line may be a costly formula, which should take only idle time.
-            Event::Action(Action::Key(Key::Enter)) => host::humbly(1, || self.host.handle(event)),
             _ => self.host.handle(event),
         };
         for effect in effects {

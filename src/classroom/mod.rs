@@ -10,10 +10,9 @@ mod room;
 
 use crate::app::{Action, App, ClassEffect, Notice};
 use crate::host::files::io_error;
-use crate::host::{Event, Post};
+use crate::host::{Audience, Event, Post};
 use crate::message::{Error, Message, Result};
 use crate::msg;
-use crate::terminal::Audience;
 pub use door::{Door, host_key, random_passcode};
 use room::Room;
 use russh::keys::{HashAlg, PrivateKey};

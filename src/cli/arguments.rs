@@ -32,6 +32,8 @@ pub const HOST_KEY: &Setting = &option("host-key", Kind::Path);
 pub const AUTHORIZED_KEYS: &Setting = &option("authorized-keys", Kind::Path);
 pub const MAX_STUDENTS: &Setting = &option("max-students", Kind::Count { least: 1 }).or("300");
 
+pub const SHELLS: [&str; 5] = ["bash", "zsh", "fish", "powershell", "elvish"];
+
 pub const OF_RUN: [&Setting; 8] = [OUTPUT, FORMAT, EVERY, LAST, DIGITS, EXPLAIN, FRACTIONS, WORKSHEET];
 const OF_SWEEP: [&Setting; 5] = [OUTPUT, FORMAT, DIGITS, FROM, TO];
 const OF_SERVE: [&Setting; 6] = [LISTEN, HEADLESS, HOST_KEY, AUTHORIZED_KEYS, MAX_STUDENTS, PLAY];
@@ -120,7 +122,7 @@ pub fn command(voice: Voice) -> Command {
         .short('V')
         .action(ArgAction::Version)
         .help(voice.say(&msg!("cli-version")));
-    let shells = AnyText(vec!["bash", "zsh", "fish", "powershell", "elvish"]);
+    let shells = AnyText(SHELLS.to_vec());
     named("gradus", &[PLAY])
         .version(env!("CARGO_PKG_VERSION"))
         .disable_version_flag(true)

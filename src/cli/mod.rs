@@ -2,7 +2,9 @@
 
 mod arguments;
 mod check;
+mod completions;
 mod list;
+mod man;
 mod plot;
 mod progress;
 mod run;
@@ -52,8 +54,8 @@ pub fn main() -> ExitCode {
         "lesson" => visualize::lesson(&mut call),
         "serve" => serve::serve(&mut call),
         "list" => list::list(&mut call),
-        "completions" => list::completions(&call),
-        _ => list::manual(&call),
+        "completions" => completions::completions(&call),
+        _ => man::man(&call),
     };
     outcome.unwrap_or_else(|error| {
         call.complain(&error);

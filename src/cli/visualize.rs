@@ -3,11 +3,11 @@
 use super::Call;
 use super::arguments::PLAY;
 use crate::app::App;
-use crate::host::files;
+use crate::host::{Audience, progress};
 use crate::message::{Result, number};
 use crate::msg;
 use crate::report::{Column, Columns};
-use crate::terminal::{self, Audience, Mailbox};
+use crate::terminal::{self, Mailbox};
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -27,7 +27,7 @@ pub fn scene(call: &mut Call) -> Result<ExitCode> {
 
 pub fn lesson(call: &mut Call) -> Result<ExitCode> {
     call.entries()?;
-    let (lesson, page) = files::resume_lesson(call.text("operand"))?;
+    let (lesson, page) = progress::resume_lesson(call.text("operand"))?;
     let mut app = App::new(lesson.pages[0].scene.clone(), call.look)?;
     app.begin_lesson(lesson, page)?;
     farewell(&show(app, Mailbox::default(), &mut ())?)
@@ -38,7 +38,7 @@ pub fn show(app: App, mailbox: Mailbox, audience: &mut dyn Audience) -> Result<A
         return Err(msg!("cli-needs-terminal").into());
     }
     terminal::run(app, mailbox, audience)
-        .map_err(|error| files::io_error(&error).within(msg!("cli-terminal")))
+        .map_err(|error| crate::host::files::io_error(&error).within(msg!("cli-terminal")))
 }
 
 /// Prints the last row, and the command that gives it again.

@@ -2,8 +2,9 @@
 
 use super::block::Block;
 use super::cell::{Kind, classify};
-use super::header::{Layout, Record};
+use super::header::Layout;
 use super::piece::{Piece, Pieces, SPACES};
+use super::record::Record;
 use super::table::Table;
 use super::{MOST_CELLS, footer, too_large};
 use crate::message::{Error, Result};

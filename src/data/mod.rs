@@ -13,6 +13,7 @@ mod labels;
 mod numbers;
 mod piece;
 mod points;
+mod record;
 mod select;
 mod table;
 mod workbook;

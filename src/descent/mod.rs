@@ -3,6 +3,7 @@
 mod auto_rate;
 pub mod constraint;
 pub mod diagnosis;
+pub mod equation;
 mod history;
 mod line_search;
 pub mod optimizer;
@@ -16,6 +17,7 @@ pub mod sweep;
 pub mod worked;
 mod workspace;
 
+use crate::message::Message;
 pub use auto_rate::automatic_rate;
 pub use history::{History, Series};
 pub use line_search::LineSearch;
@@ -37,5 +39,16 @@ crate::named_choices! {
         Undefined = "undefined",
         Singular = "singular",
         Stalled = "stalled",
+    }
+}
+
+impl Stop {
+    pub fn word(self) -> Message {
+        Message::new(format!("stop-{}", self.name()))
+    }
+
+    /// Why no step can be taken.
+    pub fn obstacle(self) -> Message {
+        Message::new(format!("cannot-{}", self.name()))
     }
 }

@@ -1,6 +1,6 @@
 //! One line of the iteration table, with all that is needed to go on from it.
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Row<'a, R = f64> {
     pub t: u64,
     /// Rows of data used before this step.

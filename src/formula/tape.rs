@@ -35,6 +35,12 @@ pub struct Tape {
 #[derive(Clone, Debug)]
 pub struct Registers<R, const LANES: usize>(Vec<[R; LANES]>);
 
+impl<R, const LANES: usize> Default for Registers<R, LANES> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
 impl<R: Real, const LANES: usize> Registers<R, LANES> {
     pub fn input(&mut self, index: usize) -> &mut [R; LANES] {
         &mut self.0[index]

@@ -1,12 +1,26 @@
 //! Work that must never hold up a step or a frame.
 
-use super::{Event, Post, Share};
+use super::{Event, Post};
 use crate::studies::{Abandon, Key, Studies, locked};
 use std::sync::{Arc, Mutex};
 
 /// A study this short is finished even when nobody waits for it: while a run plays, each frame wants
 /// another, and none would ever be ready.
 const ALWAYS_FINISHED: f64 = 1e8;
+
+/// How much of the machine a viewer's work may take.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Share {
+    Whole,
+    /// Low priority, with a rest after each slice of work.
+    Student,
+}
+
+impl Share {
+    pub(super) fn within<T: Send>(self, work: impl FnOnce() -> T + Send) -> T {
+        if self == Self::Whole { work() } else { humbly(1, work) }
+    }
+}
 
 /// Runs `work` at the lowest priority, in a pool of its own, so that nothing ever queues behind it.
 /// Zero `threads` stands for one on each core.
@@ -33,7 +47,7 @@ fn yield_to_others() {
 
 /// Does one viewer's studies, one at a time, cheapest first.
 pub struct Scholar {
-    studies: Studies,
+    studies: Arc<Studies>,
     running: Arc<Mutex<Option<(Key, f64, Abandon)>>>,
     post: Post,
     share: Share,
@@ -41,10 +55,10 @@ pub struct Scholar {
 
 impl Scholar {
     pub fn new(post: Post, share: Share) -> Self {
-        Self { studies: Studies::deferring(), running: Arc::default(), post, share }
+        Self { studies: Arc::new(Studies::deferring()), running: Arc::default(), post, share }
     }
 
-    pub fn studies(&self) -> &Studies {
+    pub fn studies(&self) -> &Arc<Studies> {
         &self.studies
     }
 

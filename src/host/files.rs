@@ -1,13 +1,11 @@
 //! The file system: reading data, setups and lessons, and writing results without ever losing a file.
 
-use super::export;
-use crate::app::{Action, FileEffect, Notice, Opened, Output};
 use crate::data::{self, MOST_BYTES};
-use crate::lesson::{self, Lesson};
+use crate::lesson::Lesson;
 use crate::message::{Error, Result};
 use crate::msg;
 use crate::setup::table::DATA;
-use crate::setup::{MOST_FILE_BYTES, Origin, Scene, Setup};
+use crate::setup::{MOST_FILE_BYTES, Origin, Setup};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
@@ -26,7 +24,7 @@ pub fn io_error(error: &io::Error) -> Error {
 }
 
 /// A path as typed at the prompt, where no shell has expanded `~`.
-fn expanded(path: &str) -> PathBuf {
+pub(super) fn expanded(path: &str) -> PathBuf {
     path.strip_prefix("~/").zip(dirs::home_dir()).map_or_else(|| path.into(), |(rest, home)| home.join(rest))
 }
 
@@ -71,7 +69,7 @@ pub fn read_text(path: &str) -> Result<String> {
     read().map_err(|error| error.within(path))
 }
 
-fn folder_of(path: &str) -> PathBuf {
+pub(super) fn folder_of(path: &str) -> PathBuf {
     expanded(path).parent().map(Path::to_owned).unwrap_or_default()
 }
 
@@ -114,96 +112,7 @@ pub fn write_atomically(path: &str, write: impl FnOnce(&mut dyn Write) -> io::Re
     attempt().map_err(|error| io_error(&error).within(msg!("file-not-written", path = path)))
 }
 
-/// Saves `scene`, naming its data as seen from the saved file's folder.
-fn save(path: &str, scene: &Scene) -> Result<()> {
-    let relative = |data: &str| {
-        let whole = |path: PathBuf| {
-            fs::canonicalize(if path.as_os_str().is_empty() { ".".into() } else { path }).ok()
-        };
-        let data = whole(expanded(data))?;
-        let seen = whole(folder_of(path)).and_then(|folder| pathdiff::diff_paths(&data, folder));
-        Some(seen.unwrap_or(data).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
-    };
-    if scene.setup.text(DATA) == Some(STANDARD_INPUT) {
-        return Err(msg!("file-save-piped").into());
-    }
-    let text = scene.to_toml(scene.setup.place, scene.setup.text(DATA).and_then(relative).as_deref());
-    if text.len() as u64 > MOST_FILE_BYTES {
-        return Err(Error::from(msg!("file-too-large")).within(msg!("file-not-written", path = path)));
-    }
-    write_atomically(path, |out| out.write_all(text.as_bytes()))
-}
-
 /// Where gradus keeps what it remembers.
 pub fn data_folder() -> Option<PathBuf> {
     dirs::data_dir().map(|folder| folder.join("gradus"))
-}
-
-fn progress_file() -> Option<String> {
-    data_folder().map(|folder| folder.join("progress.toml").to_string_lossy().into_owned())
-}
-
-fn read_progress() -> toml::Table {
-    progress_file().and_then(|path| read_text(&path).ok()?.parse().ok()).unwrap_or_default()
-}
-
-/// The lesson `wanted`, or else the latest one, with the page that it was left at.
-pub fn resume_lesson(wanted: Option<&str>) -> Result<(Arc<Lesson>, usize)> {
-    let (progress, course) = (read_progress(), lesson::names());
-    let find = |name: &str| match lesson::named(name) {
-        Err(_) if name.contains(['.', '/', '\\']) || Path::new(name).exists() => read_lesson(name),
-        bundled => bundled,
-    };
-    let latest = || {
-        progress
-            .keys()
-            .next_back()
-            .and_then(|name| find(name).ok())
-            .map_or_else(|| lesson::named(course[0]), Ok)
-    };
-    let lesson = wanted.map_or_else(latest, find)?;
-    let page =
-        progress.get(&lesson.name).and_then(|page| usize::try_from(page.as_integer()?).ok()).unwrap_or(0);
-    Ok((Arc::new(lesson), page))
-}
-
-fn remember(lesson: String, page: usize) -> Option<()> {
-    let mut progress = read_progress();
-    progress.retain(|name, _| name != lesson);
-    progress.insert(lesson, (page as i64).into());
-    fs::create_dir_all(data_folder()?).ok()?;
-    write_atomically(&progress_file()?, |out| out.write_all(progress.to_string().as_bytes())).ok()
-}
-
-/// Does what the app asked for, and returns what it should hear of it.
-pub fn perform(effect: FileEffect) -> Option<Action> {
-    let opened = |mut setup: Setup| {
-        if setup.wanted_file().is_some_and(|(path, _)| path == STANDARD_INPUT) {
-            return Err(msg!("file-keyboard").into());
-        }
-        load_data(&mut setup, &|source, _| source)?;
-        Ok(Action::Opened(Opened::Scene(Arc::new(Scene::build(setup, None)?))))
-    };
-    let outcome = match effect {
-        FileEffect::Remember { lesson, page } => return remember(lesson, page).and(None),
-        FileEffect::OpenSetup(path) | FileEffect::OpenLesson(path) if path == STANDARD_INPUT => {
-            Err(msg!("file-keyboard").into())
-        }
-        FileEffect::Load(setup) => opened(*setup),
-        FileEffect::OpenSetup(path) => read_setup(&path).and_then(opened),
-        FileEffect::OpenLesson(path) => {
-            read_lesson(&path).map(|lesson| Action::Opened(Opened::Lesson(Arc::new(lesson), 0)))
-        }
-        FileEffect::Write { ref path, replace: false, .. } if expanded(path).is_file() => {
-            Ok(Action::Exists(Box::new(effect)))
-        }
-        FileEffect::Write { path, output, .. } => {
-            let written = match output {
-                Output::Setup(scene) => save(&path, &scene),
-                Output::Export(app) => export::write(&path, *app),
-            };
-            written.map(|()| Action::Notice(Notice::Remark(vec![msg!("file-written", path = path)])))
-        }
-    };
-    Some(outcome.unwrap_or_else(|error| Action::Notice(Notice::Fault(error))))
 }

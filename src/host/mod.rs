@@ -2,16 +2,21 @@
 //! frames into bytes.
 
 mod background;
+mod change;
+mod event;
 pub mod export;
 pub mod files;
+pub mod progress;
+pub mod requests;
 mod screen;
 
-use crate::app::{Action, App, Effect, Key};
+use crate::app::{Action, App, ClassEffect, Effect, Key};
 use crate::view::{self, Frame, Target};
-pub use background::{Scholar, humbly};
+pub use background::{Scholar, Share, humbly};
+use change::Change;
+pub use event::{Event, Gesture, Post, arrivals};
 pub use screen::{ENTER, LEAVE, Screen, mouse_reporting};
-use std::sync::Arc;
-use std::sync::mpsc::Receiver;
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
 /// The shortest time between two frames that no key asked for.
@@ -20,107 +25,18 @@ pub const FRAME_INTERVAL: Duration = Duration::from_millis(33);
 /// The name of the threads that work for students. A fault in one ends that student's desk alone.
 pub const STUDENT_THREAD: &str = "student";
 
-/// What can happen to a viewer.
-#[derive(Debug)]
-pub enum Event {
-    Action(Action),
-    /// Events that arrived together, and make one frame.
-    Several(Vec<Event>),
-    Mouse {
-        column: u16,
-        row: u16,
-        gesture: Gesture,
-    },
-    Resize([u16; 2]),
-    /// Something on the screen may have changed: a study is done, or the teacher has moved.
-    Studied,
-    /// The last frame has been taken up by the terminal.
-    Flushed,
-    /// The process is in the foreground again.
-    Resumed,
-    Closed,
+/// How long a frame waits for a change of settings, so that a quick one shows no notice.
+const CHANGE_PATIENCE: Duration = Duration::from_millis(10);
+
+/// Whoever else follows a viewer's app.
+pub trait Audience {
+    /// The app may have changed.
+    fn see(&mut self, _app: &App) {}
+    fn perform(&mut self, _effect: ClassEffect) {}
 }
 
-#[derive(Clone, Copy, Debug)]
-pub enum Gesture {
-    Click,
-    Wheel { closer: bool },
-}
-
-impl From<Key> for Event {
-    fn from(key: Key) -> Self {
-        Self::Action(Action::Key(key))
-    }
-}
-
-/// The keys that a parsed key stands for. The local and the remote parser name theirs almost alike.
-#[macro_export]
-macro_rules! keys_of {
-    ($code:ident, $escape:ident, $parsed:expr, $control:expr, $alt:expr, $f1:pat) => {{
-        use $crate::app::Key;
-        let key = match $parsed {
-            // Windows reports AltGr as Ctrl and Alt together.
-            $code::Char('j') if $control && !$alt => Some(Key::Enter),
-            $code::Char(c) if $control && !$alt => Some(Key::Ctrl(c)),
-            $code::Char(c) => Some(Key::Char(c)),
-            $code::Enter => Some(Key::Enter),
-            $code::Tab => Some(Key::Tab),
-            $code::BackTab => Some(Key::BackTab),
-            $code::$escape => Some(Key::Esc),
-            $code::Backspace => Some(Key::Backspace),
-            $code::Delete => Some(Key::Delete),
-            $code::Left => Some(Key::Left),
-            $code::Right => Some(Key::Right),
-            $code::Up => Some(Key::Up),
-            $code::Down => Some(Key::Down),
-            $code::Home => Some(Key::Home),
-            $code::End => Some(Key::End),
-            $code::PageUp => Some(Key::PageUp),
-            $code::PageDown => Some(Key::PageDown),
-            $f1 => Some(Key::F1),
-            _ => None,
-        };
-        // Esc and a quick second key arrive as Alt with that key.
-        ($alt && !$control).then_some(Key::Esc).into_iter().chain(key).collect::<Vec<Key>>()
-    }};
-}
-
-/// The event that a parsed mouse report stands for, if any.
-#[macro_export]
-macro_rules! gesture_of {
-    ($mouse:expr) => {{
-        let gesture = match $mouse.kind {
-            MouseEventKind::Down(MouseButton::Left) => Some(Gesture::Click),
-            MouseEventKind::ScrollUp => Some(Gesture::Wheel { closer: true }),
-            MouseEventKind::ScrollDown => Some(Gesture::Wheel { closer: false }),
-            _ => None,
-        };
-        gesture
-            .map(|gesture| Event::Mouse { column: $mouse.column, row: $mouse.row, gesture })
-            .into_iter()
-            .collect()
-    }};
-}
-
-/// Waits for an event, at most until `deadline`, then takes all that are waiting, to be drawn once.
-pub fn arrivals(events: &Receiver<Event>, deadline: Option<Instant>) -> Vec<Event> {
-    let first = match deadline {
-        Some(deadline) => events.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok(),
-        None => Some(events.recv().unwrap_or(Event::Closed)),
-    };
-    first.into_iter().chain(events.try_iter()).collect()
-}
-
-/// How another thread reports back to a viewer's own.
-pub type Post = Arc<dyn Fn(Event) + Send + Sync>;
-
-/// How much of the machine a viewer's stepping may take.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Share {
-    Whole,
-    /// Low priority, with a rest after each slice of work.
-    Student,
-}
+/// No audience.
+impl Audience for () {}
 
 pub struct Host {
     pub app: App,
@@ -131,6 +47,7 @@ pub struct Host {
     post: Post,
     share: Share,
     stepping: bool,
+    change: Option<Change>,
     last_tick: Option<Instant>,
     target: Option<Target>,
 }
@@ -146,6 +63,7 @@ impl Host {
             post,
             share,
             stepping: false,
+            change: None,
             last_tick: None,
             target: None,
         };
@@ -176,10 +94,52 @@ impl Host {
             Event::Resumed => return vec![Effect::Redraw],
             Event::Studied | Event::Flushed => None,
         };
-        let Some(action) = action else { return Vec::new() };
-        self.stepping &= !matches!(action, Action::Stepped(_));
-        let effects = self.app.update(action, self.scholar.studies());
+        let mut effects = self.finish_change(Duration::ZERO);
+        effects.extend(action.into_iter().flat_map(|action| self.act(action)));
+        effects
+    }
+
+    fn act(&mut self, action: Action) -> Vec<Effect> {
+        match (&mut self.change, action) {
+            (Some(change), Action::Key(Key::Ctrl('c'))) if change.has_been_noticed() => vec![Effect::Quit],
+            // Work that is given up still runs to its end, so a student may not pile it up.
+            (Some(change), Action::Key(Key::Esc))
+                if change.has_been_noticed() && self.share == Share::Whole =>
+            {
+                let waiting = std::mem::take(&mut change.waiting).into_iter();
+                (self.change, self.app.notice) = (None, None);
+                waiting.filter(|action| !action.is_typed()).flat_map(|action| self.act(action)).collect()
+            }
+            (Some(change), action) => {
+                change.waiting.push(action);
+                Vec::new()
+            }
+            (None, action) if self.app.may_rebuild(&action) => {
+                let (app, studies) = (self.app.clone(), self.scholar.studies().clone());
+                self.change = Some(Change::begin(app, action, studies, self.share, self.post.clone()));
+                self.app.say_working(self.share == Share::Whole);
+                self.finish_change(CHANGE_PATIENCE)
+            }
+            (None, action) => {
+                self.stepping &= !matches!(action, Action::Stepped(_));
+                let effects = self.app.update(action, self.scholar.studies());
+                self.step();
+                effects
+            }
+        }
+    }
+
+    /// Takes the changed app if it is ready, and then whatever has waited for it.
+    fn finish_change(&mut self, patience: Duration) -> Vec<Effect> {
+        let (app, mut effects) = match self.change.as_ref().map(|change| change.result(patience)) {
+            Some(Ok(changed)) => changed,
+            Some(Err(RecvTimeoutError::Disconnected)) => return vec![Effect::Quit],
+            Some(Err(RecvTimeoutError::Timeout)) | None => return Vec::new(),
+        };
+        (self.app, self.stale) = (app, true);
+        let waiting = self.change.take().map(|change| change.waiting).unwrap_or_default();
         self.step();
+        effects.extend(waiting.into_iter().flat_map(|action| self.act(action)));
         effects
     }
 
@@ -201,8 +161,7 @@ impl Host {
             self.stepping = true;
             background::spawn(move || {
                 let began = Instant::now();
-                let stepped =
-                    if share == Share::Whole { job.run(slice) } else { humbly(1, || job.run(slice)) };
+                let stepped = share.within(|| job.run(slice));
                 if share == Share::Student {
                     std::thread::sleep((4 * began.elapsed()).min(Duration::from_millis(200)));
                 }
@@ -214,7 +173,7 @@ impl Host {
     /// Gives the app the steps that are due, and returns when the next will be.
     pub fn run_timer(&mut self, now: Instant) -> Option<Instant> {
         let speed = self.app.session.speed;
-        if !(self.app.session.playing && speed.is_finite() && self.leads()) {
+        if !(self.app.session.playing && speed.is_finite() && self.leads() && self.change.is_none()) {
             self.last_tick = None;
             return None;
         }

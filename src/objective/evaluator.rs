@@ -10,8 +10,8 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub struct Evaluator<R = f64> {
     problem: Arc<Problem>,
-    /// For a function: the registers of its value, and of its value with its gradient.
-    registers: Option<[Registers<R, 1>; 2]>,
+    /// The registers of a function's value, and of its value with its gradient. A fit leaves them empty.
+    registers: [Registers<R, 1>; 2],
     constraints: Vec<Registers<R, 1>>,
     normal: Vec<R>,
 }
@@ -19,10 +19,8 @@ pub struct Evaluator<R = f64> {
 impl<R: Real> Evaluator<R> {
     pub fn new(problem: &Arc<Problem>) -> Self {
         let registers = match &problem.objective {
-            Objective::Function(f) => {
-                Some([f.derivatives.value.registers(), f.derivatives.slopes.registers()])
-            }
-            Objective::Fit(_) => None,
+            Objective::Function(f) => [f.derivatives.value.registers(), f.derivatives.slopes.registers()],
+            Objective::Fit(_) => Default::default(),
         };
         let constraints = problem.constraints.iter().map(|each| each.excess.slopes.registers()).collect();
         Self { problem: problem.clone(), registers, constraints, normal: vec![R::of(0.0); problem.size()] }
@@ -41,16 +39,15 @@ impl<R: Real> Evaluator<R> {
     #[inline(always)]
     pub fn gradient(&mut self, terms: &Terms, theta: &[R], batch: Option<Rows>, gradient: &mut [R]) -> R {
         let own = match (&self.problem.objective, &mut self.registers) {
-            (Objective::Function(f), Some([registers, _])) if gradient.is_empty() => {
+            (Objective::Function(f), [registers, _]) if gradient.is_empty() => {
                 f.derivatives.value.value_at(theta, registers)
             }
-            (Objective::Function(f), Some([_, registers])) => {
+            (Objective::Function(f), [_, registers]) => {
                 f.derivatives.slopes.all_at(theta, registers, gradient)
             }
             (Objective::Fit(fit), _) => {
                 on_data(fit, terms.delta, theta, batch.unwrap_or(fit.data.rows()), gradient)
             }
-            (Objective::Function(_), None) => R::of(f64::NAN),
         };
         if terms.l2.value() == 0.0 && terms.penalty.is_none() {
             return own;

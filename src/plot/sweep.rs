@@ -83,7 +83,7 @@ pub fn chart(stage: &Stage) -> Chart {
         chart.dashes(vec![[rate, chart.y.low], [rate, chart.y.high]], Ink::Landing);
         chart.mark(points[picked], Shape::Present(0), Ink::Landing);
         let words = if Some(picked) == sweep.best { msg!("chart-picked-best") } else { msg!("chart-picked") };
-        let result = Message::new(format!("stop-{}", stop.name()));
+        let result = stop.word();
         let loss = format!("{} = {}", problem.symbol(), number::significant(loss, 2));
         chart.legend.insert(
             0,

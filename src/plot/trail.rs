@@ -103,7 +103,7 @@ pub fn ranking(chart: &mut Chart, stage: &Stage) {
     }
     for (place, (run, loss)) in order.into_iter().enumerate() {
         let value: Message = match loss.abs() > 1e90 {
-            true => Message::new(format!("stop-{}", Stop::Diverged.name())),
+            true => Stop::Diverged.word(),
             false => format!("{}={}", stage.problem().symbol(), number::significant(loss, 3)).into(),
         };
         let name = if comparable {

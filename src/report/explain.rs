@@ -2,7 +2,8 @@
 
 use super::describe;
 use crate::descent::Plan;
-use crate::descent::worked::{Equation, Notation, Worked, signed};
+use crate::descent::equation::{Equation, Notation, signed};
+use crate::descent::worked::Worked;
 use crate::message::text::{clip, pad_left, subscripted};
 use crate::message::{Message, Voice};
 use crate::msg;
@@ -111,7 +112,7 @@ pub fn lines(plan: &Plan, worked: &Worked, detail: Detail, voice: Voice) -> Vec<
                 .say(voice.lang),
         ),
         Ok(_) => {}
-        Err(stop) => lines.push(Message::new(format!("cannot-{}", stop.name())).say(voice.lang)),
+        Err(stop) => lines.push(stop.obstacle().say(voice.lang)),
     }
     lines.iter().map(|line| voice.spell(line)).collect()
 }

@@ -57,10 +57,7 @@ pub fn write(
     for trial in &sweep.trials {
         let (loss, stop) = match format {
             Format::Csv => (number::full(trial.loss), trial.stop.name().to_owned()),
-            _ => (
-                number::cell(trial.loss, digits),
-                voice.say(&Message::new(format!("stop-{}", trial.stop.name()))),
-            ),
+            _ => (number::cell(trial.loss, digits), voice.say(&trial.stop.word())),
         };
         grid.row(&[number::full(trial.rate), trial.steps.to_string(), loss, stop], out)?;
     }

@@ -12,6 +12,7 @@ mod script;
 mod start;
 pub mod table;
 mod tuning;
+mod unused;
 pub mod words;
 
 use crate::data::Table;

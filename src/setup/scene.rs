@@ -5,8 +5,8 @@ use super::table::*;
 use super::{Entry, Origin, Setup, problem, start, tuning};
 use crate::data::Table;
 use crate::descent::optimizer::Optimizer;
-use crate::descent::{Phase, Plan, Stepper, Stop, automatic_rate};
-use crate::message::{Error, Message, Result, number};
+use crate::descent::{Phase, Plan, automatic_rate};
+use crate::message::{Message, Result, number};
 use crate::msg;
 use crate::objective::Problem;
 use crate::real::{Real, Traced};
@@ -23,7 +23,7 @@ pub struct Scene {
     /// What the user should know about how the settings were read.
     pub notes: Vec<Message>,
     /// Entries that no run needs: whose, from which step, and of which setting.
-    unused: Vec<(usize, u64, &'static Setting)>,
+    pub(super) unused: Vec<(usize, u64, &'static Setting)>,
     problems: Vec<Arc<Built>>,
 }
 
@@ -105,7 +105,7 @@ impl Scene {
                 && before.phases[0].tuning.terms == plan.phases[0].tuning.terms
         };
         if previous.and_then(|previous| previous.plans.get(run)).filter(checked).is_none() {
-            check_start(&plan)?;
+            start::check(&plan)?;
         }
         Ok(Arc::new(plan))
     }
@@ -208,83 +208,4 @@ impl Scene {
     pub fn problem_of(&self, run: usize) -> &Arc<Problem> {
         &self.plans[run].problem
     }
-
-    /// An error if an entry that `matters` is of no use to any run.
-    pub fn refuse_unused(&self, matters: impl Fn(usize, u64, &Entry) -> bool) -> Result<()> {
-        for &(run, t, setting) in &self.unused {
-            if self.setup.script(run).get(setting, t).is_some_and(|(_, entry)| matters(run, t, entry)) {
-                return Err(Error::from(msg!("setting-unused", name = setting.name)).hint(needs(setting)));
-            }
-        }
-        Ok(())
-    }
-
-    /// The setup without the entries that no run needs.
-    pub fn needed(&self) -> Setup {
-        let mut setup = self.setup.clone();
-        for &(run, t, setting) in &self.unused {
-            setup.script_mut(run).retain(|step, entry| step != t || entry.setting != setting);
-        }
-        // A rival must say something, even if it no longer differs.
-        for (rival, plan) in setup
-            .rivals
-            .iter_mut()
-            .zip(&self.plans[1..])
-            .filter(|(rival, _)| rival.entries().next().is_none())
-        {
-            rival.set(
-                0,
-                Entry {
-                    setting: SEED,
-                    text: plan.seed.to_string(),
-                    value: crate::setting::Value::Count(plan.seed),
-                    origin: Origin::Automatic,
-                },
-            );
-        }
-        setup
-    }
-}
-
-fn check_start(plan: &Plan) -> Result<()> {
-    // Only the first gradient matters here, not a costly first step.
-    let plain =
-        crate::descent::Tuning { optimizer: Optimizer::Gd, line_search: None, ..plan.tuning(0).clone() };
-    let point = || {
-        Message::list(
-            plan.problem
-                .names
-                .iter()
-                .zip(&plan.start)
-                .map(|(name, at)| format!("{name} = {}", at.shown(false))),
-        )
-    };
-    match Stepper::<f64>::start(&Arc::new(plan.with_tuning(plain))) {
-        Ok(_) => Ok(()),
-        Err(Stop::Diverged) => Err(Error::from(msg!("start-too-large", point = point())).within(START.name)),
-        Err(_) => Err(Error::from(msg!("start-no-value", point = point())).within(START.name)),
-    }
-}
-
-/// What would make `setting` apply.
-fn needs(setting: &Setting) -> Message {
-    let takers: Vec<_> = Optimizer::ALL
-        .iter()
-        .filter(|optimizer| optimizer.about().settings.contains(setting))
-        .map(|each| each.name())
-        .collect();
-    let what = match setting.name {
-        _ if !takers.is_empty() => format!("optimizer {}", takers.join(" | ")),
-        "rows" | "noise" => "generate".into(),
-        "decimal" | "sheet" => "data".into(),
-        "positive" => "loss logistic | hinge".into(),
-        "delta" => "loss huber".into(),
-        "order" => "batch".into(),
-        "penalty" => "subject-to".into(),
-        "horizon" => "schedule (T)".into(),
-        "seed" => "generate | batch | start random".into(),
-        "no-intercept" => return msg!("setting-needs-linear"),
-        _ => "data | points | generate".into(),
-    };
-    msg!("setting-needs", what = what)
 }

@@ -5,6 +5,8 @@ use super::reader::Reader;
 use super::table::{SEED, START};
 use crate::data::split_outside_brackets;
 use crate::descent::constraint::project;
+use crate::descent::optimizer::Optimizer;
+use crate::descent::{Plan, Stepper, Stop, Tuning};
 use crate::message::{Error, Message, Result};
 use crate::msg;
 use crate::objective::{Evaluator, Fit, Problem, Terms};
@@ -84,4 +86,24 @@ pub fn feasible(problem: &Arc<Problem>, start: &[Traced]) -> Result<Vec<Traced>>
         Error::from(msg!("constraints-infeasible", constraints = constraints))
     })?;
     Ok(moved)
+}
+
+/// An error if the objective has no usable value at the start.
+pub fn check(plan: &Plan) -> Result<()> {
+    // Only the first gradient matters here, not a costly first step.
+    let plain = Tuning { optimizer: Optimizer::Gd, line_search: None, ..plan.tuning(0).clone() };
+    let point = || {
+        Message::list(
+            plan.problem
+                .names
+                .iter()
+                .zip(&plan.start)
+                .map(|(name, at)| format!("{name} = {}", at.shown(false))),
+        )
+    };
+    match Stepper::<f64>::start(&Arc::new(plan.with_tuning(plain))) {
+        Ok(_) => Ok(()),
+        Err(Stop::Diverged) => Err(Error::from(msg!("start-too-large", point = point())).within(START.name)),
+        Err(_) => Err(Error::from(msg!("start-no-value", point = point())).within(START.name)),
+    }
 }

@@ -6,8 +6,8 @@ mod input;
 #[cfg_attr(not(unix), path = "elsewhere.rs")]
 mod system;
 
-use crate::app::{App, ClassEffect, Effect, FileEffect, Notice};
-use crate::host::{self, Event, FRAME_INTERVAL, Host, Post, Screen, Share, files};
+use crate::app::{App, Effect, FileEffect, Notice};
+use crate::host::{self, Audience, Event, FRAME_INTERVAL, Host, Post, Screen, Share, requests};
 use crate::msg;
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -15,16 +15,6 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 use std::time::Instant;
 pub use system::{allow_many_files, host_name, pass_on_signal, wait_for_signal};
-
-/// Whoever else follows this terminal's app.
-pub trait Audience {
-    /// The app may have changed.
-    fn see(&mut self, _app: &App) {}
-    fn perform(&mut self, _effect: ClassEffect) {}
-}
-
-/// No audience.
-impl Audience for () {}
 
 /// The queue of events for the visualizer, made first so that others can post to it.
 pub struct Mailbox {
@@ -83,7 +73,8 @@ fn spawn_filer(post: Post) -> (Sender<FileEffect>, JoinHandle<()>) {
     let perform = move |effect: FileEffect| {
         let (writes, post) =
             (matches!(effect, FileEffect::Write { .. } | FileEffect::Remember { .. }), post.clone());
-        let work = move || files::perform(effect).into_iter().for_each(|action| post(Event::Action(action)));
+        let work =
+            move || requests::perform(effect).into_iter().for_each(|action| post(Event::Action(action)));
         if writes { work() } else { drop(std::thread::spawn(work)) }
     };
     (sender, std::thread::spawn(move || effects.into_iter().for_each(perform)))

@@ -70,7 +70,7 @@ fn arithmetic(pen: &Pen, app: &App, worked: &Worked, room: u16) -> String {
         (&app.session.plan().problem, Detail { fractions: app.fractions, hidden: app.hides_answer() });
     let (landing, index) = match &worked.landing {
         Ok(landing) => (landing, app.camera.axes[0]),
-        Err(stop) => return pen.say(&Message::new(format!("cannot-{}", stop.name()))),
+        Err(stop) => return pen.say(&stop.obstacle()),
     };
     let parts =
         |at: usize, index: usize| explain::parts(problem, worked.t, &worked.equations[at], index, detail);
@@ -78,7 +78,7 @@ fn arithmetic(pen: &Pen, app: &App, worked: &Worked, room: u16) -> String {
     let projected = |index: usize| match worked.projected && !detail.hidden {
         true => pen.say(&msg!(
             "footer-projected",
-            value = crate::descent::worked::signed(landing[index].shown(app.fractions))
+            value = crate::descent::equation::signed(landing[index].shown(app.fractions))
         )),
         false => String::new(),
     };

@@ -9,7 +9,7 @@ const VERSION_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/set
 fn perform_files(app: &mut Visualizer) -> &mut Visualizer {
     for effect in std::mem::take(&mut app.effects) {
         let Effect::File(effect) = effect else { continue };
-        files::perform(effect).into_iter().for_each(|action: Action| _ = app.act(action));
+        gradus::host::requests::perform(effect).into_iter().for_each(|action: Action| _ = app.act(action));
     }
     app
 }

@@ -171,3 +171,24 @@ fn a_lesson_resumes_where_it_was_left() {
     open(&["lesson", "rate"]).send("..").shows("3/5").send("q").shows("gradus run").child.wait().unwrap();
     open(&["lesson"]).shows("The learning rate · 3/5");
 }
+
+#[test]
+fn a_slow_change_says_so_and_can_be_given_up() {
+    let mut pty = gradus(&["--generate", "wave", "--rows", "2000000", "--lr", "0.1"], &[]);
+    let terms: Vec<String> = (1..=150).map(|k| format!("a{k}*sin(w{k}*x)")).collect();
+    pty.send(&format!(":model={} optimizer=newton\r", terms.join("+"))).shows("Esc gives up");
+    // Esc counts only once the notice has been up long enough to be read.
+    while pty.text().contains("Esc gives up") {
+        pty.send("\x1b").read(Duration::from_millis(200));
+    }
+    pty.send(" ").shows("t = 1 /").shows("h(x) = wx + b");
+}
+
+#[test]
+fn keys_typed_during_a_change_follow_it_in_order() {
+    let mut pty = gradus(&["--generate", "blobs", "--rows", "1000000", "--lr", "0.1"], &[]);
+    pty.send(":loss=logistic\r  + ")
+        .shows("t = 3 /")
+        .send("q")
+        .shows("--loss logistic --lr 0.1 --steps 3 --at '2:lr=0.2'");
+}

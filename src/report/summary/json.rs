@@ -1,0 +1,35 @@
+//! The summary for scripts.
+
+use super::Summary;
+use crate::objective::Quality;
+use serde_json::{Value, json};
+
+impl Summary {
+    pub fn to_json(&self) -> Value {
+        let (problem, rates) = (&self.plan.problem, self.rates());
+        let unscaled = |theta: &[f64]| {
+            problem.fit().filter(|fit| fit.is_linear()).and_then(|fit| fit.data.unscaled(theta))
+        };
+        let constraint = |(constraint, (multiplier, excess)): (
+            &crate::objective::Constraint,
+            &(Option<f64>, f64),
+        )| {
+            json!({"constraint": constraint.text, "active": multiplier.is_some(), "multiplier": multiplier.unwrap_or(0.0), "excess": excess})
+        };
+        let mut summary = json!({
+            "steps": self.t,
+            "loss": self.loss,
+            "residual": self.residual,
+            "point": self.kind.map(|kind| self.named(kind).name()),
+            "condition": self.curvature.and_then(|curvature| curvature.condition()),
+            "rates": rates.map(|rates| json!({"best": rates.best, "limit": rates.limit, "exact": rates.exact})),
+            "least_squares": self.least_squares.as_ref().map(|answer| json!({"theta": answer.theta, "loss": answer.loss, "unique": answer.unique})),
+            "original_units": unscaled(&self.theta),
+            "accuracy": if let Some(Quality::Accuracy { right, of }) = self.quality { Some(right as f64 / of as f64) } else { None },
+            "r_squared": if let Some(Quality::RSquared(value)) = self.quality { value } else { None },
+            "constraints": problem.constraints.first().map(|_| problem.constraints.iter().zip(&self.constraints).map(constraint).collect::<Vec<_>>()),
+        });
+        summary.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+        summary
+    }
+}

@@ -1,0 +1,130 @@
+//! The summary as sentences.
+
+use super::Summary;
+use crate::descent::Stop;
+use crate::descent::diagnosis::Status;
+use crate::message::{Message, number, text::subscripted};
+use crate::msg;
+use crate::objective::{Fit, Quality};
+
+impl Summary {
+    fn point(&self, theta: &[f64]) -> Message {
+        let pairs = self.plan.problem.names.iter().zip(theta);
+        Message::list(
+            pairs.map(|(name, value)| format!("{} = {}", subscripted(name), number::significant(*value, 6))),
+        )
+    }
+
+    pub fn sentences(&self) -> Vec<Message> {
+        let problem = &self.plan.problem;
+        let ending = Message::new(format!("summary-{}", self.stop.map_or("running", Stop::name)));
+        let slope = if problem.projects(&self.plan.tuning(self.t).terms) {
+            msg!("summary-kkt")
+        } else {
+            format!("‖∇{}‖", problem.symbol()).into()
+        };
+        let loss = number::significant(self.loss, 6);
+        let place = msg!(
+            "summary-place",
+            point = self.point(&self.theta),
+            symbol = problem.symbol(),
+            loss = loss,
+            slope = slope,
+            residual = self.residual
+        );
+        let mut sentences = vec![ending.with("steps", self.t), place];
+        sentences.extend(self.kind.map(|kind| Message::new(format!("point-{}", self.named(kind).name()))));
+        sentences.extend((self.outlook == Some(Status::Cycling)).then(|| msg!("summary-cycling")));
+        sentences.extend(self.constraint_sentences());
+        sentences.extend(problem.fit().into_iter().flat_map(|fit| self.fit_sentences(fit)));
+        sentences.extend(self.curvature_sentences());
+        sentences.extend(self.advice());
+        sentences
+    }
+
+    fn constraint_sentences(&self) -> impl Iterator<Item = Message> {
+        let penalised = self.plan.tuning(self.t).terms.penalty.is_some();
+        self.plan.problem.constraints.iter().zip(&self.constraints).map(move |(constraint, found)| {
+            match *found {
+                (Some(multiplier), excess) if penalised => msg!(
+                    "constraint-violated",
+                    text = &constraint.text,
+                    excess = excess.abs(),
+                    multiplier = multiplier
+                ),
+                (Some(multiplier), _) => {
+                    msg!("constraint-active", text = &constraint.text, multiplier = multiplier)
+                }
+                (None, _) => msg!("constraint-inactive", text = &constraint.text),
+            }
+        })
+    }
+
+    fn fit_sentences(&self, fit: &Fit) -> Vec<Message> {
+        let mut sentences = Vec::new();
+        sentences.extend(match self.quality.filter(|_| self.stop != Some(Stop::Diverged)) {
+            Some(Quality::Accuracy { right, of }) => Some(msg!(
+                "summary-accuracy",
+                right = right,
+                of = of,
+                percent = number::significant(100.0 * right as f64 / of as f64, 4)
+            )),
+            Some(Quality::RSquared(Some(value))) => Some(format!("R² = {}.", number::brief(value)).into()),
+            _ => None,
+        });
+        let original = |theta: &[f64]| {
+            let all = fit.data.unscaled(theta).filter(|_| fit.is_linear())?;
+            let names = fit.data.features.iter().map(String::as_str).chain(["b"]);
+            Some(Message::list(
+                names.zip(all).map(|(name, value)| format!("{name}: {}", number::significant(value, 6))),
+            ))
+        };
+        sentences.extend(original(&self.theta).map(|point| msg!("summary-original-units", point = point)));
+        if let Some(answer) = &self.least_squares {
+            sentences.push(msg!(
+                "summary-least-squares",
+                point = self.point(&answer.theta),
+                loss = number::significant(answer.loss, 6)
+            ));
+            sentences.extend(
+                original(&answer.theta).map(|point| msg!("summary-least-squares-original", point = point)),
+            );
+            sentences.extend((!answer.unique).then(|| msg!("summary-not-unique")));
+        }
+        sentences
+    }
+
+    fn curvature_sentences(&self) -> Vec<Message> {
+        let Some(curvature) =
+            self.curvature.filter(|curvature| curvature.exact || self.stop != Some(Stop::Diverged))
+        else {
+            return Vec::new();
+        };
+        let scope = if curvature.exact { msg!("scope-exact") } else { msg!("scope-local") };
+        let sign = self.plan.problem.sign();
+        let (low, high) = if sign > 0.0 {
+            (curvature.lowest, curvature.highest)
+        } else {
+            (-curvature.highest, -curvature.lowest)
+        };
+        let mut sentences = vec![
+            match curvature.condition() {
+                _ if self.theta.len() == 1 => msg!("summary-curvature", value = high),
+                Some(condition) => msg!(
+                    "summary-condition",
+                    low = low,
+                    high = high,
+                    condition = number::significant(condition, 3)
+                ),
+                None => msg!("summary-curvatures", low = low, high = high),
+            }
+            .with("scope", scope),
+        ];
+        sentences.extend(self.rates().map(|rates| match rates.best {
+            Some(best) if best > 0.999 * rates.limit => msg!("summary-rates-close", limit = rates.limit),
+            Some(best) => msg!("summary-rates", best = best, limit = rates.limit),
+            None => msg!("summary-limit", limit = rates.limit),
+        }));
+        sentences
+    }
+}
