@@ -112,6 +112,25 @@ fn busy_landscape() {
     );
 }
 
+fn tuning_on_large_data() {
+    for optimizer in ["gd", "adam", "newton", "bfgs"] {
+        let settings =
+            format!("--generate blobs --rows 1000000 --loss logistic --lr 0.2 --optimizer {optimizer}");
+        let mut pty = open(&settings, [120, 36]);
+        settle(pty.send("   ").shows("t = 3 /"));
+        let tune = |round: usize| {
+            let (key, rate) = [("+", "0.3"), ("-", "0.2")][round % 2];
+            let shown = |pty: &Pty| {
+                let text = pty.text();
+                text.split("rate γ").nth(1).is_some_and(|rest| rest.trim_start().starts_with(rate))
+            };
+            while pty.read(Duration::from_millis(50)) {}
+            milliseconds(|| _ = pty.send(key).until(shown))
+        };
+        println!("120x36, tuning {optimizer} on a million rows: {}", spread((0..50).map(tune).collect()));
+    }
+}
+
 async fn classroom() {
     const STUDENTS: usize = 200;
     const STEPS: usize = 100;
@@ -190,5 +209,6 @@ fn main() {
     small_screens();
     long_history();
     busy_landscape();
+    tuning_on_large_data();
     tokio::runtime::Runtime::new().unwrap().block_on(classroom());
 }

@@ -26,7 +26,7 @@ impl Abandon {
 }
 
 /// What a study is about. Two with the same `kind` can stand in for each other for a moment.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Key {
     kind: u64,
     details: u64,

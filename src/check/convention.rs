@@ -1,7 +1,7 @@
 //! The settings that a table is checked under, and those that it may have followed instead.
 
 use super::{Sheet, first_mistake};
-use crate::descent::optimizer::Scale;
+use crate::descent::optimizer::{Optimizer, Scale};
 use crate::message::{Error, Result, number};
 use crate::msg;
 use crate::objective::Fit;
@@ -52,5 +52,8 @@ pub fn that_fits(scene: &Scene, sheet: &Sheet) -> Option<Entry> {
         let other = with(scene, entry.clone()).ok()?;
         first_mistake(&other.plans[0], sheet).ok()?.is_none().then_some(entry)
     };
-    CONVENTIONS.into_iter().find_map(fitting)
+    // The two kinds of momentum are taken for each other. Any other likeness of optimizers is chance.
+    let has_momentum =
+        matches!(scene.plans[0].tuning(0).optimizer, Optimizer::Momentum | Optimizer::Nesterov);
+    CONVENTIONS.into_iter().filter(|(name, _)| *name != "optimizer" || has_momentum).find_map(fitting)
 }

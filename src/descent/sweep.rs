@@ -1,6 +1,8 @@
 //! The same run at many learning rates.
 
+use super::diagnosis::Status;
 use super::{Plan, Stepper, Stop, Tuning, automatic_rate};
+use crate::message::Message;
 use crate::message::number::{round_below, round_neighbour};
 use crate::real::{Real, Traced};
 use rayon::prelude::*;
@@ -11,9 +13,17 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub struct Trial {
     pub rate: f64,
     pub stop: Stop,
+    /// For an unfinished run: whether it is cycling or diverging, so that more steps would not help.
+    pub hopeless: Option<Status>,
     pub steps: u64,
     /// On all the data, at the last good row.
     pub loss: f64,
+}
+
+impl Trial {
+    pub fn result(&self) -> Message {
+        self.hopeless.map_or(self.stop.word(), Status::word)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -57,7 +67,9 @@ impl Sweep {
                 std::iter::from_fn(|| (!abandoned()).then(|| stepper.run_to(stepper.t() + plan.spell())));
             let stop = spells.find_map(|stop| stop)?;
             progress(done.fetch_add(1, Ordering::Relaxed) + 1);
-            Some(Trial { rate, stop, steps: stepper.row().t, loss: stepper.full_loss() })
+            let outlook = (stop == Stop::Steps).then(|| Status::ahead(&stepper)).flatten();
+            let hopeless = outlook.filter(|status| matches!(status, Status::Cycling | Status::Diverging));
+            Some(Trial { rate, stop, hopeless, steps: stepper.row().t, loss: stepper.full_loss() })
         };
         let trials: Vec<Trial> = rates.par_iter().with_max_len(1).map(trial).collect::<Option<_>>()?;
         let merit = |trial: &Trial| {

@@ -53,7 +53,7 @@ pub fn load_data(setup: &mut Setup, watch: &dyn Fn(Source, Option<u64>) -> Sourc
     Ok(())
 }
 
-/// A small text file, in whatever encoding it was saved.
+/// A small text file, with whatever encoding and line ends it was saved.
 pub fn read_text(path: &str) -> Result<String> {
     let read = || {
         let (mut bytes, mut text) = (Vec::new(), String::new());
@@ -64,7 +64,7 @@ pub fn read_text(path: &str) -> Result<String> {
         data::decoded(&bytes, bytes.as_slice())
             .read_to_string(&mut text)
             .map_err(|error| io_error(&error))?;
-        Ok(text)
+        Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
     };
     read().map_err(|error| error.within(path))
 }

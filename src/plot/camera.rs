@@ -18,7 +18,7 @@ pub struct Camera {
     /// The extent of the path, when the viewer last asked to fit it.
     pub(super) fitted: Option<Bounds>,
     lenses: [Lens; View::ALL.len()],
-    /// The surface's turn and tilt, in degrees.
+    /// The surface's turn from its most open side, and its tilt, in degrees.
     pub angles: [f64; 2],
     /// With none, whichever suits the values.
     pub log: Option<bool>,
@@ -70,7 +70,7 @@ impl Camera {
             anchor: None,
             fitted: None,
             lenses,
-            angles: [-30.0, 55.0],
+            angles: [-20.0, 45.0],
             log,
             clock: None,
             picked: None,

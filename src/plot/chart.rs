@@ -33,6 +33,8 @@ pub enum Ink {
     Level {
         major: bool,
     },
+    /// A line of a surface's mesh.
+    Wire,
     Run(usize),
     Gradient,
     Momentum,
@@ -109,6 +111,7 @@ pub struct Facet {
     /// Both from 0 to 1.
     pub height: f32,
     pub light: f32,
+    pub feasible: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -33,12 +33,17 @@ impl<T: Copy> Grid<T> {
         position(self.window, self.size(), [column, row])
     }
 
+    /// The column and the row of `point`, with their fractions.
+    fn place(&self, point: Point) -> Point {
+        [0, 1].map(|axis| {
+            let [low, high] = self.window[axis];
+            (point[axis] - low) / (high - low) * (self.size()[axis] - 1) as f64
+        })
+    }
+
     /// The value nearest to `point`, if that is on the grid.
     pub fn near(&self, point: Point) -> Option<T> {
-        let [column, row] = [0, 1].map(|axis| {
-            let [low, high] = self.window[axis];
-            ((point[axis] - low) / (high - low) * (self.size()[axis] - 1) as f64).round()
-        });
+        let [column, row] = self.place(point).map(|place| place + 0.5);
         self.values.get((row as usize, column as usize)).copied().filter(|_| row >= 0.0 && column >= 0.0)
     }
 
@@ -48,6 +53,17 @@ impl<T: Copy> Grid<T> {
 }
 
 impl Grid<f64> {
+    /// The value at `point`, from the four around it.
+    pub fn between(&self, point: Point) -> Option<f64> {
+        let place = self.near(point).map(|_| self.place(point))?;
+        let [column, row] = [0, 1].map(|axis| (place[axis] as usize).min(self.size()[axis] - 2));
+        let mixed = |[from, to]: [f64; 2], share: f64| from + share * (to - from);
+        let along = |row: usize| {
+            mixed([0, 1].map(|right| self.values[(row, column + right)]), place[0] - column as f64)
+        };
+        Some(mixed([along(row), along(row + 1)], place[1] - row as f64))
+    }
+
     /// Marching squares.
     pub fn level_curve(&self, level: f64) -> Vec<[Point; 2]> {
         const CORNERS: [(usize, usize); 5] = [(0, 0), (0, 1), (1, 1), (1, 0), (0, 0)];

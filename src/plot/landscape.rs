@@ -21,6 +21,7 @@ const COARSE: [usize; 2] = [32, 20];
 const LEVELS: usize = 9;
 
 pub struct Landscape {
+    pub key: Key,
     pub heights: Grid<f64>,
     pub field: Field,
     /// Every third level curve, then the others.
@@ -55,7 +56,7 @@ impl Ground {
         Self { plan: plan.clone(), terms: stage.terms(), anchor, axes, x, y, equal_scales }
     }
 
-    pub fn key(&self, details: impl std::hash::Hash) -> Key {
+    fn key(&self, details: impl std::hash::Hash) -> Key {
         let window = bits(&[self.x.range(), self.y.range()].concat());
         Key::new(
             ("landscape", &self.plan.problem, self.axes),
@@ -137,7 +138,14 @@ impl Ground {
             tones: Arc::new(tones),
             levels: inner.iter().map(|level| problem.sign() * level).collect(),
         };
-        Some(Landscape { heights, field, curves, boundaries: Arc::new(boundaries), minima })
+        Some(Landscape {
+            key: self.key(size),
+            heights,
+            field,
+            curves,
+            boundaries: Arc::new(boundaries),
+            minima,
+        })
     }
 
     /// True minima only: the grid suggests places, and a descent from each confirms it.

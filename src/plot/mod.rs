@@ -11,6 +11,7 @@ mod frame;
 mod grid;
 mod landscape;
 pub mod palette;
+mod relief;
 mod slice;
 mod surface;
 mod svg;

@@ -22,6 +22,7 @@ pub fn ink(ink: Ink, on_heat: bool) -> Option<Rgb> {
         Ink::Plain => return on_heat.then_some([235, 235, 235]),
         Ink::Faint => ([128, 128, 128], [165, 175, 190]),
         Ink::Level { .. } => ([128, 128, 128], [105, 150, 190]),
+        Ink::Wire => ([105, 130, 150], [125, 175, 215]),
         Ink::Run(run) => RUNS[run % RUNS.len()],
         Ink::Gradient | Ink::Negative => RUNS[1],
         Ink::Minimum => RUNS[2],
@@ -57,6 +58,8 @@ pub fn tone(tone: Tone) -> Rgb {
 }
 
 pub fn facet(facet: &Facet) -> Rgb {
-    let colour = colorous::VIRIDIS.eval_continuous(f64::from(0.12 + 0.62 * facet.height));
-    colour.as_array().map(|channel| (f32::from(channel) * (0.5 + 0.55 * facet.light)).min(255.0) as u8)
+    let feasible: &[Rgb] = &[[26, 30, 105], [28, 66, 150], [28, 112, 160], [48, 150, 150]];
+    let colour =
+        blend(if facet.feasible { feasible } else { &[[48, 48, 52], [100, 100, 106]] }, facet.height);
+    colour.map(|channel| (f32::from(channel) * (0.45 + 0.55 * facet.light)) as u8)
 }

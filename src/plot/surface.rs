@@ -1,46 +1,19 @@
-//! The landscape as a lit surface, projected onto the page.
+//! The landscape as a lit surface, with the path on it.
 
+use super::axis::{equalise, extent, padded};
 use super::frame::Frame;
-use super::landscape::{Ground, Landscape};
-use super::{Axis, Chart, Facet, Ink, Layer, Point, Shape, Stage, Tone, axis, trail};
+use super::grid::Grid;
+use super::landscape::Ground;
+use super::relief::{Eye, Relief, Scale};
+use super::{Axis, Chart, Ink, Layer, Point, Shape, Stage, trail};
 use crate::descent::Row;
 use crate::message::number;
 use crate::msg;
 use crate::studies::{Key, bits};
-use std::sync::Arc;
 
-/// The surface stands in a box from −1 to 1 along both parameters, and this high.
-const HEIGHT: f64 = 1.2;
-
-#[derive(Clone)]
-struct Projection {
-    x: Axis,
-    y: Axis,
-    heights: [f64; 2],
-    log: bool,
-    /// Sine and cosine.
-    turn: (f64, f64),
-    tilt: (f64, f64),
-}
-
-impl Projection {
-    /// The point in the box.
-    fn boxed(&self, [x, y]: Point, height: f64) -> [f64; 3] {
-        let share = (height - self.heights[0]) / (self.heights[1] - self.heights[0]).max(f64::MIN_POSITIVE);
-        let share = if self.log { (1.0 + 999.0 * share.max(0.0)).log10() / 3.0 } else { share };
-        [2.0 * self.x.unit(x) - 1.0, 2.0 * self.y.unit(y) - 1.0, HEIGHT * share]
-    }
-
-    /// Across, away from the viewer, and up.
-    fn turned(&self, [x, y, z]: [f64; 3]) -> [f64; 3] {
-        [x * self.turn.1 - y * self.turn.0, x * self.turn.0 + y * self.turn.1, z]
-    }
-
-    fn on_page(&self, boxed: [f64; 3]) -> Point {
-        let [across, away, up] = self.turned(boxed);
-        [across, away * self.tilt.0 + up * self.tilt.1]
-    }
-}
+/// How far from the floor's centre the parameters' values and names stand; its edge is at 1.
+const TICKS_OUT: f64 = 1.16;
+const NAMES_OUT: f64 = 1.45;
 
 pub fn chart(stage: &Stage, aspect: f64) -> Chart {
     let (problem, [a, b]) = (stage.problem(), stage.camera.axes);
@@ -49,99 +22,91 @@ pub fn chart(stage: &Stage, aspect: f64) -> Chart {
         return trail::waiting(title);
     };
     let Some(landscape) = ground.landscape(stage) else { return trail::waiting(title) };
-    let heights = axis::extent(landscape.heights.values.iter().copied());
-    let low_ground = landscape
-        .heights
-        .values
-        .iter()
-        .filter(|height| **height < heights[0] + 0.04 * (heights[1] - heights[0]))
-        .count();
-    let log =
-        stage.camera.log.unwrap_or(!problem.maximize && low_ground * 3 > landscape.heights.values.len());
-    let [turn, tilt] = stage.camera.angles.map(|degrees| degrees.to_radians().sin_cos());
-    let projection = Projection { x: ground.x.clone(), y: ground.y.clone(), heights, log, turn, tilt };
-    let page = [-1.45 * tilt.0, 1.45 * tilt.0 + HEIGHT * tilt.1];
-    let (mut x, mut y) = (Axis::linear([-1.5, 1.5], ""), Axis::linear(page, ""));
-    // Wider than true scale, since terminals are wide and a low picture would waste them.
-    axis::equalise(&mut x, &mut y, (0.5 * aspect).max(aspect.min(1.0)));
+    let (grid, heights) = (&landscape.heights, extent(landscape.heights.values.iter().copied()));
+    let low_ground =
+        grid.values.iter().filter(|height| **height < heights[0] + 0.04 * (heights[1] - heights[0]));
+    let log = stage.camera.log.unwrap_or(!problem.maximize && low_ground.count() * 3 > grid.values.len());
+    let scale = Scale { window: grid.window, heights, log };
+    let angles = [open_side(grid, &scale) + stage.camera.angles[0], stage.camera.angles[1]];
+    let (eye, lit) = (Eye::new(angles), landscape.clone());
+    let key = Key::new("relief", (landscape.key, bits(&angles), log));
+    let Some(relief) = stage.studies.get(key, 0.0, move |_| Some(Relief::new(&lit, scale, eye))) else {
+        return trail::waiting(title);
+    };
+    let [x, y] = page(&relief, eye, aspect);
     let mut chart = Chart { framed: false, notes: ground.notes(), ..Chart::new(title, x, y) };
-    let [low, high] = heights.map(|height| number::significant(height, 2));
-    let scale = if log { msg!("chart-height-log") } else { msg!("chart-height") };
-    chart.notes.insert(0, scale.with("symbol", problem.symbol()).with("low", low).with("high", high));
-    let key = Key::new(
-        "facets",
-        (Arc::as_ptr(&landscape) as usize, bits(&[heights, stage.camera.angles].concat()), log),
-    );
-    let (lit, seen) = (landscape.clone(), projection.clone());
-    chart.layers.extend(stage.studies.get(key, 0.0, move |_| Some(facets(&lit, &seen))).map(Layer::Facets));
-    floor_labels(&mut chart, &projection);
+    // The grid's lowest point is only near the true one, so it gets no more digits than the range.
+    let unit =
+        number::round_value(1, ((heights[1] - heights[0]).log10().floor() as i32).clamp(-300, 300) - 1);
+    let [low, high] = heights.map(|height| number::significant((height / unit).round() * unit, 6));
+    let words = if log { msg!("chart-height-log") } else { msg!("chart-height") };
+    chart.notes.insert(0, words.with("symbol", problem.symbol()).with("low", low).with("high", high));
+    chart.layers.push(Layer::Facets(relief.facets.clone()));
+    floor(&mut chart, [&ground.x, &ground.y], eye);
+    for (segments, ink) in
+        [(&relief.posts, Ink::Faint), (&relief.wires, Ink::Wire), (&relief.boundaries, Ink::Boundary)]
+    {
+        chart.layers.push(Layer::Segments { segments: segments.clone(), ink, dashed: false });
+    }
     // With more parameters, or with a batch, a row's own loss is not the height of this surface.
     let lift = |point: Point, own: Option<f64>| {
-        projection
-            .on_page(projection.boxed(point, own.or(landscape.heights.near(point)).unwrap_or(heights[1])))
+        let [x, y] = scale.across(point);
+        eye.on_page([x, y, scale.up(own.or(grid.between(point)).unwrap_or(heights[1]))])
     };
     let place = |row: &Row| lift([row.theta[a], row.theta[b]], row.full_loss.filter(|_| problem.size() == 2));
     trail::paths(&mut chart, stage, &place);
-    landscape
-        .minima
-        .iter()
-        .take(4)
-        .for_each(|point| chart.mark(lift(*point, None), Shape::Minimum, Ink::Minimum));
-    if !landscape.minima.is_empty() {
+    let minima = landscape.minima.iter().filter(|point| grid.near(**point).is_some()).take(4);
+    minima.clone().for_each(|point| chart.mark(lift(*point, None), Shape::Minimum, Ink::Minimum));
+    if minima.count() > 0 {
         chart.explain(Shape::Minimum, Ink::Minimum, trail::best_word(problem));
+    }
+    if !relief.boundaries.is_empty() {
+        chart.explain(Shape::Line, Ink::Boundary, msg!("legend-constraint"));
     }
     trail::heads(&mut chart, stage, &place);
     chart
 }
 
-fn facets(landscape: &Landscape, projection: &Projection) -> Vec<Facet> {
-    let (grid, [columns, rows]) = (&landscape.heights, landscape.heights.size());
-    let (across, down) = (columns.div_ceil(54), rows.div_ceil(40));
-    let corner = |column: usize, row: usize| {
-        let (column, row) = (column.min(columns - 1), row.min(rows - 1));
-        projection.boxed(grid.point(column as f64, row as f64), grid.values[(row, column)])
-    };
-    let facet = |(column, row): (usize, usize)| {
-        let corners = [
-            corner(column, row),
-            corner(column + across, row),
-            corner(column + across, row + down),
-            corner(column, row + down),
-        ];
-        let [p, q, _, s] = corners.map(|corner| nalgebra::Vector3::from(projection.turned(corner)));
-        let light =
-            (q - p).cross(&(s - p)).normalize().dot(&nalgebra::Vector3::new(-0.45, -0.4, 0.8)).abs() as f32;
-        let (height, light) = match landscape.field.tones.values[(row, column)] {
-            Tone::Height(height) => (height, light),
-            Tone::Infeasible(height) => (height, 0.2 * light),
-            _ => return None,
-        };
-        let defined = corners.iter().all(|corner| corner[2].is_finite());
-        defined.then(|| {
-            (p.y, Facet { corners: corners.map(|corner| projection.on_page(corner)), height, light })
-        })
-    };
-    let places = (0..rows - 1)
-        .step_by(down)
-        .flat_map(|row| (0..columns - 1).step_by(across).map(move |column| (column, row)));
-    let mut facets: Vec<(f64, Facet)> = places.filter_map(facet).collect();
-    facets.sort_by(|a, b| b.0.total_cmp(&a.0));
-    facets.into_iter().map(|(_, facet)| facet).collect()
+/// The turn, in degrees, that puts the lowest of the four sides in front, so that it hides the least.
+fn open_side(grid: &Grid<f64>, scale: &Scale) -> f64 {
+    let (values, [columns, rows]) = (&grid.values, grid.size());
+    let sides = [values.row(0), values.column(0), values.row(rows - 1), values.column(columns - 1)];
+    let means = sides
+        .map(|side| side.iter().map(|height| scale.up(*height).max(0.0)).sum::<f64>() / side.len() as f64);
+    // The usual way round is kept unless another is clearly better.
+    let lowest = (0..4).reduce(|best, side| if means[side] < means[best] - 0.1 { side } else { best });
+    90.0 * lowest.unwrap_or(0) as f64
+}
+
+/// Axes that the surface and its floor just fill.
+fn page(relief: &Relief, eye: Eye, aspect: f64) -> [Axis; 2] {
+    let outermost = [
+        [TICKS_OUT, 1.0],
+        [TICKS_OUT, -1.0],
+        [1.0, TICKS_OUT],
+        [1.0, -TICKS_OUT],
+        [NAMES_OUT, 0.0],
+        [0.0, NAMES_OUT],
+    ];
+    let floor = outermost.into_iter().map(|[x, y]| -eye.on_page([x, y, 0.0])[1].abs());
+    let heights = extent(relief.facets.iter().map(|facet| facet.corners[0][1]).chain(floor));
+    let (mut x, mut y) = (Axis::linear([-1.65, 1.65], ""), Axis::linear(padded(heights, 0.02), ""));
+    // Wider than true scale, since terminals are wide and a low picture would waste them.
+    equalise(&mut x, &mut y, (0.55 * aspect).max(aspect.min(1.0)));
+    [x, y]
 }
 
 /// The two floor edges nearest the viewer, each with its parameter's name and range.
-fn floor_labels(chart: &mut Chart, projection: &Projection) {
-    for (index, axis) in [&projection.x, &projection.y].into_iter().enumerate() {
+fn floor(chart: &mut Chart, axes: [&Axis; 2], eye: Eye) {
+    for (index, axis) in axes.into_iter().enumerate() {
         let on_floor =
             |along: f64, side: f64| if index == 0 { [along, side, 0.0] } else { [side, along, 0.0] };
-        let side = if projection.turned(on_floor(0.0, 1.0))[1] < 0.0 { 1.0 } else { -1.0 };
-        let at = |along: f64, out: f64| projection.on_page(on_floor(along, side * out));
+        let side = if eye.turned(on_floor(0.0, 1.0))[1] < 0.0 { 1.0 } else { -1.0 };
+        let at = |along: f64, out: f64| eye.on_page(on_floor(along, side * out));
         chart.line(vec![at(-1.0, 1.0), at(1.0, 1.0)], Ink::Faint);
-        chart.label(at(0.0, 1.3), axis.label.say(Default::default()), Ink::Plain);
-        let mut labels = axis.ticks(3);
-        labels.retain(|(value, _)| (axis.unit(*value) - 0.5).abs() > 0.08);
-        for (value, label) in labels {
-            chart.label(at(2.0 * axis.unit(value) - 1.0, 1.15), label, Ink::Faint);
+        for (value, label) in axis.ticks(5) {
+            chart.label(at(2.0 * axis.unit(value) - 1.0, TICKS_OUT), label, Ink::Faint);
         }
+        chart.label(at(0.0, NAMES_OUT), axis.label.say(Default::default()), Ink::Plain);
     }
 }

@@ -43,9 +43,14 @@ pub fn render(chart: &Chart, caption: &str, lang: Lang) -> String {
     if chart.framed {
         page.axes();
     }
-    let (marks, lines): (Vec<&Layer>, _) =
-        chart.layers.iter().partition(|layer| matches!(layer, Layer::Mark { .. } | Layer::Label { .. }));
-    lines.into_iter().chain(marks).for_each(|layer| page.layer(layer));
+    // The latest labels matter most, so they choose their places first.
+    let mut layers: Vec<(usize, &Layer)> = chart.layers.iter().enumerate().collect();
+    layers.sort_by_key(|(index, layer)| match layer {
+        Layer::Label { .. } => (2, usize::MAX - index),
+        Layer::Mark { .. } => (1, *index),
+        _ => (0, *index),
+    });
+    layers.into_iter().for_each(|(_, layer)| page.layer(layer));
     page.legend();
     page.svg + "</svg>\n"
 }
@@ -159,7 +164,8 @@ impl Page<'_> {
         let chart = self.chart;
         let (visible, place) =
             (|ends| chart.clipped(ends).map(|ends| ends.map(pixel)), |at: &Point| pixel(chart.unit(*at)));
-        let width = |ink: Ink| if matches!(ink, Ink::Level { .. } | Ink::Faint) { 1.5 } else { 3.0 };
+        let width =
+            |ink: Ink| if matches!(ink, Ink::Level { .. } | Ink::Faint | Ink::Wire) { 1.5 } else { 3.0 };
         match layer {
             Layer::Line { points, ink, dashed } => self.stroke(
                 points.windows(2).filter_map(|pair| visible([pair[0], pair[1]])),
@@ -183,11 +189,16 @@ impl Page<'_> {
             }
             Layer::Mark { at, shape, ink } => self.shape(place(at), *shape, self.colour(*ink)),
             Layer::Label { at, text, ink }
-                if self.labelled.iter().all(|other| crate::real::distance(other, &place(at)) > 22.0) =>
+                if self.labelled.iter().all(|other| crate::real::distance(other, &place(at)) > 30.0) =>
             {
                 let [x, y] = place(at);
                 self.labelled.push([x, y]);
-                self.text([x + 11.0, y - 9.0], 17, "start", self.colour(*ink), text);
+                let (place, anchor) = if let Ink::Run(_) = ink {
+                    ([x + 11.0, y - 9.0], "start")
+                } else {
+                    ([x, y + 6.0], "middle")
+                };
+                self.text(place, 17, anchor, self.colour(*ink), text);
             }
             Layer::Label { .. } => {}
             Layer::Facets(facets) => facets.iter().for_each(|facet| {

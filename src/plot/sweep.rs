@@ -79,11 +79,11 @@ pub fn chart(stage: &Stage) -> Chart {
     }
     chart.legend = kinds.to_vec();
     if let Some(picked) = stage.camera.picked.or(sweep.best).filter(|picked| *picked < trials.len()) {
-        let Trial { rate, stop, steps, loss } = trials[picked];
+        let Trial { rate, steps, loss, .. } = trials[picked];
         chart.dashes(vec![[rate, chart.y.low], [rate, chart.y.high]], Ink::Landing);
         chart.mark(points[picked], Shape::Present(0), Ink::Landing);
         let words = if Some(picked) == sweep.best { msg!("chart-picked-best") } else { msg!("chart-picked") };
-        let result = stop.word();
+        let result = trials[picked].result();
         let loss = format!("{} = {}", problem.symbol(), number::significant(loss, 2));
         chart.legend.insert(
             0,

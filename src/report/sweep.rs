@@ -57,7 +57,7 @@ pub fn write(
     for trial in &sweep.trials {
         let (loss, stop) = match format {
             Format::Csv => (number::full(trial.loss), trial.stop.name().to_owned()),
-            _ => (number::cell(trial.loss, digits), voice.say(&trial.stop.word())),
+            _ => (number::cell(trial.loss, digits), voice.say(&trial.result())),
         };
         grid.row(&[number::full(trial.rate), trial.steps.to_string(), loss, stop], out)?;
     }

@@ -2,11 +2,10 @@
 //! lines need a rule, and ASCII needs the dots' shape to choose its character.
 
 use super::pen::{Pen, width};
-use crate::plot::palette::{self, Rgb};
+use super::shading;
 use crate::plot::{Chart, Facet, Ink, Layer, Point, Shape, Tone};
 use crate::setup::Glyphs;
 use ratatui::layout::Rect;
-use ratatui::style::Style;
 
 /// Dots in a cell, across and down.
 const DOTS: [usize; 2] = [2, 4];
@@ -29,7 +28,7 @@ pub fn place(unit: f64, count: usize) -> usize {
 }
 
 fn recedes(ink: Ink) -> bool {
-    matches!(ink, Ink::Faint | Ink::Level { .. })
+    matches!(ink, Ink::Faint | Ink::Level { .. } | Ink::Wire)
 }
 
 impl<'a> Canvas<'a> {
@@ -50,6 +49,7 @@ impl<'a> Canvas<'a> {
             match layer {
                 Layer::Segments { ink: Ink::Level { major: false }, .. }
                     if pen.theme.0.glyphs != Glyphs::Braille && area.height < 30 => {}
+                Layer::Segments { ink: Ink::Wire, .. } if pen.theme.0.glyphs != Glyphs::Braille => {}
                 Layer::Line { points, ink, dashed } => {
                     points.windows(2).for_each(|pair| canvas.segment([pair[0], pair[1]], *ink, *dashed))
                 }
@@ -133,43 +133,12 @@ impl<'a> Canvas<'a> {
         };
     }
 
-    /// Two pixels a cell where there is colour; elsewhere, characters of growing density.
     fn surface(&mut self, pen: &mut Pen, facets: &[Facet]) {
-        let ([columns, rows], theme) = (self.size(), pen.theme);
-        let mut pixels: Vec<Option<&Facet>> = vec![None; columns * rows * 2];
-        for facet in facets {
-            let corners = facet
-                .corners
-                .map(|corner| self.chart.unit(corner))
-                .map(|[x, y]| [x * columns as f64, (1.0 - y) * (2 * rows) as f64]);
-            let span = |axis: usize, count: usize| {
-                let (low, high) = corners.iter().fold((f64::MAX, f64::MIN), |(low, high), corner| {
-                    (low.min(corner[axis]), high.max(corner[axis]))
-                });
-                low.round().max(0.0) as usize..(high.round().max(0.0) as usize).min(count)
-            };
-            span(1, 2 * rows).for_each(|row| {
-                span(0, columns).for_each(|column| pixels[row * columns + column] = Some(facet))
-            });
-        }
-        for index in 0..columns * rows {
-            let ((x, y), upper) = (self.position(index), index / columns * 2 * columns + index % columns);
-            let (top, bottom) = (pixels[upper], pixels[upper + columns]);
-            let Some(either) = top.or(bottom) else { continue };
-            let colour = |facet: &Facet| -> Rgb { palette::facet(facet) };
-            if theme.paints() && theme.0.glyphs != Glyphs::Ascii {
-                let style = Style::new().fg(theme.colour(colour(either)));
-                self.painted[index] = true;
-                let style = top.and(bottom).map_or(style, |below| style.bg(theme.colour(colour(below))));
-                pen.put(x, y, if top.is_some() { '▀' } else { '▄' }, style);
-            } else {
-                let band = (either.height * 10.0) as usize;
-                pen.put(
-                    x,
-                    y,
-                    [['.', ':'], ['-', '=']][band % 2][usize::from(either.light < 0.55)],
-                    theme.faint(),
-                );
+        for (index, halves) in shading::halves(self.chart, facets, self.size()).into_iter().enumerate() {
+            if let Some((glyph, style)) = shading::cell(pen.theme, halves) {
+                let (x, y) = self.position(index);
+                self.painted[index] = style.bg.is_some();
+                pen.put(x, y, glyph, style);
             }
         }
     }
@@ -178,9 +147,7 @@ impl<'a> Canvas<'a> {
         let (x, y) = self.position(index);
         let style = pen.theme.ink(ink, self.painted[index]);
         let Some(cell) = pen.cell(x, y) else { return };
-        // On the surface's rim only half of the cell was painted.
-        let ground =
-            if self.painted[index] && cell.bg == ratatui::style::Color::Reset { cell.fg } else { cell.bg };
+        let ground = cell.bg;
         cell.reset();
         cell.set_char(glyph)
             .set_style(if bold && !recedes(ink) { style.bold() } else { style })
@@ -236,13 +203,9 @@ impl<'a> Canvas<'a> {
         };
         // A space on the far side keeps two labels from reading as one number.
         let is_free = |start: &usize| {
-            let padded = if *start > column {
-                *start..start + length + 1
-            } else {
-                start.saturating_sub(1)..start + length
-            };
-            start + length <= columns
-                && padded.filter(|at| *at < columns).all(|at| !self.taken[row_start + at])
+            let mut padded = (start.saturating_sub(1)..=start + length).filter(|at| *at < columns);
+            let is_own_mark = |at: usize| at == column && !(*start..start + length).contains(&at);
+            start + length <= columns && padded.all(|at| is_own_mark(at) || !self.taken[row_start + at])
         };
         let Some(start) = starts.into_iter().flatten().find(is_free) else { return };
         for (glyph, index) in text.chars().zip(row_start + start..row_start + start + length) {

@@ -4,7 +4,7 @@ use super::canvas::{Canvas, place};
 use super::layout::split_bottom;
 use super::pen::{Pen, after, line, width};
 use crate::message::{number, text::clip};
-use crate::plot::{Axis, Chart, Point, Stage, Tone};
+use crate::plot::{Axis, Chart, Point, Shape, Stage, Tone};
 use crate::setup::View;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
@@ -102,8 +102,10 @@ fn notes(pen: &mut Pen, chart: &Chart, area: Rect) {
 
 /// Writes the legend at the foot of `area`, and returns the rest.
 fn legend(pen: &mut Pen, chart: &Chart, area: Rect) -> Rect {
+    // A race's legend is its ranking, and may take more of the room.
+    let is_race = chart.legend.iter().any(|(shape, ..)| matches!(shape, Shape::Present(1..)));
     let (most_lines, room) = (
-        if area.height < 7 { 0 } else { usize::from(area.height / 5).clamp(1, 6) },
+        if area.height < 7 { 0 } else { usize::from(area.height / if is_race { 3 } else { 5 }).clamp(1, 8) },
         area.width.saturating_sub(1),
     );
     let (mut lines, mut used) = (Vec::new(), u16::MAX);

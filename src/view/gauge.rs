@@ -41,8 +41,11 @@ fn zone(rate: f64, Rates { best, limit, .. }: Rates) -> (Message, Ink) {
 pub fn draw(pen: &mut Pen, app: &App, studies: &Studies, area: Rect) {
     let (theme, rate) = (pen.theme, app.session.row().rate);
     let Some(rates) = rates(app, studies).filter(|_| !app.hides_answer()) else {
-        let words = if app.hides_answer() { msg!("gauge-hidden") } else { msg!("gauge-none") };
-        pen.paragraph(area, &super::pen::wrapped(&pen.say(&words), area.width), theme.faint());
+        let lines = match app.hides_answer() {
+            true => super::pen::wrapped(&pen.say(&msg!("gauge-hidden")), area.width),
+            false => vec![pen.say(&msg!("gauge-none")), pen.say(&msg!("gauge-try-sweep"))],
+        };
+        pen.paragraph(area, &lines, theme.faint());
         return;
     };
     let (name, ink) = zone(rate, rates);

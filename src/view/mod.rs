@@ -13,6 +13,7 @@ mod pane;
 mod panel;
 mod pen;
 mod roster;
+mod shading;
 mod table;
 mod theme;
 mod worksheet;

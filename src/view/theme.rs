@@ -2,7 +2,7 @@
 
 use crate::app::{Depth, Look};
 use crate::plot::palette::{self, Rgb};
-use crate::plot::{Ink, Shape, Tone};
+use crate::plot::{Facet, Ink, Shape, Tone};
 use ratatui::style::{Color, Style};
 
 #[derive(Clone, Copy)]
@@ -36,13 +36,21 @@ impl Theme {
         }
     }
 
+    pub fn facet(self, facet: &Facet) -> Color {
+        match (self.0.depth, facet.feasible) {
+            (Depth::Indexed, true) => Color::Indexed(235 + (3.5 * (facet.height + facet.light)) as u8),
+            (Depth::Indexed, false) => Color::Indexed(16),
+            _ => self.colour(palette::facet(facet)),
+        }
+    }
+
     pub fn ink(self, ink: Ink, on_heat: bool) -> Style {
         const RUNS: [Color; 6] =
             [Color::LightBlue, Color::Red, Color::Green, Color::Magenta, Color::Cyan, Color::LightRed];
         let colour = match (self.0.depth, ink) {
-            (Depth::None, Ink::Faint | Ink::Level { .. }) => return Style::new().dim(),
+            (Depth::None, Ink::Faint | Ink::Level { .. } | Ink::Wire) => return Style::new().dim(),
             (Depth::None, _) | (Depth::Sixteen, Ink::Plain) => None,
-            (Depth::Sixteen, Ink::Faint | Ink::Level { .. }) => Some(Color::DarkGray),
+            (Depth::Sixteen, Ink::Faint | Ink::Level { .. } | Ink::Wire) => Some(Color::DarkGray),
             (Depth::Sixteen, Ink::Run(run)) => Some(RUNS[run % RUNS.len()]),
             (Depth::Sixteen, Ink::Gradient | Ink::Negative | Ink::Boundary) => Some(Color::Red),
             (Depth::Sixteen, Ink::Minimum | Ink::Batch) => Some(Color::Green),

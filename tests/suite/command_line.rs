@@ -116,6 +116,8 @@ fn a_sweep_finds_the_best_rate() {
             .iter()
             .any(|trial| trial["lr"] == 0.9 && trial["stop"] == "diverged")
     );
+    let table = crate::support::flowed(&call("sweep --from 0.8 --to 0.9 --steps 20").out);
+    assert!(table.contains("5.0000 cycling 0.9") && table.contains("diverging"), "{table}");
     assert_eq!(call("sweep --from 0.1 --to 0.3 --format csv").out.lines().count(), 4);
 }
 

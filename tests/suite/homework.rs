@@ -138,3 +138,10 @@ proptest! {
         prop_assert!(mistake(worked(&points, rate, digits.max(3), false, Some(slip))).unwrap().causes.contains(&slip));
     }
 }
+
+#[test]
+fn another_optimizer_is_suggested_only_where_it_is_a_usual_mix_up() {
+    let nesterov = "t,theta\n0,0\n1,0.95\n";
+    assert_eq!(verdict(nesterov, "")["setting"], Value::Null);
+    assert_eq!(verdict(nesterov, "--optimizer momentum")["setting"], "optimizer=nesterov");
+}

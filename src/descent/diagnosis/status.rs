@@ -1,6 +1,6 @@
 //! One word for what the latest steps have been doing.
 
-use crate::descent::{History, Plan, Row};
+use crate::descent::{History, Plan, Row, Stepper};
 use crate::message::Message;
 use crate::real::{Real, distance, dot, length};
 
@@ -34,8 +34,31 @@ impl Status {
         Self::of(plan, t, &history.measured(plan, t).take(Self::WINDOW).collect::<Vec<_>>())
     }
 
+    /// Takes a few more steps, if they are cheap, to see what the run is doing.
+    pub fn ahead(stepper: &Stepper) -> Option<Self> {
+        let (plan, t) = (stepper.plan(), stepper.row().t);
+        if plan.step_cost(t) > 1e6 || plan.tuning(t).batching.is_some() {
+            return None;
+        }
+        let (mut ahead, mut recent) = (stepper.clone(), History::default());
+        recent.push(&ahead.row());
+        while recent.len() < 10 && ahead.advance().is_ok() {
+            recent.push(&ahead.row());
+        }
+        let rows: Vec<_> = (0..recent.len())
+            .rev()
+            .filter_map(|index| Some(Row { t: t + index, ..recent.row(index)? }))
+            .collect();
+        // Near a kink only some steps turn back, so any that does is reported.
+        let statuses: Vec<Self> =
+            (0..rows.len().min(8)).map(|skipped| Self::of(plan, rows[skipped].t, &rows[skipped..])).collect();
+        let swung =
+            statuses.contains(&Self::Overshooting) && !matches!(statuses[0], Self::Cycling | Self::Diverging);
+        Some(if swung { Self::Overshooting } else { statuses[0] })
+    }
+
     /// `rows` are the latest ones that know their full loss, newest first; `t` is the present step.
-    pub fn of(plan: &Plan, t: u64, rows: &[Row]) -> Self {
+    fn of(plan: &Plan, t: u64, rows: &[Row]) -> Self {
         let tol = plan.limits.tol_or_usual().value();
         let Some(now) = rows.first() else { return Self::Sampling };
         if now.t == t && now.residual.is_some_and(|residual| residual <= tol) {

@@ -6,7 +6,7 @@ mod words;
 
 use crate::descent::constraint::Kkt;
 use crate::descent::diagnosis::{Curvature, LeastSquares, PointKind, Rates, Status};
-use crate::descent::{History, Limits, Plan, Stepper, Stop};
+use crate::descent::{Limits, Plan, Stepper, Stop};
 use crate::objective::{Evaluator, Quality};
 use crate::real::{Real, length, values};
 use std::sync::Arc;
@@ -62,7 +62,7 @@ impl Summary {
             curvature: Curvature::at(problem, &terms, &theta),
             least_squares: LeastSquares::of(problem, &terms),
             quality: problem.fit().map(|fit| fit.quality(&theta)),
-            outlook: (!resting).then(|| outlook(stepper)).flatten(),
+            outlook: (!resting).then(|| Status::ahead(stepper)).flatten(),
             plan: plan.clone(),
             stop,
             t,
@@ -87,27 +87,4 @@ impl Summary {
             _ => kind,
         }
     }
-}
-
-/// Takes a few more steps, if they are cheap, to see what the run is doing.
-fn outlook(stepper: &Stepper) -> Option<Status> {
-    let (plan, t) = (stepper.plan(), stepper.row().t);
-    if plan.step_cost(t) > 1e6 || plan.tuning(t).batching.is_some() {
-        return None;
-    }
-    let (mut ahead, mut recent) = (stepper.clone(), History::default());
-    recent.push(&ahead.row());
-    while recent.len() < 10 && ahead.advance().is_ok() {
-        recent.push(&ahead.row());
-    }
-    let rows: Vec<_> = (0..recent.len())
-        .rev()
-        .filter_map(|index| Some(crate::descent::Row { t: t + index, ..recent.row(index)? }))
-        .collect();
-    // Near a kink only some steps turn back, so any that does is reported.
-    let statuses: Vec<Status> =
-        (0..rows.len().min(8)).map(|skipped| Status::of(plan, rows[skipped].t, &rows[skipped..])).collect();
-    let swung = statuses.contains(&Status::Overshooting)
-        && !matches!(statuses[0], Status::Cycling | Status::Diverging);
-    Some(if swung { Status::Overshooting } else { statuses[0] })
 }
