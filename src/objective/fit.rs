@@ -4,7 +4,7 @@ use super::{Loss, kernel, modelled};
 use crate::data::{Dataset, Rows};
 use crate::formula::Derivatives;
 use crate::real::{Real, Traced, dot, values};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// Fractions are followed for data this small.
 const MOST_EXACT_CELLS: usize = 400;
@@ -14,7 +14,10 @@ pub struct Fit {
     pub data: Arc<Dataset>,
     pub model: Model,
     pub loss: Loss,
-    gram: OnceLock<Vec<f64>>,
+    pub(super) gram: OnceLock<Vec<f64>>,
+    /// The latest few on all the rows, each after its δ and θ. The step, the worked step and the
+    /// diagnosis all ask for the same ones.
+    pub(super) hessians: Mutex<Vec<[Vec<f64>; 2]>>,
 }
 
 #[derive(Debug)]
@@ -50,7 +53,7 @@ pub enum Quality {
 
 impl Fit {
     pub fn new(data: Arc<Dataset>, model: Model, loss: Loss) -> Self {
-        Self { data, model, loss, gram: OnceLock::new() }
+        Self { data, model, loss, gram: OnceLock::new(), hessians: Mutex::default() }
     }
 
     pub fn is_linear(&self) -> bool {
@@ -61,7 +64,7 @@ impl Fit {
         matches!(self.model, Model::Linear { intercept: true })
     }
 
-    fn derivatives(&self) -> Option<&Derivatives> {
+    pub(super) fn derivatives(&self) -> Option<&Derivatives> {
         match &self.model {
             Model::Formula { derivatives, .. } => Some(derivatives),
             Model::Linear { .. } => None,
@@ -118,7 +121,7 @@ impl Fit {
         Share { prediction, loss, slope, partials }
     }
 
-    fn inputs<R: Real>(&self, theta: &[R], x: &[f64]) -> Vec<R> {
+    pub(super) fn inputs<R: Real>(&self, theta: &[R], x: &[f64]) -> Vec<R> {
         theta.iter().copied().chain(x.iter().map(|x| R::of(*x))).collect()
     }
 
@@ -135,63 +138,6 @@ impl Fit {
             sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum = *sum + term);
         }
         sums.into_iter().map(|sum| sum / R::of(self.loss.divisor(rows.len()))).collect()
-    }
-
-    /// Adds Σ ℓ″·∇h∇hᵀ + ℓ′·∇²h over `rows`.
-    pub(super) fn add_row_hessians<R: Real>(&self, delta: R, theta: &[R], rows: Rows, hessian: &mut [R]) {
-        for (x, y) in rows.iter() {
-            let Share { prediction, slope, partials, .. } = self.share(delta, theta, x, y);
-            let curvature = self.loss.curvature(prediction, R::of(y), delta);
-            for (line, a) in hessian.chunks_mut(theta.len()).zip(&partials) {
-                line.iter_mut().zip(&partials).for_each(|(entry, b)| *entry = *entry + curvature * *a * *b);
-            }
-            if let Some(model) = self.derivatives().filter(|_| !self.is_linear_in_parameters()) {
-                model.add_hessian(&self.inputs(theta, x), slope, hessian);
-            }
-        }
-    }
-
-    /// The Hessian of the summed loss.
-    pub(super) fn summed_hessian(&self, delta: f64, theta: &[f64], rows: Rows) -> Vec<f64> {
-        let most = self.loss.most_curvature();
-        if let Some(model) = self.derivatives() {
-            self.symmetric(theta.len(), rows, |rows, matrix| {
-                modelled::hessian(model, self.loss, delta, theta, rows, matrix)
-            })
-        } else if most == 0.0 {
-            vec![0.0; theta.len().pow(2)]
-        } else if self.loss.is_squared() && std::ptr::eq(rows.y, self.data.rows().y) {
-            self.gram().iter().map(|entry| most * entry).collect()
-        } else {
-            self.symmetric(theta.len(), rows, |rows, matrix| {
-                kernel::outer_products(theta, rows, |p, y| self.loss.curvature(p, y, delta), matrix)
-            })
-        }
-    }
-
-    /// XᵀX of a linear model, with a column of ones for the intercept.
-    pub fn gram(&self) -> &[f64] {
-        // Computed outside the lock: a thread that waits in rayon may pick up work that asks again.
-        self.gram.get().unwrap_or_else(|| {
-            let origin = vec![0.0; self.data.width() + usize::from(self.has_intercept())];
-            let gram = self.symmetric(origin.len(), self.data.rows(), |rows, matrix| {
-                kernel::outer_products(&origin, rows, |_, _| 1.0, matrix)
-            });
-            self.gram.get_or_init(|| gram)
-        })
-    }
-
-    /// A sum over rows, of which `add` works out the lower triangle.
-    fn symmetric(&self, size: usize, rows: Rows, add: impl Fn(Rows, &mut [f64]) + Sync) -> Vec<f64> {
-        let mut matrix = vec![0.0; size * size];
-        kernel::summed(rows, self.cost_of_row() * size as f64, &mut matrix, |rows, matrix| {
-            add(rows, matrix);
-            0.0
-        });
-        for row in 0..size {
-            (0..row).for_each(|column| matrix[column * size + row] = matrix[row * size + column]);
-        }
-        matrix
     }
 
     /// h(x; θ) as a function of the features.

@@ -117,34 +117,44 @@ pub fn predict(block: Rows, theta: &[f64], predictions: &mut [f64; BLOCK]) {
     }
 }
 
-/// Adds Σ factor·(x, 1) over the rows of a block to `total`, which may stop short of the 1.
+/// Adds Σ factor·(x, 1) over the rows of a block to each total, which may stop short of the 1. The
+/// totals are equally long, and each has its own factors.
 #[inline(always)]
-pub fn accumulate(block: Rows, factors: &[f64; BLOCK], total: &mut [f64]) {
-    let (weights, intercept) = total.split_at_mut(block.width.min(total.len()));
-    let done = accumulate_columns::<16>(block, factors, weights, 0);
-    let done = accumulate_columns::<4>(block, factors, weights, done);
-    accumulate_columns::<1>(block, factors, weights, done);
-    if let [entry] = intercept {
-        *entry += sum(&factors[..block.len()]);
+fn accumulate<const TOTALS: usize>(
+    block: Rows,
+    factors: &[[f64; BLOCK]; TOTALS],
+    mut totals: [&mut [f64]; TOTALS],
+) {
+    let done = accumulate_columns::<TOTALS, 16>(block, factors, &mut totals, 0);
+    let done = accumulate_columns::<TOTALS, 4>(block, factors, &mut totals, done);
+    accumulate_columns::<TOTALS, 1>(block, factors, &mut totals, done);
+    for (total, factors) in totals.into_iter().zip(factors) {
+        total.get_mut(block.width).into_iter().for_each(|entry| *entry += sum(&factors[..block.len()]));
     }
 }
 
 /// Takes the columns from `first` on, `WIDTH` at a time, so that their sums stay in registers. Returns
 /// the first column that is left.
 #[inline(always)]
-fn accumulate_columns<const WIDTH: usize>(
+fn accumulate_columns<const TOTALS: usize, const WIDTH: usize>(
     block: Rows,
-    factors: &[f64; BLOCK],
-    total: &mut [f64],
+    factors: &[[f64; BLOCK]; TOTALS],
+    totals: &mut [&mut [f64]; TOTALS],
     mut first: usize,
 ) -> usize {
-    for entries in total[first..].as_chunks_mut::<WIDTH>().0 {
-        let mut sums = *entries;
-        for (index, factor) in factors.iter().enumerate().take(block.len()) {
-            let cells = &block.x[index * block.width + first..][..WIDTH];
-            sums = std::array::from_fn(|lane| sums[lane] + factor * cells[lane]);
+    while first + WIDTH <= block.width.min(totals[0].len()) {
+        let mut sums = [[0.0; WIDTH]; TOTALS];
+        sums.iter_mut()
+            .zip(&*totals)
+            .for_each(|(sums, total)| sums.copy_from_slice(&total[first..][..WIDTH]));
+        for row in 0..block.len().min(BLOCK) {
+            let cells = &block.x[row * block.width + first..][..WIDTH];
+            for (sums, factors) in sums.iter_mut().zip(factors) {
+                *sums = std::array::from_fn(|lane| sums[lane] + factors[row] * cells[lane]);
+            }
         }
-        (*entries, first) = (sums, first + WIDTH);
+        totals.iter_mut().zip(&sums).for_each(|(total, sums)| total[first..][..WIDTH].copy_from_slice(sums));
+        first += WIDTH;
     }
     first
 }
@@ -156,7 +166,7 @@ pub fn linear(loss: Loss, delta: f64, theta: &[f64], rows: Rows, gradient: &mut 
         for block in rows.blocks(BLOCK) {
             predict(block, theta, &mut slopes);
             total += losses(loss, delta, &mut slopes, block.y);
-            accumulate(block, &slopes, gradient);
+            accumulate(block, std::array::from_ref(&slopes), [gradient]);
         }
         total
     })
@@ -176,18 +186,42 @@ pub fn linear_row(loss: Loss, delta: f64, theta: &[f64], x: &[f64], y: f64, grad
 /// Adds Σ weight(p, y)·(x, 1)(x, 1)ᵀ to the lower triangle of `matrix`.
 pub fn outer_products(theta: &[f64], rows: Rows, weight: impl Fn(f64, f64) -> f64, matrix: &mut [f64]) {
     vectorised!({
-        let (mut weights, mut factors) = ([0.0; BLOCK], [0.0; BLOCK]);
+        let (mut weights, size) = ([0.0; BLOCK], theta.len());
         for block in rows.blocks(BLOCK) {
             predict(block, theta, &mut weights);
             weights.iter_mut().zip(block.y).for_each(|(p, y)| *p = weight(*p, *y));
-            for (column, line) in matrix.chunks_exact_mut(theta.len()).enumerate() {
-                for ((factor, weight), row) in
-                    factors.iter_mut().zip(&weights).zip(block.x.chunks_exact(block.width))
-                {
-                    *factor = weight * row.get(column).unwrap_or(&1.0);
-                }
-                accumulate(block, &factors, &mut line[..=column]);
+            for first in (0..size / 4 * 4).step_by(4) {
+                add_lines::<4>(block, &weights, first, size, matrix);
+            }
+            for first in size / 4 * 4..size {
+                add_lines::<1>(block, &weights, first, size, matrix);
             }
         }
     });
+}
+
+/// Several lines of the matrix share each load of the data. They run a little past the diagonal, to
+/// end on a whole vector.
+#[inline(always)]
+fn add_lines<const LINES: usize>(
+    block: Rows,
+    weights: &[f64; BLOCK],
+    first: usize,
+    size: usize,
+    matrix: &mut [f64],
+) {
+    let mut factors = [*weights; LINES];
+    for (factors, column) in factors.iter_mut().zip(first..block.width) {
+        factors
+            .iter_mut()
+            .zip(block.x.chunks_exact(block.width))
+            .for_each(|(factor, row)| *factor *= row[column]);
+    }
+    let (mut lines, length) =
+        (matrix[first * size..].chunks_exact_mut(size), (first + LINES).next_multiple_of(16).min(size));
+    accumulate(
+        block,
+        &factors,
+        std::array::from_fn(|_| lines.next().map_or(&mut [][..], |line| &mut line[..length])),
+    );
 }

@@ -2,6 +2,7 @@
 
 mod evaluator;
 mod fit;
+mod hessian;
 mod kernel;
 mod loss;
 mod modelled;
