@@ -1,4 +1,4 @@
-//! Times the engine on one CSV file, for `peers.py` to set beside other tools. Prints one JSON object:
+//! Times the engine on CSV files, for `peers.py` to set beside other tools. Prints one JSON object:
 //! for each piece of work, its least time in milliseconds and an answer to compare.
 
 use gradus::descent::Stepper;
@@ -65,18 +65,17 @@ fn landscape(data: &Setup) -> Value {
     })
 }
 
+fn last_features(path: &str) -> Option<Vec<f64>> {
+    let scene = scene(&loaded(path), "lr=0.1");
+    let data = &scene.problem_of(0).fit()?.data;
+    Some(data.rows().features(data.len() - 1).to_vec())
+}
+
 fn main() {
     let paths: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
-    let [large, small] = &paths[..] else { return eprintln!("run by benches/peers.py") };
+    let [small, large, others @ ..] = &paths[..] else { return eprintln!("run by benches/peers.py") };
     let data = loaded(large);
-    let read = || {
-        scene(&loaded(large), "lr=0.1")
-            .problem_of(0)
-            .fit()
-            .map(|fit| fit.data.rows().features(fit.data.len() - 1).to_vec())
-    };
-    let results = json!({
-        "read": timed(1.0, || read().unwrap_or_default()),
+    let mut results = json!({
         "half-mse": descent(&data, "lr=0.1 steps=20", 20.0),
         "hinge": descent(&data, "loss=hinge lr=0.1 steps=20", 20.0),
         "logistic": descent(&data, "loss=logistic lr=0.1 steps=20", 20.0),
@@ -84,5 +83,8 @@ fn main() {
         "batches": descent(&data, "loss=hinge lr=0.01 batch=64 epochs=1", 1.0),
         "landscape": landscape(&loaded(small)),
     });
+    for path in [large].into_iter().chain(others) {
+        results[path] = timed(1.0, || last_features(path).unwrap_or_default());
+    }
     println!("{results}");
 }

@@ -98,6 +98,21 @@ def adam() -> Any:
     return jax.jit(lambda state: jax.lax.fori_loop(1, 1_000_001, one, state))(start)[0]
 
 
+def forms(table: pl.DataFrame) -> dict[str, tuple[pl.DataFrame, dict[str, Any]]]:
+    """The table to read, and others as people save them, each with the options that polars needs."""
+    words = [pl.format("row {}", pl.int_range(ROWS)).alias("name"), pl.lit("Bogotá, D.C.").alias("city")]
+    return {
+        "read": (table, {}),
+        "commas": (table, {"separator": ";", "decimal_comma": True}),
+        "17-digits": (table.head(ROWS // 2) / 7, {}),
+        "words": (table.select(*words, "x1", "x2", "x3", "x4", "x5", "y"), {}),
+    }
+
+
+def last_features(path: str, options: dict[str, Any]) -> Any:
+    return [cell for cell in pl.read_csv(path, **options).row(-1)[:-1] if isinstance(cell, float)]
+
+
 def output(*command: str) -> Any:
     return json.loads(subprocess.run(command, cwd=ROOT, check=True, capture_output=True).stdout)
 
@@ -123,13 +138,16 @@ def main() -> None:
     x = random.normal(size=(ROWS, FEATURES)).round(6)
     y = np.sign(x @ random.normal(size=FEATURES) + random.normal(size=ROWS))
     with tempfile.TemporaryDirectory() as folder:
-        large, small = f"{folder}/large.csv", f"{folder}/small.csv"
         table = pl.DataFrame({**{f"x{index + 1}": x[:, index] for index in range(FEATURES)}, "y": y})
-        table.write_csv(large)
-        table.head(10_000).write_csv(small)
-        engine = output("cargo", "bench", "--quiet", "--bench", "engine", "--", large, small)
-        own = {work: (result["ms"], np.array(result["answer"])) for work, result in engine.items()}
-        report("read", own["read"], {"polars": timed(lambda: pl.read_csv(large).row(-1)[:-1])}, 0)
+        table.head(10_000).write_csv(f"{folder}/small")
+        files = forms(table)
+        for name, (content, options) in files.items():
+            content.write_csv(f"{folder}/{name}", **options)
+        paths = [f"{folder}/{name}" for name in ["small", *files]]
+        engine = output("cargo", "bench", "--quiet", "--bench", "engine", "--", *paths)
+        own = {Path(work).name: (done["ms"], np.array(done["answer"])) for work, done in engine.items()}
+        for name, (_, options) in files.items():
+            report(name, own[name], {"polars": timed(partial(last_features, f"{folder}/{name}", options))}, 0)
     on_jax = jnp.asarray(x), jnp.asarray(y)
     for loss in SLOPES:
         peers = {

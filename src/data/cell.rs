@@ -42,29 +42,42 @@ pub fn classify(cell: &[u8]) -> (Kind, f64) {
 /// A number with nothing around it but padding or quotes.
 #[inline(always)]
 pub fn bare_number(cell: &[u8]) -> Option<(Kind, f64)> {
+    /// Past this length the general parser, which takes eight digits at a time, is the quicker.
+    const SHORT: usize = 12;
     #[inline(never)]
     fn padded_or_long(field: &[u8]) -> Option<(Kind, f64)> {
         let cell =
             if let [b'"', inside @ .., b'"'] = field.trim_ascii() { inside } else { field.trim_ascii() };
-        (cell.len() < field.len()).then(|| short_decimal(cell)).flatten().or_else(|| {
-            let value = fast_float2::parse::<f64, _>(cell).ok().filter(|value| value.is_finite())?;
-            let has_point =
-                cell.iter().find(|byte| !matches!(byte, b'0'..=b'9' | b'-' | b'+')) == Some(&b'.');
-            Some((if has_point { Kind::Point } else { Kind::Plain }, value))
-        })
+        let padded = cell.len() < field.len() && cell.len() <= SHORT;
+        let short = || signed(cell, short_decimal);
+        padded.then(short).flatten().or_else(|| signed(cell, with_point)).or_else(short)
     }
-    short_decimal(cell).or_else(|| padded_or_long(cell))
+    (cell.len() <= SHORT).then(|| signed(cell, short_decimal)).flatten().or_else(|| padded_or_long(cell))
+}
+
+/// No branch on the sign: it is the one thing about a column that the processor cannot guess.
+#[inline(always)]
+fn signed(cell: &[u8], read: impl Fn(&[u8]) -> Option<(Kind, f64)>) -> Option<(Kind, f64)> {
+    let negative = *cell.first()? == b'-';
+    let (kind, size) = read(&cell[usize::from(negative)..])?;
+    Some((kind, f64::from_bits(size.to_bits() | u64::from(negative) << 63)))
+}
+
+#[inline(always)]
+fn with_point(text: &[u8]) -> Option<(Kind, f64)> {
+    text.first().filter(|first| first.is_ascii_digit())?;
+    let value = fast_float2::parse::<f64, _>(text).ok().filter(|value| value.is_finite())?;
+    let has_point = text.iter().find(|byte| !byte.is_ascii_digit()) == Some(&b'.');
+    Some((if has_point { Kind::Point } else { Kind::Plain }, value))
 }
 
 /// Digits with at most one mark of either kind. They and the power of ten are both exact as floats, so
 /// their quotient is correctly rounded.
 #[inline(always)]
-fn short_decimal(cell: &[u8]) -> Option<(Kind, f64)> {
+fn short_decimal(text: &[u8]) -> Option<(Kind, f64)> {
     const TENS: [f64; 17] =
         [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16];
-    // No branch on the sign: it is the one thing about a column that the processor cannot guess.
-    let negative = *cell.first()? == b'-';
-    let (text, mut digits) = (&cell[usize::from(negative)..], 0i64);
+    let mut digits = 0i64;
     if !(1..=TENS.len()).contains(&text.len()) {
         return None;
     }
@@ -87,8 +100,7 @@ fn short_decimal(cell: &[u8]) -> Option<(Kind, f64)> {
         }
         _ => return None,
     };
-    let size = digits as f64 / TENS[decimals];
-    (digits < 1 << 53).then(|| (kind, f64::from_bits(size.to_bits() | u64::from(negative) << 63)))
+    (digits < 1 << 53).then(|| (kind, digits as f64 / TENS[decimals]))
 }
 
 /// A field as text, without its padding and quotes.

@@ -41,8 +41,12 @@ pub fn watch(post: Post) -> std::io::Result<()> {
     // waits for a hang-up alone.
     std::thread::spawn(move || {
         let out = std::io::stdout();
-        while poll(&mut [PollFd::new(&out, PollFlags::empty())], None) == Err(rustix::io::Errno::INTR) {}
-        end(SIGHUP, &post);
+        let mut watched = [PollFd::new(&out, PollFlags::empty())];
+        while poll(&mut watched, None) == Err(rustix::io::Errno::INTR) {}
+        // macOS answers at once that some terminals cannot be polled, which is no hang-up.
+        if watched[0].revents().intersects(PollFlags::HUP | PollFlags::ERR) {
+            end(SIGHUP, &post);
+        }
     });
     Ok(())
 }
