@@ -44,6 +44,7 @@ setting-not-hyper = { $name } is not a hyperparameter, so it cannot change here.
 at-form = takes a step and its changes, such as "5:lr=0.01", not "{ $text }".
 setup-no-problem = give a problem: function, points, data or generate.
 setup-too-many-runs = vs: at most { $limit } runs can go at once.
+setup-two-targets = one run would predict { $first } and another { $second }. Name the column with --target.
 setup-two-sources = give { $first } or { $second }, not both.
 example-unknown = there is no example "{ $name }"; gradus list shows them all.
 too-many-parameters = this problem has { $count } parameters, and the limit is { $limit }.
@@ -187,6 +188,8 @@ data-note = Predicting { $target } from { $features }, on { $rows } { $rows ->
     }
 data-place = line { $line }, column { $column }
 data-not-a-number = "{ $text }" is not a number.
+data-no-header = No header was found, so the first row is data.
+data-read-as-decimal = { $text } is read as { $value }; if the point marks thousands, add --decimal comma.
 data-ambiguous = "{ $text }" could be { $small } or { $large }. Say which mark is the decimal one, with --decimal comma|point.
 data-stray-comma = "{ $text }" has a decimal comma, but this column is read with decimal points. Correct it, or see --decimal.
 data-stray-point = "{ $text }" has a decimal point, but this column is read with decimal commas. Correct it, or see --decimal.
@@ -249,7 +252,7 @@ describe-standardized = features standardized
 describe-change = from t = { $t }: { $tuning }
 explain-row = row
 explain-extra-terms = Added: { $terms } = { $loss }, with gradient { $slope }
-explain-penalty = g and h are each constraint's excess; their gradient is μ·excess·∇excess.
+explain-penalty = A constraint's excess is g (or h, for =); its penalty pulls by μ·excess·∇excess.
 explain-many-rows = The gradient gathers each row's error times ∂h/∂θ; there are too many rows to list.
 explain-unlisted = The sums include { $rows } more { $rows ->
         [1] row
@@ -296,6 +299,7 @@ summary-stalled = Stalled after { $steps } { $steps ->
         [1] step
        *[other] steps
     }: the line search or the projection finds no way on.
+summary-all-rows = That is over all the rows; the table's { $symbol } and gradient are each batch's.
 summary-place = At { $point }: { $symbol } = { $loss }, { $slope } = { $residual }.
 summary-cycling = The run cycles: it keeps returning to the same points.
 summary-kkt = KKT residual
@@ -328,6 +332,9 @@ advice-momentum = Not converged, κ = { $condition }: in such a ravine, try --op
 advice-noise = At a constant rate, batches keep the run moving: try --schedule inverse or --optimizer svrg.
 advice-kinks = At a kink the gradient does not shrink, so a constant rate never settles: try --schedule inverse.
 advice-on-a-kink = On a kink the gradient does not shrink, so tol may never be met: judge the run by its loss.
+advice-arrives = It is still swinging, but settles: it converges at step { $steps }.
+advice-faded = The rate has decayed to { $rate } before the run arrived: begin with a higher --lr, or decay it more slowly.
+advice-leapt = A long first step can land on a plateau: try --line-search exact, or another --start.
 advice-decay = The run keeps swinging: lower --lr, or let it decay with --schedule inverse.
 advice-separable = The classes can be told apart perfectly, so the weights would grow for ever: try --l2 0.01.
 advice-other-start = Try another --start to see where else the run can go.
@@ -364,6 +371,11 @@ cause-sign = A sign is reversed: descent steps against the gradient.
 cause-sequential-update = One parameter was updated before the other's gradient was taken. Update all at once.
 cause-no-bias-correction = Adam's bias correction, the division by 1 − β^k, is missing.
 cause-arithmetic = None of the usual slips gives that number, so look at the arithmetic.
+check-blank = { $cells } { $cells ->
+        [1] cell is
+       *[other] cells are
+    } still blank.
+check-untouched = only the start is filled in.
 check-empty = there are no numbers to check.
 check-no-header = the table needs a first line that names its columns, from { $columns }.
 check-unknown-column = "{ $name }" is not a column of this problem, which has { $columns }.
@@ -583,6 +595,7 @@ lesson-try-again = Enter tries again; t gives a hint.
 lesson-goal-met = Done.
 lesson-go-on = Enter goes on.
 lesson-see-rule = The rule is at the foot of the screen, and e writes it all out.
+lesson-then = { $first } and then { $second }
 lesson-solution = One way: type { $lines }
 lesson-finished = That was the last page. o opens the examples.
 lesson-unknown = there is no lesson "{ $name }"; gradus list shows them all.
@@ -595,6 +608,7 @@ lesson-empty-goal = a goal needs at least one condition.
 class-following = You see the teacher's run. Step or tune to get a copy of your own.
 class-own = You see your own copy. f follows the teacher.
 class-assigned = The teacher handed you this scene to work on.
+class-following-shown = You see { $name }'s run, which the teacher is showing.
 class-recalled = The teacher called everyone back. f returns to your copy.
 class-handed-out = Everyone now has a copy of this scene.
 class-called-back = Everyone follows you again; their copies are kept.

@@ -44,6 +44,7 @@ setting-not-hyper = { $name } no es un hiperparámetro, así que no puede cambia
 at-form = admite un paso y sus cambios, como "5:lr=0.01", no "{ $text }".
 setup-no-problem = indica un problema: function, points, data o generate.
 setup-too-many-runs = vs: puede haber como máximo { $limit } ejecuciones a la vez.
+setup-two-targets = una ejecución predeciría { $first } y otra { $second }. Indica la columna con --target.
 setup-two-sources = indica { $first } o { $second }, no ambos.
 example-unknown = no existe el ejemplo "{ $name }"; gradus list los muestra todos.
 too-many-parameters = este problema tiene { $count } parámetros, y el límite es { $limit }.
@@ -187,6 +188,8 @@ data-note = Se predice { $target } a partir de { $features }, con { $rows } { $r
     }
 data-place = línea { $line }, columna { $column }
 data-not-a-number = "{ $text }" no es un número.
+data-no-header = No se halló encabezado, así que la primera fila son datos.
+data-read-as-decimal = { $text } se lee como { $value }; si el punto marca miles, agrega --decimal comma.
 data-ambiguous = "{ $text }" puede ser { $small } o { $large }. Indica el separador decimal con --decimal comma|point.
 data-stray-comma = "{ $text }" lleva coma decimal, pero esta columna se lee con punto. Corrígelo, o consulta --decimal.
 data-stray-point = "{ $text }" lleva punto decimal, pero esta columna se lee con coma. Corrígelo, o consulta --decimal.
@@ -249,7 +252,7 @@ describe-standardized = variables estandarizadas
 describe-change = desde t = { $t }: { $tuning }
 explain-row = fila
 explain-extra-terms = Se suma: { $terms } = { $loss }, con gradiente { $slope }
-explain-penalty = g y h son el exceso de cada restricción; su gradiente es μ·exceso·∇exceso.
+explain-penalty = El exceso de una restricción es g (o h, con =); su penalización tira con μ·exceso·∇exceso.
 explain-many-rows = El gradiente reúne el error de cada fila por ∂h/∂θ; son demasiadas filas para listarlas.
 explain-unlisted = Las sumas incluyen { $rows } { $rows ->
         [1] fila
@@ -296,6 +299,7 @@ summary-stalled = Se atascó tras { $steps } { $steps ->
         [1] paso
        *[other] pasos
     }: la búsqueda lineal o la proyección no avanza.
+summary-all-rows = Eso es con todas las filas; en la tabla, { $symbol } y el gradiente son los de cada lote.
 summary-place = En { $point }: { $symbol } = { $loss }, { $slope } = { $residual }.
 summary-cycling = La ejecución está en ciclo: vuelve una y otra vez a los mismos puntos.
 summary-kkt = residuo KKT
@@ -328,6 +332,9 @@ advice-momentum = No convergió, κ = { $condition }: en un barranco así, prueb
 advice-noise = Con tasa constante, los lotes no la dejan asentarse: prueba --schedule inverse u --optimizer svrg.
 advice-kinks = En un pico el gradiente no se achica, y una tasa constante nunca se asienta: prueba --schedule inverse.
 advice-on-a-kink = En un pico el gradiente no se achica, y quizá nunca se alcance tol: juzga por la pérdida.
+advice-arrives = Aún oscila, pero se asienta: converge en el paso { $steps }.
+advice-faded = La tasa decayó a { $rate } antes de llegar: empieza con un --lr mayor, o hazla decaer más despacio.
+advice-leapt = Un primer paso largo puede caer en una meseta: prueba --line-search exact, u otro --start.
 advice-decay = La ejecución sigue oscilando: baja --lr, o hazla decaer con --schedule inverse.
 advice-separable = Las clases se separan perfectamente, y los pesos crecerían sin fin: prueba --l2 0.01.
 advice-other-start = Prueba otro --start para ver adónde más puede llegar.
@@ -364,6 +371,11 @@ cause-sign = Hay un signo al revés: el descenso va contra el gradiente.
 cause-sequential-update = Un parámetro se actualizó antes de calcular el gradiente del otro. Actualiza todos a la vez.
 cause-no-bias-correction = Falta la corrección de sesgo de Adam, la división entre 1 − β^k.
 cause-arithmetic = Ningún descuido habitual da ese número; revisa las cuentas.
+check-blank = { $cells ->
+        [1] Queda
+       *[other] Quedan
+    } { $cells } en blanco.
+check-untouched = solo está escrito el punto inicial.
 check-empty = no hay números que revisar.
 check-no-header = la tabla necesita una primera línea con los nombres de las columnas, de entre { $columns }.
 check-unknown-column = "{ $name }" no es una columna de este problema, que tiene { $columns }.
@@ -583,6 +595,7 @@ lesson-try-again = Enter para otro intento; t da una pista.
 lesson-goal-met = Logrado.
 lesson-go-on = Enter para seguir.
 lesson-see-rule = La regla está al pie de la pantalla, y e la desarrolla entera.
+lesson-then = { $first } y luego { $second }
 lesson-solution = Una manera: escribe { $lines }
 lesson-finished = Esa fue la última página. o abre los ejemplos.
 lesson-unknown = no existe la lección "{ $name }"; gradus list las muestra todas.
@@ -595,6 +608,7 @@ lesson-empty-goal = una meta necesita al menos una condición.
 class-following = Ves la ejecución del docente. Avanza o ajusta para tener tu propia copia.
 class-own = Ves tu propia copia. f sigue al docente.
 class-assigned = El docente te entregó esta escena para trabajar.
+class-following-shown = Ves la ejecución de { $name }, que muestra el docente.
 class-recalled = El docente llamó a todos. f vuelve a tu copia.
 class-handed-out = Todos tienen ahora una copia de esta escena.
 class-called-back = Todos te siguen otra vez; sus copias se conservan.

@@ -44,6 +44,7 @@ setting-not-hyper = { $name } não é um hiperparâmetro, então não pode mudar
 at-form = aceita um passo e suas mudanças, como "5:lr=0.01", não "{ $text }".
 setup-no-problem = indique um problema: function, points, data ou generate.
 setup-too-many-runs = vs: pode haver no máximo { $limit } execuções ao mesmo tempo.
+setup-two-targets = uma execução preveria { $first } e outra { $second }. Indique a coluna com --target.
 setup-two-sources = indique { $first } ou { $second }, não os dois.
 example-unknown = não existe o exemplo "{ $name }"; gradus list mostra todos.
 too-many-parameters = este problema tem { $count } parâmetros, e o limite é { $limit }.
@@ -187,6 +188,8 @@ data-note = Prevendo { $target } a partir de { $features }, com { $rows } { $row
     }
 data-place = linha { $line }, coluna { $column }
 data-not-a-number = "{ $text }" não é um número.
+data-no-header = Não há cabeçalho, então a primeira linha são dados.
+data-read-as-decimal = { $text } é lido como { $value }; se o ponto marca milhares, acrescente --decimal comma.
 data-ambiguous = "{ $text }" pode ser { $small } ou { $large }. Indique o separador decimal com --decimal comma|point.
 data-stray-comma = "{ $text }" tem vírgula decimal, mas esta coluna é lida com ponto. Corrija, ou veja --decimal.
 data-stray-point = "{ $text }" tem ponto decimal, mas esta coluna é lida com vírgula. Corrija, ou veja --decimal.
@@ -249,7 +252,7 @@ describe-standardized = atributos padronizados
 describe-change = a partir de t = { $t }: { $tuning }
 explain-row = linha
 explain-extra-terms = Soma-se: { $terms } = { $loss }, com gradiente { $slope }
-explain-penalty = g e h são o excesso de cada restrição; seu gradiente é μ·excesso·∇excesso.
+explain-penalty = O excesso de uma restrição é g (ou h, com =); sua penalidade puxa com μ·excesso·∇excesso.
 explain-many-rows = O gradiente reúne o erro de cada linha vezes ∂h/∂θ; são linhas demais para listar.
 explain-unlisted = As somas incluem mais { $rows } { $rows ->
         [1] linha
@@ -296,6 +299,7 @@ summary-stalled = Travou depois de { $steps } { $steps ->
         [1] passo
        *[other] passos
     }: a busca em linha ou a projeção não avança.
+summary-all-rows = Isso é com todas as linhas; na tabela, { $symbol } e o gradiente são os de cada lote.
 summary-place = Em { $point }: { $symbol } = { $loss }, { $slope } = { $residual }.
 summary-cycling = A execução está em ciclo: volta sempre aos mesmos pontos.
 summary-kkt = resíduo KKT
@@ -328,6 +332,9 @@ advice-momentum = Não convergiu, κ = { $condition }: num vale estreito assim, 
 advice-noise = Com taxa constante, os lotes não a deixam assentar: tente --schedule inverse ou --optimizer svrg.
 advice-kinks = Num bico o gradiente não diminui, e uma taxa constante nunca assenta: tente --schedule inverse.
 advice-on-a-kink = Num bico o gradiente não diminui, e talvez tol nunca seja atingida: julgue pela perda.
+advice-arrives = Ainda oscila, mas se assenta: converge no passo { $steps }.
+advice-faded = A taxa decaiu para { $rate } antes de chegar: comece com um --lr maior, ou faça-a decair mais devagar.
+advice-leapt = Um primeiro passo longo pode cair num platô: tente --line-search exact, ou outro --start.
 advice-decay = A execução continua oscilando: diminua --lr, ou faça-a decair com --schedule inverse.
 advice-separable = As classes se separam perfeitamente, e os pesos cresceriam sem fim: tente --l2 0.01.
 advice-other-start = Tente outro --start para ver aonde mais ela pode chegar.
@@ -364,6 +371,11 @@ cause-sign = Há um sinal trocado: a descida vai contra o gradiente.
 cause-sequential-update = Um parâmetro foi atualizado antes de calcular o gradiente do outro. Atualize todos de uma vez.
 cause-no-bias-correction = Falta a correção de viés do Adam, a divisão por 1 − β^k.
 cause-arithmetic = Nenhum deslize comum dá esse número; confira as contas.
+check-blank = { $cells ->
+        [1] Resta
+       *[other] Restam
+    } { $cells } em branco.
+check-untouched = só o ponto inicial está preenchido.
 check-empty = não há números para conferir.
 check-no-header = a tabela precisa de uma primeira linha com os nomes das colunas, dentre { $columns }.
 check-unknown-column = "{ $name }" não é uma coluna deste problema, que tem { $columns }.
@@ -583,6 +595,7 @@ lesson-try-again = Enter tenta de novo; t dá uma dica.
 lesson-goal-met = Conseguiu.
 lesson-go-on = Enter para seguir.
 lesson-see-rule = A regra está no pé da tela, e a tecla e a desenvolve toda.
+lesson-then = { $first } e depois { $second }
 lesson-solution = Um jeito: digite { $lines }
 lesson-finished = Essa foi a última página. o abre os exemplos.
 lesson-unknown = não existe a lição "{ $name }"; gradus list mostra todas.
@@ -595,6 +608,7 @@ lesson-empty-goal = uma meta precisa de pelo menos uma condição.
 class-following = Você vê a execução do professor. Avance ou ajuste para ter sua própria cópia.
 class-own = Você vê sua própria cópia. f segue o professor.
 class-assigned = O professor entregou esta cena para você trabalhar.
+class-following-shown = Você vê a execução de { $name }, que o professor mostra.
 class-recalled = O professor chamou todos. f volta à sua cópia.
 class-handed-out = Todos agora têm uma cópia desta cena.
 class-called-back = Todos seguem você de novo; as cópias ficam guardadas.

@@ -98,9 +98,11 @@ impl App {
     pub(super) fn give_hint(&mut self) {
         let Some(course) = self.course.as_mut().filter(|course| !course.done) else { return };
         let way = match &course.page().task {
-            Task::Reach { solution, .. } => solution.first().map(|_| {
-                msg!("lesson-solution", lines = Message::list(solution.iter().map(|line| format!(":{line}"))))
-            }),
+            Task::Reach { solution, .. } => {
+                let lines = solution.iter().map(|line| Message::from(format!(":{line}")));
+                let lines = lines.reduce(|first, second| msg!("lesson-then", first = first, second = second));
+                lines.map(|lines| msg!("lesson-solution", lines = lines))
+            }
             _ => Some(msg!("lesson-see-rule")),
         };
         let hints: Vec<Message> = course.page().hint.clone().into_iter().chain(way).collect();

@@ -51,7 +51,9 @@ impl App {
         if entries.iter().any(|entry| entry.setting == EXAMPLE) {
             return self.open_setup(Setup::gather(None, entries)?);
         }
-        let (old, run) = (self.session.scene.clone(), self.session.focus);
+        // What comes with a new problem is meant for all its runs.
+        let (old, run) =
+            (self.session.scene.clone(), if touches(&[Scope::Source]) { 0 } else { self.session.focus });
         let (mut setup, mut t) = (old.setup.clone(), self.session.edit_step());
         let restarts = touches(&[Scope::Source, Scope::Problem, Scope::Variant]);
         if restarts {
@@ -137,7 +139,9 @@ impl App {
         let (old, new) = (self.session.scene.clone(), scene.problem_of(0));
         let (same_problem, same_names) =
             (Arc::ptr_eq(old.problem_of(0), new), old.problem_of(0).names == new.names);
+        let playing = self.session.playing && !new_source;
         self.session.restart_with(scene)?;
+        self.session.set_playing(playing);
         self.session.framing = self.session.scene.plans.clone();
         if !same_problem {
             self.session.forget_ghosts();

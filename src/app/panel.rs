@@ -4,7 +4,7 @@ use super::Session;
 use crate::descent::Schedule;
 use crate::message::number::{self, round_neighbour};
 use crate::objective::Loss;
-use crate::real::Real;
+use crate::real::{Precision, Real};
 use crate::setting::{Kind, Range, Setting, Value};
 use crate::setup::Entry;
 use crate::setup::table::*;
@@ -46,9 +46,14 @@ pub fn value(session: &Session, setting: &'static Setting, t: u64) -> String {
         "horizon" => {
             tuning.schedule.as_ref().and_then(|schedule| schedule.horizon).map(|horizon| horizon.to_string())
         }
-        "start" => {
-            Some(plan.start.iter().take(12).map(|entry| entry.shown(false)).collect::<Vec<_>>().join("; "))
-        }
+        "start" => Some(
+            plan.start
+                .iter()
+                .take(12)
+                .map(|entry| entry.shown(Precision::USUAL))
+                .collect::<Vec<_>>()
+                .join("; "),
+        ),
         _ => None,
     };
     let given = || session.scene.setup.entry(setting, session.focus, t).map(|entry| entry.text.clone());

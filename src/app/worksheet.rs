@@ -63,6 +63,10 @@ impl Worksheet {
                     .collect::<Result<_>>()?,
             })
         };
-        Sheet::new(self.cells.chunks(self.columns.len()).zip(0..).map(line).collect::<Result<_>>()?, true)
+        Sheet::new(
+            self.cells.chunks(self.columns.len()).zip(0..).map(line).collect::<Result<_>>()?,
+            self.columns.len(),
+            true,
+        )
     }
 }

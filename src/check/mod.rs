@@ -28,6 +28,7 @@ pub fn check(scene: &Scene, sheet: &Sheet) -> Result<Verdict> {
     Ok(Verdict {
         plan: scene.plans[0].clone(),
         cells: sheet.lines.iter().map(|line| line.cells.len()).sum(),
+        blank: sheet.blank,
         mistake,
     })
 }

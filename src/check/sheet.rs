@@ -19,6 +19,8 @@ pub struct Sheet {
     /// Whether it has a column of step numbers. If not, lines count from 0.
     pub numbered: bool,
     pub first_number: u64,
+    /// The cells that were left empty.
+    pub blank: usize,
 }
 
 #[derive(Debug)]
@@ -119,16 +121,24 @@ impl Sheet {
             }
             lines.push(line);
         }
-        Self::new(lines, columns.contains(&Column::Step))
+        let asked = columns
+            .iter()
+            .filter(|column| matches!(column, Column::Theta(_) | Column::Gradient(_) | Column::Loss));
+        Self::new(lines, asked.count(), columns.contains(&Column::Step))
     }
 
-    pub fn new(mut lines: Vec<Line>, numbered: bool) -> Result<Self> {
+    /// Each line has room for `width` answers.
+    pub fn new(mut lines: Vec<Line>, width: usize, numbered: bool) -> Result<Self> {
         let first_number = lines.first().map_or(0, |line| line.number);
+        let blank = lines.iter().map(|line| width - line.cells.len()).sum();
         lines.retain(|line| !line.cells.is_empty());
-        if lines.is_empty() {
-            Err(msg!("check-empty").into())
-        } else {
-            Ok(Self { lines, numbered, first_number })
+        let only_the_start = |line: &Line| {
+            line.number == 0 && line.cells.iter().all(|(column, _)| matches!(column, Column::Theta(_)))
+        };
+        match &lines[..] {
+            [] => Err(msg!("check-empty").into()),
+            [line] if blank > 0 && only_the_start(line) => Err(msg!("check-untouched").into()),
+            _ => Ok(Self { lines, numbered, first_number, blank }),
         }
     }
 }

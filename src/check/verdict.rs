@@ -14,6 +14,7 @@ use std::sync::Arc;
 pub struct Verdict {
     pub plan: Arc<Plan>,
     pub cells: usize,
+    pub blank: usize,
     pub mistake: Option<Mistake>,
 }
 
@@ -41,7 +42,10 @@ impl Mistake {
 
 impl Verdict {
     pub fn sentences(&self) -> Vec<Message> {
-        let Some(mistake) = &self.mistake else { return vec![msg!("check-correct", cells = self.cells)] };
+        let Some(mistake) = &self.mistake else {
+            let blank = (self.blank > 0).then(|| msg!("check-blank", cells = self.blank));
+            return [msg!("check-correct", cells = self.cells)].into_iter().chain(blank).collect();
+        };
         let (column, expected) =
             (mistake.column.heading(&self.plan.problem), number::significant(mistake.expected(), 8));
         let mut sentences = vec![msg!(
@@ -81,8 +85,10 @@ impl Verdict {
     }
 
     pub fn to_json(&self) -> Value {
-        let Some(mistake) = &self.mistake else { return json!({"correct": true, "cells": self.cells}) };
-        json!({"correct": false, "cells": self.cells, "first_mistake": {
+        let Some(mistake) = &self.mistake else {
+            return json!({"correct": true, "cells": self.cells, "blank": self.blank});
+        };
+        json!({"correct": false, "cells": self.cells, "blank": self.blank, "first_mistake": {
             "t": mistake.t,
             "column": mistake.column.key(&self.plan.problem),
             "given": mistake.given.text,

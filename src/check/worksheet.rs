@@ -15,7 +15,8 @@ const MOST_STEPS: u64 = 1_000;
 /// Everything that a student needs in order to begin.
 pub fn problem(scene: &Scene, run: usize) -> Vec<Message> {
     let (plan, mut lines) = (&scene.plans[run], describe::run(scene, run));
-    let answers: Vec<Message> = describe::derivatives(&plan.problem).into_iter().map(Message::from).collect();
+    let answers: Vec<Message> =
+        describe::derivatives(&plan.problem, &plan.tuning(0).terms).into_iter().map(Message::from).collect();
     lines.retain(|line| !answers.contains(line));
     if let Some(rows) = plan.problem.fit().map(|fit| fit.data.rows()).filter(|rows| rows.len() <= 20) {
         let point = |(x, y): (&[f64], f64)| {

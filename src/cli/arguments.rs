@@ -1,10 +1,11 @@
 //! The arguments that each command takes. Those for settings are made from the settings table.
 
+use crate::descent::Schedule;
 use crate::message::{Error, Message, Result, Voice};
 use crate::msg;
 use crate::report::Format;
 use crate::setting::{Kind, Range, Scope, Setting};
-use crate::setup::{Entry, Origin, table};
+use crate::setup::{Entry, Origin, examples, table};
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
@@ -77,8 +78,13 @@ fn argument(setting: &'static Setting, voice: Voice) -> Arg {
         .long(setting.name)
         .short((setting == OUTPUT).then_some('o'))
         .help(help.join(" "));
+    let completed = match setting {
+        _ if setting == table::EXAMPLE => examples::names(),
+        _ if setting == table::SCHEDULE => Schedule::names(),
+        _ => choices,
+    };
     let valued = |name| {
-        argument.clone().value_name(name).value_parser(AnyText(choices.clone())).hide_possible_values(true)
+        argument.clone().value_name(name).value_parser(AnyText(completed.clone())).hide_possible_values(true)
     };
     match setting.kind {
         Kind::Flag => argument.action(ArgAction::SetTrue),
@@ -139,7 +145,13 @@ pub fn command(voice: Voice) -> Command {
                 .arg(operand("FILE", msg!("cli-table")).required(true).value_hint(ValueHint::FilePath))
                 .args(&settings),
             named("plot", &[]).arg(argument(OUTPUT, voice).required(true)).args(&settings),
-            named("lesson", &[]).arg(operand("NAME|FILE", msg!("cli-lesson"))).args(presentation()),
+            named("lesson", &[])
+                .arg(
+                    operand("NAME|FILE", msg!("cli-lesson"))
+                        .value_parser(AnyText(crate::lesson::names()))
+                        .hide_possible_values(true),
+                )
+                .args(presentation()),
             named("serve", &OF_SERVE).args(&settings),
             named("list", &[]).args(presentation()),
             named("completions", &[])

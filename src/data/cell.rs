@@ -27,8 +27,9 @@ impl Kind {
 }
 
 #[rustfmt::skip]
-const MISSING: [&str; 19] = [
+const MISSING: [&str; 22] = [
     "", "na", "n/a", "nan", "?", "null", "none", "-", "–", "—", ".", "..", "<na>", "#n/a", "#n/d", "n/d", "s/d", "nd", "\\n",
+    "n.d.", "s.d.", "n.a.",
 ];
 const CURRENCIES: [&str; 9] = ["US$", "R$", "S/", "$", "€", "£", "¥", "₡", "₲"];
 
@@ -158,6 +159,10 @@ fn formatted_number(cell: &str) -> Option<(Kind, f64)> {
         let bare = CURRENCIES.iter().find_map(|sign| text.strip_prefix(sign).or(text.strip_suffix(sign)));
         text = bare.map_or(text, str::trim);
     }
+    // Excel's accounting format writes zero as a currency sign and a dash.
+    if text.is_empty() && negative && cell.chars().count() > 1 && bracketed.is_none() {
+        return Some((Kind::Plain, 0.0));
+    }
     let percent = text.strip_suffix('%').map(str::trim_end);
     let text = percent.unwrap_or(text);
     let text = text.strip_prefix('+').unwrap_or(text);
@@ -216,6 +221,7 @@ mod tests {
             ("R$ 1.200,50", Comma, 1200.5),
             ("-$3.50", Point, -3.5),
             ("($3.50)", Point, -3.5),
+            (" $-   ", Plain, 0.0),
             ("−2,5E-03", Comma, -0.0025),
             ("12,5 %", Comma, 0.125),
         ];

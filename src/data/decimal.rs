@@ -1,6 +1,7 @@
 //! Settles whether a column is written with decimal points or decimal commas.
 
 use super::Table;
+use super::block::Cell;
 use super::cell::Kind;
 use crate::message::{Result, number};
 use crate::msg;
@@ -38,13 +39,13 @@ impl Table {
         if self.count(column, Kind::PointOrThousands) + self.count(column, Kind::CommaOrThousands) == 0 {
             return Ok(Decimal::Point);
         }
-        let anywhere = |kind| {
-            (0..self.names.len()).any(|column| self.count(column, kind) > 0 && self.is_numeric(column))
-        };
-        let doubtful: &[Kind] = match (anywhere(Kind::Point), anywhere(Kind::Comma)) {
+        let doubtful: &[Kind] = match (self.has(Kind::Point), self.has(Kind::Comma)) {
             (false, true) => return Ok(Decimal::Comma),
             (true, false) => &[],
-            (false, false) if !self.blocks.iter().any(|block| block.dressed[column]) => {
+            (false, false)
+                if !self.blocks.iter().any(|block| block.dressed[column])
+                    && !self.counts_in_thousands(column) =>
+            {
                 &[Kind::CommaOrThousands]
             }
             _ => &[Kind::CommaOrThousands, Kind::PointOrThousands],
@@ -59,5 +60,27 @@ impl Table {
             })?;
         }
         Ok(Decimal::Point)
+    }
+
+    fn has(&self, kind: Kind) -> bool {
+        (0..self.names.len()).any(|column| self.count(column, kind) > 0 && self.is_numeric(column))
+    }
+
+    /// The first number like `1.250` in a column that nothing settles, where semicolons suggest a
+    /// spreadsheet that writes decimal commas.
+    pub(super) fn doubtful(&self, column: usize) -> Option<Cell<'_>> {
+        let semicolons = self.file.as_ref().is_some_and(|form| form.separator == b';');
+        let unsettled = self.count(column, Kind::PointOrThousands) > 0
+            && !self.has(Kind::Point)
+            && !self.has(Kind::Comma);
+        (semicolons && unsettled)
+            .then(|| self.cells(column).find(|cell| cell.kind == Kind::PointOrThousands))?
+    }
+
+    /// No program writes decimals as both `950` and `1.200`.
+    fn counts_in_thousands(&self, column: usize) -> bool {
+        let hundreds = |cell: Cell| cell.kind == Kind::Plain && (100.0..1000.0).contains(&cell.value.abs());
+        let padded = |cell: Cell| cell.kind == Kind::PointOrThousands && cell.text().ends_with('0');
+        self.doubtful(column).is_some() && self.cells(column).any(hundreds) && self.cells(column).any(padded)
     }
 }

@@ -5,7 +5,7 @@ use super::cell::{Kind, classify};
 use super::header::Layout;
 use super::piece::{Piece, Pieces, SPACES};
 use super::record::Record;
-use super::table::Table;
+use super::table::{Form, Table};
 use super::{MOST_CELLS, footer, too_large};
 use crate::message::{Error, Result};
 use crate::msg;
@@ -86,8 +86,9 @@ pub fn read(source: impl Read + Send, separator: Option<u8>) -> Result<Table> {
         }
     };
     blocks.sort_by_key(|block| block.lines.first().copied());
-    let Layout { names, index, titles, .. } = layout;
-    let mut table = Table { names, index, blocks, ignored_lines: Some(titles) };
+    let Layout { names, index, titles, has_header, .. } = layout;
+    let mut table =
+        Table { names, index, blocks, file: Some(Form { separator, has_header, ignored_lines: titles }) };
     footer::trim(&mut table);
     table.index =
         (0..table.names.len()).map(|column| table.index[column] || table.is_aside(column)).collect();

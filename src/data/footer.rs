@@ -6,10 +6,10 @@ use super::table::Table;
 use crate::message::text;
 
 #[rustfmt::skip]
-const SUMMARY_WORDS: [&str; 17] = [
-    "total", "totals", "totales", "totais", "subtotal", "grand", "sum", "suma", "soma", "mean", "average", "media",
-    "média", "promedio", "count", "source", "fuente",
-];
+const TOTALS: [&str; 11] =
+    ["total", "totals", "totales", "totais", "subtotal", "grand", "general", "geral", "sum", "suma", "soma"];
+const OTHER_SUMMARIES: [&str; 8] =
+    ["mean", "average", "media", "média", "promedio", "count", "source", "fuente"];
 
 /// These could also be names, and count only under one of the others.
 #[rustfmt::skip]
@@ -24,6 +24,10 @@ fn begins_with(cell: &Cell, words: &[&str]) -> bool {
         && words.contains(&text.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default())
 }
 
+fn sounds_like_summary(cell: &Cell) -> bool {
+    begins_with(cell, &TOTALS) || begins_with(cell, &OTHER_SUMMARIES)
+}
+
 pub fn trim(table: &mut Table) {
     let mut trimmed = Vec::new();
     table.blocks.retain(|block| block.len() > 0);
@@ -33,7 +37,7 @@ pub fn trim(table: &mut Table) {
         block.pop_row();
         table.blocks.retain(|block| block.len() > 0);
     }
-    table.ignored_lines.iter_mut().for_each(|lines| lines.extend(trimmed.iter().rev()));
+    table.file.iter_mut().for_each(|form| form.ignored_lines.extend(trimmed.iter().rev()));
 }
 
 fn ends_with_footer(table: &Table) -> bool {
@@ -50,8 +54,16 @@ fn ends_with_footer(table: &Table) -> bool {
     let has_numbers = numeric.iter().any(|column| cells[*column].kind.is_number());
     let repeated = || table.cells(first).filter(|cell| cell.text() == cells[first].text()).count() > 1;
     let under_a_summary =
-        (0..block.len() - 1).rev().take(6).any(|row| begins_with(&block.cell(row, first), &SUMMARY_WORDS));
-    let summary = (begins_with(&cells[first], &SUMMARY_WORDS)
+        (0..block.len() - 1).rev().take(6).any(|row| sounds_like_summary(&block.cell(row, first)));
+    // "Total Recall" is a film and "media" a size, so a label that could be a name needs numbers that bear it out.
+    let one_word = !words.contains(' ') && words != "media";
+    let is_label =
+        one_word || words.contains(':') || words.split_whitespace().all(|word| TOTALS.contains(&word));
+    let borne_out = || {
+        let filled = || numeric.iter().filter(|column| cells[**column].kind.is_number());
+        2 * filled().filter(|column| sums_up(table, first, **column)).count() > filled().count()
+    };
+    let summary = (sounds_like_summary(&cells[first]) && (is_label || borne_out())
         || begins_with(&cells[first], &STATISTICS) && under_a_summary)
         && !repeated();
     let prose =
@@ -69,4 +81,20 @@ fn is_sum(table: &Table, column: usize) -> bool {
     let values = || table.cells(column).map(|cell| if cell.kind.is_number() { cell.value } else { 0.0 });
     let last = values().last().unwrap_or(0.0);
     last != 0.0 && (values().sum::<f64>() - 2.0 * last).abs() <= 1e-9 * last.abs()
+}
+
+/// Whether the last cell of a column is, to its last digit, the sum, mean or count of the data above it.
+fn sums_up(table: &Table, labels: usize, column: usize) -> bool {
+    let Some(last) = table.cells(column).last() else { return false };
+    let rows = table.cells(labels).zip(table.cells(column)).enumerate();
+    let near_the_end = table.len().saturating_sub(8);
+    let data = rows.take_while(|(row, (label, _))| *row < near_the_end || !sounds_like_summary(label));
+    let above = data.filter(|(_, (_, cell))| cell.kind.is_number());
+    let (sum, count) = above.fold((0.0, 0.0), |(sum, count), (_, (_, cell))| (sum + cell.value, count + 1.0));
+    let decimals = last.text().split_once(['.', ',']).map_or(0, |(_, digits)| digits.len());
+    let slack = 0.51 * 0.1f64.powi(decimals as i32) + 1e-3 * last.value.abs();
+    // A column may mix 950 with 1.200, whose mark is not settled yet; then nothing can be told.
+    let unsettled =
+        [Kind::PointOrThousands, Kind::CommaOrThousands].iter().any(|kind| table.count(column, *kind) > 0);
+    unsettled || [sum, sum / count, count].iter().any(|figure| (figure - last.value).abs() <= slack)
 }

@@ -10,12 +10,19 @@ use std::collections::HashSet;
 
 const INDEX_NAMES: [&str; 8] = ["id", "index", "índice", "indice", "#", "rownames", "row.names", "...1"];
 
+#[rustfmt::skip]
+const UNITS: [&str; 30] = [
+    "s", "ms", "min", "h", "mm", "cm", "m", "km", "mg", "g", "kg", "ml", "mL", "L", "N", "J", "W", "V", "A", "mA", "K", "°C",
+    "Pa", "Hz", "%", "$", "R$", "€", "USD", "EUR",
+];
+
 pub struct Layout {
     pub names: Vec<String>,
     pub index: Vec<bool>,
     /// The line on which the data begins.
     pub first_line: u32,
     pub titles: Vec<u32>,
+    pub has_header: bool,
     numeric: Vec<usize>,
 }
 
@@ -40,7 +47,8 @@ impl Layout {
             count(*column, Kind::is_number) >= count(*column, |kind| kind == Kind::Text).max(1)
         };
         let numeric: Vec<usize> = (0..width).filter(is_numeric).collect();
-        let mut layout = Self { names: vec![], index: vec![], first_line: 0, titles: vec![], numeric };
+        let mut layout =
+            Self { names: vec![], index: vec![], first_line: 0, titles: vec![], has_header: false, numeric };
         let first_clean =
             records.iter().position(|record| layout.is_clean_data(record, width)).unwrap_or(records.len());
         let header =
@@ -66,6 +74,7 @@ impl Layout {
             }
             None => data_from.checked_sub(1).and_then(|at| commented_header(&records[at], width)),
         };
+        layout.has_header = names.is_some();
         (layout.names, layout.index) = names.map_or_else(|| unnamed(widest.unwrap_or(0).max(width)), named);
         Ok(layout)
     }
@@ -142,12 +151,16 @@ impl Layout {
     }
 }
 
-/// `(kg), (m)` under the names.
+/// `(kg), (m)` or `s, m/s` under the names.
 fn is_units(record: &Record) -> bool {
     let bracketed = |cell: &String| {
         cell.is_empty() || cell.starts_with(['(', '[']) && classify(cell.as_bytes()).0 == Kind::Text
     };
-    record.cells.iter().all(bracketed)
+    let is_unit = |cell: &String| {
+        cell.is_empty()
+            || cell.split('/').all(|part| UNITS.contains(&part.trim_end_matches(['²', '³', '2', '3', '^'])))
+    };
+    record.cells.iter().all(bracketed) || record.cells.iter().all(is_unit)
 }
 
 /// `Country, 2015, 2016`, or pandas' `,0,1`.

@@ -21,8 +21,8 @@ pub struct Choice<'a> {
     pub standardize: bool,
 }
 
-/// The data, and for a file a note on what was used.
-pub fn select(table: &Table, choice: &Choice) -> Result<(Dataset, Option<Message>)> {
+/// The data, and for a file the notes on what was used.
+pub fn select(table: &Table, choice: &Choice) -> Result<(Dataset, Vec<Message>)> {
     let named = choice
         .features
         .map(|list| named_features(table, list).map_err(|error| error.within("features")))
@@ -51,8 +51,16 @@ pub fn select(table: &Table, choice: &Choice) -> Result<(Dataset, Option<Message
         data.standardize()
             .map_err(|name| Error::from(msg!("data-constant", column = name)).within("standardize"))?;
     }
-    let note = note(table, &data, |column| column != target && !features.contains(&column));
-    Ok((data, note))
+    let mut notes =
+        Vec::from_iter(note(table, &data, |column| column != target && !features.contains(&column)));
+    notes.extend(table.file.as_ref().filter(|form| !form.has_header).map(|_| msg!("data-no-header")));
+    let doubtful = features.iter().chain([&target]).find_map(|column| table.doubtful(*column));
+    notes.extend(
+        doubtful
+            .filter(|_| choice.decimal.is_none())
+            .map(|cell| msg!("data-read-as-decimal", text = cell.text(), value = cell.value)),
+    );
+    Ok((data, notes))
 }
 
 fn named_features(table: &Table, list: &str) -> Result<Vec<usize>> {
@@ -71,7 +79,7 @@ fn in_model(table: &Table, choice: &Choice, column: usize) -> bool {
 }
 
 fn default_target(table: &Table, choice: &Choice, features: &[usize]) -> Result<usize> {
-    if table.ignored_lines.is_none() {
+    if table.file.is_none() {
         return Ok(table.names.len() - 1);
     }
     let free = |column: &usize| {
@@ -193,7 +201,7 @@ fn copy_out(
 }
 
 fn note(table: &Table, data: &Dataset, unused: impl Fn(usize) -> bool) -> Option<Message> {
-    let ignored = table.ignored_lines.as_ref()?;
+    let ignored = &table.file.as_ref()?.ignored_lines;
     let left_out: Vec<_> =
         (0..table.names.len()).filter(|column| unused(*column)).map(|column| &table.names[column]).collect();
     Some(msg!(

@@ -11,8 +11,17 @@ pub struct Table {
     /// For each column, whether it only numbers or names the rows, or stands beside the table.
     pub(super) index: Vec<bool>,
     pub(super) blocks: Vec<Block>,
-    /// Lines of title and footer that were passed over. None for data that came from no file.
-    pub(super) ignored_lines: Option<Vec<u32>>,
+    /// None for data that was typed or generated.
+    pub(super) file: Option<Form>,
+}
+
+/// How a file was laid out.
+#[derive(Debug)]
+pub struct Form {
+    pub separator: u8,
+    pub has_header: bool,
+    /// Lines of title and footer that were passed over.
+    pub ignored_lines: Vec<u32>,
 }
 
 /// `x, y`, or `x1, x2, …, y`.
@@ -28,7 +37,7 @@ impl Table {
             names: default_names(block.width),
             index: vec![false; block.width],
             blocks: vec![block],
-            ignored_lines: None,
+            file: None,
         }
     }
 
@@ -48,11 +57,13 @@ impl Table {
         self.count(column, Kind::Missing) == self.len()
     }
 
-    /// Whether a column is a remark or a calculation beside the table: mostly empty, and past a blank one.
+    /// Whether a column is a remark or a calculation beside the table: nearly empty, or mostly so
+    /// and past a blank one.
     pub(super) fn is_aside(&self, column: usize) -> bool {
         let blank = |before: &usize| self.is_blank(*before);
-        2 * self.count(column, Kind::Missing) > self.len()
-            && (0..column).skip_while(blank).any(|before| blank(&before))
+        let missing = self.count(column, Kind::Missing);
+        10 * missing > 9 * self.len()
+            || 2 * missing > self.len() && (0..column).skip_while(blank).any(|before| blank(&before))
     }
 
     /// A few words among numbers are typos, to be reported; they do not make a text column.
@@ -70,7 +81,7 @@ impl Table {
     pub(super) fn refuse(&self, column: usize, kind: Kind, why: impl Fn(&Cell) -> Message) -> Result<()> {
         let found = (self.count(column, kind) > 0).then(|| self.cells(column).find(|cell| cell.kind == kind));
         let Some(cell) = found.flatten() else { return Ok(()) };
-        let place = if self.ignored_lines.is_some() { msg!("data-place") } else { msg!("points-place") };
+        let place = if self.file.is_some() { msg!("data-place") } else { msg!("points-place") };
         let place = place.with("line", u64::from(cell.line)).with("column", &self.names[column]);
         Err(Error::from(why(&cell).with("text", text::clip(&cell.text(), 60))).within(place))
     }

@@ -1,7 +1,7 @@
 //! One equation of a step, written in symbols or with its numbers put in.
 
 use crate::message::text::{subscripted, superscript};
-use crate::real::Traced;
+use crate::real::{Precision, Traced};
 
 pub struct Equation {
     pub name: &'static str,
@@ -65,14 +65,14 @@ impl Equation {
     }
 
     /// The right side with the numbers of parameter `index` put in. A matrix does not fit on a line.
-    pub fn numbers(&self, index: usize, fractions: bool) -> Option<String> {
+    pub fn numbers(&self, index: usize, precision: Precision) -> Option<String> {
         let mut line = String::new();
         for (at, term) in self.terms.iter().enumerate() {
             match term {
                 Term::Text(text) => line += text,
                 Term::Quantity { values, .. } if values.len() > self.results.len() => return None,
                 Term::Quantity { values, .. } => {
-                    let number = signed(values.get(index).or(values.first())?.shown(fractions));
+                    let number = signed(values.get(index).or(values.first())?.shown(precision));
                     let after =
                         if let Some(Term::Text(text)) = self.terms.get(at + 1) { text.as_str() } else { "" };
                     let raised = after.starts_with(['²', '^', '⁻']);

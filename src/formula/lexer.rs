@@ -185,7 +185,12 @@ impl<'a> Lexer<'a> {
             return error
                 .hint(msg!("did-you-mean", name = format!("{function}({})", &word[function.len()..])));
         }
-        let words = self.known.iter().map(String::as_str).chain(functions());
+        let reciprocals =
+            [("sec", "1/cos(x)"), ("csc", "1/sin(x)"), ("cosec", "1/sin(x)"), ("cot", "1/tan(x)")];
+        if let Some((_, form)) = reciprocals.into_iter().find(|(name, _)| called && *name == word) {
+            return error.hint(msg!("did-you-mean", name = form));
+        }
+        let words = self.known.iter().map(String::as_str).chain(functions().filter(|_| called));
         error
             .hint(msg!("formula-name-hint", word = word))
             .suggest(word, words.chain(GREEK.iter().map(|g| g.0)))

@@ -281,6 +281,7 @@ impl<'a> Parser<'a> {
     fn call(&mut self, op: Op, name: Range<usize>) -> Result<Id> {
         let form = match op {
             Op::If => "if(x<0, a, b)".to_owned(),
+            Op::Ln => "ln(x), log2(x), log10(x), ln(x)/ln(b)".to_owned(),
             _ => format!("{}({})", op.name(), if op.argument_count() == 2 { "a, b" } else { "x" }),
         };
         let misused =

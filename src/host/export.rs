@@ -2,9 +2,11 @@
 
 use super::files::write_atomically;
 use crate::app::App;
-use crate::message::{Error, Message, Result, Voice};
+use crate::message::{Error, Message, Result, Voice, number};
 use crate::msg;
+use crate::plot::Trace;
 use crate::plot::figure::{self, Kind, Picture};
+use crate::real::Real;
 use crate::report::{self, Format, Options, describe};
 use crate::studies::Studies;
 use std::path::Path;
@@ -57,10 +59,13 @@ pub fn write_picture(path: &str, kind: Kind, mut app: App) -> Result<()> {
         parts.extend(
             describe::formulas(&plan.problem, &plan.tuning(t).terms).iter().map(|line| line.say(lang)),
         );
-        parts.extend(
-            (app.session.scene.plans.len() == 1)
-                .then(|| describe::tuning(plan, plan.tuning(t), describe::Rate::Given).say(lang)),
-        );
+        let rate = |run: &Trace| {
+            format!("{} {}", run.label, number::significant(run.plan.tuning(run.row.t).rate.value(), 4))
+        };
+        parts.push(match &app.session.traces()[..] {
+            [_] => describe::tuning(plan, plan.tuning(t), describe::Rate::Given).say(lang),
+            runs => format!("γ: {}", runs.iter().map(rate).collect::<Vec<_>>().join(", ")),
+        });
         parts.insert(0, Message::from(format!("t = {t}")).say(lang));
         Picture::new(&app.stage(&studies), app.main_view(), parts.join(";  "))
     };

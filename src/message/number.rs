@@ -138,6 +138,14 @@ pub fn significant(value: f64, digits: usize) -> String {
     written(|text| write(value, text, shortest))
 }
 
+/// A positive `value` with no more than its first `digits` digits. 0.79999999999 counts as 0.8.
+pub fn cut_to(value: f64, digits: usize) -> f64 {
+    let decimal = Decimal::of(value * (1.0 + 1e-9));
+    let dropped = (decimal.length() - digits as i32).max(0);
+    let kept = decimal.digits / 10u64.pow(dropped as u32);
+    round_value(kept as i64, decimal.point - decimal.length() + dropped)
+}
+
 pub fn brief(value: f64) -> String {
     significant(value, 5)
 }

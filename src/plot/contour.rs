@@ -7,7 +7,7 @@ use crate::descent::optimizer::{Notes, Scale};
 use crate::descent::{Row, Stepper};
 use crate::message::text::subscripted;
 use crate::msg;
-use crate::real::{Real, Traced, distance, values};
+use crate::real::{Real, Traced, distance, length, values};
 
 pub fn chart(stage: &Stage, aspect: f64) -> Chart {
     let (problem, [a, b]) = (stage.problem(), stage.camera.axes);
@@ -66,9 +66,8 @@ fn gradient(chart: &mut Chart, stage: &Stage, aspect: f64) {
         (axes.map(|index| row.theta[index]), axes.map(|index| -problem.sign() * row.gradient[index]));
     let on_screen =
         (pull[0] / (chart.x.high - chart.x.low) * aspect).hypot(pull[1] / (chart.y.high - chart.y.low));
-    if on_screen.is_normal()
-        && row.residual.is_none_or(|slope| slope > 1e-6 || !problem.constraints.is_empty())
-    {
+    let is_flat = length(row.gradient) <= stage.focused().plan.limits.tol_or_usual().value().max(1e-12);
+    if on_screen.is_normal() && !is_flat {
         chart.arrow(
             here,
             [0, 1].map(|axis| here[axis] + 0.25 * pull[axis] / on_screen),

@@ -36,7 +36,8 @@ pub fn render(chart: &Chart, caption: &str, lang: Lang) -> String {
     );
     let mut page = Page { chart, lang, svg, labelled: Vec::new() };
     page.text([AREA[0], 46.0], 30, "start", TEXT, &chart.title.say(lang));
-    page.text([AREA[0], 76.0], 19, "start", TEXT, &clip(caption, 108));
+    let size = (2050 / caption.chars().count().max(1)).clamp(13, 19);
+    page.text([AREA[0], 76.0], size as u32, "start", TEXT, &clip(caption, 158));
     let notes: Vec<String> = chart.notes.iter().map(|note| note.say(lang)).collect();
     page.text([AREA[0], 103.0], 17, "start", [100, 104, 112], &clip(&notes.join(" · "), 115));
     chart.field.iter().for_each(|field| page.field(field));

@@ -1,6 +1,7 @@
 //! What every chart of parameter space shows: ghosts, paths, present points and the landing mark.
 
 use super::{Chart, Ink, Point, Shape, Stage, Trace};
+use crate::descent::diagnosis::Status;
 use crate::descent::{Row, Stop};
 use crate::message::{Message, number};
 use crate::msg;
@@ -30,6 +31,11 @@ pub fn paths(chart: &mut Chart, stage: &Stage, place: &impl Fn(&Row) -> Point) {
             chart.line(points.split_off(points.len() - 8), Ink::Run(run));
             continue;
         }
+        // Once it has left for good, its ever wider swings would only paint over the rest.
+        if is_diverging(&trace) {
+            let last_seen = points.iter().rposition(|point| chart.contains(*point));
+            points.truncate(last_seen.unwrap_or(0) + 2);
+        }
         if stage.runs.len() == 1 {
             for (t, point) in spaced(chart, &points) {
                 chart.mark(point, Shape::Visited, Ink::Run(run));
@@ -40,6 +46,10 @@ pub fn paths(chart: &mut Chart, stage: &Stage, place: &impl Fn(&Row) -> Point) {
         }
         chart.line(points, Ink::Run(run));
     }
+}
+
+fn is_diverging(trace: &Trace) -> bool {
+    Status::at(trace.plan, trace.history, trace.row.t) == Status::Diverging
 }
 
 /// The early points that are far enough apart to be told from each other.
@@ -104,6 +114,7 @@ pub fn ranking(chart: &mut Chart, stage: &Stage) {
     for (place, (run, loss)) in order.into_iter().enumerate() {
         let value: Message = match loss.abs() > 1e90 {
             true => Stop::Diverged.word(),
+            false if is_diverging(&stage.runs[run]) => Status::Diverging.word(),
             false => format!("{}={}", stage.problem().symbol(), number::significant(loss, 3)).into(),
         };
         let name = if comparable {

@@ -5,7 +5,7 @@ mod traced;
 
 pub use exponential::{exp, softplus_and_sigmoid, tanh};
 use std::ops::{Add, Div, Mul, Neg, Sub};
-pub use traced::{Fraction, Traced};
+pub use traced::{Fraction, Precision, Traced};
 
 pub trait Real:
     Copy

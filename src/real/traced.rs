@@ -16,6 +16,21 @@ pub struct Traced {
     exact: Option<Fraction>,
 }
 
+/// How the numbers of a worked step are written.
+#[derive(Clone, Copy, Debug)]
+pub struct Precision {
+    pub fractions: bool,
+    pub decimals: usize,
+}
+
+impl Precision {
+    pub const USUAL: Self = Self { fractions: false, decimals: 4 };
+
+    pub fn new(fractions: bool) -> Self {
+        Self { fractions, ..Self::USUAL }
+    }
+}
+
 impl Traced {
     pub const ZERO: Self = Self { value: 0.0, exact: Some(Ratio::new_raw(0, 1)) };
     pub const ONE: Self = Self { value: 1.0, exact: Some(Ratio::new_raw(1, 1)) };
@@ -36,15 +51,11 @@ impl Traced {
         self.exact.filter(short).map(|fraction| fraction.to_string())
     }
 
-    pub fn shown(self, fractions: bool) -> String {
+    pub fn shown(self, Precision { fractions, decimals }: Precision) -> String {
         let typed = || Some(number::full(self.value)).filter(|text| self.exact.is_some() && text.len() <= 8);
-        // Four decimals, as in the table; more where those would leave too few digits.
-        let rounded = || {
-            number::significant(
-                self.value,
-                4 + (self.value.abs().log10().floor() + 1.0).clamp(0.0, 7.0) as usize % 7,
-            )
-        };
+        // As many decimals as in the table; more where those would leave too few digits.
+        let whole = (self.value.abs().log10().floor() + 1.0).max(0.0) as usize;
+        let rounded = || number::significant(self.value, decimals + if whole > 7 { 0 } else { whole });
         self.short_fraction().filter(|_| fractions).or_else(typed).unwrap_or_else(rounded)
     }
 
@@ -152,8 +163,8 @@ mod tests {
     #[test]
     fn the_fraction_is_exact_while_the_float_rounds() {
         let sum = Traced::of(0.1) + Traced::of(0.2);
-        assert_eq!((sum.value(), sum.shown(true)), (0.1 + 0.2, "3/10".to_owned()));
-        assert_eq!(Traced::of(2.25).sqrt().shown(true), "3/2");
+        assert_eq!((sum.value(), sum.shown(Precision::new(true))), (0.1 + 0.2, "3/10".to_owned()));
+        assert_eq!(Traced::of(2.25).sqrt().shown(Precision::new(true)), "3/2");
     }
 
     #[test]

@@ -5,7 +5,7 @@ use crate::message::text::{clip, subscripted};
 use crate::message::{Message, number};
 use crate::msg;
 use crate::objective::{Fit, Model, Objective, Problem, Terms};
-use crate::real::Real;
+use crate::real::{Precision, Real};
 use crate::setup::table::LR;
 use crate::setup::{Origin, Scene};
 
@@ -59,9 +59,7 @@ pub fn extra_terms(problem: &Problem, terms: &Terms) -> String {
             &format!(" {sign} (λ/2)‖{}‖²", if problem.weight_count() < problem.size() { "w" } else { "θ" });
     }
     if terms.penalty.is_some() {
-        let has =
-            |equality: bool| problem.constraints.iter().any(|constraint| constraint.equality == equality);
-        let sums = match (has(false), has(true)) {
+        let sums = match (has(problem, false), has(problem, true)) {
             (true, true) => "(Σmax(0, g)² + Σh²)",
             (true, false) => "Σmax(0, g)²",
             _ => "Σh²",
@@ -86,18 +84,28 @@ pub fn formulas(problem: &Problem, terms: &Terms) -> Vec<Message> {
 }
 
 /// The derivatives of a typed function or model.
-pub fn derivatives(problem: &Problem) -> Vec<String> {
+pub fn derivatives(problem: &Problem, terms: &Terms) -> Vec<String> {
     let (symbol, shown) = match &problem.objective {
         Objective::Function(function) => (function.title.as_str(), &function.derivatives.shown),
         Objective::Fit(Fit { model: Model::Formula { derivatives, .. }, .. }) => ("h", &derivatives.shown),
         Objective::Fit(_) => return Vec::new(),
     };
-    problem
-        .names
-        .iter()
-        .zip(shown)
-        .map(|(name, text)| format!("∂{symbol}/∂{} = {text}", subscripted(name)))
-        .collect()
+    let sign = if problem.maximize { '−' } else { '+' };
+    let line = |(name, text): (&String, &String)| {
+        let name = subscripted(name);
+        let l2 = (terms.l2.value() != 0.0).then(|| format!("λ{name}"));
+        let penalties = [(false, format!("μΣmax(0, g)·∂g/∂{name}")), (true, format!("μΣh·∂h/∂{name}"))];
+        let penalties =
+            penalties.into_iter().filter(|(equality, _)| terms.penalty.is_some() && has(problem, *equality));
+        // A model's derivative is that of its prediction, to which nothing is added.
+        let added = l2.into_iter().chain(penalties.map(|(_, term)| term)).filter(|_| problem.fit().is_none());
+        added.fold(format!("∂{symbol}/∂{name} = {text}"), |line, term| format!("{line} {sign} {term}"))
+    };
+    problem.names.iter().zip(shown).map(line).collect()
+}
+
+fn has(problem: &Problem, equality: bool) -> bool {
+    problem.constraints.iter().any(|constraint| constraint.equality == equality)
 }
 
 /// Which columns x and y stand for, where that is not obvious.
@@ -127,7 +135,7 @@ pub enum Rate {
 
 /// The hyperparameters that a run's arithmetic uses.
 pub fn tuning(plan: &Plan, tuning: &Tuning, kind: Rate) -> Message {
-    let base = if kind == Rate::Varied { "lr".to_owned() } else { tuning.rate.shown(false) };
+    let base = if kind == Rate::Varied { "lr".to_owned() } else { tuning.rate.shown(Precision::USUAL) };
     let rate = tuning
         .schedule
         .as_ref()
@@ -171,7 +179,9 @@ pub fn run(scene: &Scene, run: usize) -> Vec<Message> {
     let plan = &scene.plans[run];
     let automatic = scene.setup.entry(LR, run, 0).is_some_and(|entry| entry.origin == Origin::Automatic);
     let mut lines = formulas(&plan.problem, &plan.tuning(0).terms);
-    lines.extend(derivatives(&plan.problem).into_iter().filter(|_| run == 0).map(Message::from));
+    lines.extend(
+        derivatives(&plan.problem, &plan.tuning(0).terms).into_iter().filter(|_| run == 0).map(Message::from),
+    );
     lines.extend(columns(&plan.problem).filter(|_| run == 0));
     lines.push(tuning(plan, plan.tuning(0), if automatic { Rate::Automatic } else { Rate::Given }));
     let later = plan.phases.iter().skip(1).filter(|phase| phase.from <= plan.length()).take(8);

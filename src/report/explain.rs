@@ -8,7 +8,7 @@ use crate::message::text::{clip, pad_left, subscripted};
 use crate::message::{Message, Voice};
 use crate::msg;
 use crate::objective::{Fit, Problem};
-use crate::real::{Real, Traced};
+use crate::real::{Precision, Real, Traced};
 use unicode_width::UnicodeWidthStr;
 
 const MOST_PARAMETERS: usize = 8;
@@ -16,11 +16,17 @@ const MOST_ROWS: usize = 12;
 /// What fits in the pane of an 80-column screen.
 const WIDEST: usize = 76;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Detail {
-    pub fractions: bool,
+    pub precision: Precision,
     /// Whether the step's results are left as questions.
     pub hidden: bool,
+}
+
+impl Default for Detail {
+    fn default() -> Self {
+        Self { precision: Precision::USUAL, hidden: false }
+    }
 }
 
 fn notation(problem: &Problem, t: u64, index: Option<usize>) -> Notation<'_> {
@@ -34,14 +40,14 @@ pub fn parts(
     t: u64,
     equation: &Equation,
     index: usize,
-    Detail { fractions, hidden }: Detail,
+    Detail { precision, hidden }: Detail,
 ) -> [String; 4] {
     let notation = notation(problem, t, Some(index));
     let numbers = equation
-        .numbers(index, fractions)
+        .numbers(index, precision)
         .filter(|_| !(hidden && equation.builds_on_others))
         .unwrap_or_default();
-    let result = if hidden { "?".to_owned() } else { signed(equation.results[index].shown(fractions)) };
+    let result = if hidden { "?".to_owned() } else { signed(equation.results[index].shown(precision)) };
     [equation.left(&notation), equation.rule(&notation), numbers, result]
 }
 
@@ -49,9 +55,9 @@ pub fn joined(parts: &[&String]) -> String {
     parts.iter().filter(|part| !part.is_empty()).map(|part| part.as_str()).collect::<Vec<_>>().join(" = ")
 }
 
-fn vector(values: &[Traced], fractions: bool) -> String {
+fn vector(values: &[Traced], precision: Precision) -> String {
     let shown: Vec<String> =
-        values.iter().take(MOST_PARAMETERS).map(|value| signed(value.shown(fractions))).collect();
+        values.iter().take(MOST_PARAMETERS).map(|value| signed(value.shown(precision))).collect();
     match values.len() {
         1 => shown.concat(),
         count => format!("({}{})", shown.join(", "), if count > MOST_PARAMETERS { ", …" } else { "" }),
@@ -60,34 +66,34 @@ fn vector(values: &[Traced], fractions: bool) -> String {
 
 /// The whole step: the gradient's origin, then each equation as rule, numbers and result.
 pub fn lines(plan: &Plan, worked: &Worked, detail: Detail, voice: Voice) -> Vec<String> {
-    let (problem, t, fractions) = (&plan.problem, worked.t, detail.fractions);
+    let (problem, t, precision) = (&plan.problem, worked.t, detail.precision);
     let whole = notation(problem, t, None);
-    let mut lines = describe::derivatives(problem);
+    let mut lines = describe::derivatives(problem, &plan.tuning(t).terms);
     match problem.fit() {
         Some(_) if worked.shares.is_empty() => lines.push(msg!("explain-many-rows").say(voice.lang)),
-        Some(fit) => lines.extend(shares(plan, fit, worked, fractions, voice)),
+        Some(fit) => lines.extend(shares(plan, fit, worked, precision, voice)),
         None => {}
     }
     if let Some((loss, slope)) = &worked.extra {
         let (terms, loss) =
-            (describe::extra_terms(problem, &plan.tuning(t).terms), signed(loss.shown(fractions)));
+            (describe::extra_terms(problem, &plan.tuning(t).terms), signed(loss.shown(precision)));
         lines.push(
             msg!(
                 "explain-extra-terms",
                 terms = terms.trim_start_matches([' ', '+']),
                 loss = loss,
-                slope = vector(slope, fractions)
+                slope = vector(slope, precision)
             )
             .say(voice.lang),
         );
         lines.extend(plan.tuning(t).terms.penalty.map(|_| msg!("explain-penalty").say(voice.lang)));
     }
-    let loss = signed(worked.loss.shown(fractions));
+    let loss = signed(worked.loss.shown(precision));
     lines.push(format!(
         "{} = {loss}    {} = {}",
         problem.symbol(),
         whole.slope(),
-        vector(&worked.gradient, fractions)
+        vector(&worked.gradient, precision)
     ));
     let (phase, counted) = (plan.phase(t), |template: &&str| template.contains("{k}"));
     let count = phase
@@ -98,9 +104,9 @@ pub fn lines(plan: &Plan, worked: &Worked, detail: Detail, voice: Voice) -> Vec<
         .any(counted)
         .then(|| t - phase.optimizer_since + 1);
     lines.extend(count.map(|count| msg!("explain-count", count = count).say(voice.lang)));
-    lines.extend(rate(plan, worked, fractions).map(|line| line.say(voice.lang)));
+    lines.extend(rate(plan, worked, precision).map(|line| line.say(voice.lang)));
     if let Some((name, values)) = worked.matrix.as_ref().filter(|_| problem.size() <= 4) {
-        let rows: Vec<String> = values.chunks(problem.size()).map(|row| vector(row, fractions)).collect();
+        let rows: Vec<String> = values.chunks(problem.size()).map(|row| vector(row, precision)).collect();
         lines.push(format!("{name} = {}", rows.join(" ")));
     }
     for equation in &worked.equations {
@@ -108,7 +114,7 @@ pub fn lines(plan: &Plan, worked: &Worked, detail: Detail, voice: Voice) -> Vec<
     }
     match &worked.landing {
         Ok(theta) if worked.projected && !detail.hidden => lines.push(
-            msg!("explain-projected", name = whole.theta(t + 1), point = vector(theta, fractions))
+            msg!("explain-projected", name = whole.theta(t + 1), point = vector(theta, precision))
                 .say(voice.lang),
         ),
         Ok(_) => {}
@@ -126,7 +132,7 @@ fn equation_lines(problem: &Problem, t: u64, equation: &Equation, detail: Detail
     if parts(problem, t, equation, 0, detail)[2].is_empty() {
         return vec![format!(
             "{rule} = {}",
-            if detail.hidden { "?".to_owned() } else { vector(&equation.results, detail.fractions) }
+            if detail.hidden { "?".to_owned() } else { vector(&equation.results, detail.precision) }
         )];
     }
     let component = |index: usize| {
@@ -137,20 +143,20 @@ fn equation_lines(problem: &Problem, t: u64, equation: &Equation, detail: Detail
     std::iter::once(rule).chain((0..problem.size().min(MOST_PARAMETERS)).map(component)).chain(more).collect()
 }
 
-fn rate(plan: &Plan, worked: &Worked, fractions: bool) -> Option<Message> {
-    let (tuning, rate) = (plan.tuning(worked.t), worked.rate.shown(fractions));
+fn rate(plan: &Plan, worked: &Worked, precision: Precision) -> Option<Message> {
+    let (tuning, rate) = (plan.tuning(worked.t), worked.rate.shown(precision));
     if let Some(search) = tuning.line_search {
         return Some(msg!("explain-line-search", rate = rate, search = search.name()));
     }
     let schedule = tuning.schedule.as_ref()?;
-    let (base, factor) = (tuning.rate.shown(fractions), schedule.factor::<Traced>(worked.t).shown(fractions));
+    let (base, factor) = (tuning.rate.shown(precision), schedule.factor::<Traced>(worked.t).shown(precision));
     Some(format!("γ = {base}·({}) = {base}·{factor} = {rate}", schedule.text).into())
 }
 
 /// Each row's prediction, residual, loss and share of the gradient, and how they are put together.
-fn shares(plan: &Plan, fit: &Fit, worked: &Worked, fractions: bool, voice: Voice) -> Vec<String> {
+fn shares(plan: &Plan, fit: &Fit, worked: &Worked, precision: Precision, voice: Voice) -> Vec<String> {
     let (problem, rows, shown) =
-        (&plan.problem, fit.data.rows(), |value: Traced| signed(value.shown(fractions)));
+        (&plan.problem, fit.data.rows(), |value: Traced| signed(value.shown(precision)));
     let (features, parameters) =
         (if fit.data.width() <= 2 { fit.data.width() } else { 0 }, problem.size().min(3));
     let miss = if fit.loss.classifies() { "y·h" } else { "h − y" };

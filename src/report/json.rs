@@ -76,7 +76,7 @@ impl Sink for Json<'_> {
             explain::lines(
                 plan,
                 &Worked::new(plan, row, options.fractions),
-                explain::Detail { fractions: options.fractions, hidden: false },
+                options.detail(),
                 Voice::default(),
             )
         };

@@ -13,7 +13,7 @@ mod typeset;
 
 use crate::descent::{Plan, Row, SavedRow, Stepper, Stop};
 use crate::message::{Message, Voice};
-use crate::real::Traced;
+use crate::real::{Precision, Traced};
 use crate::setup::Scene;
 pub use columns::{Column, Columns};
 pub use grid::Grid;
@@ -56,6 +56,12 @@ pub struct Options {
 impl Options {
     pub fn new(format: Format, voice: Voice) -> Self {
         Self { format, every: Some(1), digits: 4, explain: false, fractions: false, voice }
+    }
+
+    fn detail(self) -> explain::Detail {
+        let precision =
+            Precision { fractions: self.fractions, decimals: self.digits.max(Precision::USUAL.decimals) };
+        explain::Detail { precision, hidden: false }
     }
 }
 

@@ -52,12 +52,7 @@ impl<'a> Typeset<'a> {
         let [opening, closing] =
             if format == Format::Latex { ["\\begin{verbatim}\n", "\\end{verbatim}\n"] } else { ["", ""] };
         // Indented, it is also a Markdown code block; without backslashes, nothing in it ends LaTeX's.
-        let lines = explain::lines(
-            plan,
-            &Worked::new(plan, row, fractions),
-            explain::Detail { fractions, hidden: false },
-            voice,
-        );
+        let lines = explain::lines(plan, &Worked::new(plan, row, fractions), self.options.detail(), voice);
         let indented: String = lines
             .iter()
             .map(|line| format!("    {}", line.replace('\\', "/")).trim_end().to_owned() + "\n")

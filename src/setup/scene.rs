@@ -61,6 +61,12 @@ impl Scene {
             let plan = scene.plan(run, &used, previous);
             scene.plans.push(plan.map_err(|error| if run == 0 { error } else { error.within(VS.name) })?);
         }
+        let mut targets = scene.plans.iter().filter_map(|plan| Some(&plan.problem.fit()?.data.target));
+        if let Some((first, second)) =
+            targets.next().and_then(|first| Some((first, targets.find(|other| *other != first)?)))
+        {
+            return Err(msg!("setup-two-targets", first = first, second = second).into());
+        }
         let (setup, used) = (&scene.setup, used.into_inner());
         let entries = (0..setup.run_count())
             .flat_map(|run| setup.script(run).entries().map(move |(t, entry)| (run, t, entry.setting)));

@@ -11,7 +11,7 @@ use crate::message::{Error, Message, Result};
 use crate::msg;
 use crate::objective::{Evaluator, Fit, Problem, Terms};
 use crate::random::{self, Purpose};
-use crate::real::{Real, Traced, values};
+use crate::real::{Precision, Real, Traced, values};
 use std::sync::Arc;
 
 /// The start that the settings ask for. Every run of a race shares it.
@@ -98,7 +98,7 @@ pub fn check(plan: &Plan) -> Result<()> {
                 .names
                 .iter()
                 .zip(&plan.start)
-                .map(|(name, at)| format!("{name} = {}", at.shown(false))),
+                .map(|(name, at)| format!("{name} = {}", at.shown(Precision::USUAL))),
         )
     };
     match Stepper::<f64>::start(&Arc::new(plan.with_tuning(plain))) {

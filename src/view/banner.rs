@@ -122,7 +122,8 @@ impl Banner {
                     .chain([msg!("class-present", count = present)])
                     .collect(),
             ),
-            (Role::Following, _) => msg!("class-following"),
+            (Role::Following, Some(name)) => msg!("class-following-shown", name = name),
+            (Role::Following, None) => msg!("class-following"),
             (Role::Own, _) => msg!("class-own"),
             (Role::Visitor, _) => return,
         };

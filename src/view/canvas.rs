@@ -6,6 +6,7 @@ use super::shading;
 use crate::plot::{Chart, Facet, Ink, Layer, Point, Shape, Tone};
 use crate::setup::Glyphs;
 use ratatui::layout::Rect;
+use std::collections::HashSet;
 
 /// Dots in a cell, across and down.
 const DOTS: [usize; 2] = [2, 4];
@@ -186,8 +187,11 @@ impl<'a> Canvas<'a> {
             }
         }
         // The latest labels matter most, so they choose their places first.
+        let mut labelled = HashSet::new();
         for layer in self.chart.layers.iter().rev() {
-            if let Layer::Label { at, text, ink } = layer {
+            if let Layer::Label { at, text, ink } = layer
+                && labelled.insert(self.index_of(*at))
+            {
                 self.label(pen, self.index_of(*at), &pen.voice.spell(text), *ink);
             }
         }

@@ -8,7 +8,7 @@ use crate::app::{App, FileEffect, Mode, Notice, Question};
 use crate::descent::worked::Worked;
 use crate::message::Message;
 use crate::msg;
-use crate::report::explain::{self, Detail, joined};
+use crate::report::explain::{self, joined};
 use crate::studies::Studies;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
@@ -16,7 +16,11 @@ use ratatui::style::Style;
 /// `fault_shown` says that the panel has the notice under one of its fields.
 pub fn draw(pen: &mut Pen, app: &App, studies: &Studies, screen: Rect, fault_shown: bool) {
     let (room, theme) = (screen.width - 2, pen.theme);
-    let (mut lines, style) = match (&app.notice, &app.mode) {
+    let worked = pane::worked(app, studies).filter(|_| !matches!(app.mode, Mode::Worksheet(_)));
+    // The line of arithmetic already says why no step can be taken.
+    let obstacle = worked.as_ref().and_then(|worked| worked.landing.as_ref().err());
+    let repeated = obstacle.map(|stop| Notice::Remark(vec![stop.obstacle()]));
+    let (mut lines, style) = match (app.notice.as_ref().filter(|_| app.notice != repeated), &app.mode) {
         (_, Mode::Confirm(question)) => (wrapped(&pen.say(&asking(app, question)), room), theme.accent()),
         (Some(Notice::Remark(messages)), _) => (
             wrapped(&messages.iter().map(|each| pen.say(each)).collect::<Vec<_>>().join(" "), room),
@@ -34,7 +38,7 @@ pub fn draw(pen: &mut Pen, app: &App, studies: &Studies, screen: Rect, fault_sho
     let (_, area) = split_bottom(screen, 1 + lines.len().max(1) as u16);
     pen.clear(area);
     let (first, rest) = (after(line(area, 0), 1), after(super::layout::split_top(area, 1).1, 1));
-    if let Some(worked) = pane::worked(app, studies).filter(|_| !matches!(app.mode, Mode::Worksheet(_))) {
+    if let Some(worked) = worked {
         pen.write(first, &arithmetic(pen, app, &worked, room), Style::new());
     }
     match &app.mode {
@@ -66,8 +70,7 @@ fn asking(app: &App, question: &Question) -> Message {
 
 /// The fullest form of the next step that fits on one line.
 fn arithmetic(pen: &Pen, app: &App, worked: &Worked, room: u16) -> String {
-    let (problem, detail) =
-        (&app.session.plan().problem, Detail { fractions: app.fractions, hidden: app.hides_answer() });
+    let (problem, detail) = (&app.session.plan().problem, pane::detail(app));
     let (landing, index) = match &worked.landing {
         Ok(landing) => (landing, app.camera.axes[0]),
         Err(stop) => return pen.say(&stop.obstacle()),
@@ -78,7 +81,7 @@ fn arithmetic(pen: &Pen, app: &App, worked: &Worked, room: u16) -> String {
     let projected = |index: usize| match worked.projected && !detail.hidden {
         true => pen.say(&msg!(
             "footer-projected",
-            value = crate::descent::equation::signed(landing[index].shown(app.fractions))
+            value = crate::descent::equation::signed(landing[index].shown(detail.precision))
         )),
         false => String::new(),
     };

@@ -72,20 +72,29 @@ pub fn draw(pen: &mut Pen, app: &App, studies: &Studies, area: Rect) {
         at.into_iter().for_each(|at| pen.put(cell(at), bar.y, glyph, style));
     }
     let landmarks = |(digits, marked, with_best): (usize, bool, bool)| {
-        let named = |glyph: char, words: Message, value: f64| {
-            let words = pen.say(&words.with("rate", number::significant(value, digits)));
+        let named = |glyph: char, words: Message, rate: f64| {
+            let words = pen.say(&words.with("rate", rate));
             if marked { format!("{glyph} {words}") } else { words }
         };
-        let limit = named(
-            limit,
-            if rates.exact { msg!("gauge-limit") } else { msg!("gauge-local-limit") },
-            rates.limit,
-        );
-        let best = rates.best.filter(|_| with_best).map(|rate| named(best, msg!("gauge-best"), rate));
+        // Neither may be rounded up to a rate that diverges.
+        let most = number::cut_to(rates.limit, digits);
+        let shown = rates.best.and_then(|best| number::significant(best, digits).parse().ok());
+        let best = shown
+            .filter(|shown| with_best && *shown < most)
+            .map(|rate| named(best, msg!("gauge-best"), rate));
+        let limit =
+            named(limit, if rates.exact { msg!("gauge-limit") } else { msg!("gauge-local-limit") }, most);
         best.into_iter().chain([limit]).collect::<Vec<_>>().join("  ")
     };
-    let forms = [(3, true, true), (2, true, true), (2, false, true), (3, true, false), (2, false, false)]
-        .map(landmarks);
-    let fitting = forms.iter().find(|form| width(form) <= area.width).unwrap_or(&forms[4]);
+    let forms = [
+        (3, true, true),
+        (3, false, true),
+        (2, true, true),
+        (2, false, true),
+        (3, true, false),
+        (2, false, false),
+    ]
+    .map(landmarks);
+    let fitting = forms.iter().find(|form| width(form) <= area.width).unwrap_or(&forms[5]);
     pen.write(line(area, 1), fitting, theme.faint());
 }

@@ -93,8 +93,8 @@ impl Pen {
         lines.iter().enumerate().for_each(|(index, words)| _ = self.write(line(area, index), words, style));
     }
 
-    /// Lines from `scroll` on, with marks on the right where there are more.
-    pub fn scrolling(&mut self, area: Rect, lines: &[String], scroll: usize) {
+    /// Lines from `scroll` on, with marks on the right where there are more. Returns the first shown.
+    pub fn scrolling(&mut self, area: Rect, lines: &[String], scroll: usize) -> usize {
         let (height, right) = (usize::from(area.height), area.right());
         let first = (scroll * lines.len().div_ceil(25)).min(lines.len().saturating_sub(height));
         self.paragraph(area, &lines[first..], Style::new());
@@ -106,6 +106,7 @@ impl Pen {
                 self.put(right, y, self.theme.either(fancy, plain), self.theme.accent());
             }
         }
+        first
     }
 
     pub fn clear(&mut self, area: Rect) {

@@ -142,7 +142,9 @@ fn every_worked_step_adds_up_and_ends_on_the_next_row() {
             for (equation, index) in
                 worked.equations.iter().flat_map(|equation| [(equation, 0), (equation, 1)])
             {
-                let Some(numbers) = equation.numbers(index, fractions) else { continue };
+                let Some(numbers) = equation.numbers(index, gradus::real::Precision::new(fractions)) else {
+                    continue;
+                };
                 assert_close(
                     &[Formula::constant(&numbers).unwrap().value()],
                     &[equation.results[index].value()],
@@ -187,4 +189,24 @@ fn figures_in_each_format_keep_a_column_name_as_text() {
     assert_eq!(gif::DecodeOptions::new().read_info(gif.as_slice()).unwrap().into_iter().count(), 4);
     call_in(folder.path(), "plot -o a.svg --view contour", b"").refused(&["view", "slice"]);
     call_in(folder.path(), "plot -o a.bmp", b"").refused(&["svg, png, gif"]);
+}
+
+#[test]
+fn no_arrow_is_drawn_from_rounding_noise() {
+    let mut app = Visualizer::open(
+        "--function (x-2)^2+(y-1)^2 --subject-to x^2+y^2<=1 --start 0,0 --penalty 10 --lr 0.02",
+    );
+    let arrows = |app: &Visualizer| {
+        (0..8).flat_map(|way| marks(&chart(app, View::Contour), Shape::Arrowhead(way))).count()
+    };
+    assert_eq!((arrows(&app), arrows(app.keys(":goto 400\n"))), (1, 0));
+}
+
+#[test]
+fn the_worked_step_follows_the_digits_and_keeps_its_heading_in_sight() {
+    let out =
+        crate::support::call("run --function x^2 --start 1234.5678 --lr 0.1 --steps 1 --digits 8 --explain")
+            .out;
+    assert!(out.contains("f = 1524157.65279684"), "{out}");
+    Visualizer::open("--generate line --rows 12").keys("e↓↓↓").shows("h − y").hides("  1  ");
 }

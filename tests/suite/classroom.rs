@@ -104,9 +104,10 @@ async fn the_teacher_assigns_shows_polls_recalls_removes_and_ends() {
         .shows("diverging")
         .send("\r")
         .shows("Showing ana's run")
-        .shows("t = 3")
-        .send(":recall\r")
-        .shows("t = 1");
+        .shows("t = 3");
+    bia.shows("You see ana's run").await.shows("t = 3").await;
+    ana.shows("called everyone back").await.send("f").await.shows("your own copy").await;
+    class.teacher.send(":recall\r").shows("t = 1");
     ana.shows("called everyone back").await.shows("t = 1").await;
     class.teacher.send(":poll\r").shows("= ?");
     ana.shows("Poll:").await.shows("= ?").await.send("\r7/8\r").await.shows("is in").await;

@@ -42,6 +42,10 @@ fn every_form_gives_the_same_numbers() {
         "x,y\n1.5,1200.5\n2,1900\n3,2450.25\n\n6.5,5550.75\n",
         "item,x,y\n5\" pipe,1.5,1200.5\n\"7\"\", long\",2,1900\n9\" pipe,3,2450.25\n",
         "who, x, y\n \"Li, Ana\", \"1.5\", 1200.5\nBo, =\"2\", 1900\nCy, \"=\"\"3\"\"\", 2450.25\n",
+        "x;y\nm²;km/h\n1,5;1200,5\n2;1900\n3;2450,25\n",
+        "who,x,y\nAl,n.d.,n.d.\nAna,1.5,1200.5\nBo,2,1900\nTotal Recall,3,2450.25\n",
+        "size,x,y\nalta,1.5,1200.5\nbaja,2,1900\nmedia,3,2450.25\n",
+        "who,x,y\nAna,1.5,1200.5\nBo,2,1900\nCy,3,2450.25\nTotal sold,6.5,5550.75\nMean of all,2.17,1850\n",
         "0,1\n1.5,1200.5\n2.0,1900.0\n3.0,2450.25\n",
         "x;y;;slope;2\n1,5;1200,5;;at zero;0\n2;1900;;;\n3;2450,25;;;\n",
     ];
@@ -216,4 +220,16 @@ proptest! {
         let chosen = data::read(text.as_bytes(), None).and_then(|table| data::select(&table, &Choice::default()));
         prop_assert!(chosen.ok().is_none_or(|(data, _)| !data.is_empty()));
     }
+}
+
+#[test]
+fn a_reading_that_could_be_otherwise_is_asked_about_or_noted() {
+    piped(b"x;y\n50;120.000\n70;185.500\n80;950\n", "").refused(&["120 or 120000", "--decimal"]);
+    assert!(piped(b"x;y\n1;12.500\n2;14.750\n", "--last").err.contains("12.500 is read as 12.5"));
+    assert!(piped(b"0,1\n1,2\n2,4\n", "--last").err.contains("first row is data"));
+    let sparse = format!("x,y,note\n1,2,7\n{}", "2,4,\n3,5,\n".repeat(9));
+    assert!(
+        piped(sparse.as_bytes(), "--last").err.contains("Predicting y from x, on 19 rows. Left out: note.")
+    );
+    piped(b"a,b,k\n1,2,p\n2,5,q\n3,7,q\n", "--vs loss=hinge").refused(&["predict b and another k"]);
 }

@@ -36,6 +36,9 @@ fn errors_underline_the_place_and_suggest_the_fix() {
     let cases = [
         ("2 + sinn(x)", "    ^^^^", "Did you mean sin?"),
         ("sinx", "^^^^", "sin(x)"),
+        ("Vmax*x", "^^^^", "declare a long name"),
+        ("sec(x)", "^^^", "1/cos(x)"),
+        ("log(x,2)", "^^^", "log2(x)"),
         ("(x+1", "^", "never closed"),
         ("e^2x", "  ^^", "^(2x)"),
         ("√2x", " ^^", "√(2x)"),

@@ -145,3 +145,16 @@ fn another_optimizer_is_suggested_only_where_it_is_a_usual_mix_up() {
     assert_eq!(verdict(nesterov, "")["setting"], Value::Null);
     assert_eq!(verdict(nesterov, "--optimizer momentum")["setting"], "optimizer=nesterov");
 }
+
+#[test]
+fn blank_cells_are_counted_and_a_flag_is_laid_over_the_worksheet() {
+    let sheet = call("run --points '1,2; 3,5' --lr 0.1 --worksheet").out;
+    let check = |table: &str, flags: &str| {
+        call_in(&std::env::temp_dir(), &format!("check - {flags}"), table.as_bytes())
+    };
+    check(&sheet, "").refused(&["only the start"]);
+    let begun = sheet.replace("1,,", "1,1.7,");
+    assert_eq!(check(&begun, "").status, 1);
+    let marked = check(&begun, "--loss mse --format json").json();
+    assert_eq!((marked["correct"].as_bool(), marked["blank"].as_u64()), (Some(true), Some(17)));
+}

@@ -188,6 +188,17 @@ fn advice_fits_the_run() {
         ("--optimizer momentum --lr 0.01 --steps 25", "more --steps"),
         ("--function x^2 --start 1 --optimizer rmsprop --lr 0.05 --steps 2000", "decay"),
         ("--function -x^2 --start 1 --lr 1", "without end"),
+        (
+            "--function (x-1)^2+4y^2 --start -5,-2 --optimizer adam --lr 0.3 --steps 50",
+            "converges at step 303",
+        ),
+        ("--lr 0.01 --schedule inverse", "decayed to 9.9e-5"),
+        (
+            "--points '0,2;1,3.3;2,5.4;3,9;4,14.8' --model a*exp(b*x) --optimizer bfgs --start 1,1",
+            "plateau: try",
+        ),
+        ("--batch 1 --steps 3", "over all the rows"),
+        ("--function x^2+y^2 --subject-to x+y=1 --penalty 9 --l2 1", "∂f/∂x = 2x + λx + μΣh·∂h/∂x"),
     ];
     for (settings, advice) in cases {
         let out = call(&format!("run --last {settings}")).out;

@@ -210,3 +210,36 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_screen_tells_no_half_truths() {
+    Visualizer::open("").keys(":goto 200\nd").shows("Converged after 54 steps");
+    let points = "--points '1,2,-1; 2,1,-1; 2,3,-1; 3,2,-1; 4,5,1; 5,4,1; 5,6,1; 6,5,1'";
+    Visualizer::open(&format!("{points} --loss hinge --l2 0.1 --lr 0.1"))
+        .keys(":goto 5000\n")
+        .shows("wandering");
+    Visualizer::open("--function 7.913x^2+0.08y^2 --start 1,1 --lr 0.128")
+        .shows("0.125")
+        .shows("limit 0.126");
+    Visualizer::open("--example ravine --vs optimizer=nesterov")
+        .keys(":goto 30\n")
+        .shows("nesterov diverging");
+    let mut singular = Visualizer::open("--example line --loss mae --optimizer newton");
+    singular.keys(" ").shows("no inverse").shows("q quit");
+}
+
+#[test]
+fn another_loss_restarts_a_playing_run_and_plays_on() {
+    let mut app = Visualizer::open("--example line");
+    app.keys("  p:loss=huber\n");
+    assert_eq!((app.app.session.cursor(), app.app.session.playing), (0, true));
+}
+
+#[test]
+fn settings_that_come_with_a_new_problem_reach_every_run() {
+    let mut app = Visualizer::open("--generate line --lr 0.1 --vs batch=1");
+    app.keys("v:generate=blobs loss=hinge\n");
+    let losses: Vec<_> =
+        app.app.session.scene.plans.iter().map(|plan| plan.problem.fit().unwrap().loss.name()).collect();
+    assert_eq!(losses, ["hinge"; 2]);
+}

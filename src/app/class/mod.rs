@@ -26,7 +26,7 @@ pub struct Class {
     /// For the teacher: how to join, and who has.
     pub invitation: Vec<Message>,
     pub seats: Arc<Vec<Seat>>,
-    /// For the teacher: whose run is on show.
+    /// Whose run is on show.
     pub showing: Option<String>,
     pub poll: Option<Poll>,
     /// How often the teacher has handed out the scene, and called everyone back.
@@ -56,6 +56,7 @@ pub struct Broadcast {
     mode: Mode,
     fractions: bool,
     pub poll: Option<Poll>,
+    showing: Option<String>,
     assignments: u64,
     recalls: u64,
 }

@@ -37,6 +37,7 @@ impl App {
         let Some(class) = &mut self.class else { return };
         let before = class.latest.replace(news.clone());
         class.poll.clone_from(&news.poll);
+        class.showing.clone_from(&news.showing);
         let called = before.as_ref().is_some_and(|old| news.calls_everyone_since(old));
         if before.as_ref().is_some_and(|old| old.assignments != news.assignments) {
             self.follow();

@@ -27,6 +27,7 @@ impl App {
             mode,
             fractions: self.fractions,
             poll,
+            showing: class.showing.clone(),
             assignments: class.assignments,
             recalls: class.recalls,
         })
@@ -102,7 +103,7 @@ impl App {
         let (own, camera) = (self.workspace(), Camera::new(&session.scene)?);
         let Some(class) = &mut self.class else { return Ok(()) };
         class.parked.get_or_insert(Box::new(own));
-        (class.showing, class.poll) = (Some(name.to_owned()), None);
+        (class.showing, class.poll, class.recalls) = (Some(name.to_owned()), None, class.recalls + 1);
         session.set_playing(false);
         self.enter(Workspace { session, course: None, view: self.view, camera });
         self.mode = Mode::Normal;

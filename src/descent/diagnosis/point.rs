@@ -1,5 +1,6 @@
 //! What kind of place a run has come to rest in.
 
+use super::Curvature;
 use crate::descent::constraint::{Kkt, tangents};
 use crate::objective::{Evaluator, Loss, Problem, Terms};
 use crate::real::length;
@@ -36,7 +37,11 @@ impl PointKind {
             eigenvalues.iter().filter(|value| **value < -1e-10),
         );
         let kind = match (up.count(), down.count()) {
-            (1.., 1..) => return Self::Saddle,
+            // Scaling can make much of a curvature that is nothing beside the other.
+            (1.., 1..) => {
+                let Curvature { lowest, highest, .. } = Curvature::of(&here.hessian);
+                return if lowest < 0.0 && highest > 0.0 { Self::Saddle } else { Self::Flat };
+            }
             (up, _) if up == eigenvalues.len() => Self::Minimum,
             (_, down) if down == eigenvalues.len() => Self::Maximum,
             _ => return Self::Flat,

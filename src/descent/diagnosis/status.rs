@@ -1,6 +1,6 @@
 //! One word for what the latest steps have been doing.
 
-use crate::descent::{History, Plan, Row, Stepper};
+use crate::descent::{History, Plan, Row, Series, Stepper};
 use crate::message::Message;
 use crate::real::{Real, distance, dot, length};
 
@@ -14,7 +14,7 @@ crate::named_choices! {
         Overshooting = "overshooting",
         Cycling = "cycling",
         Diverging = "diverging",
-        /// With batches: the full loss has stopped falling.
+        /// With batches or kinks: the full loss has stopped falling.
         Wandering = "wandering",
         /// With batches: the full loss has been measured only once.
         Sampling = "sampling",
@@ -31,7 +31,14 @@ impl Status {
     }
 
     pub fn at(plan: &Plan, history: &History, t: u64) -> Self {
-        Self::of(plan, t, &history.measured(plan, t).take(Self::WINDOW).collect::<Vec<_>>())
+        let status = Self::of(plan, t, &history.measured(plan, t).take(Self::WINDOW).collect::<Vec<_>>());
+        let gaining = matches!(status, Self::Converging | Self::Crawling | Self::Improving);
+        // Between two kicks from a kink, a long slide can look like progress.
+        if gaining && !plan.problem.is_smooth() && was_better(plan, history, t) {
+            Self::Wandering
+        } else {
+            status
+        }
     }
 
     /// Takes a few more steps, if they are cheap, to see what the run is doing.
@@ -98,6 +105,14 @@ impl Status {
             Self::Converging
         }
     }
+}
+
+/// Whether the run has had a better loss since its settings last changed.
+fn was_better(plan: &Plan, history: &History, t: u64) -> bool {
+    let (sign, since) = (plan.problem.sign(), plan.phase(t).from);
+    let now = history.measured(plan, t).next().and_then(|row| row.full_loss).unwrap_or(f64::NAN);
+    let mut earlier = history.outline(Series::FullLoss, t, 64).into_iter();
+    earlier.any(|(step, loss)| step >= since && sign * (now - loss) > 1e-9 * now.abs())
 }
 
 fn cycles(rows: &[Row]) -> bool {

@@ -1,9 +1,9 @@
 //! What to try next.
 
 use super::Summary;
-use crate::descent::Stop;
 use crate::descent::diagnosis::{PointKind, Status};
 use crate::descent::optimizer::Scale;
+use crate::descent::{LineSearch, Stop};
 use crate::message::{Message, number};
 use crate::msg;
 use crate::objective::{Loss, Quality};
@@ -12,6 +12,11 @@ use crate::real::Real;
 impl Summary {
     fn swings(&self) -> bool {
         matches!(self.outlook, Some(Status::Cycling | Status::Overshooting | Status::Diverging))
+    }
+
+    fn rate_has_faded(&self) -> bool {
+        let tuning = self.plan.tuning(self.t);
+        self.arrival.is_none() && tuning.rate_at::<f64>(self.t) < 0.05 * tuning.rate.value()
     }
 
     pub(super) fn advice(&self) -> Option<Message> {
@@ -34,12 +39,18 @@ impl Summary {
         Some(match (self.stop, self.kind, self.outlook) {
             _ if separable => msg!("advice-separable"),
             (_, Some(PointKind::Minimum), _) => return None,
+            (_, Some(PointKind::Flat), _) if tuning.line_search == Some(LineSearch::Backtracking) => {
+                msg!("advice-leapt")
+            }
             (_, Some(_), _) => msg!("advice-other-start"),
             (Some(Stop::Diverged), ..) if self.improved => msg!("advice-unbounded"),
             (Some(Stop::Undefined), ..) => msg!("advice-domain"),
             (Some(Stop::Singular), ..) => msg!("advice-singular"),
             (Some(Stop::Stalled), ..) => msg!("advice-stalled"),
             (Some(Stop::Diverged), ..) => lower_rate(),
+            _ if self.rate_has_faded() && !(self.jitters || self.swings()) => {
+                msg!("advice-faded", rate = number::significant(tuning.rate_at(self.t), 2))
+            }
             _ if !problem.is_smooth() && (self.jitters || self.swings()) => {
                 if tuning.schedule.is_none() {
                     msg!("advice-kinks")
@@ -48,7 +59,9 @@ impl Summary {
                 }
             }
             (.., Some(Status::Diverging | Status::Cycling)) if about.scale == Scale::Gradient => lower_rate(),
-            _ if self.swings() && matches!(about.scale, Scale::Normalised(_)) => msg!("advice-decay"),
+            _ if self.swings() && matches!(about.scale, Scale::Normalised(_)) => {
+                self.arrival.map_or(msg!("advice-decay"), |steps| msg!("advice-arrives", steps = steps))
+            }
             _ => match condition.filter(|_| about.scale == Scale::Gradient) {
                 Some(condition @ 300.0..) if unscaled => {
                     msg!("advice-standardize", condition = number::significant(condition, 2))

@@ -16,6 +16,8 @@ pub struct Summary {
     /// None while the run goes on.
     stop: Option<Stop>,
     t: u64,
+    /// The step at which it ended. The visualizer may have stepped on from there.
+    pub ended_at: u64,
     theta: Vec<f64>,
     loss: f64,
     /// Whether the loss is better than at the start.
@@ -26,6 +28,8 @@ pub struct Summary {
     kind: Option<PointKind>,
     /// What the next few steps would do.
     outlook: Option<Status>,
+    /// The step at which it would converge, if that is near.
+    arrival: Option<u64>,
     /// Whether the batch's gradient is more noise than slope.
     jitters: bool,
     curvature: Option<Curvature>,
@@ -63,9 +67,11 @@ impl Summary {
             least_squares: LeastSquares::of(problem, &terms),
             quality: problem.fit().map(|fit| fit.quality(&theta)),
             outlook: (!resting).then(|| Status::ahead(stepper)).flatten(),
+            arrival: (!resting).then(|| arrival(stepper)).flatten(),
             plan: plan.clone(),
             stop,
             t,
+            ended_at: t,
             theta,
             loss,
             residual,
@@ -87,4 +93,11 @@ impl Summary {
             _ => kind,
         }
     }
+}
+fn arrival(stepper: &Stepper) -> Option<u64> {
+    let (plan, t) = (stepper.plan(), stepper.t());
+    let steps = Some((2e6 / plan.step_cost(t)).min(1e3) as u64).filter(|steps| *steps > 0)?;
+    let limits = Limits { steps: Some(t + steps), epochs: None, tol: Some(plan.limits.tol_or_usual()) };
+    let mut ahead = Stepper::<f64>::resume(&Arc::new(Plan { limits, ..Plan::clone(plan) }), &stepper.row());
+    (ahead.finish() == Stop::Converged).then(|| ahead.t())
 }

@@ -32,7 +32,10 @@ impl Summary {
             slope = slope,
             residual = self.residual
         );
-        let mut sentences = vec![ending.with("steps", self.t), place];
+        let mut sentences = vec![ending.with("steps", self.ended_at), place];
+        sentences.extend(
+            self.plan.tuning(self.t).batching.map(|_| msg!("summary-all-rows", symbol = problem.symbol())),
+        );
         sentences.extend(self.kind.map(|kind| Message::new(format!("point-{}", self.named(kind).name()))));
         sentences.extend((self.outlook == Some(Status::Cycling)).then(|| msg!("summary-cycling")));
         sentences.extend(self.constraint_sentences());
