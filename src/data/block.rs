@@ -1,6 +1,6 @@
 //! Consecutive rows of a table. Blocks are read, and later copied out, in parallel.
 
-use super::cell::{Kind, bare_number, classify_formatted, text_of};
+use super::cell::{Kind, Reading, bare_number, classify_formatted, text_of};
 use crate::message::number;
 use foldhash::HashMap;
 
@@ -27,13 +27,13 @@ pub struct Texts {
     words: String,
     ends: Vec<usize>,
     /// Labels repeat, and are read once; a column of names or dates is not worth remembering.
-    known: HashMap<Vec<u8>, (Kind, f64)>,
+    known: HashMap<Vec<u8>, Reading>,
 }
 
 impl Texts {
     const MOST_KNOWN: usize = 1024;
 
-    pub fn add(&mut self, word: &str) -> (Kind, f64) {
+    pub fn add(&mut self, word: &str) -> Reading {
         self.words += word;
         self.ends.push(self.words.len());
         (Kind::Text, (self.ends.len() - 1) as f64)
@@ -48,7 +48,7 @@ impl Texts {
     }
 
     #[inline(never)]
-    fn read(&mut self, field: &[u8], dressed: &mut bool) -> (Kind, f64) {
+    fn read(&mut self, field: &[u8], dressed: &mut bool) -> Reading {
         if let Some(known) = self.known.get(field) {
             return *known;
         }
@@ -94,11 +94,12 @@ impl Cell<'_> {
 }
 
 impl Block {
+    /// With room for at most `rows` rows.
     pub fn new(width: usize, rows: usize) -> Self {
         Self {
             width,
-            values: Vec::with_capacity(width * rows),
-            kinds: Vec::with_capacity(width * rows),
+            values: vec![0.0; width * rows],
+            kinds: vec![Kind::Missing; width * rows],
             lines: Vec::with_capacity(rows),
             texts: Texts::default(),
             tally: vec![[0; Kind::COUNT]; width],
@@ -111,10 +112,10 @@ impl Block {
         self.lines.len()
     }
 
-    pub fn push_row(&mut self, cells: impl IntoIterator<Item = (Kind, f64)>, line: u32) {
-        for ((kind, value), tally) in cells.into_iter().zip(&mut self.tally) {
-            self.values.push(value);
-            self.kinds.push(kind);
+    pub fn push_row(&mut self, cells: impl IntoIterator<Item = Reading>, line: u32) {
+        let places = self.len() * self.width..;
+        for (((kind, value), tally), at) in cells.into_iter().zip(&mut self.tally).zip(places) {
+            (self.kinds[at], self.values[at]) = (kind, value);
             tally[kind as usize] += 1;
         }
         self.lines.push(line);
@@ -123,9 +124,7 @@ impl Block {
     /// Fields beyond the last column are passed over, and those that it lacks are missing.
     #[inline(always)]
     pub fn push_record<'a>(&mut self, mut fields: impl Iterator<Item = &'a [u8]>, line: u32) {
-        let start = self.values.len();
-        self.values.resize(start + self.width, 0.0);
-        self.kinds.resize(start + self.width, Kind::Missing);
+        let start = self.len() * self.width;
         let cells = self.kinds[start..].iter_mut().zip(&mut self.values[start..]);
         for (((kind, value), tally), dressed) in cells.zip(&mut self.tally).zip(&mut self.dressed) {
             let field = fields.next().unwrap_or_default();
@@ -139,8 +138,6 @@ impl Block {
         self.lines.pop();
         let kept = self.len() * self.width;
         self.tally.iter_mut().zip(&self.kinds[kept..]).for_each(|(tally, kind)| tally[*kind as usize] -= 1);
-        self.values.truncate(kept);
-        self.kinds.truncate(kept);
         self.misshapen.retain(|row| *row < self.lines.len());
     }
 

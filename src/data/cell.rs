@@ -26,6 +26,7 @@ impl Kind {
     }
 }
 
+/// None is longer than four bytes.
 #[rustfmt::skip]
 const MISSING: [&str; 22] = [
     "", "na", "n/a", "nan", "?", "null", "none", "-", "–", "—", ".", "..", "<na>", "#n/a", "#n/d", "n/d", "s/d", "nd", "\\n",
@@ -33,39 +34,48 @@ const MISSING: [&str; 22] = [
 ];
 const CURRENCIES: [&str; 9] = ["US$", "R$", "S/", "$", "€", "£", "¥", "₡", "₲"];
 
+pub type Reading = (Kind, f64);
+
 /// Stands for a quote that quotes nothing, while a record is split. No text that is read contains it.
 pub const STRAY_QUOTE: u8 = 0;
 
-pub fn classify(cell: &[u8]) -> (Kind, f64) {
+pub fn classify(cell: &[u8]) -> Reading {
     bare_number(cell).unwrap_or_else(|| classify_formatted(&text_of(cell)))
 }
 
 /// A number with nothing around it but padding or quotes.
 #[inline(always)]
-pub fn bare_number(cell: &[u8]) -> Option<(Kind, f64)> {
+pub fn bare_number(cell: &[u8]) -> Option<Reading> {
     /// Past this length the general parser, which takes eight digits at a time, is the quicker.
     const SHORT: usize = 12;
     #[inline(never)]
-    fn padded_or_long(field: &[u8]) -> Option<(Kind, f64)> {
+    fn padded_or_long(field: &[u8]) -> Option<Reading> {
         let cell =
             if let [b'"', inside @ .., b'"'] = field.trim_ascii() { inside } else { field.trim_ascii() };
-        let padded = cell.len() < field.len() && cell.len() <= SHORT;
-        let short = || signed(cell, short_decimal);
-        padded.then(short).flatten().or_else(|| signed(cell, with_point)).or_else(short)
+        let (text, signed) = unsigned(cell);
+        let padded = cell.len() < field.len() && text.len() <= SHORT;
+        let read = padded.then(|| short_decimal(text)).flatten().or_else(|| with_point(text));
+        read.or_else(|| short_decimal(text)).map(signed)
     }
-    (cell.len() <= SHORT).then(|| signed(cell, short_decimal)).flatten().or_else(|| padded_or_long(cell))
+    let (text, signed) = unsigned(cell);
+    match if text.len() <= SHORT { short_decimal(text) } else { None } {
+        Some(number) => Some(signed(number)),
+        None => padded_or_long(cell),
+    }
 }
 
-/// No branch on the sign: it is the one thing about a column that the processor cannot guess.
+/// The cell without its sign, and a way to put that back. Neither branches: the sign is the one thing
+/// about a column that the processor cannot guess.
 #[inline(always)]
-fn signed(cell: &[u8], read: impl Fn(&[u8]) -> Option<(Kind, f64)>) -> Option<(Kind, f64)> {
-    let negative = *cell.first()? == b'-';
-    let (kind, size) = read(&cell[usize::from(negative)..])?;
-    Some((kind, f64::from_bits(size.to_bits() | u64::from(negative) << 63)))
+fn unsigned(cell: &[u8]) -> (&[u8], impl FnOnce(Reading) -> Reading) {
+    let minus = cell.first() == Some(&b'-');
+    (&cell[usize::from(minus)..], move |(kind, size): Reading| {
+        (kind, f64::from_bits(size.to_bits() | u64::from(minus) << 63))
+    })
 }
 
 #[inline(always)]
-fn with_point(text: &[u8]) -> Option<(Kind, f64)> {
+fn with_point(text: &[u8]) -> Option<Reading> {
     text.first().filter(|first| first.is_ascii_digit())?;
     let value = fast_float2::parse::<f64, _>(text).ok().filter(|value| value.is_finite())?;
     let has_point = text.iter().find(|byte| !byte.is_ascii_digit()) == Some(&b'.');
@@ -75,7 +85,7 @@ fn with_point(text: &[u8]) -> Option<(Kind, f64)> {
 /// Digits with at most one mark of either kind. They and the power of ten are both exact as floats, so
 /// their quotient is correctly rounded.
 #[inline(always)]
-fn short_decimal(text: &[u8]) -> Option<(Kind, f64)> {
+fn short_decimal(text: &[u8]) -> Option<Reading> {
     const TENS: [f64; 17] =
         [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16];
     let mut digits = 0i64;
@@ -133,8 +143,8 @@ fn trimmed(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}' | '\u{1a}'))
 }
 
-pub fn classify_formatted(cell: &str) -> (Kind, f64) {
-    if MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell)) {
+pub fn classify_formatted(cell: &str) -> Reading {
+    if cell.len() <= 4 && MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell)) {
         return (Kind::Missing, 0.0);
     }
     let number = could_be_number(cell.as_bytes()).then(|| formatted_number(cell)).flatten();
@@ -148,7 +158,7 @@ fn could_be_number(cell: &[u8]) -> bool {
     !(cell.iter().any(is_word) || cell.windows(3).any(is_date))
 }
 
-fn formatted_number(cell: &str) -> Option<(Kind, f64)> {
+fn formatted_number(cell: &str) -> Option<Reading> {
     let bracketed = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     let (mut text, mut negative) =
         (bracketed.unwrap_or(cell.strip_prefix('\'').unwrap_or(cell)), bracketed.is_some());
@@ -240,6 +250,11 @@ mod tests {
     }
 
     #[test]
+    fn every_word_for_a_missing_cell_is_read_as_one() {
+        assert_eq!(MISSING.map(|word| classify(word.to_uppercase().as_bytes()).0), [Missing; MISSING.len()]);
+    }
+
+    #[test]
     fn what_only_looks_like_a_number_is_text() {
         for text in [
             "6o",
@@ -257,6 +272,5 @@ mod tests {
         ] {
             assert_eq!(classify(text.as_bytes()).0, Text, "{text}");
         }
-        assert_eq!(["", "NA", "n/a", "NaN", "?"].map(|text| classify(text.as_bytes()).0), [Missing; 5]);
     }
 }

@@ -90,26 +90,29 @@ pub struct Separated<'a> {
     first_line: u32,
     /// Where a quote opens that is never closed.
     open_quote: Option<usize>,
+    has_quoted_line_end: bool,
 }
 
 impl Piece {
     pub fn separated(&self, separator: u8) -> Separated<'_> {
         let mut bytes =
             if separator == SPACES { single_spaced(&self.bytes).into() } else { Cow::from(&self.bytes) };
-        let (mut open_quote, mut strays) = (None, Vec::new());
+        let (mut open_quote, mut strays, mut has_quoted_line_end) = (None, Vec::new(), false);
         for at in memchr_iter(b'"', &bytes) {
-            let before = bytes[..at].iter().rfind(|byte| **byte == separator || **byte != b' ');
-            let begins_field = before.is_none_or(|byte| [separator, b'\n', b'='].contains(byte));
-            let doubled = at > 0 && bytes[at - 1] == b'"' && strays.last() != Some(&(at - 1));
-            match open_quote {
-                Some(_) => open_quote = None,
-                None if begins_field || doubled => open_quote = Some(at),
+            let begins_field = || {
+                let before = bytes[..at].iter().rfind(|byte| **byte == separator || **byte != b' ');
+                before.is_none_or(|byte| *byte == separator || matches!(byte, b'\n' | b'='))
+            };
+            let doubled = || bytes[..at].ends_with(b"\"") && strays.last() != Some(&(at - 1));
+            match open_quote.take() {
+                Some(opening) => has_quoted_line_end |= bytes[opening..at].contains(&b'\n'),
+                None if begins_field() || doubled() => open_quote = Some(at),
                 None => strays.push(at),
             }
         }
         // The splitter would take the inch mark of `5" pipe` for the start of a quotation.
         strays.into_iter().for_each(|at| bytes.to_mut()[at] = STRAY_QUOTE);
-        Separated { bytes, separator, first_line: self.first_line, open_quote }
+        Separated { bytes, separator, first_line: self.first_line, open_quote, has_quoted_line_end }
     }
 }
 
@@ -134,13 +137,14 @@ impl Separated<'_> {
         let mut reader =
             builder.delimiter(self.separator).has_headers(false).flexible(true).from_reader(&*self.bytes);
         let mut line = self.first_line;
-        let has_quotes = memchr(b'"', &self.bytes).is_some();
         loop {
             let rest = &self.bytes[reader.position() as usize..];
             let Some(fields) = reader.read_byte_record().map_err(unreadable)? else { return Ok(()) };
             let blank = rest.iter().take_while(|byte| matches!(byte, b'\n' | b'\r'));
             let skipped = blank.filter(|byte| **byte == b'\n').count() as u32;
-            line = line.saturating_add(skipped + if has_quotes { line_ends(fields.as_slice()) } else { 0 });
+            line = line.saturating_add(
+                skipped + if self.has_quoted_line_end { line_ends(fields.as_slice()) } else { 0 },
+            );
             if !visit(&fields, line) {
                 return Ok(());
             }

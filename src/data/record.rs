@@ -2,6 +2,7 @@
 
 use super::cell::{Kind, classify, text_of};
 use super::piece::{Fields, SPACES};
+use std::borrow::Cow;
 use std::collections::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
@@ -16,7 +17,9 @@ pub struct Record {
 
 impl Record {
     pub fn new(fields: &Fields, line: u32) -> Option<Self> {
-        let cells: Vec<String> = fields.iter().map(|field| text_of(field).nfc().collect()).collect();
+        let composed =
+            |text: Cow<str>| if text.is_ascii() { text.into_owned() } else { text.nfc().collect() };
+        let cells: Vec<String> = fields.iter().map(text_of).map(composed).collect();
         let filled = cells.iter().rposition(|cell| !cell.is_empty())? + 1;
         Some(Self { line, cells, kinds: fields.iter().map(|field| classify(field).0).collect(), filled })
     }
