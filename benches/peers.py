@@ -5,6 +5,7 @@
 """
 
 import json
+import multiprocessing
 import subprocess
 import tempfile
 import time
@@ -34,10 +35,10 @@ SLOPES: dict[str, Callable[[Any, Any, Any], Any]] = {
 }
 
 
-def timed(work: Callable[[], Any], units: int = 1) -> Result:
-    """The least of five times, in milliseconds a unit. Compiling falls in the first, so it is not counted."""
+def timed(work: Callable[[], Any], units: int = 1, repeats: int = 5) -> Result:
+    """The least time, in milliseconds a unit. Compiling falls in the first repeat, so it is not counted."""
     times = []
-    for _ in range(5):
+    for _ in range(repeats):
         began = time.perf_counter()
         answer = np.asarray(work(), dtype=np.float64)
         times.append(1e3 * (time.perf_counter() - began) / units)
@@ -96,6 +97,17 @@ def adam() -> Any:
 
     start = (jnp.array([-1.2, 1.0]), jnp.zeros(2), jnp.zeros(2))
     return jax.jit(lambda state: jax.lax.fori_loop(1, 1_000_001, one, state))(start)[0]
+
+
+def first_adam() -> Result:
+    jnp.zeros(2).block_until_ready()
+    return timed(adam, repeats=1)
+
+
+def adam_in_new_processes() -> Result:
+    """JAX's first call. Importing it and starting its backend are not counted."""
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+        return min((pool.apply(first_adam) for _ in range(5)), key=lambda result: result[0])
 
 
 def forms(table: pl.DataFrame) -> dict[str, tuple[pl.DataFrame, dict[str, Any]]]:
@@ -159,7 +171,9 @@ def main() -> None:
     report("sgd", own["sgd"], {"scikit-learn": timed(lambda: stochastic(x, y))}, 0.1)
     report("batches", own["batches"], {"JAX": batches(*on_jax)}, 0.05)
     report("landscape", own["landscape"], {"JAX": timed(lambda: landscape(x[:10_000], y[:10_000]))}, 1e-9)
-    report("adam", timed(gradus_adam), {"JAX": timed(adam)}, 0.01)
+    whole_process = timed(gradus_adam)
+    report("adam", whole_process, {"JAX": adam_in_new_processes()}, 0.01)
+    report("adam-warm", whole_process, {"JAX": timed(adam)}, 0.01)
 
 
 if __name__ == "__main__":

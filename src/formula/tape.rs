@@ -14,13 +14,17 @@ enum Code {
     /// c + a·b and c − a·b, rounded as two operations, with no trip through memory between them.
     AddProduct,
     SubProduct,
+    /// c + k·(a·b) and c − k·(a·b), the usual term of a derivative.
+    AddScaled,
+    SubScaled,
     Other(Op),
 }
 
 #[derive(Debug)]
 struct Instruction {
     code: Code,
-    arguments: [u32; 3],
+    /// a, b, c and k.
+    arguments: [u32; 4],
 }
 
 /// Registers hold the inputs, then the constants, then one result for each instruction.
@@ -113,11 +117,17 @@ impl Tape {
             let argument = |place: usize| &earlier[instruction.arguments[place] as usize];
             let (a, b) = (argument(0), argument(1));
             match instruction.code {
-                Code::Add => each_lane([a, b, a], result, |a, b, _| a + b),
-                Code::Sub => each_lane([a, b, a], result, |a, b, _| a - b),
-                Code::Mul => each_lane([a, b, a], result, |a, b, _| a * b),
-                Code::AddProduct => each_lane([a, b, argument(2)], result, |a, b, c| c + a * b),
-                Code::SubProduct => each_lane([a, b, argument(2)], result, |a, b, c| c - a * b),
+                Code::Add => each_lane([a, b], result, |[a, b]| a + b),
+                Code::Sub => each_lane([a, b], result, |[a, b]| a - b),
+                Code::Mul => each_lane([a, b], result, |[a, b]| a * b),
+                Code::AddProduct => each_lane([a, b, argument(2)], result, |[a, b, c]| c + a * b),
+                Code::SubProduct => each_lane([a, b, argument(2)], result, |[a, b, c]| c - a * b),
+                Code::AddScaled => {
+                    each_lane([a, b, argument(2), argument(3)], result, |[a, b, c, k]| c + k * (a * b))
+                }
+                Code::SubScaled => {
+                    each_lane([a, b, argument(2), argument(3)], result, |[a, b, c, k]| c - k * (a * b))
+                }
                 Code::Other(op) => apply(op, [a, b, argument(2)], result),
             }
         }
@@ -176,33 +186,37 @@ impl Tape {
 }
 
 /// The instruction for node `id`, if it needs one, and the nodes that it reads.
-fn coded(graph: &Graph, id: Id) -> Option<(Code, [Id; 3])> {
+fn coded(graph: &Graph, id: Id) -> Option<(Code, [Id; 4])> {
     let factors = |id: Id| match graph.node(id) {
         Node::Apply(Op::Mul, [a, b, _]) => Some([a, b]),
         Node::Apply(Op::Pow, [a, b, _]) if graph.whole_number(b) == Some(2) => Some([a, a]),
         _ => None,
     };
+    let with_product = |c: Id, term: Id, [plain, scaled]: [Code; 2]| {
+        let [first, second] = factors(term)?;
+        Some(factors(second).map_or((plain, [first, second, c, c]), |[a, b]| (scaled, [a, b, c, first])))
+    };
     let Node::Apply(op, [a, b, c]) = graph.node(id) else { return None };
-    Some(match (op, factors(id), factors(a), factors(b)) {
-        (_, Some([x, y]), ..) => (Code::Mul, [x, y, x]),
-        (Op::Add, _, _, Some([x, y])) => (Code::AddProduct, [x, y, a]),
-        (Op::Add, _, Some([x, y]), _) => (Code::AddProduct, [x, y, b]),
-        (Op::Sub, _, _, Some([x, y])) => (Code::SubProduct, [x, y, a]),
-        (Op::Pow, ..) if graph.node(a) == Node::E => (Code::Other(Op::Exp), [b; 3]),
-        (Op::Add, ..) => (Code::Add, [a, b, a]),
-        (Op::Sub, ..) => (Code::Sub, [a, b, a]),
-        _ => (Code::Other(op), [a, b, c]),
+    let (adding, subtracting) = ([Code::AddProduct, Code::AddScaled], [Code::SubProduct, Code::SubScaled]);
+    Some(match (op, factors(id)) {
+        (_, Some([a, b])) => (Code::Mul, [a, b, a, a]),
+        (Op::Add, _) => {
+            with_product(a, b, adding).or(with_product(b, a, adding)).unwrap_or((Code::Add, [a, b, a, a]))
+        }
+        (Op::Sub, _) => with_product(a, b, subtracting).unwrap_or((Code::Sub, [a, b, a, a])),
+        (Op::Pow, _) if graph.node(a) == Node::E => (Code::Other(Op::Exp), [b; 4]),
+        _ => (Code::Other(op), [a, b, c, a]),
     })
 }
 
 #[inline(always)]
-fn each_lane<R: Real, const LANES: usize>(
-    [a, b, c]: [&[R; LANES]; 3],
+fn each_lane<R: Real, const LANES: usize, const COUNT: usize>(
+    arguments: [&[R; LANES]; COUNT],
     result: &mut [R; LANES],
-    operation: impl Fn(R, R, R) -> R,
+    operation: impl Fn([R; COUNT]) -> R,
 ) {
-    for lane in 0..LANES {
-        result[lane] = operation(a[lane], b[lane], c[lane]);
+    for (lane, result) in result.iter_mut().enumerate() {
+        *result = operation(std::array::from_fn(|place| arguments[place][lane]));
     }
 }
 
@@ -214,9 +228,9 @@ fn apply<R: Real, const LANES: usize>(op: Op, arguments: [&[R; LANES]; 3], resul
         ($($name:ident)*) => {
             match op {
                 $(Op::$name if LANES > 1 => crate::vectorised!(
-                    each_lane(arguments, result, #[inline(always)] |a, b, c| Op::$name.apply(a, b, c))
+                    each_lane(arguments, result, #[inline(always)] |[a, b, c]| Op::$name.apply(a, b, c))
                 ),)*
-                _ => each_lane(arguments, result, |a, b, c| op.apply(a, b, c)),
+                _ => each_lane(arguments, result, |[a, b, c]| op.apply(a, b, c)),
             }
         };
     }
