@@ -84,11 +84,7 @@ impl Studies {
         Self { results: Arc::default(), wanted: Some(Mutex::default()) }
     }
 
-    pub fn is_deferring(&self) -> bool {
-        self.wanted.is_some()
-    }
-
-    pub fn known<T: Send + Sync + 'static>(&self, key: Key) -> Option<Arc<T>> {
+    fn known<T: Send + Sync + 'static>(&self, key: Key) -> Option<Arc<T>> {
         let mut results = locked(&self.results);
         let at = results.iter().position(|(known, _)| *known == key)?;
         results[at..].rotate_left(1);

@@ -162,11 +162,4 @@ impl App {
             studies,
         }
     }
-
-    /// Does all the stepping that is waiting, here and now.
-    pub fn catch_up(&mut self, studies: &Studies) {
-        while let Some(job) = self.session.job() {
-            self.update(Action::Stepped(job.run(f64::INFINITY)), studies);
-        }
-    }
 }

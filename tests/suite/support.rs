@@ -134,13 +134,19 @@ impl Visualizer {
             studies: Studies::default(),
             effects: Vec::new(),
         };
-        opened.app.catch_up(&opened.studies);
+        opened.catch_up();
         opened
+    }
+
+    pub fn catch_up(&mut self) {
+        while let Some(job) = self.app.session.job() {
+            self.app.update(Action::Stepped(job.run(f64::INFINITY)), &self.studies);
+        }
     }
 
     pub fn act(&mut self, action: Action) -> &mut Self {
         self.effects.extend(self.app.update(action, &self.studies));
-        self.app.catch_up(&self.studies);
+        self.catch_up();
         self
     }
 
