@@ -184,12 +184,13 @@ data-note = Predicting { $target } from { $features }, on { $rows } { $rows ->
        *[other] {" "}Rows skipped for a missing cell: { $skipped }.
     }{ $ignored ->
         [0] {""}
-       *[other] {" "}Lines passed over as title or footer: { $lines }.
+       *[other] {" "}Lines passed over as title, total or footer: { $lines }.
     }
 data-place = line { $line }, column { $column }
 data-not-a-number = "{ $text }" is not a number.
 data-no-header = No header was found, so the first row is data.
 data-read-as-decimal = { $text } is read as { $value }; if the point marks thousands, add --decimal comma.
+data-mostly-skipped = Most rows were skipped: leave a sparse column out with --target and --features.
 data-ambiguous = "{ $text }" could be { $small } or { $large }. Say which mark is the decimal one, with --decimal comma|point.
 data-stray-comma = "{ $text }" has a decimal comma, but this column is read with decimal points. Correct it, or see --decimal.
 data-stray-point = "{ $text }" has a decimal point, but this column is read with decimal commas. Correct it, or see --decimal.
@@ -252,7 +253,7 @@ describe-standardized = features standardized
 describe-change = from t = { $t }: { $tuning }
 explain-row = row
 explain-extra-terms = Added: { $terms } = { $loss }, with gradient { $slope }
-explain-penalty = A constraint's excess is g (or h, for =); its penalty pulls by μ·excess·∇excess.
+explain-penalty = g (h for =) is a constraint's left side minus its right, the reverse for ≥; it pulls by μ·g·∇g.
 explain-many-rows = The gradient gathers each row's error times ∂h/∂θ; there are too many rows to list.
 explain-unlisted = The sums include { $rows } more { $rows ->
         [1] row
@@ -306,6 +307,7 @@ summary-kkt = KKT residual
 point-minimum = This is a minimum.
 point-maximum = This is a maximum.
 point-saddle = This is a saddle: it curves up one way and down another.
+point-flat-or-kink = This is flat ground or a kink, where the slope counts as 0 and curvature cannot tell what kind of point it is.
 point-flat = The ground is flat here, and the curvature cannot tell what kind of point this is.
 constraint-active = { $text } is active, with multiplier { $multiplier }.
 constraint-inactive = { $text } is not active.
@@ -335,6 +337,8 @@ advice-on-a-kink = On a kink the gradient does not shrink, so tol may never be m
 advice-arrives = It is still swinging, but settles: it converges at step { $steps }.
 advice-faded = The rate has decayed to { $rate } before the run arrived: begin with a higher --lr, or decay it more slowly.
 advice-leapt = A long first step can land on a plateau: try --line-search exact, or another --start.
+advice-weight-decay = It rests where the pull of --weight-decay balances the slope, short of the minimum.
+advice-no-curvature = This loss is straight between its kinks, so Newton has nothing to go by: use gd or adam.
 advice-decay = The run keeps swinging: lower --lr, or let it decay with --schedule inverse.
 advice-separable = The classes can be told apart perfectly, so the weights would grow for ever: try --l2 0.01.
 advice-other-start = Try another --start to see where else the run can go.
@@ -388,6 +392,7 @@ check-run-ends = the run itself cannot go past step { $t }, but the table does.
 check-from-worksheet = Using the settings written in the worksheet: { $command }
 check-bad-command = the command written in the worksheet cannot be read; give the settings yourself.
 worksheet-title = Worksheet
+worksheet-many-points = The { $rows } rows are too many to list. They are those of: { $command }
 worksheet-points = Data: { $points }
 worksheet-instructions = Fill in each row, then check it with: gradus check FILE
 worksheet-keys = Type in the cells. Tab or arrows move, Enter checks, Esc closes.
@@ -609,6 +614,8 @@ class-following = You see the teacher's run. Step or tune to get a copy of your 
 class-own = You see your own copy. f follows the teacher.
 class-assigned = The teacher handed you this scene to work on.
 class-following-shown = You see { $name }'s run, which the teacher is showing.
+class-set-aside = This is a new copy. :earlier brings back the one that you had.
+class-no-earlier = there is no earlier copy.
 class-recalled = The teacher called everyone back. f returns to your copy.
 class-handed-out = Everyone now has a copy of this scene.
 class-called-back = Everyone follows you again; their copies are kept.

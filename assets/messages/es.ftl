@@ -184,12 +184,13 @@ data-note = Se predice { $target } a partir de { $features }, con { $rows } { $r
        *[other] {" "}Filas omitidas por una celda vacía: { $skipped }.
     }{ $ignored ->
         [0] {""}
-       *[other] {" "}Líneas tomadas como título o pie: { $lines }.
+       *[other] {" "}Líneas tomadas como título, total o pie: { $lines }.
     }
 data-place = línea { $line }, columna { $column }
 data-not-a-number = "{ $text }" no es un número.
 data-no-header = No se halló encabezado, así que la primera fila son datos.
 data-read-as-decimal = { $text } se lee como { $value }; si el punto marca miles, agrega --decimal comma.
+data-mostly-skipped = Se omitió la mayoría de las filas: excluye una columna casi vacía con --target y --features.
 data-ambiguous = "{ $text }" puede ser { $small } o { $large }. Indica el separador decimal con --decimal comma|point.
 data-stray-comma = "{ $text }" lleva coma decimal, pero esta columna se lee con punto. Corrígelo, o consulta --decimal.
 data-stray-point = "{ $text }" lleva punto decimal, pero esta columna se lee con coma. Corrígelo, o consulta --decimal.
@@ -252,7 +253,7 @@ describe-standardized = variables estandarizadas
 describe-change = desde t = { $t }: { $tuning }
 explain-row = fila
 explain-extra-terms = Se suma: { $terms } = { $loss }, con gradiente { $slope }
-explain-penalty = El exceso de una restricción es g (o h, con =); su penalización tira con μ·exceso·∇exceso.
+explain-penalty = g (h con =) es el lado izquierdo de una restricción menos el derecho, al revés con ≥; tira con μ·g·∇g.
 explain-many-rows = El gradiente reúne el error de cada fila por ∂h/∂θ; son demasiadas filas para listarlas.
 explain-unlisted = Las sumas incluyen { $rows } { $rows ->
         [1] fila
@@ -306,6 +307,7 @@ summary-kkt = residuo KKT
 point-minimum = Es un mínimo.
 point-maximum = Es un máximo.
 point-saddle = Es un punto de silla: se curva hacia arriba en un sentido y hacia abajo en otro.
+point-flat-or-kink = Esto es terreno plano o un pico, donde la pendiente cuenta como 0 y la curvatura no dice qué punto es.
 point-flat = El terreno es llano aquí, y la curvatura no permite saber qué clase de punto es.
 constraint-active = { $text } está activa, con multiplicador { $multiplier }.
 constraint-inactive = { $text } no está activa.
@@ -335,6 +337,8 @@ advice-on-a-kink = En un pico el gradiente no se achica, y quizá nunca se alcan
 advice-arrives = Aún oscila, pero se asienta: converge en el paso { $steps }.
 advice-faded = La tasa decayó a { $rate } antes de llegar: empieza con un --lr mayor, o hazla decaer más despacio.
 advice-leapt = Un primer paso largo puede caer en una meseta: prueba --line-search exact, u otro --start.
+advice-weight-decay = Reposa donde --weight-decay equilibra la pendiente, antes del mínimo.
+advice-no-curvature = Esta pérdida es recta entre sus picos, y Newton no tiene en qué apoyarse: usa gd o adam.
 advice-decay = La ejecución sigue oscilando: baja --lr, o hazla decaer con --schedule inverse.
 advice-separable = Las clases se separan perfectamente, y los pesos crecerían sin fin: prueba --l2 0.01.
 advice-other-start = Prueba otro --start para ver adónde más puede llegar.
@@ -388,6 +392,7 @@ check-run-ends = la ejecución no puede pasar del paso { $t }, pero la tabla sí
 check-from-worksheet = Se usan los ajustes escritos en la hoja: { $command }
 check-bad-command = el comando escrito en la hoja no se puede leer; indica tú los ajustes.
 worksheet-title = Hoja de trabajo
+worksheet-many-points = Las { $rows } filas son demasiadas para listarlas. Son las de: { $command }
 worksheet-points = Datos: { $points }
 worksheet-instructions = Completa cada fila y revísala con: gradus check ARCHIVO
 worksheet-keys = Escribe en las celdas. Tab o flechas mueven, Enter revisa, Esc cierra.
@@ -609,6 +614,8 @@ class-following = Ves la ejecución del docente. Avanza o ajusta para tener tu p
 class-own = Ves tu propia copia. f sigue al docente.
 class-assigned = El docente te entregó esta escena para trabajar.
 class-following-shown = Ves la ejecución de { $name }, que muestra el docente.
+class-set-aside = Esta es una copia nueva. :earlier trae la que tenías.
+class-no-earlier = no hay una copia anterior.
 class-recalled = El docente llamó a todos. f vuelve a tu copia.
 class-handed-out = Todos tienen ahora una copia de esta escena.
 class-called-back = Todos te siguen otra vez; sus copias se conservan.

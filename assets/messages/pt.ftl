@@ -184,12 +184,13 @@ data-note = Prevendo { $target } a partir de { $features }, com { $rows } { $row
        *[other] {" "}Linhas puladas por célula vazia: { $skipped }.
     }{ $ignored ->
         [0] {""}
-       *[other] {" "}Linhas tomadas como título ou rodapé: { $lines }.
+       *[other] {" "}Linhas tomadas como título, total ou rodapé: { $lines }.
     }
 data-place = linha { $line }, coluna { $column }
 data-not-a-number = "{ $text }" não é um número.
 data-no-header = Não há cabeçalho, então a primeira linha são dados.
 data-read-as-decimal = { $text } é lido como { $value }; se o ponto marca milhares, acrescente --decimal comma.
+data-mostly-skipped = A maioria das linhas foi pulada: deixe de fora uma coluna quase vazia com --target e --features.
 data-ambiguous = "{ $text }" pode ser { $small } ou { $large }. Indique o separador decimal com --decimal comma|point.
 data-stray-comma = "{ $text }" tem vírgula decimal, mas esta coluna é lida com ponto. Corrija, ou veja --decimal.
 data-stray-point = "{ $text }" tem ponto decimal, mas esta coluna é lida com vírgula. Corrija, ou veja --decimal.
@@ -252,7 +253,7 @@ describe-standardized = atributos padronizados
 describe-change = a partir de t = { $t }: { $tuning }
 explain-row = linha
 explain-extra-terms = Soma-se: { $terms } = { $loss }, com gradiente { $slope }
-explain-penalty = O excesso de uma restrição é g (ou h, com =); sua penalidade puxa com μ·excesso·∇excesso.
+explain-penalty = g (h com =) é o lado esquerdo de uma restrição menos o direito, o inverso com ≥; puxa com μ·g·∇g.
 explain-many-rows = O gradiente reúne o erro de cada linha vezes ∂h/∂θ; são linhas demais para listar.
 explain-unlisted = As somas incluem mais { $rows } { $rows ->
         [1] linha
@@ -306,6 +307,7 @@ summary-kkt = resíduo KKT
 point-minimum = É um mínimo.
 point-maximum = É um máximo.
 point-saddle = É um ponto de sela: curva para cima num sentido e para baixo em outro.
+point-flat-or-kink = Isto é terreno plano ou um bico, onde a inclinação conta como 0 e a curvatura não diz que ponto é.
 point-flat = O terreno é plano aqui, e a curvatura não permite saber que tipo de ponto é este.
 constraint-active = { $text } está ativa, com multiplicador { $multiplier }.
 constraint-inactive = { $text } não está ativa.
@@ -335,6 +337,8 @@ advice-on-a-kink = Num bico o gradiente não diminui, e talvez tol nunca seja at
 advice-arrives = Ainda oscila, mas se assenta: converge no passo { $steps }.
 advice-faded = A taxa decaiu para { $rate } antes de chegar: comece com um --lr maior, ou faça-a decair mais devagar.
 advice-leapt = Um primeiro passo longo pode cair num platô: tente --line-search exact, ou outro --start.
+advice-weight-decay = Ela repousa onde --weight-decay equilibra a inclinação, antes do mínimo.
+advice-no-curvature = Esta perda é reta entre seus bicos, e Newton não tem em que se apoiar: use gd ou adam.
 advice-decay = A execução continua oscilando: diminua --lr, ou faça-a decair com --schedule inverse.
 advice-separable = As classes se separam perfeitamente, e os pesos cresceriam sem fim: tente --l2 0.01.
 advice-other-start = Tente outro --start para ver aonde mais ela pode chegar.
@@ -388,6 +392,7 @@ check-run-ends = a execução não pode passar do passo { $t }, mas a tabela pas
 check-from-worksheet = Usando os ajustes escritos na folha: { $command }
 check-bad-command = o comando escrito na folha não pode ser lido; indique você os ajustes.
 worksheet-title = Folha de exercícios
+worksheet-many-points = As { $rows } linhas são demais para listar. São as de: { $command }
 worksheet-points = Dados: { $points }
 worksheet-instructions = Preencha cada linha e confira com: gradus check ARQUIVO
 worksheet-keys = Digite nas células. Tab ou setas movem, Enter confere, Esc fecha.
@@ -609,6 +614,8 @@ class-following = Você vê a execução do professor. Avance ou ajuste para ter
 class-own = Você vê sua própria cópia. f segue o professor.
 class-assigned = O professor entregou esta cena para você trabalhar.
 class-following-shown = Você vê a execução de { $name }, que o professor mostra.
+class-set-aside = Esta é uma cópia nova. :earlier traz a que você tinha.
+class-no-earlier = não há cópia anterior.
 class-recalled = O professor chamou todos. f volta à sua cópia.
 class-handed-out = Todos agora têm uma cópia desta cena.
 class-called-back = Todos seguem você de novo; as cópias ficam guardadas.

@@ -67,6 +67,7 @@ impl App {
                 found => self.begin_lesson(Arc::new(found?), 0)?,
             },
             "check" => self.mode = Mode::Worksheet(Box::new(Worksheet::new(&self.session)?)),
+            "earlier" => self.return_to_earlier_copy()?,
             "drop" => self.drop_run()?,
             "q" | "quit" => self.effects.push(Effect::Quit),
             "assign" if teaching => self.assign(),

@@ -26,7 +26,10 @@ pub fn problem(scene: &Scene, run: usize) -> Vec<Message> {
             )
         };
         lines.push(msg!("worksheet-points", points = Message::list(rows.iter().map(point))));
+    } else if plan.problem.fit().is_some() {
+        lines.push(msg!("worksheet-many-points", rows = plan.epoch_length(), command = scene.command()));
     }
+    lines.extend(plan.tuning(0).terms.penalty.map(|_| msg!("explain-penalty")));
     lines
 }
 

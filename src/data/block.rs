@@ -67,6 +67,10 @@ impl Texts {
         cell
     }
 
+    pub fn mentions_total(&self) -> bool {
+        ["otal", "OTAL"].iter().any(|part| self.words.contains(part))
+    }
+
     pub fn finish(&mut self) {
         self.known = HashMap::default();
     }
@@ -134,11 +138,15 @@ impl Block {
         self.lines.push(line);
     }
 
-    pub fn pop_row(&mut self) {
-        self.lines.pop();
-        let kept = self.len() * self.width;
-        self.tally.iter_mut().zip(&self.kinds[kept..]).for_each(|(tally, kind)| tally[*kind as usize] -= 1);
-        self.misshapen.retain(|row| *row < self.lines.len());
+    /// Returns the line that the row was on.
+    pub fn remove_row(&mut self, row: usize) -> u32 {
+        let (start, later) = (row * self.width, (row + 1) * self.width..self.len() * self.width);
+        self.tally.iter_mut().zip(&self.kinds[start..]).for_each(|(tally, kind)| tally[*kind as usize] -= 1);
+        self.values.copy_within(later.clone(), start);
+        self.kinds.copy_within(later, start);
+        self.misshapen.retain(|other| *other != row);
+        self.misshapen.iter_mut().filter(|other| **other > row).for_each(|other| *other -= 1);
+        self.lines.remove(row)
     }
 
     pub fn cell(&self, row: usize, column: usize) -> Cell<'_> {

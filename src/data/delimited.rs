@@ -6,7 +6,7 @@ use super::header::Layout;
 use super::piece::{Piece, Pieces, SPACES};
 use super::record::Record;
 use super::table::{Form, Table};
-use super::{MOST_CELLS, footer, too_large};
+use super::{MOST_CELLS, footer, subtotals, too_large};
 use crate::message::{Error, Result};
 use crate::msg;
 use rayon::prelude::*;
@@ -72,6 +72,7 @@ pub fn read(source: impl Read + Send, separator: Option<u8>) -> Result<Table> {
     let mut pieces = Pieces::new(source);
     let mut first = pieces.next_piece()?.ok_or_else(|| Error::from(msg!("data-empty")))?;
     let separator = separator.map_or_else(|| first.separator(), Ok)?;
+    first.separated(separator).refuse_open_quote()?;
     let layout = Layout::find(&first.records(separator, SAMPLE_RECORDS)?, separator)?;
     let (cells, second) = (AtomicU64::new(0), pieces.next_piece()?);
     let mut blocks = match second {
@@ -89,6 +90,7 @@ pub fn read(source: impl Read + Send, separator: Option<u8>) -> Result<Table> {
     let Layout { names, index, titles, has_header, .. } = layout;
     let mut table =
         Table { names, index, blocks, file: Some(Form { separator, has_header, ignored_lines: titles }) };
+    subtotals::remove(&mut table);
     footer::trim(&mut table);
     table.index =
         (0..table.names.len()).map(|column| table.index[column] || table.is_aside(column)).collect();

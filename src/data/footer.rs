@@ -6,8 +6,8 @@ use super::table::Table;
 use crate::message::text;
 
 #[rustfmt::skip]
-const TOTALS: [&str; 11] =
-    ["total", "totals", "totales", "totais", "subtotal", "grand", "general", "geral", "sum", "suma", "soma"];
+const TOTALS: [&str; 8] =
+    ["total", "totals", "totales", "totais", "subtotal", "sum", "suma", "soma"];
 const OTHER_SUMMARIES: [&str; 8] =
     ["mean", "average", "media", "média", "promedio", "count", "source", "fuente"];
 
@@ -25,7 +25,9 @@ fn begins_with(cell: &Cell, words: &[&str]) -> bool {
 }
 
 fn sounds_like_summary(cell: &Cell) -> bool {
-    begins_with(cell, &TOTALS) || begins_with(cell, &OTHER_SUMMARIES)
+    let is_summary = |word: &str| TOTALS.contains(&word) || OTHER_SUMMARIES.contains(&word);
+    let text = text::folded(&cell.text());
+    cell.kind == Kind::Text && text.split(|c: char| !c.is_alphabetic()).any(is_summary)
 }
 
 pub fn trim(table: &mut Table) {
@@ -33,8 +35,7 @@ pub fn trim(table: &mut Table) {
     table.blocks.retain(|block| block.len() > 0);
     while trimmed.len() < 50 && ends_with_footer(table) {
         let Some(block) = table.blocks.last_mut() else { break };
-        trimmed.extend(block.lines.last());
-        block.pop_row();
+        trimmed.push(block.remove_row(block.len() - 1));
         table.blocks.retain(|block| block.len() > 0);
     }
     table.file.iter_mut().for_each(|form| form.ignored_lines.extend(trimmed.iter().rev()));
@@ -56,9 +57,12 @@ fn ends_with_footer(table: &Table) -> bool {
     let under_a_summary =
         (0..block.len() - 1).rev().take(6).any(|row| sounds_like_summary(&block.cell(row, first)));
     // "Total Recall" is a film and "media" a size, so a label that could be a name needs numbers that bear it out.
-    let one_word = !words.contains(' ') && words != "media";
-    let is_label =
-        one_word || words.contains(':') || words.split_whitespace().all(|word| TOTALS.contains(&word));
+    let one_word = words.chars().all(char::is_alphabetic) && words != "media";
+    let is_label = one_word
+        || words.contains(':')
+        || words
+            .split_whitespace()
+            .all(|word| TOTALS.contains(&word) || ["grand", "general", "geral"].contains(&word));
     let borne_out = || {
         let filled = || numeric.iter().filter(|column| cells[**column].kind.is_number());
         2 * filled().filter(|column| sums_up(table, first, **column)).count() > filled().count()

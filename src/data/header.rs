@@ -158,7 +158,11 @@ fn is_units(record: &Record) -> bool {
     };
     let is_unit = |cell: &String| {
         cell.is_empty()
-            || cell.split('/').all(|part| UNITS.contains(&part.trim_end_matches(['²', '³', '2', '3', '^'])))
+            || cell
+                .strip_prefix("1/")
+                .unwrap_or(cell)
+                .split('/')
+                .all(|part| UNITS.contains(&part.trim_end_matches(['²', '³', '2', '3', '^'])))
     };
     record.cells.iter().all(bracketed) || record.cells.iter().all(is_unit)
 }

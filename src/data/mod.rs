@@ -15,6 +15,7 @@ mod piece;
 mod points;
 mod record;
 mod select;
+mod subtotals;
 mod table;
 mod workbook;
 

@@ -105,7 +105,16 @@ impl Piece {
             };
             let doubled = || bytes[..at].ends_with(b"\"") && strays.last() != Some(&(at - 1));
             match open_quote.take() {
-                Some(opening) => has_quoted_line_end |= bytes[opening..at].contains(&b'\n'),
+                Some(opening) if bytes[opening..at].contains(&b'\n') => {
+                    has_quoted_line_end = true;
+                    // This quote opens a later cell, so the earlier one was never closed.
+                    if bytes.get(at + 1).is_some_and(|next| *next != separator && !b"\"\r\n ".contains(next))
+                    {
+                        open_quote = Some(opening);
+                        break;
+                    }
+                }
+                Some(_) => {}
                 None if begins_field() || doubled() => open_quote = Some(at),
                 None => strays.push(at),
             }

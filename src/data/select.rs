@@ -54,6 +54,7 @@ pub fn select(table: &Table, choice: &Choice) -> Result<(Dataset, Vec<Message>)>
     let mut notes =
         Vec::from_iter(note(table, &data, |column| column != target && !features.contains(&column)));
     notes.extend(table.file.as_ref().filter(|form| !form.has_header).map(|_| msg!("data-no-header")));
+    notes.extend((data.skipped > data.len()).then(|| msg!("data-mostly-skipped")));
     let doubtful = features.iter().chain([&target]).find_map(|column| table.doubtful(*column));
     notes.extend(
         doubtful

@@ -99,6 +99,7 @@ fn descends(plan: &Plan, tuning: &Tuning, rate: f64) -> bool {
         Stop::Diverged => steady && losses.len() > 3,
         Stop::Undefined | Stop::Stalled | Stop::Singular => false,
         _ if could_be_steady && tuning.batching.is_none() => steady,
+        _ if steady && tuning.batching.is_none() => true,
         _ => {
             let allowed = lowest + gain * if tuning.batching.is_some() { 0.25 } else { 0.05 } + rounding;
             let settles = losses[losses.len() * 3 / 4..].iter().all(|loss| *loss <= allowed);

@@ -23,6 +23,8 @@ const LEVELS: usize = 9;
 pub struct Landscape {
     pub key: Key,
     pub heights: Grid<f64>,
+    /// The range of the heights, short of any pole.
+    pub extent: [f64; 2],
     pub field: Field,
     /// Every third level curve, then the others.
     pub curves: [Arc<Vec<[Point; 2]>>; 2],
@@ -140,6 +142,7 @@ impl Ground {
         };
         Some(Landscape {
             key: self.key(size),
+            extent: extent_short_of_poles(&heights),
             heights,
             field,
             curves,
@@ -171,11 +174,26 @@ impl Ground {
     }
 }
 
+fn sorted(heights: &Grid<f64>) -> Vec<f64> {
+    let mut sorted: Vec<f64> = heights.values.iter().copied().filter(|height| height.is_finite()).collect();
+    sorted.sort_unstable_by(f64::total_cmp);
+    sorted
+}
+
+/// An end that lies far beyond nearly all the other heights is cut back to them.
+fn extent_short_of_poles(heights: &Grid<f64>) -> [f64; 2] {
+    let sorted = sorted(heights);
+    let Some(last) = sorted.len().checked_sub(1) else { return [0.0, 1.0] };
+    let [low, high] = [last / 40, last - last / 40].map(|at| sorted[at]);
+    let cut =
+        |end: f64, near: f64| if low < high && (end - near).abs() > 8.0 * (high - low) { near } else { end };
+    [cut(sorted[0], low), cut(sorted[last], high)]
+}
+
 /// The lowest value, round levels, and the highest value. Level k encloses (k/K)² of the ground,
 /// which spaces a bowl's rings evenly and gives a narrow ravine curves of its own.
 fn levels(heights: &Grid<f64>) -> Vec<f64> {
-    let mut sorted: Vec<f64> = heights.values.iter().copied().filter(|height| height.is_finite()).collect();
-    sorted.sort_unstable_by(f64::total_cmp);
+    let sorted = sorted(heights);
     let Some((&low, &high)) = sorted.first().zip(sorted.last()) else { return Vec::new() };
     let quantile =
         |k: usize| sorted[((k as f64 / (LEVELS as f64 + 0.5)).powi(2) * (sorted.len() - 1) as f64) as usize];

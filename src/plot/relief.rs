@@ -29,6 +29,11 @@ impl Scale {
         })
     }
 
+    /// As `up`, with a pole cut off at the floor and the ceiling.
+    pub fn in_box(&self, height: f64) -> f64 {
+        if height.is_finite() { self.up(height).clamp(0.0, HEIGHT) } else { f64::NAN }
+    }
+
     pub fn up(&self, height: f64) -> f64 {
         let share = (height - self.heights[0]) / (self.heights[1] - self.heights[0]).max(f64::MIN_POSITIVE);
         HEIGHT * if self.log { (1.0 + 99.0 * share.max(0.0)).log10() / 2.0 } else { share }
@@ -70,7 +75,7 @@ pub struct Relief {
 
 impl Relief {
     pub fn new(landscape: &Landscape, scale: Scale, eye: Eye) -> Self {
-        let values = landscape.heights.values.mapv(|height| scale.up(height));
+        let values = landscape.heights.values.mapv(|height| scale.in_box(height));
         let solid = Solid { heights: Grid { window: [[-1.0, 1.0]; 2], values }, eye };
         let along = |index: usize, count: usize| 2.0 * index as f64 / count as f64 - 1.0;
         let wires = (0..WIRES).flat_map(|wire| (0..48).map(move |at| (along(wire, WIRES - 1), at)));

@@ -22,7 +22,7 @@ pub fn chart(stage: &Stage, aspect: f64) -> Chart {
         return trail::waiting(title);
     };
     let Some(landscape) = ground.landscape(stage) else { return trail::waiting(title) };
-    let (grid, heights) = (&landscape.heights, extent(landscape.heights.values.iter().copied()));
+    let (grid, heights) = (&landscape.heights, landscape.extent);
     let low_ground =
         grid.values.iter().filter(|height| **height < heights[0] + 0.04 * (heights[1] - heights[0]));
     let log = stage.camera.log.unwrap_or(!problem.maximize && low_ground.count() * 3 > grid.values.len());
@@ -71,8 +71,9 @@ pub fn chart(stage: &Stage, aspect: f64) -> Chart {
 fn open_side(grid: &Grid<f64>, scale: &Scale) -> f64 {
     let (values, [columns, rows]) = (&grid.values, grid.size());
     let sides = [values.row(0), values.column(0), values.row(rows - 1), values.column(columns - 1)];
-    let means = sides
-        .map(|side| side.iter().map(|height| scale.up(*height).max(0.0)).sum::<f64>() / side.len() as f64);
+    let means = sides.map(|side| {
+        side.iter().map(|height| scale.in_box(*height).max(0.0)).sum::<f64>() / side.len() as f64
+    });
     // The usual way round is kept unless another is clearly better.
     let lowest = (0..4).reduce(|best, side| if means[side] < means[best] - 0.1 { side } else { best });
     90.0 * lowest.unwrap_or(0) as f64

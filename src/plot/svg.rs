@@ -43,6 +43,12 @@ pub fn render(chart: &Chart, caption: &str, lang: Lang) -> String {
     chart.field.iter().for_each(|field| page.field(field));
     if chart.framed {
         page.axes();
+    } else {
+        page.rectangle(
+            [AREA[0], AREA[1] - 4.0],
+            [AREA[2], 654.0 - AREA[1]],
+            palette::tone(Tone::Height(0.0)),
+        );
     }
     // The latest labels matter most, so they choose their places first.
     let mut layers: Vec<(usize, &Layer)> = chart.layers.iter().enumerate().collect();
@@ -58,9 +64,7 @@ pub fn render(chart: &Chart, caption: &str, lang: Lang) -> String {
 
 impl Page<'_> {
     fn colour(&self, ink: Ink) -> Rgb {
-        let dark =
-            self.chart.field.is_some() || !self.chart.framed && !matches!(ink, Ink::Plain | Ink::Faint);
-        palette::ink(ink, dark).unwrap_or(TEXT)
+        palette::ink(ink, self.chart.field.is_some() || !self.chart.framed).unwrap_or(TEXT)
     }
 
     fn text(&mut self, [x, y]: Point, size: u32, anchor: &str, colour: Rgb, text: &str) {
@@ -195,7 +199,7 @@ impl Page<'_> {
                 let [x, y] = place(at);
                 self.labelled.push([x, y]);
                 let (place, anchor) = if let Ink::Run(_) = ink {
-                    ([x + 11.0, y - 9.0], "start")
+                    ([x + 11.0, (y - 9.0).max(AREA[1] + 16.0)], "start")
                 } else {
                     ([x, y + 6.0], "middle")
                 };

@@ -210,3 +210,11 @@ fn the_worked_step_follows_the_digits_and_keeps_its_heading_in_sight() {
     assert!(out.contains("f = 1524157.65279684"), "{out}");
     Visualizer::open("--generate line --rows 12").keys("e↓↓↓").shows("h − y").hides("  1  ");
 }
+
+#[test]
+fn a_pole_does_not_flatten_a_surface() {
+    let app = Visualizer::open("--function 1/(x*y) --start 1,1 --view surface --zoom 0.3");
+    let heights =
+        app.screen().split("f, ").nth(1).unwrap().split(' ').next().unwrap().parse::<f64>().unwrap();
+    assert!((-50.0..0.0).contains(&heights), "{}", app.screen());
+}

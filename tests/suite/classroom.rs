@@ -251,3 +251,13 @@ fn the_openssh_client_joins() {
             && !ssh.parser.screen().alternate_screen()
     );
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn being_called_back_loses_neither_a_half_typed_line_nor_a_copy() {
+    let mut class = Class::begin(&[]);
+    let mut ana = class.join("ana").await;
+    ana.send(":goto 20\r").await.shows("t = 20 /").await.send(":lr=").await.shows(":lr=").await;
+    class.teacher.send(":recall\r");
+    ana.shows("called everyone back").await.send("0.7\r").await.shows("new copy").await.shows("0.7").await;
+    ana.send(":earlier\r").await.shows("t = 20 /").await;
+}

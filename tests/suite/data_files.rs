@@ -46,6 +46,9 @@ fn every_form_gives_the_same_numbers() {
         "who,x,y\nAl,n.d.,n.d.\nAna,1.5,1200.5\nBo,2,1900\nTotal Recall,3,2450.25\n",
         "size,x,y\nalta,1.5,1200.5\nbaja,2,1900\nmedia,3,2450.25\n",
         "who,x,y\nAna,1.5,1200.5\nBo,2,1900\nCy,3,2450.25\nTotal sold,6.5,5550.75\nMean of all,2.17,1850\n",
+        "who,x,y\nAna,1.5,1200.5\nBo,2,1900\nA Total,3.5,3100.5\nCy,3,2450.25\nSubtotal,3,2450.25\nGrand Total,6.5,5550.75\n",
+        "who,x,y\nAna,1.5,1200.5\nBo,2,1900\nCy,3,2450.25\nTotal sales,6.5,5550.75\nClass average,2.17,1850.25\n",
+        "who,x,y\nAna,1.5,1200.5\nBo,2,1900\nGeneral,3,2450.25\n",
         "0,1\n1.5,1200.5\n2.0,1900.0\n3.0,2450.25\n",
         "x;y;;slope;2\n1,5;1200,5;;at zero;0\n2;1900;;;\n3;2450,25;;;\n",
     ];
@@ -58,7 +61,8 @@ fn every_form_gives_the_same_numbers() {
 
 #[test]
 fn what_is_unclear_is_refused_with_its_place() {
-    let cases: [(&[u8], &[&str]); 12] = [
+    let cases: [(&[u8], &[&str]); 13] = [
+        (b"k,x,y\n\"A,1,2\nB,2,4\n\"C\",3,7\nD,4,8\n", &["quote", "A,1,2"]),
         (b"x,y,z\n1,2,\"a\n\nb\"\n\n2,6o,c\n3,8,d\n", &["line 6", "6o"]),
         (b"x,y\r\n\r\n1,2\r\n2,6o\r\n3,8\r\n", &["line 4", "column y", "\"6o\""]),
         (b"x,y\n1,2o\n2,4\n3,6\n", &["line 2", "2o"]),
@@ -92,7 +96,7 @@ fn one_note_says_what_was_used_and_what_was_not() {
     let done = piped(b"Title\nid,kind,Size,price\n1,a,1,2\n2,b,n/a,3\n3,A,3,5\n4,b,4,9\n", "--steps 0");
     assert_eq!(
         done.err,
-        "Predicting price from Size, on 3 rows. Left out: id, kind. Rows skipped for a missing cell: 1. Lines passed over as title or footer: 1.\n"
+        "Predicting price from Size, on 3 rows. Left out: id, kind. Rows skipped for a missing cell: 1. Lines passed over as title, total or footer: 1.\n"
     );
     assert!(
         piped(b"kind,x\nno,1\nYes,2\nyes,3\n", "--loss logistic --steps 0")
@@ -227,6 +231,8 @@ fn a_reading_that_could_be_otherwise_is_asked_about_or_noted() {
     piped(b"x;y\n50;120.000\n70;185.500\n80;950\n", "").refused(&["120 or 120000", "--decimal"]);
     assert!(piped(b"x;y\n1;12.500\n2;14.750\n", "--last").err.contains("12.500 is read as 12.5"));
     assert!(piped(b"0,1\n1,2\n2,4\n", "--last").err.contains("first row is data"));
+    assert!(piped(b"t,v\n1/s,%\n1,2\n2,4\n", "--last").err.contains("Predicting v from t"));
+    assert!(piped(b"x,y,z\n1,2,5\n2,4,\n3,7,\n", "--last").err.contains("Most rows were skipped"));
     let sparse = format!("x,y,note\n1,2,7\n{}", "2,4,\n3,5,\n".repeat(9));
     assert!(
         piped(sparse.as_bytes(), "--last").err.contains("Predicting y from x, on 19 rows. Left out: note.")

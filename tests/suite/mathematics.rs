@@ -198,6 +198,14 @@ fn advice_fits_the_run() {
             "plateau: try",
         ),
         ("--batch 1 --steps 3", "over all the rows"),
+        ("--function x^2+y^2 --subject-to x+y>=2 --penalty 1000 --lr 0.1 --steps 500", "--lr"),
+        ("--function (x-3)^2 --optimizer adamw --weight-decay 0.5 --lr 0.01 --steps 100000", "balances"),
+        ("--function x^2 --start 1 --optimizer adamw --lr 0.01 --steps 300", "more --steps"),
+        ("--generate line --loss mae --line-search exact", "On a kink"),
+        ("--generate line --loss mae --optimizer newton", "use gd or adam"),
+        ("--generate wave --loss mae --optimizer adam --steps 1", "more --steps"),
+        ("--function x --optimizer adam", "γ = 0.1"),
+        ("--function -abs(x) --start 0", "or a kink"),
         ("--function x^2+y^2 --subject-to x+y=1 --penalty 9 --l2 1", "∂f/∂x = 2x + λx + μΣh·∂h/∂x"),
     ];
     for (settings, advice) in cases {

@@ -37,6 +37,8 @@ pub struct Class {
     voted: Option<u64>,
     /// A student's copy while they follow; the teacher's run while another is on show.
     parked: Option<Box<Workspace>>,
+    /// A student's copy that a newer one has taken the place of.
+    earlier: Option<Box<Workspace>>,
     polls: u64,
 }
 
@@ -124,6 +126,7 @@ impl Class {
             latest: None,
             voted: None,
             parked: None,
+            earlier: None,
             polls: 0,
         }
     }

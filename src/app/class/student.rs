@@ -3,6 +3,7 @@
 use super::{Broadcast, Class, ClassEffect, Role};
 use crate::app::{Allowance, App, Effect, Session};
 use crate::check::Answer;
+use crate::message::Result;
 use crate::msg;
 use std::sync::Arc;
 
@@ -26,7 +27,11 @@ impl App {
     pub(in crate::app) fn take_own_copy(&mut self) {
         let polled = self.open_poll().is_some();
         if let Some(class) = self.class.as_mut().filter(|class| class.role == Role::Following) {
-            (class.role, class.parked) = (Role::Own, None);
+            class.role = Role::Own;
+            if let Some(parked) = class.parked.take() {
+                class.earlier = Some(parked);
+                self.remark(msg!("class-set-aside"));
+            }
             self.session.hidden |= polled;
             self.session.allowance = Allowance::STUDENT.beyond(&self.session);
             self.session.set_playing(false);
@@ -63,7 +68,8 @@ impl App {
             (self.view, self.camera) = (view, camera);
         }
         let was_alike = before.is_none_or(|old| old.mode.shows_same(&self.mode));
-        if was_alike {
+        // The rest of a half-typed line would be taken for commands.
+        if was_alike && !self.mode.takes_text() {
             self.mode = news.mode.clone();
         }
         if before.is_none_or(|old| old.fractions != news.fractions) {
@@ -112,6 +118,18 @@ impl App {
             class.role = Role::Own;
             self.enter(*parked);
         }
+    }
+
+    /// Swaps the student's copy with the one before it.
+    pub(in crate::app) fn return_to_earlier_copy(&mut self) -> Result<()> {
+        let earlier = self.class.as_mut().and_then(|class| class.earlier.take());
+        let (earlier, own) = (earlier.ok_or_else(|| msg!("class-no-earlier"))?, Box::new(self.workspace()));
+        if let Some(class) = &mut self.class {
+            class.earlier = if class.role == Role::Own { Some(own) } else { class.parked.take() };
+            class.role = Role::Own;
+        }
+        self.enter(*earlier);
+        Ok(())
     }
 
     pub(in crate::app) fn vote(&mut self, answer: &Answer) {

@@ -1,6 +1,7 @@
 //! How a run ended, or where it stands.
 
 mod advice;
+mod ahead;
 mod json;
 mod words;
 
@@ -9,6 +10,7 @@ use crate::descent::diagnosis::{Curvature, LeastSquares, PointKind, Rates, Statu
 use crate::descent::{Limits, Plan, Stepper, Stop};
 use crate::objective::{Evaluator, Quality};
 use crate::real::{Real, length, values};
+use ahead::Ahead;
 use std::sync::Arc;
 
 pub struct Summary {
@@ -28,8 +30,7 @@ pub struct Summary {
     kind: Option<PointKind>,
     /// What the next few steps would do.
     outlook: Option<Status>,
-    /// The step at which it would converge, if that is near.
-    arrival: Option<u64>,
+    ahead: Ahead,
     /// Whether the batch's gradient is more noise than slope.
     jitters: bool,
     curvature: Option<Curvature>,
@@ -67,7 +68,7 @@ impl Summary {
             least_squares: LeastSquares::of(problem, &terms),
             quality: problem.fit().map(|fit| fit.quality(&theta)),
             outlook: (!resting).then(|| Status::ahead(stepper)).flatten(),
-            arrival: (!resting).then(|| arrival(stepper)).flatten(),
+            ahead: if resting { Ahead::default() } else { Ahead::of(stepper) },
             plan: plan.clone(),
             stop,
             t,
@@ -93,11 +94,4 @@ impl Summary {
             _ => kind,
         }
     }
-}
-fn arrival(stepper: &Stepper) -> Option<u64> {
-    let (plan, t) = (stepper.plan(), stepper.t());
-    let steps = Some((2e6 / plan.step_cost(t)).min(1e3) as u64).filter(|steps| *steps > 0)?;
-    let limits = Limits { steps: Some(t + steps), epochs: None, tol: Some(plan.limits.tol_or_usual()) };
-    let mut ahead = Stepper::<f64>::resume(&Arc::new(Plan { limits, ..Plan::clone(plan) }), &stepper.row());
-    (ahead.finish() == Stop::Converged).then(|| ahead.t())
 }

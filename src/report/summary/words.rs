@@ -2,7 +2,7 @@
 
 use super::Summary;
 use crate::descent::Stop;
-use crate::descent::diagnosis::Status;
+use crate::descent::diagnosis::{PointKind, Status};
 use crate::message::{Message, number, text::subscripted};
 use crate::msg;
 use crate::objective::{Fit, Quality};
@@ -36,7 +36,10 @@ impl Summary {
         sentences.extend(
             self.plan.tuning(self.t).batching.map(|_| msg!("summary-all-rows", symbol = problem.symbol())),
         );
-        sentences.extend(self.kind.map(|kind| Message::new(format!("point-{}", self.named(kind).name()))));
+        sentences.extend(self.kind.map(|kind| match kind {
+            PointKind::Flat if !problem.is_smooth() => msg!("point-flat-or-kink"),
+            _ => Message::new(format!("point-{}", self.named(kind).name())),
+        }));
         sentences.extend((self.outlook == Some(Status::Cycling)).then(|| msg!("summary-cycling")));
         sentences.extend(self.constraint_sentences());
         sentences.extend(problem.fit().into_iter().flat_map(|fit| self.fit_sentences(fit)));
