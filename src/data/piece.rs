@@ -103,6 +103,12 @@ impl Piece {
                 let before = bytes[..at].iter().rfind(|byte| **byte == separator || **byte != b' ');
                 before.is_none_or(|byte| *byte == separator || matches!(byte, b'\n' | b'='))
             };
+            // It looks back only so far, since a file that is no table may be one endless line.
+            let in_comment = || {
+                let before = &bytes[at.saturating_sub(200)..at];
+                let line = || &before[memchr::memrchr(b'\n', before).map_or(0, |end| end + 1)..];
+                before.ends_with(b" ") && line().starts_with(b"# ")
+            };
             let doubled = || bytes[..at].ends_with(b"\"") && strays.last() != Some(&(at - 1));
             match open_quote.take() {
                 Some(opening) if bytes[opening..at].contains(&b'\n') => {
@@ -115,7 +121,7 @@ impl Piece {
                     }
                 }
                 Some(_) => {}
-                None if begins_field() || doubled() => open_quote = Some(at),
+                None if begins_field() && !in_comment() || doubled() => open_quote = Some(at),
                 None => strays.push(at),
             }
         }

@@ -17,7 +17,7 @@ use toml::{Spanned, Value};
 #[serde(deny_unknown_fields)]
 struct Written {
     #[serde(rename = "version")]
-    _version: Option<i64>,
+    _version: Option<Value>,
     title: Spanned<Value>,
     page: Vec<Spanned<WrittenPage>>,
 }

@@ -30,10 +30,10 @@ pub fn read_toml<T: DeserializeOwned>(source: &str) -> Result<T> {
     let outline: toml::Table = toml::from_str(source).map_err(|error| toml_error(source, &error))?;
     match outline.get("version") {
         None if outline.is_empty() => Err(msg!("data-empty").into()),
-        None | Some(Value::Integer(VERSION)) => {
-            toml::from_str(source).map_err(|error| toml_error(source, &error))
+        Some(other) if as_text(other, &[]) != Some(VERSION.to_string()) => {
+            Err(msg!("file-version", found = other.to_string(), known = VERSION as u64).into())
         }
-        Some(other) => Err(msg!("file-version", found = other.to_string(), known = VERSION as u64).into()),
+        _ => toml::from_str(source).map_err(|error| toml_error(source, &error)),
     }
 }
 

@@ -49,6 +49,7 @@ fn every_form_gives_the_same_numbers() {
         "who,x,y\nAna,1.5,1200.5\nBo,2,1900\nA Total,3.5,3100.5\nCy,3,2450.25\nSubtotal,3,2450.25\nGrand Total,6.5,5550.75\n",
         "who,x,y\nAna,1.5,1200.5\nBo,2,1900\nCy,3,2450.25\nTotal sales,6.5,5550.75\nClass average,2.17,1850.25\n",
         "who,x,y\nAna,1.5,1200.5\nBo,2,1900\nGeneral,3,2450.25\n",
+        "# the so-called \"sample\n\"x\" \"y\"\n1.5 1200.5\n2 1900\n3 2450.25\n",
         "0,1\n1.5,1200.5\n2.0,1900.0\n3.0,2450.25\n",
         "x;y;;slope;2\n1,5;1200,5;;at zero;0\n2;1900;;;\n3;2450,25;;;\n",
     ];

@@ -65,7 +65,7 @@ fn what_is_wrong_with_a_file_is_named_with_its_line() {
     let folder = tempfile::tempdir().unwrap();
     let cases: [(&str, &[&str]); 6] = [
         ("", &["nothing in it"]),
-        ("version = 1\rstepz = 3", &["line 2", "Did you mean steps?"]),
+        ("version = '1'\rstepz = 3", &["line 2", "Did you mean steps?"]),
         ("version = 2\nnew = 1", &["version 2"]),
         ("\nlr = 0,1", &["line 2", "^"]),
         ("beta1 = 0.5", &["no run uses"]),
