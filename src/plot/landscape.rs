@@ -118,7 +118,8 @@ impl Ground {
         };
         let (heights, excesses): (Grid<f64>, Vec<Grid<f64>>) = (layer(0), (1..depth).map(layer).collect());
         let mut lowered = heights.map(|height| problem.sign() * height);
-        let levels = levels(&lowered);
+        let sorted = sorted(&lowered);
+        let (levels, ends) = (levels(&sorted), extent_short_of_poles(&sorted));
         let mut tones = lowered.map(|height| tone(height, &levels));
         for (_, excess) in
             problem.constraints.iter().zip(&excesses).filter(|(constraint, _)| !constraint.equality)
@@ -142,7 +143,7 @@ impl Ground {
         };
         Some(Landscape {
             key: self.key(size),
-            extent: extent_short_of_poles(&heights),
+            extent: axis::extent(ends.map(|end| problem.sign() * end)),
             heights,
             field,
             curves,
@@ -181,8 +182,7 @@ fn sorted(heights: &Grid<f64>) -> Vec<f64> {
 }
 
 /// An end that lies far beyond nearly all the other heights is cut back to them.
-fn extent_short_of_poles(heights: &Grid<f64>) -> [f64; 2] {
-    let sorted = sorted(heights);
+fn extent_short_of_poles(sorted: &[f64]) -> [f64; 2] {
     let Some(last) = sorted.len().checked_sub(1) else { return [0.0, 1.0] };
     let [low, high] = [last / 40, last - last / 40].map(|at| sorted[at]);
     let cut =
@@ -192,8 +192,7 @@ fn extent_short_of_poles(heights: &Grid<f64>) -> [f64; 2] {
 
 /// The lowest value, round levels, and the highest value. Level k encloses (k/K)² of the ground,
 /// which spaces a bowl's rings evenly and gives a narrow ravine curves of its own.
-fn levels(heights: &Grid<f64>) -> Vec<f64> {
-    let sorted = sorted(heights);
+fn levels(sorted: &[f64]) -> Vec<f64> {
     let Some((&low, &high)) = sorted.first().zip(sorted.last()) else { return Vec::new() };
     let quantile =
         |k: usize| sorted[((k as f64 / (LEVELS as f64 + 0.5)).powi(2) * (sorted.len() - 1) as f64) as usize];
