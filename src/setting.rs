@@ -12,6 +12,8 @@ pub struct Setting {
     pub default: Option<&'static str>,
     /// The word that switches it off, such as `full` for `batch`.
     pub off: Option<&'static str>,
+    /// Whether `auto` leaves its value to the program.
+    pub can_be_automatic: bool,
     /// Its letter in equations.
     pub symbol: &'static str,
 }
@@ -64,11 +66,15 @@ pub enum Value {
     Count(u64),
     Text,
     Off,
+    Automatic,
 }
+
+/// The word for [`Value::Automatic`].
+pub const AUTOMATIC: &str = "auto";
 
 impl Setting {
     pub const fn new(name: &'static str, scope: Scope, kind: Kind) -> Self {
-        Self { name, kind, scope, default: None, off: None, symbol: "" }
+        Self { name, kind, scope, default: None, off: None, can_be_automatic: false, symbol: "" }
     }
 
     /// A numeric hyperparameter.
@@ -83,6 +89,11 @@ impl Setting {
 
     pub const fn off_with(mut self, word: &'static str) -> Self {
         self.off = Some(word);
+        self
+    }
+
+    pub const fn or_automatic(mut self) -> Self {
+        self.can_be_automatic = true;
         self
     }
 

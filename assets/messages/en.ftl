@@ -56,6 +56,8 @@ start-number = takes numbers or the word random, not "{ $text }".
 start-no-value = the function or its slope has no value at { $point }. Start somewhere else.
 start-too-large = the numbers at { $point } are already beyond 1e100. Start somewhere else.
 constraints-infeasible = subject-to: no point was found that meets { $constraints }.
+constraints-too-jagged = subject-to: gradus cannot project onto { $constraint }, which has more than { $limit } faces. Set penalty (such as 10).
+constraints-kinked = subject-to: gradus cannot project onto { $constraint } from this start, because of its corners. Set penalty (such as 10), or start inside it.
 optimizer-cannot-project = { $optimizer } rescales the gradient, so projection would lead it to a wrong point. Set penalty (such as 10), or use gd, momentum, nesterov or svrg.
 optimizer-needs-batch = { $optimizer } needs data in batches: set batch too.
 line-search-needs-full-batch = a line search needs all the data at each step: set batch to full, or line-search to none.
@@ -110,7 +112,7 @@ setting-l2 = Adds (λ/2)‖w‖², which keeps the weights small
 setting-penalty = Charge for broken constraints instead of projecting
 setting-steps = Stop after this many steps
 setting-epochs = Stop after this many passes over the data
-setting-tol = Stop once the gradient is this short
+setting-tol = Stop once the gradient is this short; auto judges whatever the units
 setting-at = Change hyperparameters from a step on, such as "5:lr=0.01"; repeatable
 setting-vs = Race one more run, such as "optimizer=adam lr=0.1"; repeatable
 setting-view = The chart to show
@@ -269,6 +271,7 @@ cannot-diverged = The next step would pass 1e100: the run has diverged.
 cannot-undefined = The next step lands where there is no value.
 cannot-singular = The Hessian has no inverse here, so Newton's method cannot go on.
 cannot-stalled = The line search or the projection finds no way on.
+cannot-converged = The run rests on the answer: no step can improve on it.
 stop-steps = unfinished
 stop-converged = converged
 stop-diverged = diverged

@@ -56,6 +56,8 @@ start-number = admite números o la palabra random, no "{ $text }".
 start-no-value = la función o su pendiente no tiene valor en { $point }. Empieza en otro punto.
 start-too-large = los números en { $point } ya superan 1e100. Empieza en otro punto.
 constraints-infeasible = subject-to: no se encontró ningún punto que cumpla { $constraints }.
+constraints-too-jagged = subject-to: gradus no puede proyectar sobre { $constraint }, que tiene más de { $limit } caras. Usa penalty (por ejemplo, 10).
+constraints-kinked = subject-to: gradus no puede proyectar sobre { $constraint } desde este inicio, por sus esquinas. Usa penalty (por ejemplo, 10) o empieza dentro.
 optimizer-cannot-project = { $optimizer } reescala el gradiente, y la proyección lo llevaría a un punto equivocado. Usa penalty (por ejemplo 10), o gd, momentum, nesterov o svrg.
 optimizer-needs-batch = { $optimizer } necesita datos en lotes: indica también batch.
 line-search-needs-full-batch = la búsqueda lineal necesita todos los datos en cada paso: pon batch en full o line-search en none.
@@ -110,7 +112,7 @@ setting-l2 = Suma (λ/2)‖w‖², que mantiene pequeños los pesos
 setting-penalty = Penaliza las restricciones violadas en vez de proyectar
 setting-steps = Se detiene tras tantos pasos
 setting-epochs = Se detiene tras tantas pasadas por los datos
-setting-tol = Se detiene cuando el gradiente es así de corto
+setting-tol = Detenerse cuando el gradiente sea así de corto; auto decide sin depender de las unidades
 setting-at = Cambia hiperparámetros desde un paso, como "5:lr=0.01"; se puede repetir
 setting-vs = Añade otra ejecución a la carrera, como "optimizer=adam lr=0.1"; se puede repetir
 setting-view = El gráfico que se muestra
@@ -269,6 +271,7 @@ cannot-diverged = El siguiente paso superaría 1e100: la ejecución divergió.
 cannot-undefined = El siguiente paso cae donde no hay valor.
 cannot-singular = La hessiana no tiene inversa aquí; el método de Newton no puede seguir.
 cannot-stalled = La búsqueda lineal o la proyección no encuentra cómo seguir.
+cannot-converged = La ejecución ya está en la respuesta: ningún paso la mejora.
 stop-steps = sin terminar
 stop-converged = convergió
 stop-diverged = divergió

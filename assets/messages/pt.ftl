@@ -56,6 +56,8 @@ start-number = aceita números ou a palavra random, não "{ $text }".
 start-no-value = a função ou sua inclinação não tem valor em { $point }. Comece em outro ponto.
 start-too-large = os números em { $point } já passam de 1e100. Comece em outro ponto.
 constraints-infeasible = subject-to: não se encontrou nenhum ponto que satisfaça { $constraints }.
+constraints-too-jagged = subject-to: o gradus não consegue projetar sobre { $constraint }, que tem mais de { $limit } faces. Use penalty (por exemplo, 10).
+constraints-kinked = subject-to: o gradus não consegue projetar sobre { $constraint } a partir deste início, por causa dos cantos. Use penalty (por exemplo, 10) ou comece dentro.
 optimizer-cannot-project = { $optimizer } reescala o gradiente, e a projeção o levaria a um ponto errado. Use penalty (por exemplo 10), ou gd, momentum, nesterov ou svrg.
 optimizer-needs-batch = { $optimizer } precisa de dados em lotes: indique também batch.
 line-search-needs-full-batch = a busca em linha precisa de todos os dados a cada passo: ponha batch em full ou line-search em none.
@@ -110,7 +112,7 @@ setting-l2 = Soma (λ/2)‖w‖², que mantém os pesos pequenos
 setting-penalty = Penaliza as restrições violadas em vez de projetar
 setting-steps = Para depois de tantos passos
 setting-epochs = Para depois de tantas passagens pelos dados
-setting-tol = Para quando o gradiente fica deste tamanho
+setting-tol = Parar quando o gradiente for curto assim; auto decide sem depender das unidades
 setting-at = Muda hiperparâmetros a partir de um passo, como "5:lr=0.01"; pode ser repetido
 setting-vs = Põe mais uma execução na corrida, como "optimizer=adam lr=0.1"; pode ser repetido
 setting-view = O gráfico a mostrar
@@ -269,6 +271,7 @@ cannot-diverged = O próximo passo passaria de 1e100: a execução divergiu.
 cannot-undefined = O próximo passo cai onde não há valor.
 cannot-singular = A hessiana não tem inversa aqui; o método de Newton não pode seguir.
 cannot-stalled = A busca em linha ou a projeção não encontra como seguir.
+cannot-converged = A execução já está na resposta: nenhum passo a melhora.
 stop-steps = inacabada
 stop-converged = convergiu
 stop-diverged = divergiu

@@ -2,11 +2,12 @@
 //! the problem restarts. A change that is refused leaves everything as it was.
 
 use super::{App, Effect, FileEffect, Notice, Role, panel};
-use crate::message::{Result, number};
+use crate::descent::Tolerance;
+use crate::message::Result;
 use crate::msg;
 use crate::plot::Camera;
 use crate::real::Real;
-use crate::setting::{Kind, Scope, Setting};
+use crate::setting::{AUTOMATIC, Kind, Scope, Setting};
 use crate::setup::table::*;
 use crate::setup::words::Assignment;
 use crate::setup::{Entry, Origin, Scene, Setup, View};
@@ -104,8 +105,8 @@ impl App {
         }
         if entries.iter().any(|entry| [STEPS, EPOCHS].contains(&entry.setting)) {
             [STEPS, EPOCHS].into_iter().for_each(|setting| setup.unset(setting));
-            if let Some(tol) = self.session.plan().limits.tol {
-                setup.set(0, 0, Entry::parse(TOL, &number::full(tol.value()), Origin::Automatic)?)?;
+            if self.session.plan().limits.tol == Some(Tolerance::Automatic) {
+                setup.set(0, 0, Entry::parse(TOL, AUTOMATIC, Origin::Automatic)?)?;
             }
         }
         Ok(())

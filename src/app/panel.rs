@@ -1,11 +1,11 @@
 //! Which settings the hyperparameter panel lists, what they read, and their round neighbours.
 
 use super::Session;
-use crate::descent::Schedule;
+use crate::descent::{Schedule, Tolerance};
 use crate::message::number::{self, round_neighbour};
 use crate::objective::Loss;
 use crate::real::{Precision, Real};
-use crate::setting::{Kind, Range, Setting, Value};
+use crate::setting::{AUTOMATIC, Kind, Range, Setting, Value};
 use crate::setup::Entry;
 use crate::setup::table::*;
 
@@ -40,7 +40,10 @@ pub fn value(session: &Session, setting: &'static Setting, t: u64) -> String {
     let (plan, tuning) = (session.plan(), session.plan().tuning(t));
     let implied = match setting.name {
         "steps" => plan.limits.steps.map(|steps| steps.to_string()),
-        "tol" => plan.limits.tol.map(|tol| number::full(tol.value())),
+        "tol" => plan.limits.tol.map(|tol| match tol {
+            Tolerance::Automatic => AUTOMATIC.to_owned(),
+            Tolerance::Given(length) => number::full(length.value()),
+        }),
         "batch" => tuning.batching.map(|batching| batching.size.to_string()),
         "line-search" => tuning.line_search.map(|search| search.name().to_owned()),
         "horizon" => {

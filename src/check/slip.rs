@@ -1,7 +1,7 @@
 //! The usual slips, each replayed to see whether it gives the student's number.
 
 use super::Answer;
-use crate::descent::{Plan, Row, SavedRow, Stepper, Tuning};
+use crate::descent::{Plan, Row, SavedRow, Stepper, Stop, Tuning};
 use crate::message::Message;
 use crate::real::{Real, Traced};
 use crate::report::Column;
@@ -50,7 +50,14 @@ const SLIPS: [(Cause, Slip); 7] = [
 /// The row after `row`, by the gradient that is written in it.
 pub fn next(plan: &Arc<Plan>, row: &SavedRow) -> Option<SavedRow> {
     let mut stepper = Stepper::<f64>::resume(plan, &row.row());
-    stepper.advance().ok().map(|()| SavedRow::from(&stepper.row()))
+    match stepper.advance() {
+        Ok(()) => Some(SavedRow::from(&stepper.row())),
+        // A search that rests on the answer stays there, and a table may say so.
+        Err(Stop::Converged) => {
+            Some(SavedRow { scalars: Row { t: row.scalars.t + 1, ..row.scalars }, ..row.clone() })
+        }
+        Err(_) => None,
+    }
 }
 
 /// `row` with the gradient and the loss that belong to its θ.

@@ -1,6 +1,7 @@
 //! The numbers that a model is fitted to.
 
 use super::numbers::Numbers;
+use std::sync::OnceLock;
 
 #[derive(Debug)]
 pub struct Dataset {
@@ -15,6 +16,21 @@ pub struct Dataset {
     pub scaling: Option<Vec<(f64, f64)>>,
     /// Rows left out for a missing cell.
     pub skipped: usize,
+    moments: OnceLock<Vec<Moments>>,
+}
+
+/// Where a column lies, and how widely.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Moments {
+    pub mean: f64,
+    /// Exactly zero for a column that never varies.
+    pub deviation: f64,
+}
+
+impl Moments {
+    pub fn mean_square(self) -> f64 {
+        self.mean * self.mean + self.deviation * self.deviation
+    }
 }
 
 /// Some rows, side by side in memory.
@@ -59,7 +75,37 @@ impl<'a> Rows<'a> {
 
 impl Dataset {
     pub(super) fn new(x: Numbers, y: Numbers, features: Vec<String>, target: String) -> Self {
-        Self { x, y, features, target, classes: None, scaling: None, skipped: 0 }
+        Self { x, y, features, target, classes: None, scaling: None, skipped: 0, moments: OnceLock::new() }
+    }
+
+    /// Of each feature, and last of the target.
+    pub fn moments(&self) -> &[Moments] {
+        self.moments.get_or_init(|| {
+            // Differences from the first row keep their digits however far from zero a column lies.
+            let first = [self.rows().features(0), &self.y[..1]].concat();
+            let width = self.width();
+            let mut sums = vec![0.0; width + 1];
+            let mut squares = vec![0.0; width + 1];
+            for (x, y) in self.rows().iter() {
+                for (((value, first), sum), square) in x.iter().zip(&first).zip(&mut sums).zip(&mut squares) {
+                    *sum += value - first;
+                    *square += (value - first) * (value - first);
+                }
+                sums[width] += y - first[width];
+                squares[width] += (y - first[width]) * (y - first[width]);
+            }
+            let count = self.len() as f64;
+            let of_column = |column: usize| {
+                let shift = sums[column] / count;
+                let variance = squares[column] / count - shift * shift;
+                Moments { mean: first[column] + shift, deviation: variance.max(0.0).sqrt() }
+            };
+            (0..=width).map(of_column).collect()
+        })
+    }
+
+    pub fn target_moments(&self) -> Moments {
+        self.moments()[self.width()]
     }
 
     #[inline(always)]

@@ -22,7 +22,7 @@ mod workbook;
 use crate::message::{Error, Result};
 use crate::msg;
 pub use cell::read_number;
-pub use dataset::{Dataset, Rows};
+pub use dataset::{Dataset, Moments, Rows};
 pub use decimal::Decimal;
 pub use delimited::records;
 pub use generate::{Shape, generate};

@@ -2,7 +2,7 @@
 
 use super::diagnosis::Curvature;
 use super::optimizer::Scale;
-use super::{Limits, Plan, Stepper, Stop, Tuning};
+use super::{Limits, Plan, Stepper, Stop, Tolerance, Tuning};
 use crate::message::number::round_below;
 use crate::objective::{Evaluator, Fit, Loss};
 use crate::real::{Real, Traced, dot, length, values};
@@ -75,10 +75,11 @@ fn descends(plan: &Plan, tuning: &Tuning, rate: f64) -> bool {
         return true;
     }
     let steps = trial.step_of_epoch(epochs.max(4)).min(3_000);
-    let trial = Arc::new(Plan {
-        limits: Limits { steps: Some(steps), epochs: None, tol: Some(Traced::of(1e-9)) },
-        ..trial
-    });
+    let mut gradient = values(&plan.start);
+    Evaluator::new(problem).gradient(&tuning.terms, &values(&plan.start), None, &mut gradient);
+    let tol = Tolerance::for_a_trial(1e-9, length(&gradient));
+    let trial =
+        Arc::new(Plan { limits: Limits { steps: Some(steps), epochs: None, tol: Some(tol) }, ..trial });
     let Ok(mut stepper) = Stepper::<f64>::start(&trial) else { return true };
     let mut losses = Vec::new();
     let stop = loop {

@@ -1,10 +1,10 @@
 //! The rows of a run, in shared chunks, so that a ghost or a student's copy costs almost nothing.
 
-use super::{Plan, Row};
+use super::{Plan, Row, Watch};
 use std::sync::Arc;
 
 /// A row is stored as these numbers, then θ, the gradient and the optimizer's state.
-const HEADER: usize = 5;
+const HEADER: usize = 6;
 const NUMBERS_IN_CHUNK: usize = 1 << 15;
 /// Rows that share one summary.
 const BLOCK: usize = 64;
@@ -52,12 +52,14 @@ impl Chunk {
     fn row(&self, t: u64) -> Option<Row<'_>> {
         let start = usize::try_from(t - self.first).ok()?.checked_mul(self.stride)?;
         let numbers = self.numbers.get(start..)?.get(..self.stride)?;
-        let (&[loss, rate, full_loss, residual, seen], rest) = numbers.split_first_chunk::<HEADER>()?;
+        let (&[loss, rate, full_loss, residual, seen, watch], rest) =
+            numbers.split_first_chunk::<HEADER>()?;
         let (theta, rest) = rest.split_at(self.parameters);
         let (gradient, state) = rest.split_at(self.parameters);
         let [full_loss, residual] =
             [full_loss, residual].map(|value| Some(value).filter(|value| !value.is_nan()));
-        Some(Row { t, seen: seen as u64, theta, gradient, loss, rate, full_loss, residual, state })
+        let watch = Watch::unpacked(watch);
+        Some(Row { t, seen: seen as u64, theta, gradient, loss, rate, full_loss, residual, watch, state })
     }
 
     fn summarise(&mut self, index: usize) {
@@ -106,9 +108,9 @@ impl History {
         }
         let Some(chunk) = self.chunks.last_mut().map(Arc::make_mut) else { return };
         let [full_loss, residual] = [row.full_loss, row.residual].map(|value| value.unwrap_or(f64::NAN));
-        for part in
-            [&[row.loss, row.rate, full_loss, residual, row.seen as f64], row.theta, row.gradient, row.state]
-        {
+        let header: [f64; HEADER] =
+            [row.loss, row.rate, full_loss, residual, row.seen as f64, row.watch.packed()];
+        for part in [&header, row.theta, row.gradient, row.state] {
             chunk.numbers.extend_from_slice(part);
         }
         chunk.summarise((self.length - chunk.first) as usize);
@@ -204,17 +206,7 @@ mod tests {
         let mut history = History::default();
         for t in 0..length {
             let (theta, loss) = (&[t as f64], loss(t));
-            history.push(&Row {
-                t,
-                seen: t,
-                theta,
-                gradient: &[0.0],
-                loss,
-                rate: 0.1,
-                full_loss: None,
-                residual: None,
-                state: &[],
-            });
+            history.push(&Row { t, seen: t, theta, gradient: &[0.0], loss, rate: 0.1, ..Row::default() });
         }
         history
     }

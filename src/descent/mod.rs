@@ -14,6 +14,7 @@ mod sampler;
 mod schedule;
 mod stepper;
 pub mod sweep;
+mod watch;
 pub mod worked;
 mod workspace;
 
@@ -22,10 +23,11 @@ pub use auto_rate::automatic_rate;
 pub use history::{History, Series};
 pub use line_search::LineSearch;
 pub use order::Order;
-pub use plan::{Batching, Limits, Phase, Plan, Tuning};
+pub use plan::{Batching, Limits, Phase, Plan, Tolerance, Tuning};
 pub use row::{Row, SavedRow};
 pub use schedule::Schedule;
 pub use stepper::Stepper;
+pub use watch::{SMALL_GRADIENT, Watch};
 
 /// A parameter, gradient or loss beyond this has diverged.
 pub const DIVERGED: f64 = 1e100;

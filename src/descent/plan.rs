@@ -48,16 +48,40 @@ pub struct Batching {
 pub struct Limits {
     pub steps: Option<u64>,
     pub epochs: Option<u64>,
-    pub tol: Option<Traced>,
+    pub tol: Option<Tolerance>,
+}
+
+/// What counts as converged.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
+pub enum Tolerance {
+    /// The run is at rest, whatever the problem's units.
+    #[default]
+    Automatic,
+    /// The gradient is at most this long.
+    Given(Traced),
+}
+
+impl Tolerance {
+    /// At most `length`, and less where the gradient is small from the start.
+    pub fn for_a_trial(length: f64, first_gradient: f64) -> Self {
+        Self::Given(Traced::inexact(length * (1e3 * first_gradient).min(1.0)))
+    }
+
+    #[inline(always)]
+    pub fn is_met(self, row: &Row<impl Real>) -> bool {
+        row.residual.is_some_and(|residual| match self {
+            Self::Automatic => row.watch.at_rest,
+            Self::Given(length) => residual <= length.value(),
+        })
+    }
 }
 
 impl Limits {
     pub const USUAL_STEPS: u64 = 1000;
-    pub const USUAL_TOL: f64 = 1e-6;
 
     /// What counts as converged, also where no `tol` ends the run.
-    pub fn tol_or_usual(&self) -> Traced {
-        self.tol.unwrap_or_else(|| Traced::of(Self::USUAL_TOL))
+    pub fn tol_or_usual(&self) -> Tolerance {
+        self.tol.unwrap_or_default()
     }
 }
 
@@ -132,13 +156,17 @@ impl Plan {
 
     /// The limit that ends the run at `row`, if any.
     pub fn limit_at(&self, row: &Row) -> Option<Stop> {
-        self.limit(row.t, row.seen, || row.residual)
+        self.limit(row.t, row.seen, |tol| tol.is_met(row))
+    }
+
+    pub fn has_converged(&self, row: &Row<impl Real>) -> bool {
+        self.limits.tol_or_usual().is_met(row)
     }
 
     #[inline(always)]
-    pub(super) fn limit(&self, t: u64, seen: u64, residual: impl FnOnce() -> Option<f64>) -> Option<Stop> {
+    pub(super) fn limit(&self, t: u64, seen: u64, is_met: impl FnOnce(Tolerance) -> bool) -> Option<Stop> {
         let Limits { steps, epochs, tol } = self.limits;
-        if tol.is_some_and(|tol| residual().is_some_and(|residual| residual <= tol.value())) {
+        if tol.is_some_and(is_met) {
             return Some(Stop::Converged);
         }
         let out_of_epochs = epochs.is_some_and(|epochs| seen >= epochs.saturating_mul(self.epoch_length()));
@@ -203,7 +231,8 @@ impl Plan {
     /// Roughly the nanoseconds that the dearest step near `t` takes.
     pub fn step_cost(&self, t: u64) -> f64 {
         let (problem, tuning) = (&self.problem, self.tuning(t));
-        let projection = if problem.projects(&tuning.terms) { 2_000.0 * problem.size() as f64 } else { 0.0 };
+        let faces = problem.size() + problem.boundary.len() / 4;
+        let projection = if problem.projects(&tuning.terms) { 2_000.0 * faces as f64 } else { 0.0 };
         let own = tuning.optimizer.extra_cost(problem) + problem.cost() + projection;
         if tuning.line_search.is_some() { 20.0 * own } else { own }
     }

@@ -1,5 +1,7 @@
 //! One line of the iteration table, with all that is needed to go on from it.
 
+use super::Watch;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Row<'a, R = f64> {
     pub t: u64,
@@ -14,6 +16,7 @@ pub struct Row<'a, R = f64> {
     pub full_loss: Option<f64>,
     /// What `tol` is compared with; known whenever `full_loss` is.
     pub residual: Option<f64>,
+    pub watch: Watch,
     /// The optimizer's memory as it arrives at this row.
     pub state: &'a [R],
 }

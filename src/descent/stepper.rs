@@ -2,8 +2,8 @@
 
 use super::optimizer::Notes;
 use super::workspace::{Line, Point, Workspace};
-use super::{Phase, Plan, Row, Stop, line_search};
-use crate::real::{Real, Traced, distance, length};
+use super::{Phase, Plan, Row, SMALL_GRADIENT, Stop, Tolerance, Watch, diagnosis, line_search};
+use crate::real::{Real, Traced, distance, length, values};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -22,7 +22,11 @@ impl<R: Real> Stepper<R> {
     pub fn start(plan: &Arc<Plan>) -> Result<Self, Stop> {
         let mut stepper = Self::blank(plan, plan.start.iter().map(|entry| R::from_traced(*entry)).collect());
         stepper.next.state = fresh_state(&plan.phases[0], plan.start.len());
-        stepper.arrive(plan.start.len()).map(|()| stepper)
+        stepper.arrive(plan.start.len())?;
+        if plan.limits.tol_or_usual() == Tolerance::Automatic {
+            stepper.look_for_rest();
+        }
+        Ok(stepper)
     }
 
     /// Stands on a row that this plan produced earlier.
@@ -31,8 +35,8 @@ impl<R: Real> Stepper<R> {
         let mut stepper = Self::blank(plan, lifted(row.theta));
         let (phase, loss, state) = (plan.phase_index(row.t), R::inexact(row.loss), lifted(row.state));
         let (theta, gradient) = (lifted(row.theta), lifted(row.gradient));
-        let Row { t, seen, full_loss, residual: slope, .. } = *row;
-        *stepper.here = Point { t, seen, phase, theta, state, gradient, loss, full_loss, slope };
+        let Row { t, seen, full_loss, residual: slope, watch, .. } = *row;
+        *stepper.here = Point { t, seen, phase, theta, state, gradient, loss, full_loss, slope, watch };
         if R::TRACED && plan.phases[phase].tuning.optimizer.about().needs_batch {
             // Once more, this time recording how the gradient was put together.
             stepper.proposal = stepper.work.observe(plan, &mut stepper.here, row.theta.len());
@@ -61,6 +65,7 @@ impl<R: Real> Stepper<R> {
             loss: zero,
             full_loss: None,
             slope: None,
+            watch: Watch::default(),
         };
         Self {
             plan: plan.clone(),
@@ -82,8 +87,19 @@ impl<R: Real> Stepper<R> {
 
     #[inline(always)]
     pub fn row(&self) -> Row<'_, R> {
-        let Point { t, seen, ref theta, ref state, ref gradient, loss, full_loss, .. } = *self.here;
-        Row { t, seen, theta, gradient, loss, rate: self.rate, full_loss, residual: self.residual(), state }
+        let Point { t, seen, ref theta, ref state, ref gradient, loss, full_loss, watch, .. } = *self.here;
+        Row {
+            t,
+            seen,
+            theta,
+            gradient,
+            loss,
+            rate: self.rate,
+            full_loss,
+            residual: self.residual(),
+            watch,
+            state,
+        }
     }
 
     #[inline(always)]
@@ -98,7 +114,53 @@ impl<R: Real> Stepper<R> {
 
     /// Where the step from this row leads: θ, and the optimizer's memory.
     pub fn landing(&self) -> Result<(&[R], &[R]), Stop> {
-        self.proposal.map(|()| (self.next.theta.as_slice(), self.next.state.as_slice()))
+        self.proposal.map_err(|stop| self.explained(stop))?;
+        Ok((&self.next.theta, &self.next.state))
+    }
+
+    /// A search that cannot move because it rests on the answer has converged.
+    #[cold]
+    fn explained(&self, stop: Stop) -> Stop {
+        if stop == Stop::Stalled && self.plan.has_converged(&self.row()) { Stop::Converged } else { stop }
+    }
+
+    /// Whether the run is at rest on this row, tested now if there is any cause to.
+    pub fn is_at_rest(&self) -> bool {
+        let slope = self.residual().unwrap_or(0.0);
+        (slope <= SMALL_GRADIENT || self.barely_moves()) && self.test_for_rest()
+    }
+
+    #[inline(always)]
+    fn look_for_rest(&mut self) {
+        let Some(residual) = self.residual() else { return };
+        let small = residual <= SMALL_GRADIENT;
+        if !(small || self.barely_moves()) {
+            self.here.watch = Watch::default();
+        } else if self.proposal.is_err() || !self.here.watch.stands(self.here.t, small) {
+            self.here.watch = Watch::tested(&self.plan, self.here.t, small, self.test_for_rest());
+        }
+    }
+
+    /// Whether the next step changes so little that rounding may be all that keeps the gradient up.
+    #[inline(always)]
+    fn barely_moves(&self) -> bool {
+        if let Err(stop) = self.proposal {
+            return stop == Stop::Stalled;
+        }
+        let (here, next) = (&self.here, &self.next);
+        let mut gain = 0.0;
+        for ((from, to), slope) in here.theta.iter().zip(&next.theta).zip(&here.gradient) {
+            gain += (slope.value() * (to.value() - from.value())).abs();
+        }
+        gain <= 1e-15 * here.loss.value().abs()
+            || distance(&here.theta, &next.theta) <= 1e-8 * length(&here.theta)
+    }
+
+    #[cold]
+    fn test_for_rest(&self) -> bool {
+        let terms = &self.plan.phases[self.here.phase].tuning.terms;
+        let stalled = self.proposal == Err(Stop::Stalled);
+        diagnosis::is_at_rest(&self.plan, terms, &values(&self.here.theta), stalled)
     }
 
     /// The named intermediates of the step from this row. Plain floats record none.
@@ -114,7 +176,7 @@ impl<R: Real> Stepper<R> {
 
     /// Takes one step. If it cannot, the stepper stays on its row.
     pub fn advance(&mut self) -> Result<(), Stop> {
-        self.advance_sized(self.here.theta.len())
+        self.advance_sized(self.here.theta.len(), true)
     }
 
     /// Steps until step `t`, unless a limit or a failure ends the run there or sooner.
@@ -136,31 +198,39 @@ impl<R: Real> Stepper<R> {
 
     #[inline(always)]
     fn run_sized(&mut self, t: u64, size: usize) -> Option<Stop> {
+        let watching = self.plan.limits.tol == Some(Tolerance::Automatic);
         loop {
-            let limit = self.plan.limit(self.here.t, self.here.seen, || self.residual());
+            let limit = self.plan.limit(self.here.t, self.here.seen, |tol| tol.is_met(&self.row()));
             if limit.is_some() || self.here.t >= t {
                 return limit;
             }
-            if let Err(stop) = self.advance_sized(size) {
+            if let Err(stop) = self.advance_sized(size, watching) {
                 return Some(stop);
             }
         }
     }
 
+    /// Without `watching`, the new row is tested for rest only if no step leads on from it.
     #[inline(always)]
-    fn advance_sized(&mut self, size: usize) -> Result<(), Stop> {
-        self.proposal?;
+    fn advance_sized(&mut self, size: usize, watching: bool) -> Result<(), Stop> {
+        self.proposal.map_err(|stop| self.explained(stop))?;
         let (here, next, epoch) = (&self.here, &mut self.next, self.plan.epoch_length());
         let rows = self.plan.phases[here.phase].tuning.batching.map_or(epoch, |batching| batching.size);
         (next.t, next.phase) = (here.t + 1, here.phase);
+        next.watch = if watching { here.watch } else { Watch::default() };
         next.seen = here.seen + if rows == 1 { 1 } else { rows.min(epoch - here.seen % epoch) };
         if let Some(phase) = self.plan.phases.get(here.phase + 1).filter(|phase| phase.from == next.t) {
             next.phase += 1;
+            next.watch = Watch::default();
             if phase.optimizer_since == next.t {
                 next.state = fresh_state(phase, size);
             }
         }
-        self.arrive(size)
+        self.arrive(size)?;
+        if watching || self.proposal.is_err() {
+            self.look_for_rest();
+        }
+        Ok(())
     }
 
     #[inline(always)]

@@ -2,8 +2,8 @@
 
 use super::optimizer::{Notes, Probe, Step};
 use super::sampler::Sampler;
-use super::{DIVERGED, Plan, Stop, constraint, line_search};
-use crate::objective::{Evaluator, Terms};
+use super::{DIVERGED, Plan, Stop, Watch, constraint, line_search};
+use crate::objective::{Evaluator, Fit, Terms};
 use crate::real::{Real, length, values};
 
 #[derive(Clone, Debug)]
@@ -19,6 +19,7 @@ pub struct Point<R> {
     pub full_loss: Option<f64>,
     /// How far the full gradient is from zero, where that is not simply the length of `gradient`.
     pub slope: Option<f64>,
+    pub watch: Watch,
 }
 
 #[derive(Clone, Debug)]
@@ -110,6 +111,24 @@ impl<R: Real> Workspace<R> {
         next: &mut Point<R>,
         size: usize,
     ) -> Result<(), Stop> {
+        self.apply_rule(plan, here, rate, next, size)?;
+        if plan.problem.projects(&plan.phases[here.phase].tuning.terms) && bounded(&next.theta) {
+            self.notes.record_all(Notes::<R>::UNPROJECTED, &next.theta);
+            constraint::project(&mut self.evaluator, &mut next.theta, Some(&here.theta))
+                .ok_or(Stop::Stalled)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn apply_rule(
+        &mut self,
+        plan: &Plan,
+        here: &Point<R>,
+        rate: R,
+        next: &mut Point<R>,
+        size: usize,
+    ) -> Result<(), Stop> {
         let Self { evaluator, sampler, downhill, newton, notes, .. } = self;
         let (phase, problem) = (&plan.phases[here.phase], &plan.problem);
         let tuning = &phase.tuning;
@@ -137,12 +156,7 @@ impl<R: Real> Workspace<R> {
             state: &mut next.state,
             next: &mut next.theta[..size],
             notes,
-        })?;
-        if problem.projects(&tuning.terms) && bounded(&next.theta) {
-            notes.record_all(Notes::<R>::UNPROJECTED, &next.theta);
-            constraint::project(evaluator, &mut next.theta, Some(&here.theta)).ok_or(Stop::Stalled)?;
-        }
-        Ok(())
+        })
     }
 }
 
@@ -173,6 +187,33 @@ impl<R: Real> line_search::Line<R> for Line<'_, R> {
 
     fn bends(&self) -> bool {
         self.plan.problem.projects(&self.plan.phases[self.here.phase].tuning.terms)
+    }
+
+    fn direction(&mut self) -> Result<Vec<f64>, Stop> {
+        // Every rule is linear in its rate, and so long a step leaves no trace of θ's rounding.
+        let far = 2f64.powi(300);
+        let recorded = self.work.notes.clone();
+        self.work.apply_rule(self.plan, self.here, R::inexact(far), self.next, self.here.theta.len())?;
+        self.work.notes = recorded;
+        Ok(self
+            .next
+            .theta
+            .iter()
+            .zip(&self.here.theta)
+            .map(|(to, from)| (to.value() - from.value()) / far)
+            .collect())
+    }
+
+    fn is_convex(&self) -> bool {
+        let problem = &self.plan.problem;
+        let is_convex_fit = !problem.maximize && problem.fit().is_some_and(Fit::is_linear_in_parameters);
+        let terms = &self.plan.phases[self.here.phase].tuning.terms;
+        problem.constraints.is_empty() && (is_convex_fit || problem.is_quadratic(terms))
+    }
+
+    fn is_unscaled(&self) -> bool {
+        let phase = &self.plan.phases[self.here.phase];
+        phase.tuning.optimizer.about().matrix.is_some() && self.here.t == phase.optimizer_since
     }
 
     fn trial(&mut self, rate: R) -> Result<line_search::Trial, Stop> {

@@ -3,7 +3,7 @@
 
 use super::op::Op;
 use crate::real::{Real, Traced};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 pub type Id = usize;
 
@@ -68,6 +68,31 @@ impl Graph {
             }
         }
         reached
+    }
+
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// A graph of only what `root` needs, and the place of `root` in it.
+    pub fn extracted(&self, root: Id) -> (Self, Id) {
+        let mut needed = BTreeSet::new();
+        let mut waiting = vec![root];
+        while let Some(id) = waiting.pop() {
+            if let (true, Node::Apply(_, arguments)) = (needed.insert(id), self.nodes[id]) {
+                waiting.extend(arguments);
+            }
+        }
+        let mut graph = Self::default();
+        let mut places = HashMap::new();
+        for id in needed {
+            let node = match self.nodes[id] {
+                Node::Apply(op, arguments) => Node::Apply(op, arguments.map(|argument| places[&argument])),
+                other => other,
+            };
+            places.insert(id, graph.insert(node));
+        }
+        (graph, places[&root])
     }
 
     /// The same nodes, with input i now input `positions[i]`.

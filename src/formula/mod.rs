@@ -6,6 +6,7 @@ mod lexer;
 pub mod names;
 mod op;
 mod parser;
+mod pieces;
 mod print;
 mod simplify;
 mod tape;
@@ -16,6 +17,7 @@ use crate::real::{Real, Traced};
 use graph::{Graph, Id, Node};
 use op::Op;
 use parser::Parser;
+pub use pieces::MAX_PIECES;
 pub use tape::{Registers, Tape};
 
 pub const MOST_CHARACTERS: usize = 10_000;

@@ -13,6 +13,8 @@ pub struct Evaluator<R = f64> {
     /// The registers of a function's value, and of its value with its gradient. A fit leaves them empty.
     registers: [Registers<R, 1>; 2],
     constraints: Vec<Registers<R, 1>>,
+    /// Empty until projection asks for a piece.
+    pieces: Vec<Registers<R, 1>>,
     normal: Vec<R>,
 }
 
@@ -23,7 +25,13 @@ impl<R: Real> Evaluator<R> {
             Objective::Fit(_) => Default::default(),
         };
         let constraints = problem.constraints.iter().map(|each| each.excess.slopes.registers()).collect();
-        Self { problem: problem.clone(), registers, constraints, normal: vec![R::of(0.0); problem.size()] }
+        Self {
+            problem: problem.clone(),
+            registers,
+            constraints,
+            pieces: Vec::new(),
+            normal: vec![R::of(0.0); problem.size()],
+        }
     }
 
     pub fn problem(&self) -> &Arc<Problem> {
@@ -79,6 +87,15 @@ impl<R: Real> Evaluator<R> {
     pub fn constraint(&mut self, index: usize, theta: &[R]) -> (R, &[R]) {
         let tape = &self.problem.constraints[index].excess.slopes;
         (tape.all_at(theta, &mut self.constraints[index], &mut self.normal), &self.normal)
+    }
+
+    /// The same for piece `index` of the boundary.
+    pub fn piece(&mut self, index: usize, theta: &[R]) -> (R, &[R]) {
+        let boundary = &self.problem.boundary;
+        if self.pieces.is_empty() {
+            self.pieces = boundary.iter().map(|piece| piece.excess.slopes.registers()).collect();
+        }
+        (boundary[index].excess.slopes.all_at(theta, &mut self.pieces[index], &mut self.normal), &self.normal)
     }
 
     /// The Hessian, row by row.

@@ -174,6 +174,19 @@ impl Fit {
         Quality::RSquared(rows.y.iter().any(|y| *y != rows.y[0]).then(|| 1.0 - sums[0] / sums[1]))
     }
 
+    /// The loss of a model that ignores the features: it predicts the mean, or for a classifier 0.
+    pub fn loss_of_a_constant(&self, delta: f64) -> f64 {
+        let targets = self.data.rows().y;
+        let constant = if self.loss.classifies() { 0.0 } else { self.data.target_moments().mean };
+        let total: f64 = targets.iter().map(|y| self.loss.of_row(constant, *y, delta).0).sum();
+        total / self.loss.divisor(targets.len())
+    }
+
+    /// The targets' squares, summed as the loss is.
+    pub fn size_of_targets(&self) -> f64 {
+        self.data.target_moments().mean_square() * self.data.len() as f64 / self.loss.divisor(self.data.len())
+    }
+
     pub(super) fn overflows(&self, theta: &[f64]) -> bool {
         self.derivatives().is_none_or(|model| {
             self.data.rows().iter().any(|(x, _)| model.slopes.overflows(&self.inputs(theta, x)))

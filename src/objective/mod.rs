@@ -1,5 +1,6 @@
 //! What is minimised: a formula, or a model's loss on data, with its extra terms and constraints.
 
+mod design;
 mod evaluator;
 mod fit;
 mod hessian;
@@ -10,6 +11,7 @@ mod plane;
 
 use crate::formula::Derivatives;
 use crate::real::Traced;
+pub use design::Design;
 pub use evaluator::Evaluator;
 pub use fit::{Fit, Model, Quality, Share};
 pub use loss::Loss;
@@ -26,6 +28,8 @@ pub struct Problem {
     pub names: Vec<String>,
     pub objective: Objective,
     pub constraints: Vec<Constraint>,
+    /// The same constraints as smooth pieces, which is how projection sees them.
+    pub boundary: Vec<Piece>,
     pub maximize: bool,
 }
 
@@ -48,6 +52,17 @@ pub struct Constraint {
     pub text: String,
     pub equality: bool,
     pub excess: Derivatives,
+    /// Whether it has too many corners to be written as pieces, so that it cannot be projected onto.
+    pub is_too_jagged: bool,
+}
+
+/// One face of a constraint: |x| ≤ 1 has the two pieces x − 1 and −x − 1.
+#[derive(Debug)]
+pub struct Piece {
+    /// The place of its constraint.
+    pub owner: usize,
+    pub equality: bool,
+    pub excess: Derivatives,
 }
 
 /// The parts of the objective that can be tuned during a run.
@@ -64,10 +79,18 @@ impl Problem {
         names: Vec<String>,
         objective: Objective,
         constraints: Vec<Constraint>,
+        boundary: Vec<Piece>,
         maximize: bool,
     ) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), names, objective, constraints, maximize }
+        Self {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            names,
+            objective,
+            constraints,
+            boundary,
+            maximize,
+        }
     }
 
     pub fn size(&self) -> usize {
@@ -126,8 +149,7 @@ impl Problem {
 
     /// Roughly the nanoseconds that one gradient over all rows takes. Decides what is done off-screen.
     pub fn cost(&self) -> f64 {
-        let constraints: usize =
-            self.constraints.iter().map(|constraint| constraint.excess.slopes.size()).sum();
+        let constraints: usize = self.boundary.iter().map(|piece| piece.excess.slopes.size()).sum();
         let own = match &self.objective {
             Objective::Function(function) => 4.0 * function.derivatives.slopes.size() as f64,
             Objective::Fit(fit) => fit.cost_of_row() * fit.data.len() as f64,

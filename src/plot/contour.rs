@@ -66,7 +66,8 @@ fn gradient(chart: &mut Chart, stage: &Stage, aspect: f64) {
         (axes.map(|index| row.theta[index]), axes.map(|index| -problem.sign() * row.gradient[index]));
     let on_screen =
         (pull[0] / (chart.x.high - chart.x.low) * aspect).hypot(pull[1] / (chart.y.high - chart.y.low));
-    let is_flat = length(row.gradient) <= stage.focused().plan.limits.tol_or_usual().value().max(1e-12);
+    let is_flat =
+        stage.focused().plan.has_converged(&row) && length(row.gradient) <= row.residual.unwrap_or(0.0);
     if on_screen.is_normal() && !is_flat {
         chart.arrow(
             here,

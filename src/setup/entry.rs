@@ -4,7 +4,7 @@ use crate::formula::Formula;
 use crate::message::{Error, Message, Result, text};
 use crate::msg;
 use crate::real::{Real, Traced};
-use crate::setting::{Kind, Range, Setting, Value};
+use crate::setting::{AUTOMATIC, Kind, Range, Setting, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -34,6 +34,9 @@ impl Entry {
         };
         let (value, text) = match (setting.kind, setting.off) {
             (_, Some(word)) if typed.eq_ignore_ascii_case(word) => (Value::Off, word.to_owned()),
+            _ if setting.can_be_automatic && typed.eq_ignore_ascii_case(AUTOMATIC) => {
+                (Value::Automatic, AUTOMATIC.to_owned())
+            }
             (Kind::Flag, _) => flag(typed).map(|on| (Value::Flag(on), on.to_string())).ok_or_else(refusal)?,
             (Kind::Number(range), _) => {
                 let number =
@@ -90,7 +93,9 @@ fn takes(setting: &Setting) -> Message {
         Kind::Choice(names) => msg!("takes-choice", names = Message::list(names())),
         Kind::Text(_) | Kind::Repeated(_) | Kind::Path => msg!("takes-text"),
     };
-    setting.off.map_or(kind.clone(), |word| msg!("takes-or", kind = kind, word = word))
+    let words: Vec<&str> =
+        setting.can_be_automatic.then_some(AUTOMATIC).into_iter().chain(setting.off).collect();
+    if words.is_empty() { kind } else { msg!("takes-or", kind = kind, word = Message::list(words)) }
 }
 
 fn flag(text: &str) -> Option<bool> {

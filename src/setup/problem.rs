@@ -3,10 +3,10 @@
 use super::reader::Reader;
 use super::table::*;
 use crate::data::{self, Choice, Dataset, Decimal, Shape, Table};
-use crate::formula::{Formula, names};
+use crate::formula::{Formula, Relation, names};
 use crate::message::{Error, Message, Result};
 use crate::msg;
-use crate::objective::{Constraint, Fit, Function, Loss, MOST_PARAMETERS, Model, Objective, Problem};
+use crate::objective::{Constraint, Fit, Function, Loss, MOST_PARAMETERS, Model, Objective, Piece, Problem};
 use crate::real::Real;
 use crate::setting::Setting;
 use std::sync::Arc;
@@ -22,10 +22,17 @@ pub fn build(reader: &Reader) -> Result<(Problem, Vec<Message>)> {
         Some(text) => function(text, reader)?,
         None => fit(reader, &mut notes)?,
     };
-    let constraints =
-        reader.all(SUBJECT_TO).map(|text| constraints(text, &names)).collect::<Result<Vec<_>>>();
-    let constraints = constraints.map_err(about(SUBJECT_TO))?.into_iter().flatten().collect();
-    Ok((Problem::new(names, objective, constraints, reader.flag(MAXIMIZE)), notes))
+    let mut constraints = Vec::new();
+    let mut boundary = Vec::new();
+    for text in reader.all(SUBJECT_TO) {
+        for relation in Formula::relations(text, &names).map_err(about(SUBJECT_TO))? {
+            let (constraint, pieces) =
+                constraint(relation, &names, constraints.len()).map_err(about(SUBJECT_TO))?;
+            constraints.push(constraint);
+            boundary.extend(pieces);
+        }
+    }
+    Ok((Problem::new(names, objective, constraints, boundary, reader.flag(MAXIMIZE)), notes))
 }
 
 fn refuse_too_many(count: usize) -> Result<()> {
@@ -151,10 +158,18 @@ fn modelled(formula: &Formula, table: &Table, data: &Dataset) -> Result<(Vec<Str
     Ok((names, Model::Formula { text: formula.to_string(), derivatives }))
 }
 
-fn constraints(text: &str, names: &[String]) -> Result<Vec<Constraint>> {
-    let constraint = |relation: crate::formula::Relation| {
-        let excess = over(&relation.excess, names)?.differentiate(names.len());
-        Ok(Constraint { text: relation.text, equality: relation.equality, excess })
+/// The constraint at `place` among the problem's, and its pieces.
+fn constraint(relation: Relation, names: &[String], place: usize) -> Result<(Constraint, Vec<Piece>)> {
+    let Relation { excess, equality, text } = relation;
+    let excess = over(&excess, names)?;
+    let pieces = if equality { Some(vec![excess.clone()]) } else { excess.pieces() };
+    let constraint = Constraint {
+        text,
+        equality,
+        excess: excess.differentiate(names.len()),
+        is_too_jagged: pieces.is_none(),
     };
-    Formula::relations(text, names)?.into_iter().map(constraint).collect()
+    let piece =
+        |formula: &Formula| Piece { owner: place, equality, excess: formula.differentiate(names.len()) };
+    Ok((constraint, pieces.iter().flatten().map(piece).collect()))
 }

@@ -162,8 +162,8 @@ impl Scene {
         if plan.problem.constraints.is_empty() {
             return Ok(());
         }
-        let feasible = start::feasible(&plan.problem, &plan.start)?;
-        if plan.problem.projects(&plan.phases[0].tuning.terms) && feasible != plan.start {
+        let feasible = start::feasible(plan)?;
+        if feasible != plan.start {
             self.note(msg!(
                 "note-start-moved",
                 point = Message::list(feasible.iter().map(|entry| entry.value()))

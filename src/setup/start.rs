@@ -7,7 +7,8 @@ use crate::data::split_outside_brackets;
 use crate::descent::constraint::project;
 use crate::descent::optimizer::Optimizer;
 use crate::descent::{Plan, Stepper, Stop, Tuning};
-use crate::message::{Error, Message, Result};
+use crate::formula::MAX_PIECES;
+use crate::message::{Error, Message, Result, text::clip};
 use crate::msg;
 use crate::objective::{Evaluator, Fit, Problem, Terms};
 use crate::random::{self, Purpose};
@@ -78,14 +79,33 @@ fn random_point(problem: &Arc<Problem>, seed: u64) -> Vec<Traced> {
     point
 }
 
-/// The nearest feasible point to `start`.
-pub fn feasible(problem: &Arc<Problem>, start: &[Traced]) -> Result<Vec<Traced>> {
-    let mut moved = start.to_vec();
-    project(&mut Evaluator::new(problem), &mut moved, None).ok_or_else(|| {
-        let constraints = Message::list(problem.constraints.iter().map(|constraint| &constraint.text));
-        Error::from(msg!("constraints-infeasible", constraints = constraints))
-    })?;
-    Ok(moved)
+/// The start of `plan`, moved to the nearest feasible point unless a penalty stands in for projection.
+pub fn feasible(plan: &Plan) -> Result<Vec<Traced>> {
+    let problem = &plan.problem;
+    let ever_projects = plan.phases.iter().any(|phase| problem.projects(&phase.tuning.terms));
+    if let Some(constraint) = problem.constraints.iter().find(|each| each.is_too_jagged && ever_projects) {
+        return Err(msg!(
+            "constraints-too-jagged",
+            constraint = clip(&constraint.text, 60),
+            limit = MAX_PIECES
+        )
+        .into());
+    }
+    let mut moved = plan.start.clone();
+    if project(&mut Evaluator::new(problem), &mut moved, None).is_some() {
+        return Ok(if problem.projects(&plan.tuning(0).terms) { moved } else { plan.start.clone() });
+    }
+    // A search that fails on a kink proves nothing about the region.
+    match problem.boundary.iter().find(|piece| !piece.excess.smooth) {
+        Some(_) if !ever_projects => Ok(plan.start.clone()),
+        Some(piece) => {
+            Err(msg!("constraints-kinked", constraint = &problem.constraints[piece.owner].text).into())
+        }
+        None => {
+            let constraints = Message::list(problem.constraints.iter().map(|constraint| &constraint.text));
+            Err(msg!("constraints-infeasible", constraints = constraints).into())
+        }
+    }
 }
 
 /// An error if the objective has no usable value at the start.

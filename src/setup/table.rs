@@ -41,7 +41,7 @@ settings! {
     SUBJECT_TO = Setting::new("subject-to", Problem, Repeated("CONSTRAINT"));
     START = Setting::new("start", Problem, Text("LIST"));
     SEED = Setting::new("seed", Variant, Count { least: 0 }).or("0");
-    LR = Setting::number("lr", "γ", Positive).off_with("auto");
+    LR = Setting::number("lr", "γ", Positive).or_automatic();
     OPTIMIZER = Setting::new("optimizer", Hyper, Choice(optimizer_names)).or("gd");
     SCHEDULE = Setting::new("schedule", Hyper, Text("NAME|FORMULA")).or("constant");
     HORIZON = Setting::new("horizon", Hyper, Count { least: 1 });
@@ -53,7 +53,7 @@ settings! {
     PENALTY = Setting::number("penalty", "μ", Positive).off_with("none");
     STEPS = Setting::new("steps", Stop, Count { least: 0 }).written("T");
     EPOCHS = Setting::new("epochs", Stop, Count { least: 0 });
-    TOL = Setting::new("tol", Stop, Number(NonNegative)).off_with("none");
+    TOL = Setting::new("tol", Stop, Number(NonNegative)).off_with("none").or_automatic();
     AT = Setting::new("at", Script, Repeated("T:KEY=VALUE"));
     VS = Setting::new("vs", Script, Repeated("KEY=VALUE"));
     VIEW = Setting::new("view", Presentation, Choice(View::names));

@@ -4,18 +4,23 @@ use super::reader::Reader;
 use super::table::*;
 use super::{Entry, Origin};
 use crate::descent::optimizer::{Optimizer, Scale};
-use crate::descent::{Batching, Limits, LineSearch, Order, Schedule, Tuning};
+use crate::descent::{Batching, Limits, LineSearch, Order, Schedule, Tolerance, Tuning};
 use crate::message::Result;
 use crate::msg;
 use crate::objective::{Loss, Problem, Terms};
 use crate::real::{Real, Traced};
-use crate::setting::{Kind, Setting};
+use crate::setting::{Kind, Setting, Value};
 
 /// `steps` or `epochs` without `tol` runs exactly that many.
 pub fn limits(reader: &Reader, problem: &Problem) -> Limits {
     let (steps, epochs) = (reader.count(STEPS), problem.fit().and_then(|_| reader.count(EPOCHS)));
     let open_ended = steps.is_none() && epochs.is_none();
-    let tol = reader.given(TOL).map_or(open_ended.then(|| Traced::of(Limits::USUAL_TOL)), Entry::number);
+    let tol = match reader.given(TOL).map(|entry| &entry.value) {
+        None => open_ended.then_some(Tolerance::Automatic),
+        Some(Value::Automatic) => Some(Tolerance::Automatic),
+        Some(Value::Number(length)) => Some(Tolerance::Given(*length)),
+        Some(_) => None,
+    };
     Limits { steps: steps.or(open_ended.then_some(Limits::USUAL_STEPS)), epochs, tol }
 }
 
@@ -30,9 +35,7 @@ pub fn unscheduled(reader: &Reader, problem: &Problem) -> Result<Tuning> {
         size,
         order: reader.text(ORDER).and_then(Order::named).unwrap_or(Order::Shuffle),
     });
-    let line_search = reader
-        .text(LINE_SEARCH)
-        .map_or(about.backtracks.then_some(LineSearch::Backtracking), LineSearch::named);
+    let line_search = reader.text(LINE_SEARCH).map_or(about.line_search, LineSearch::named);
     let huber = problem.fit().is_some_and(|fit| fit.loss == Loss::Huber);
     let terms = Terms {
         l2: reader.number(L2).unwrap_or(Traced::ZERO),

@@ -1,9 +1,9 @@
 //! Keeping to constraints g ≤ 0 and h = 0, and judging a point that they hold back.
 
-mod nonnegative;
+pub(super) mod nonnegative;
 mod projection;
 
-use crate::objective::Evaluator;
+use crate::objective::{Evaluator, Problem};
 use crate::real::{Real, length};
 use nalgebra::{DMatrix, DVector};
 pub use projection::project;
@@ -22,13 +22,13 @@ struct Linearised {
 impl Linearised {
     /// None where a constraint has no value.
     fn at<R: Real>(evaluator: &mut Evaluator<R>, theta: &[f64]) -> Option<Self> {
-        let equality: Vec<bool> = evaluator.problem().constraints.iter().map(|each| each.equality).collect();
+        let equality: Vec<bool> = evaluator.problem().boundary.iter().map(|each| each.equality).collect();
         let (theta, count): (Vec<R>, _) =
             (theta.iter().map(|entry| R::inexact(*entry)).collect(), equality.len());
         let (excess, normals) = (DVector::zeros(count), DMatrix::zeros(theta.len(), count));
         let mut all = Self { excess, normals, scales: vec![1.0; count], equality };
         for index in 0..count {
-            let (excess, normal) = evaluator.constraint(index, &theta);
+            let (excess, normal) = evaluator.piece(index, &theta);
             let scale = length(normal);
             if scale.is_normal() {
                 all.scales[index] = scale;
@@ -76,14 +76,21 @@ impl Linearised {
 #[derive(Clone, Debug)]
 pub struct Kkt {
     pub residual: f64,
-    /// For each constraint, its multiplier if it is active.
+    /// For each piece of the boundary, its multiplier if it is active.
     pub multipliers: Vec<Option<f64>>,
 }
 
 impl Kkt {
+    /// The multiplier of a constraint as it was typed, if it is active: the sum over its pieces.
+    pub fn multiplier(&self, problem: &Problem, constraint: usize) -> Option<f64> {
+        let own =
+            problem.boundary.iter().zip(&self.multipliers).filter(|(piece, _)| piece.owner == constraint);
+        own.filter_map(|(_, multiplier)| *multiplier).reduce(|sum, multiplier| sum + multiplier)
+    }
+
     #[inline(never)]
     pub fn at<R: Real>(evaluator: &mut Evaluator<R>, theta: &[R], gradient: &[R]) -> Self {
-        let (sign, count) = (evaluator.problem().sign(), evaluator.problem().constraints.len());
+        let (sign, count) = (evaluator.problem().sign(), evaluator.problem().boundary.len());
         let Some(linear) = Linearised::at(evaluator, &crate::real::values(theta)) else {
             return Self { residual: f64::INFINITY, multipliers: vec![None; count] };
         };

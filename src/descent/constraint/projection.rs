@@ -76,7 +76,7 @@ impl<R: Real> Search<'_, R> {
 
     /// I + Σ λ·∇²g, or None while that is just I.
     fn curvature(&self, x: &Vector, multipliers: &Vector) -> Option<DMatrix<f64>> {
-        let constraints = self.evaluator.problem().constraints.iter().zip(multipliers);
+        let constraints = self.evaluator.problem().boundary.iter().zip(multipliers);
         let mut matrix = None;
         for (constraint, &weight) in
             constraints.filter(|(each, weight)| **weight != 0.0 && each.excess.degree != Some(1))

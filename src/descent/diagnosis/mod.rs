@@ -1,13 +1,18 @@
 //! What a run is doing and why. The screen and the summary both ask here.
 
 mod curvature;
+mod decomposition;
+mod kink;
+mod least_squares;
 mod minimum;
 mod point;
+mod quadratic;
 mod status;
 
 pub use curvature::{Curvature, Rates};
-pub use minimum::{LeastSquares, settle};
-pub use point::PointKind;
+pub use least_squares::LeastSquares;
+pub use minimum::settle;
+pub use point::{PointKind, is_at_rest};
 pub use status::Status;
 
 use crate::objective::{Evaluator, Terms};
@@ -17,11 +22,4 @@ use nalgebra::DMatrix;
 fn hessian(evaluator: &mut Evaluator, terms: &Terms, theta: &[f64]) -> Option<DMatrix<f64>> {
     let matrix = DMatrix::from_vec(theta.len(), theta.len(), evaluator.hessian(terms, theta, None));
     matrix.iter().all(|entry| entry.abs() < 1e150).then(|| matrix * evaluator.problem().sign())
-}
-
-/// The factors that give `matrix` a unit diagonal, so that features' units do not hide its rank.
-fn unit_scaling(matrix: &DMatrix<f64>) -> DMatrix<f64> {
-    DMatrix::from_diagonal(
-        &matrix.diagonal().map(|entry| if entry.is_normal() { entry.abs().powf(-0.5) } else { 1.0 }),
-    )
 }

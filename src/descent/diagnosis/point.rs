@@ -1,11 +1,17 @@
-//! What kind of place a run has come to rest in.
+//! Whether a run has come to rest, and in what kind of place. No unit of θ or of the loss decides either.
 
-use super::Curvature;
-use crate::descent::constraint::{Kkt, tangents};
-use crate::objective::{Evaluator, Loss, Problem, Terms};
-use crate::real::length;
-use nalgebra::{DMatrix, DVector};
-use std::sync::Arc;
+use super::decomposition::Bends;
+use super::kink;
+use super::quadratic::Quadratic;
+use crate::descent::{Plan, SMALL_GRADIENT};
+use crate::objective::{Evaluator, Loss, Terms};
+use crate::real::{Real, length, values};
+use nalgebra::DVector;
+
+/// The share of the loss's scale that may be left to gain in a run at rest.
+const LEFT_AT_REST: f64 = 1e-8;
+/// The same for a point to be named, where the user's own `tol` has ended the run.
+const LEFT_WHEN_NAMED: f64 = 1e-4;
 
 crate::named_choices! {
     /// Named for descent: when climbing, a `Minimum` is the maximum sought.
@@ -18,108 +24,105 @@ crate::named_choices! {
     }
 }
 
+/// Whether the gradient is small, or only rounding keeps it up, and next to nothing is left to gain.
+/// A search that has `stalled` need not have a small gradient.
+pub fn is_at_rest(plan: &Plan, terms: &Terms, theta: &[f64], stalled: bool) -> bool {
+    let Some(mut place) = Place::new(plan, terms, theta) else {
+        let mut gradient = theta.to_vec();
+        Evaluator::new(&plan.problem).gradient(terms, theta, None, &mut gradient);
+        return length(&gradient) == 0.0;
+    };
+    let level = place.is_rounding || place.model.slope <= SMALL_GRADIENT;
+    if !level && stalled && !plan.problem.is_smooth() {
+        return kink::is_stationary(&plan.problem, terms, theta);
+    }
+    if !(level || stalled) || place.has_more_to_gain(LEFT_AT_REST) {
+        return false;
+    }
+    // Far from any stationary point, only a tail such as that of eˣ has nothing more to give.
+    !place.is_far() || place.model.bends().down == 0 && !place.model.keeps_its_curvature()
+}
+
 impl PointKind {
-    pub fn at(problem: &Arc<Problem>, terms: &Terms, theta: &[f64]) -> Self {
-        let convex_with_a_floor =
-            problem.fit().is_some_and(|fit| fit.is_linear_in_parameters() && fit.loss != Loss::Logistic);
-        if convex_with_a_floor && problem.constraints.is_empty() && !problem.maximize {
-            return Self::Minimum;
+    /// The kind of place where a run has ended with a small gradient, or on a kink. None if the nearest
+    /// stationary point is somewhere else.
+    pub fn at(plan: &Plan, terms: &Terms, theta: &[f64]) -> Option<Self> {
+        let problem = &plan.problem;
+        let Some(mut place) = Place::new(plan, terms, theta) else { return Some(Self::Flat) };
+        let is_convex_with_a_floor = problem.constraints.is_empty()
+            && !problem.maximize
+            && problem.fit().is_some_and(|fit| fit.is_linear_in_parameters() && fit.loss != Loss::Logistic);
+        if !problem.is_smooth()
+            && place.model.slope > SMALL_GRADIENT
+            && kink::is_stationary(problem, terms, theta)
+        {
+            let is_lowest = is_convex_with_a_floor || kink::is_a_pit(problem, terms, theta);
+            return Some(if is_lowest { Self::Minimum } else { Self::Flat });
         }
-        let mut evaluator = Evaluator::new(problem);
-        let Some(here) = Reduced::at(&mut evaluator, terms, theta) else { return Self::Flat };
-        if here.basis.ncols() == 0 {
-            return Self::Minimum;
+        if place.is_far() || place.has_more_to_gain(LEFT_WHEN_NAMED) {
+            return (!place.model.keeps_its_curvature()).then_some(Self::Flat);
         }
-        let scaling = super::unit_scaling(&here.hessian);
-        let eigenvalues = (&scaling * &here.hessian * &scaling).symmetric_eigenvalues();
-        let (up, down) = (
-            eigenvalues.iter().filter(|value| **value > 1e-10),
-            eigenvalues.iter().filter(|value| **value < -1e-10),
-        );
-        let kind = match (up.count(), down.count()) {
-            // Scaling can make much of a curvature that is nothing beside the other.
-            (1.., 1..) => {
-                let Curvature { lowest, highest, .. } = Curvature::of(&here.hessian);
-                return if lowest < 0.0 && highest > 0.0 { Self::Saddle } else { Self::Flat };
-            }
-            (up, _) if up == eigenvalues.len() => Self::Minimum,
-            (_, down) if down == eigenvalues.len() => Self::Maximum,
-            _ => return Self::Flat,
-        };
-        let trusted = problem.is_smooth() || kind == Self::Minimum && is_a_pit(&mut evaluator, terms, theta);
-        if trusted && here.keeps_its_curvature(&mut evaluator, terms, theta) { kind } else { Self::Flat }
+        if is_convex_with_a_floor {
+            return Some(Self::Minimum);
+        }
+        let kind = Self::by_curvature(&place.model);
+        let trusted =
+            problem.is_smooth() || kind == Self::Minimum && !kink::falls_away(problem, terms, theta);
+        Some(if trusted && place.model.keeps_its_curvature() { kind } else { Self::Flat })
+    }
+
+    fn by_curvature(model: &Quadratic) -> Self {
+        match model.bends() {
+            Bends { down: 0, level: 0, .. } => Self::Minimum,
+            // The way down may lead out of the region.
+            _ if model.touches_a_boundary => Self::Flat,
+            Bends { up: 1.., down: 1.., .. } if model.curves_both_ways() => Self::Saddle,
+            // Away from the boundary that holds it back, the loss rises.
+            Bends { up: 0, level: 0, .. } if model.is_held_back => Self::Saddle,
+            Bends { up: 0, level: 0, .. } => Self::Maximum,
+            _ => Self::Flat,
+        }
     }
 }
 
-/// The slope and the Lagrangian's curvature along the directions that the constraints leave free.
-struct Reduced {
-    basis: DMatrix<f64>,
-    gradient: DVector<f64>,
-    hessian: DMatrix<f64>,
+/// A point, with the yardsticks that the run gives for it.
+struct Place {
+    model: Quadratic,
+    is_rounding: bool,
+    start: DVector<f64>,
+    /// A loss that counts as large: that of the best constant on data, else what the run has gained.
+    scale: f64,
 }
 
-impl Reduced {
-    fn at(evaluator: &mut Evaluator, terms: &Terms, theta: &[f64]) -> Option<Self> {
-        let (problem, mut gradient) = (evaluator.problem().clone(), DVector::zeros(theta.len()));
-        evaluator.gradient(terms, theta, None, gradient.as_mut_slice());
-        let mut hessian = super::hessian(evaluator, terms, theta)?;
-        let (mut normals, own_size) = (Vec::new(), hessian.amax());
-        if problem.projects(terms) {
-            let multipliers = Kkt::at(evaluator, theta, gradient.as_slice()).multipliers;
-            for (index, (constraint, multiplier)) in problem.constraints.iter().zip(multipliers).enumerate() {
-                if let Some(multiplier) =
-                    multiplier.filter(|multiplier| constraint.equality || *multiplier > 0.0)
-                {
-                    constraint.excess.add_hessian(theta, multiplier, hessian.as_mut_slice());
-                    normals.extend(
-                        DVector::from_column_slice(evaluator.constraint(index, theta).1).try_normalize(0.0),
-                    );
-                }
-            }
-        }
-        gradient *= problem.sign();
-        if normals.is_empty() {
-            return Some(Self { basis: DMatrix::identity(theta.len(), theta.len()), gradient, hessian });
-        }
-        let basis = tangents(&DMatrix::from_columns(&normals));
-        // A constraint's curvature can cancel the objective's, and leave only the multiplier's error.
-        let beyond_noise = |entry: f64| if entry.abs() > 1e-5 * own_size { entry } else { 0.0 };
-        let finite = hessian.iter().all(|entry| entry.is_finite());
-        finite.then(|| Self {
-            gradient: basis.tr_mul(&gradient),
-            hessian: (basis.tr_mul(&hessian) * &basis).map(beyond_noise),
-            basis,
+impl Place {
+    fn new(plan: &Plan, terms: &Terms, theta: &[f64]) -> Option<Self> {
+        let problem = &plan.problem;
+        let model = Quadratic::at(problem, terms, theta)?;
+        let start = values(&plan.start);
+        let of_a_constant = problem.fit().map(|fit| fit.loss_of_a_constant(terms.delta.value()));
+        let gained = || (problem.sign() * Evaluator::new(problem).value(terms, &start) - model.loss).abs();
+        let scale = of_a_constant.filter(|loss| *loss > 0.0).unwrap_or_else(gained);
+        let size = model.loss.abs() + problem.fit().map_or(0.0, |fit| fit.size_of_targets());
+        Some(Self {
+            is_rounding: model.gradient_is_rounding(size),
+            start: start.into(),
+            scale: if scale.is_finite() { scale } else { 0.0 },
+            model,
         })
     }
 
-    /// Near a true minimum Newton's step barely changes the curvature. On x³ or on a plateau, where
-    /// the gradient is merely small, the curvature fades with it.
-    fn keeps_its_curvature(&self, evaluator: &mut Evaluator, terms: &Terms, theta: &[f64]) -> bool {
-        if evaluator.problem().is_quadratic(terms) {
-            return true;
-        }
-        let Some(step) = self.hessian.clone().lu().solve(&self.gradient) else { return false };
-        let step = &self.basis * step;
-        let mut along =
-            |at: &[f64]| super::hessian(evaluator, terms, at).map(|hessian| step.dot(&(hessian * &step)));
-        let (before, after) = (along(theta), along((DVector::from_column_slice(theta) - &step).as_slice()));
-        let expected = self.gradient.dot(&self.basis.tr_mul(&step)).abs();
-        before.zip(after).is_some_and(|(before, after)| (after - before).abs() <= 0.25 * expected)
+    fn has_more_to_gain(&mut self, share: f64) -> bool {
+        let negligible = (share * self.scale).max(64.0 * f64::EPSILON * self.model.loss.abs());
+        let step = self.model.newton_step();
+        let in_last_digits =
+            step.iter().zip(&self.model.theta).all(|(step, at)| step.abs() <= 1e-14 * at.abs());
+        self.model.left_to_gain() > negligible && !in_last_digits || self.model.slides_by(negligible)
     }
-}
 
-/// Whether the loss rises in every direction tried, which also works at a kink.
-pub(super) fn is_a_pit(evaluator: &mut Evaluator, terms: &Terms, theta: &[f64]) -> bool {
-    let (sign, reach, size) = (evaluator.problem().sign(), 1e-2 * (1.0 + length(theta)), theta.len());
-    let floor = sign * evaluator.value(terms, theta);
-    let pairs = (0..size).flat_map(|first| (first..size.min(first + 4)).map(move |second| (first, second)));
-    let mut directions = pairs
-        .flat_map(|pair| [(1.0, 1.0), (1.0, -0.7), (-1.0, 0.7), (-1.0, -1.0)].map(|signs| (pair, signs)));
-    size <= 50
-        && directions.all(|((first, second), (a, b))| {
-            let mut near = theta.to_vec();
-            near[first] += a * reach;
-            near[second] += b * reach;
-            sign * evaluator.value(terms, &near) > floor
-        })
+    /// Whether Newton's step would still move some parameter, however little the loss would gain by it.
+    fn is_far(&self) -> bool {
+        let travelled = &self.model.theta - &self.start;
+        let is_long = |(step, travelled): (&f64, &f64)| step.abs() > 0.01 * travelled.abs().max(1.0);
+        !self.is_rounding && self.model.newton_step().iter().zip(&travelled).any(is_long)
+    }
 }

@@ -2,7 +2,7 @@
 
 use crate::descent::{History, Plan, Row, Series, Stepper};
 use crate::message::Message;
-use crate::real::{Real, distance, dot, length};
+use crate::real::{distance, dot, length};
 
 crate::named_choices! {
     pub enum Status {
@@ -66,9 +66,8 @@ impl Status {
 
     /// `rows` are the latest ones that know their full loss, newest first; `t` is the present step.
     fn of(plan: &Plan, t: u64, rows: &[Row]) -> Self {
-        let tol = plan.limits.tol_or_usual().value();
         let Some(now) = rows.first() else { return Self::Sampling };
-        if now.t == t && now.residual.is_some_and(|residual| residual <= tol) {
+        if now.t == t && plan.has_converged(now) {
             return Self::Converged;
         }
         if rows.len() == 1 {

@@ -2,14 +2,18 @@
 //! from the last move s and the change y in the gradient. With ρ = 1/(sᵀy),
 //! B ← (I − ρsyᵀ)·B·(I − ρysᵀ) + ρssᵀ, skipped when sᵀy ≤ 0.
 
-use super::{About, Real, Rule, Scale, Step, Stop, Traced, gd::Gd};
+use super::{About, LineSearch, Real, Rule, Scale, Step, Stop, Traced, gd::Gd};
 use crate::real::dot;
 
 pub struct Bfgs;
 
 impl Rule for Bfgs {
-    const ABOUT: About =
-        About { state: &["θ⁻", "g⁻"], matrix: Some("B"), backtracks: true, ..About::named("bfgs", Scale::Curvature) };
+    const ABOUT: About = About {
+        state: &["θ⁻", "g⁻"],
+        matrix: Some("B"),
+        line_search: Some(LineSearch::Wolfe),
+        ..About::named("bfgs", Scale::Curvature)
+    };
 
     #[inline(never)]
     fn update<R: Real>(step: Step<R>) -> Result<(), Stop> {

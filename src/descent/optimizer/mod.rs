@@ -2,7 +2,7 @@
 
 mod adaptive;
 
-use super::Stop;
+use super::{LineSearch, Stop};
 use crate::data::Rows;
 use crate::objective::{Evaluator, Problem, Terms};
 use crate::real::{Real, Traced};
@@ -87,8 +87,8 @@ pub struct About {
     pub scale: Scale,
     pub carries_momentum: bool,
     pub needs_batch: bool,
-    /// Whether it backtracks unless told otherwise.
-    pub backtracks: bool,
+    /// The search that it uses unless told otherwise.
+    pub line_search: Option<LineSearch>,
 }
 
 impl About {
@@ -101,7 +101,7 @@ impl About {
             scale,
             carries_momentum: false,
             needs_batch: false,
-            backtracks: false,
+            line_search: None,
         }
     }
 }

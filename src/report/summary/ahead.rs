@@ -16,7 +16,7 @@ pub struct Ahead {
 impl Ahead {
     pub fn of(from: &Stepper) -> Self {
         let (plan, mut stepper, mut ahead) = (from.plan(), from.clone(), Self::default());
-        let (tol, mut before) = (plan.limits.tol_or_usual().value(), from.row().full_loss);
+        let mut before = from.row().full_loss;
         for _ in 0..(2e6 / plan.step_cost(from.t())).min(1e3) as u64 {
             if stepper.advance().is_err() {
                 break;
@@ -28,7 +28,7 @@ impl Ahead {
             let usual_way = plan.tuning(row.t).rate.value() * (row.t - from.t()) as f64;
             ahead.stands_still = distance(row.theta, from.row().theta) <= 1e-3 * usual_way;
             before = row.full_loss.or(before);
-            if row.residual.is_some_and(|residual| residual <= tol) {
+            if plan.has_converged(&row) {
                 ahead.arrival = Some(row.t);
                 break;
             }

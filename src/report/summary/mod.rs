@@ -7,7 +7,7 @@ mod words;
 
 use crate::descent::constraint::Kkt;
 use crate::descent::diagnosis::{Curvature, LeastSquares, PointKind, Rates, Status};
-use crate::descent::{Limits, Plan, Stepper, Stop};
+use crate::descent::{Plan, Stepper, Stop, Tolerance};
 use crate::objective::{Evaluator, Quality};
 use crate::real::{Real, length, values};
 use ahead::Ahead;
@@ -49,7 +49,7 @@ impl Summary {
         let kkt = problem.projects(&terms).then(|| Kkt::at(&mut evaluator, &theta, &gradient));
         let residual = kkt.as_ref().map_or_else(|| length(&gradient), |kkt| kkt.residual);
         let resting = stop == Some(Stop::Converged)
-            || plan.limits.tol.is_none() && row.residual.unwrap_or(residual) <= Limits::USUAL_TOL;
+            || plan.limits.tol_or_usual() == Tolerance::Automatic && stepper.is_at_rest();
         let noise = crate::real::distance(&gradient, row.gradient);
         let constraint = |index: usize| {
             let excess = evaluator.constraint(index, &theta).0;
@@ -57,12 +57,12 @@ impl Summary {
                 .penalty
                 .filter(|_| excess > 0.0 || problem.constraints[index].equality)
                 .map(|penalty| penalty.value() * excess);
-            (kkt.as_ref().map_or(pushed, |kkt| kkt.multipliers[index]), excess)
+            (kkt.as_ref().map_or(pushed, |kkt| kkt.multiplier(problem, index)), excess)
         };
         let constraints = (0..problem.constraints.len()).map(constraint).collect();
         Self {
             improved: problem.sign() * (loss - evaluator.value(&terms, &values(&plan.start))) < 0.0,
-            kind: resting.then(|| PointKind::at(problem, &terms, &theta)),
+            kind: resting.then(|| PointKind::at(&plan, &terms, &theta)).flatten(),
             jitters: plan.tuning(t).batching.is_some() && noise > length(&gradient),
             curvature: Curvature::at(problem, &terms, &theta),
             least_squares: LeastSquares::of(problem, &terms),

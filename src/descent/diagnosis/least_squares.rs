@@ -1,0 +1,49 @@
+//! The direct answer under a squared loss, for a model that is linear in its parameters.
+
+use super::decomposition::Decomposition;
+use crate::objective::{Design, Problem, Terms};
+use crate::real::Real;
+use nalgebra::{DMatrix, DVector};
+
+#[derive(Clone, Debug)]
+pub struct LeastSquares {
+    pub theta: Vec<f64>,
+    /// With what `l2` adds.
+    pub loss: f64,
+    /// False when features depend on each other, so that other answers fit as well.
+    pub unique: bool,
+}
+
+impl LeastSquares {
+    /// The minimum of the loss with the `l2` of `terms`, which is the ridge answer unless that is zero.
+    pub fn of(problem: &Problem, terms: &Terms) -> Option<Self> {
+        let plain = problem.constraints.is_empty() && !problem.maximize && problem.is_quadratic(terms);
+        let design = Design::new(problem.fit().filter(|_| plain)?, problem.size());
+        // The work is done on the design's own parameters φ, with θ = T·φ + θ₀.
+        let (transform, origin) = design.to_parameters();
+        let shrunk = DVector::from_fn(problem.size(), |index, _| f64::from(index < problem.weight_count()));
+        let l2 = terms.l2.value();
+        let mut hessian = design.hessian();
+        if l2 > 0.0 {
+            hessian += transform.transpose() * DMatrix::from_diagonal(&(&shrunk * l2)) * &transform;
+        }
+        if !hessian.iter().all(|entry| entry.is_finite()) {
+            return None;
+        }
+        let decomposition = Decomposition::of(&hessian);
+        let mut phi = DVector::zeros(problem.size());
+        let weights = |phi: &DVector<f64>| (&transform * phi + &origin).component_mul(&shrunk);
+        // The normal equations lose digits; repeating Newton's step on the true gradient wins them back.
+        for _ in 0..3 {
+            let gradient = design.loss_and_gradient(&phi).1 + transform.tr_mul(&weights(&phi)) * l2;
+            phi -= decomposition.solve(&gradient);
+        }
+        let added = if l2 > 0.0 { 0.5 * l2 * weights(&phi).norm_squared() } else { 0.0 };
+        let answer = Self {
+            loss: design.loss_and_gradient(&phi).0 + added,
+            theta: (&transform * phi + &origin).data.into(),
+            unique: decomposition.bends().level == 0,
+        };
+        answer.loss.is_finite().then_some(answer)
+    }
+}

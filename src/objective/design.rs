@@ -1,0 +1,146 @@
+//! The design matrix of a model that is linear in its parameters, for solving least squares directly.
+//! A column far from zero, such as a Unix time, loses its digits in XᵀX, so such data is centred first.
+
+use super::{Fit, kernel};
+use crate::data::{Moments, Rows};
+use nalgebra::{DMatrix, DVector};
+
+pub struct Design<'a> {
+    fit: &'a Fit,
+    size: usize,
+    /// None where the data can be used as it lies.
+    centring: Option<Centring>,
+}
+
+struct Centring {
+    /// What is taken from each column, and last from the target.
+    shifts: Vec<f64>,
+    /// The column of one constant that makes up for the shifts, and its value.
+    constant: Option<(usize, f64)>,
+}
+
+impl<'a> Design<'a> {
+    pub fn new(fit: &'a Fit, size: usize) -> Self {
+        let is_near_zero = |column: &Moments| column.mean.abs() <= 100.0 * column.deviation;
+        if fit.is_linear() && (!fit.has_intercept() || fit.data.moments().iter().all(is_near_zero)) {
+            return Self { fit, size, centring: None };
+        }
+        let mut design =
+            Self { fit, size, centring: Some(Centring { shifts: vec![0.0; size + 1], constant: None }) };
+        design.centring = Some(design.centring_on_means());
+        design
+    }
+
+    fn centring_on_means(&self) -> Centring {
+        let all = self.fit.data.rows();
+        let (first_x, first_y) = self.shifted(all.part(0, 1));
+        let first = [first_x, first_y].concat();
+        // Summed as differences from the first row, and then their sizes, so that a constant is exactly one.
+        let mut sums = vec![0.0; 2 * first.len()];
+        self.sum(&mut sums, |rows, sums| {
+            for (x, y) in rows.iter() {
+                for ((value, first), sum) in x.iter().chain([&y]).zip(&first).zip(sums.as_chunks_mut::<2>().0)
+                {
+                    sum[0] += value - first;
+                    sum[1] += (value - first).abs();
+                }
+            }
+            0.0
+        });
+        let constant = (0..self.size).rfind(|column| sums[2 * column + 1] == 0.0 && first[*column] != 0.0);
+        let shift = |column: usize| match constant {
+            Some(constant) if constant != column => first[column] + sums[2 * column] / all.len() as f64,
+            _ => 0.0,
+        };
+        Centring {
+            shifts: (0..=self.size).map(shift).collect(),
+            constant: constant.map(|column| (column, first[column])),
+        }
+    }
+
+    /// Each row's ∂h/∂θ, and its target less what h is at θ = 0; both less their shifts.
+    fn shifted(&self, rows: Rows) -> (Vec<f64>, Vec<f64>) {
+        let mut x = Vec::with_capacity(rows.len() * self.size);
+        let mut y = rows.y.to_vec();
+        match self.fit.derivatives() {
+            None => {
+                for (features, _) in rows.iter() {
+                    x.extend_from_slice(features);
+                    x.push(1.0);
+                }
+            }
+            Some(model) => {
+                let mut registers = model.slopes.registers();
+                let mut inputs = vec![0.0; self.size + rows.width];
+                x.resize(rows.len() * self.size, 0.0);
+                for (row, partials) in x.chunks_exact_mut(self.size).enumerate() {
+                    inputs[self.size..].copy_from_slice(rows.features(row));
+                    y[row] -= model.slopes.all_at(&inputs, &mut registers, partials);
+                }
+            }
+        }
+        if let Some(Centring { shifts, .. }) = &self.centring {
+            for (partials, target) in x.chunks_exact_mut(self.size).zip(&mut y) {
+                for (value, shift) in partials.iter_mut().chain([target]).zip(shifts) {
+                    *value -= shift;
+                }
+            }
+        }
+        (x, y)
+    }
+
+    /// Adds up `work` over the design's rows.
+    fn sum(&self, vector: &mut [f64], work: impl Fn(Rows, &mut [f64]) -> f64 + Sync) -> f64 {
+        kernel::summed(self.fit.data.rows(), self.fit.cost_of_row(), vector, |rows, vector| {
+            if self.centring.is_none() {
+                return work(rows, vector);
+            }
+            let of_block = |block: Rows| {
+                let (x, y) = self.shifted(block);
+                work(Rows { x: &x, y: &y, width: self.size }, vector)
+            };
+            rows.blocks(4 * kernel::BLOCK).map(of_block).sum()
+        })
+    }
+
+    /// T and θ₀, where the model's parameters are T·φ + θ₀ for the design's own φ.
+    pub fn to_parameters(&self) -> (DMatrix<f64>, DVector<f64>) {
+        let mut transform = DMatrix::identity(self.size, self.size);
+        let mut origin = DVector::zeros(self.size);
+        if let Some(Centring { shifts, constant: Some((constant, value)) }) = &self.centring {
+            for column in 0..self.size {
+                transform[(*constant, column)] -= shifts[column] / value;
+            }
+            origin[*constant] = shifts[self.size] / value;
+        }
+        (transform, origin)
+    }
+
+    pub fn hessian(&self) -> DMatrix<f64> {
+        let mut gram = DMatrix::zeros(self.size, self.size);
+        if self.centring.is_none() {
+            gram.copy_from_slice(self.fit.gram());
+        } else {
+            let origin = vec![0.0; self.size];
+            self.sum(gram.as_mut_slice(), |rows, matrix| {
+                kernel::outer_products(&origin, rows, |_, _| 1.0, matrix);
+                0.0
+            });
+            // The kernel fills the lower triangle row by row, which column by column is the upper.
+            gram.fill_lower_triangle_with_upper_triangle();
+        }
+        gram * (self.fit.loss.most_curvature() / self.divisor())
+    }
+
+    pub fn loss_and_gradient(&self, phi: &DVector<f64>) -> (f64, DVector<f64>) {
+        let mut gradient = DVector::zeros(self.size);
+        let loss = self.sum(gradient.as_mut_slice(), |rows, gradient| {
+            kernel::linear(self.fit.loss, 1.0, phi.as_slice(), rows, gradient)
+        });
+        (loss / self.divisor(), gradient / self.divisor())
+    }
+
+    fn divisor(&self) -> f64 {
+        self.fit.loss.divisor(self.fit.data.len())
+    }
+}
