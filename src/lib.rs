@@ -1,5 +1,6 @@
 //! A gradient-descent visualizer for the terminal. `docs/architecture.md` says how the modules stack up.
 
+pub mod advice;
 pub mod app;
 pub mod check;
 pub mod classroom;

@@ -319,36 +319,47 @@ summary-accuracy = Accuracy: { $right } of { $of } rows ({ $percent } %).
 summary-original-units = In the original units: { $point }.
 summary-least-squares = Least squares gives { $point }, with L = { $loss }.
 summary-least-squares-original = That is, in the original units: { $point }.
-summary-not-unique = Some features depend on each other, so other answers fit just as well.
+summary-not-unique = Some features depend on each other, to within rounding, so other answers fit just as well.
+summary-ridge = With l2, the minimum (ridge) is at { $point }, with L = { $loss }.
 scope-exact = the same everywhere
 scope-local = local
 summary-curvature = Curvature ({ $scope }): { $value }.
 summary-curvatures = Curvature ({ $scope }): from { $low } to { $high }.
 summary-condition = Curvature ({ $scope }): from { $low } to { $high }, so the condition number is κ = { $condition }.
+summary-level = Curvature ({ $scope }): { $high } at its strongest, and in some direction too slight to measure.
 summary-rates = By that curvature the best rate is { $best }, and rates above { $limit } diverge.
 summary-rates-close = By that curvature rates above { $limit } diverge, and the best is just under that.
 summary-limit = By that curvature rates above { $limit } diverge.
-advice-rate = The rate is too large: try --lr { $rate }.
-advice-lower-rate = Try a smaller --lr; gradus sweep compares many.
-advice-higher-rate = Not converged, and the rate is small: try --lr { $rate }.
-advice-more-steps = Not converged yet: try more --steps.
-advice-standardize = Not converged, κ = { $condition }: try --standardize.
-advice-momentum = Not converged, κ = { $condition }: in such a ravine, try --optimizer momentum or bfgs.
-advice-noise = At a constant rate, batches keep the run moving: try --schedule inverse or --optimizer svrg.
-advice-kinks = At a kink the gradient does not shrink, so a constant rate never settles: try --schedule inverse.
-advice-on-a-kink = On a kink the gradient does not shrink, so tol may never be met: judge the run by its loss.
-advice-arrives = It is still swinging, but settles: it converges at step { $steps }.
-advice-faded = The rate has decayed to { $rate } before the run arrived: begin with a higher --lr, or decay it more slowly.
-advice-leapt = A long first step can land on a plateau: try --line-search exact, or another --start.
-advice-weight-decay = It rests where the pull of --weight-decay balances the slope, short of the minimum.
-advice-no-curvature = This loss is straight between its kinks, so Newton has nothing to go by: use gd or adam.
-advice-decay = The run keeps swinging: lower --lr, or let it decay with --schedule inverse.
-advice-separable = The classes can be told apart perfectly, so the weights would grow for ever: try --l2 0.01.
-advice-other-start = Try another --start to see where else the run can go.
-advice-unbounded = The function goes on improving without end this way: try another --start, or a constraint.
-advice-domain = Try a smaller --lr or another --start, and check that any schedule stays positive.
-advice-singular = Try --optimizer bfgs, another --start, or a little --l2.
-advice-stalled = This happens at a kink, at the end of the arithmetic's precision, or when the step points uphill.
+summary-limit-here = Here the limit of the rate is about { $limit }; elsewhere it differs.
+summary-rates-here = Here the best rate is about { $best }, and the limit about { $limit }; elsewhere they differ.
+advice-noise = Each batch pulls its own way, and that noise outweighs the full gradient.
+advice-weight-decay = The run rests where the pull of weight-decay balances the slope.
+advice-separable = The classes can be separated, wholly or in part, so the loss has no minimum: larger weights always lower it.
+advice-unbounded = There is a direction in which the function improves without end, so no point is best.
+advice-domain = A step leads to where the function, its slope or the schedule has no value.
+advice-singular = The curvature is zero in some direction, to within rounding, so Newton's step is not defined.
+advice-stalled = No better point is found along the step.
+advice-unscaled = The features are unscaled: their sizes or offsets make the loss a narrow ravine.
+advice-rate-high = The steps are too long, so they overshoot.
+advice-rate-low = The rate is small, so the steps are short.
+advice-ill-conditioned = The ground is a ravine, far more curved one way than another.
+advice-kink = The loss has kinks, at which the gradient does not shrink.
+advice-plateau = The run ends on nearly level ground, where the gradient gives little to go by.
+advice-saddle = The gradient vanishes where the run ends, but there are better points beside it.
+advice-loose-tol = The gradient is under tol, but the run is still short of where it would be zero.
+advice-unfinished = The run ends before it has converged.
+remedy-converges = With { $remedy } it converges in { $steps } { $steps ->
+        [1] step
+       *[other] steps
+    }.
+remedy-reaches = With { $remedy } it reaches { $symbol } = { $loss } in { $steps } { $steps ->
+        [1] step
+       *[other] steps
+    }.
+remedy-played-on = Played on, it ends at step { $steps } ({ $result }).
+remedy-race = Press b to race that against this run.
+remedy-trying = Trying some remedies…
+remedy-none = No remedy was found that does better than this run.
 sweep-steps = steps
 sweep-result = result
 sweep-fastest = Best: γ = { $rate } converges in { $steps } { $steps ->
@@ -443,6 +454,8 @@ zone-best = near best
 zone-overshoots = overshoots
 zone-cycles = cycles
 zone-diverges = diverges
+zone-under-limit = under limit
+zone-over-limit = over limit
 footer-projected = → projected: { $value }
 pane-explain = The step from t = { $from } to t = { $to }
 pane-summary = Diagnosis

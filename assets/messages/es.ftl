@@ -319,36 +319,47 @@ summary-accuracy = Exactitud: { $right } de { $of } filas ({ $percent } %).
 summary-original-units = En las unidades originales: { $point }.
 summary-least-squares = Los mínimos cuadrados dan { $point }, con L = { $loss }.
 summary-least-squares-original = Es decir, en las unidades originales: { $point }.
-summary-not-unique = Algunas variables dependen entre sí, así que otras respuestas ajustan igual de bien.
+summary-not-unique = Algunas variables dependen unas de otras, salvo redondeo, así que hay otras soluciones igual de buenas.
+summary-ridge = Con l2, el mínimo (ridge) está en { $point }, con L = { $loss }.
 scope-exact = igual en todas partes
 scope-local = local
 summary-curvature = Curvatura ({ $scope }): { $value }.
 summary-curvatures = Curvatura ({ $scope }): de { $low } a { $high }.
 summary-condition = Curvatura ({ $scope }): de { $low } a { $high }; el número de condición es κ = { $condition }.
+summary-level = Curvatura ({ $scope }): { $high } donde es más fuerte y, en alguna dirección, demasiado leve para medirla.
 summary-rates = Con esa curvatura la mejor tasa es { $best }, y las mayores que { $limit } divergen.
 summary-rates-close = Con esa curvatura las tasas mayores que { $limit } divergen, y la mejor queda justo por debajo.
 summary-limit = Con esa curvatura las tasas mayores que { $limit } divergen.
-advice-rate = La tasa es demasiado grande: prueba --lr { $rate }.
-advice-lower-rate = Prueba una --lr menor; gradus sweep compara muchas.
-advice-higher-rate = No convergió, y la tasa es pequeña: prueba --lr { $rate }.
-advice-more-steps = Aún no convergió: prueba más --steps.
-advice-standardize = No convergió, κ = { $condition }: prueba --standardize.
-advice-momentum = No convergió, κ = { $condition }: en un barranco así, prueba --optimizer momentum o bfgs.
-advice-noise = Con tasa constante, los lotes no la dejan asentarse: prueba --schedule inverse u --optimizer svrg.
-advice-kinks = En un pico el gradiente no se achica, y una tasa constante nunca se asienta: prueba --schedule inverse.
-advice-on-a-kink = En un pico el gradiente no se achica, y quizá nunca se alcance tol: juzga por la pérdida.
-advice-arrives = Aún oscila, pero se asienta: converge en el paso { $steps }.
-advice-faded = La tasa decayó a { $rate } antes de llegar: empieza con un --lr mayor, o hazla decaer más despacio.
-advice-leapt = Un primer paso largo puede caer en una meseta: prueba --line-search exact, u otro --start.
-advice-weight-decay = Reposa donde --weight-decay equilibra la pendiente, antes del mínimo.
-advice-no-curvature = Esta pérdida es recta entre sus picos, y Newton no tiene en qué apoyarse: usa gd o adam.
-advice-decay = La ejecución sigue oscilando: baja --lr, o hazla decaer con --schedule inverse.
-advice-separable = Las clases se separan perfectamente, y los pesos crecerían sin fin: prueba --l2 0.01.
-advice-other-start = Prueba otro --start para ver adónde más puede llegar.
-advice-unbounded = La función sigue mejorando sin fin por aquí: prueba otro --start, o una restricción.
-advice-domain = Prueba una --lr menor u otro --start, y revisa que el programa de la tasa siga positivo.
-advice-singular = Prueba --optimizer bfgs, otro --start o un poco de --l2.
-advice-stalled = Esto pasa en un pico, al agotarse la precisión, o cuando el paso apunta cuesta arriba.
+summary-limit-here = Aquí el límite de la tasa es cerca de { $limit }; en otros puntos cambia.
+summary-rates-here = Aquí la mejor tasa es cerca de { $best }, y el límite cerca de { $limit }; en otros puntos cambian.
+advice-noise = Cada lote tira hacia su lado, y ese ruido pesa más que el gradiente completo.
+advice-weight-decay = La ejecución se detiene donde el tirón de weight-decay equilibra la pendiente.
+advice-separable = Las clases se pueden separar, del todo o en parte, así que la pérdida no tiene mínimo: unos pesos mayores siempre la bajan.
+advice-unbounded = Hay una dirección en la que la función mejora sin fin, así que ningún punto es el mejor.
+advice-domain = Un paso lleva a donde la función, su pendiente o el programa de la tasa no tiene valor.
+advice-singular = La curvatura es cero en alguna dirección, salvo redondeo, así que el paso de Newton no está definido.
+advice-stalled = No se encuentra ningún punto mejor a lo largo del paso.
+advice-unscaled = Las variables no están escaladas: su tamaño o su distancia al cero convierte la pérdida en un barranco estrecho.
+advice-rate-high = Los pasos son demasiado largos y se pasan de largo.
+advice-rate-low = La tasa es pequeña, así que los pasos son cortos.
+advice-ill-conditioned = El terreno es un barranco, mucho más curvo en una dirección que en otra.
+advice-kink = La pérdida tiene esquinas, donde el gradiente no se reduce.
+advice-plateau = La ejecución termina en terreno casi llano, donde el gradiente orienta poco.
+advice-saddle = El gradiente se anula donde termina la ejecución, pero hay puntos mejores al lado.
+advice-loose-tol = El gradiente es menor que tol, pero aún falta para llegar a donde sería cero.
+advice-unfinished = La ejecución termina antes de converger.
+remedy-converges = Con { $remedy } converge en { $steps } { $steps ->
+        [1] paso
+       *[other] pasos
+    }.
+remedy-reaches = Con { $remedy } llega a { $symbol } = { $loss } en { $steps } { $steps ->
+        [1] paso
+       *[other] pasos
+    }.
+remedy-played-on = Si sigue, termina en el paso { $steps } ({ $result }).
+remedy-race = Pulsa b para hacer una carrera entre ambas.
+remedy-trying = Probando algunos remedios…
+remedy-none = No se encontró ningún remedio que mejore esta ejecución.
 sweep-steps = pasos
 sweep-result = resultado
 sweep-fastest = La mejor: γ = { $rate } converge en { $steps } { $steps ->
@@ -443,6 +454,8 @@ zone-best = casi ideal
 zone-overshoots = se pasa
 zone-cycles = ciclo
 zone-diverges = diverge
+zone-under-limit = por debajo
+zone-over-limit = por encima
 footer-projected = → proyectado: { $value }
 pane-explain = El paso de t = { $from } a t = { $to }
 pane-summary = Diagnóstico

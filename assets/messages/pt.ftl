@@ -319,36 +319,47 @@ summary-accuracy = Acurácia: { $right } de { $of } linhas ({ $percent } %).
 summary-original-units = Nas unidades originais: { $point }.
 summary-least-squares = Os mínimos quadrados dão { $point }, com L = { $loss }.
 summary-least-squares-original = Ou seja, nas unidades originais: { $point }.
-summary-not-unique = Alguns atributos dependem uns dos outros, então outras respostas ajustam igualmente bem.
+summary-not-unique = Algumas variáveis dependem umas das outras, salvo arredondamento, por isso há outras soluções igualmente boas.
+summary-ridge = Com l2, o mínimo (ridge) fica em { $point }, com L = { $loss }.
 scope-exact = igual em toda parte
 scope-local = local
 summary-curvature = Curvatura ({ $scope }): { $value }.
 summary-curvatures = Curvatura ({ $scope }): de { $low } a { $high }.
 summary-condition = Curvatura ({ $scope }): de { $low } a { $high }; o número de condição é κ = { $condition }.
+summary-level = Curvatura ({ $scope }): { $high } onde é mais forte e, em alguma direção, fraca demais para medir.
 summary-rates = Com essa curvatura a melhor taxa é { $best }, e as maiores que { $limit } divergem.
 summary-rates-close = Com essa curvatura as taxas maiores que { $limit } divergem, e a melhor fica logo abaixo.
 summary-limit = Com essa curvatura as taxas maiores que { $limit } divergem.
-advice-rate = A taxa é grande demais: tente --lr { $rate }.
-advice-lower-rate = Tente uma --lr menor; gradus sweep compara muitas.
-advice-higher-rate = Não convergiu, e a taxa é pequena: tente --lr { $rate }.
-advice-more-steps = Ainda não convergiu: tente mais --steps.
-advice-standardize = Não convergiu, κ = { $condition }: tente --standardize.
-advice-momentum = Não convergiu, κ = { $condition }: num vale estreito assim, tente --optimizer momentum ou bfgs.
-advice-noise = Com taxa constante, os lotes não a deixam assentar: tente --schedule inverse ou --optimizer svrg.
-advice-kinks = Num bico o gradiente não diminui, e uma taxa constante nunca assenta: tente --schedule inverse.
-advice-on-a-kink = Num bico o gradiente não diminui, e talvez tol nunca seja atingida: julgue pela perda.
-advice-arrives = Ainda oscila, mas se assenta: converge no passo { $steps }.
-advice-faded = A taxa decaiu para { $rate } antes de chegar: comece com um --lr maior, ou faça-a decair mais devagar.
-advice-leapt = Um primeiro passo longo pode cair num platô: tente --line-search exact, ou outro --start.
-advice-weight-decay = Ela repousa onde --weight-decay equilibra a inclinação, antes do mínimo.
-advice-no-curvature = Esta perda é reta entre seus bicos, e Newton não tem em que se apoiar: use gd ou adam.
-advice-decay = A execução continua oscilando: diminua --lr, ou faça-a decair com --schedule inverse.
-advice-separable = As classes se separam perfeitamente, e os pesos cresceriam sem fim: tente --l2 0.01.
-advice-other-start = Tente outro --start para ver aonde mais ela pode chegar.
-advice-unbounded = A função continua melhorando sem fim por aqui: tente outro --start, ou uma restrição.
-advice-domain = Tente uma --lr menor ou outro --start, e confira se o cronograma da taxa continua positivo.
-advice-singular = Tente --optimizer bfgs, outro --start ou um pouco de --l2.
-advice-stalled = Isso acontece num bico, no limite da precisão, ou quando o passo aponta morro acima.
+summary-limit-here = Aqui o limite da taxa é cerca de { $limit }; em outros pontos ele muda.
+summary-rates-here = Aqui a melhor taxa é cerca de { $best }, e o limite cerca de { $limit }; em outros pontos eles mudam.
+advice-noise = Cada lote puxa para o seu lado, e esse ruído pesa mais que o gradiente completo.
+advice-weight-decay = A execução para onde a força de weight-decay equilibra a inclinação.
+advice-separable = As classes podem ser separadas, no todo ou em parte, por isso a perda não tem mínimo: pesos maiores sempre a reduzem.
+advice-unbounded = Há uma direção em que a função melhora sem fim, por isso nenhum ponto é o melhor.
+advice-domain = Um passo leva aonde a função, sua inclinação ou o cronograma da taxa não tem valor.
+advice-singular = A curvatura é zero em alguma direção, salvo arredondamento, por isso o passo de Newton não está definido.
+advice-stalled = Nenhum ponto melhor é encontrado ao longo do passo.
+advice-unscaled = As variáveis não estão escaladas: o tamanho ou a distância do zero faz da perda um vale estreito.
+advice-rate-high = Os passos são longos demais e passam do ponto.
+advice-rate-low = A taxa é pequena, por isso os passos são curtos.
+advice-ill-conditioned = O terreno é um vale estreito, muito mais curvo numa direção do que em outra.
+advice-kink = A perda tem quinas, onde o gradiente não diminui.
+advice-plateau = A execução termina em terreno quase plano, onde o gradiente orienta pouco.
+advice-saddle = O gradiente se anula onde a execução termina, mas há pontos melhores ao lado.
+advice-loose-tol = O gradiente é menor que tol, mas ainda falta chegar aonde ele seria zero.
+advice-unfinished = A execução termina antes de convergir.
+remedy-converges = Com { $remedy } converge em { $steps } { $steps ->
+        [1] passo
+       *[other] passos
+    }.
+remedy-reaches = Com { $remedy } chega a { $symbol } = { $loss } em { $steps } { $steps ->
+        [1] passo
+       *[other] passos
+    }.
+remedy-played-on = Se continuar, termina no passo { $steps } ({ $result }).
+remedy-race = Aperte b para ver as duas numa corrida.
+remedy-trying = Testando alguns remédios…
+remedy-none = Não foi encontrado nenhum remédio que melhore esta execução.
 sweep-steps = passos
 sweep-result = resultado
 sweep-fastest = A melhor: γ = { $rate } converge em { $steps } { $steps ->
@@ -443,6 +454,8 @@ zone-best = quase ideal
 zone-overshoots = ultrapassa
 zone-cycles = ciclo
 zone-diverges = diverge
+zone-under-limit = abaixo
+zone-over-limit = acima
 footer-projected = → projetado: { $value }
 pane-explain = O passo de t = { $from } a t = { $to }
 pane-summary = Diagnóstico

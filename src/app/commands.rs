@@ -70,6 +70,7 @@ impl App {
             Nudge => self.nudge(way.map(f64::from), studies)?,
             Scroll | Pick => self.pick(by, studies),
             Take => self.take(studies)?,
+            Race => self.race_the_remedy(studies)?,
             Proceed => self.proceed()?,
             Turn => self.turn_page(by)?,
             Hint => self.give_hint(),

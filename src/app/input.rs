@@ -31,11 +31,11 @@ pub fn edit(input: &mut Input, key: Key) {
 impl App {
     /// Whether `action` can build or check runs, which takes as long as the data is large.
     pub fn may_rebuild(&self, action: &Action) -> bool {
-        use Command::{Nudge, Restart, Restore, Tune, Turn};
+        use Command::{Nudge, Race, Restart, Restore, Tune, Turn};
         match action {
             Action::Key(Key::Enter) | Action::Click(_) | Action::Opened(_) => true,
             Action::Key(key) if !self.mode.takes_text() => {
-                matches!(self.command_for(*key), Some((Tune | Restart | Restore | Turn | Nudge, _)))
+                matches!(self.command_for(*key), Some((Tune | Restart | Restore | Turn | Nudge | Race, _)))
             }
             _ => false,
         }

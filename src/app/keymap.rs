@@ -12,7 +12,7 @@ pub enum Command {
     View, Explain, Summary, Sweep, Axes, Anchor, Scale, Focus, Fractions,
     Zoom, Fit, Look, MoveStart, Mouse, Glyphs, Language,
     Open, Prompt, Help, Close, Quit, Interrupt, Suspend, Redraw,
-    Nudge, Scroll, Pick, Take,
+    Nudge, Scroll, Pick, Take, Race,
     Proceed, Turn, Hint,
     Follow, Answer, Roster, Show, Remove,
 }
@@ -22,7 +22,7 @@ pub enum Command {
 #[rustfmt::skip]
 pub enum Context {
     General, Lesson, Student, Teacher,
-    Look, MoveStart, Sweep, Text, Menu, Roster,
+    Look, MoveStart, Sweep, Text, Diagnosis, Menu, Roster,
 }
 
 pub struct Binding {
@@ -104,6 +104,8 @@ bindings! {
     Sweep &[(Left, LESS), (Right, MORE)] => Pick "pick" 0;
     Sweep &[(Enter, NONE)] => Take "take" 1;
     Text LINES => Scroll "scroll" 0;
+    Diagnosis LINES => Scroll "scroll" 0;
+    Diagnosis &[(Char('b'), NONE)] => Race "";
     Menu &[(Up, LESS), (Down, MORE), (PageUp, [-10, 0]), (PageDown, [10, 0])] => Pick "pick" 0;
     Menu &[(Enter, NONE)] => Take "choose" 1;
     Roster LINES => Pick "pick" 0;
@@ -132,7 +134,8 @@ impl App {
             Mode::Look => Some(Context::Look),
             Mode::MoveStart => Some(Context::MoveStart),
             Mode::Sweep => Some(Context::Sweep),
-            Mode::Explain { .. } | Mode::Summary { .. } | Mode::Help { .. } => Some(Context::Text),
+            Mode::Explain { .. } | Mode::Help { .. } => Some(Context::Text),
+            Mode::Summary { .. } => Some(Context::Diagnosis),
             Mode::Open { .. } => Some(Context::Menu),
             Mode::Roster { .. } => Some(Context::Roster),
             _ => None,

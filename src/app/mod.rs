@@ -2,6 +2,7 @@
 //! actions come in, and effects go out for a host to perform.
 
 mod action;
+mod advice;
 mod class;
 mod commands;
 mod course;

@@ -242,8 +242,10 @@ impl Session {
 
     /// What the run is doing at the cursor, or why it cannot go on.
     pub fn status(&self) -> Message {
-        let ended = self.dead_end().map(|stop| stop.word());
-        ended.unwrap_or_else(|| Status::at(self.plan(), self.history(), self.cursor).word())
+        match self.dead_end() {
+            None | Some(Stop::Converged) => Status::at(self.plan(), self.history(), self.cursor).word(),
+            Some(stop) => stop.word(),
+        }
     }
 
     pub(super) fn say_full(&mut self) {

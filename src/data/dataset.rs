@@ -104,6 +104,10 @@ impl Dataset {
         })
     }
 
+    pub fn feature_moments(&self) -> &[Moments] {
+        &self.moments()[..self.width()]
+    }
+
     pub fn target_moments(&self) -> Moments {
         self.moments()[self.width()]
     }

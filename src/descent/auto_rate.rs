@@ -25,6 +25,14 @@ pub fn automatic_rate(plan: &Plan, tuning: &Tuning) -> f64 {
     lower.take(45).find(|rate| descends(plan, tuning, *rate)).unwrap_or(first)
 }
 
+/// Roughly the work of choosing a rate for `plan`.
+pub fn cost_of_automatic_rate(plan: &Plan) -> f64 {
+    let epoch = plan.step_cost(0);
+    let is_bounded = plan.problem.fit().is_some_and(Fit::is_linear) && TRIAL_BUDGET / epoch < 30.0;
+    let trials = if is_bounded { 0.0 } else { (300.0 * epoch).min(TRIAL_BUDGET).max(4.0 * epoch) };
+    (plan.problem.curvature_cost() + trials) * plan.phases.len() as f64
+}
+
 fn from_curvature(plan: &Plan, tuning: &Tuning) -> f64 {
     let (problem, terms, start) = (&plan.problem, &tuning.terms, values(&plan.start));
     if let Some(fit) = problem.fit().filter(|fit| fit.is_linear()) {

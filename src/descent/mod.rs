@@ -19,7 +19,7 @@ pub mod worked;
 mod workspace;
 
 use crate::message::Message;
-pub use auto_rate::automatic_rate;
+pub use auto_rate::{automatic_rate, cost_of_automatic_rate};
 pub use history::{History, Series};
 pub use line_search::LineSearch;
 pub use order::Order;

@@ -86,6 +86,19 @@ impl Limits {
 }
 
 impl Tuning {
+    /// An optimizer that has no settings of its own, on all the rows, at the rate 1.
+    pub fn plain(optimizer: Optimizer, line_search: Option<LineSearch>, terms: Terms) -> Self {
+        Self {
+            rate: Traced::ONE,
+            schedule: None,
+            line_search,
+            optimizer,
+            options: vec![],
+            batching: None,
+            terms,
+        }
+    }
+
     /// γ(t), before any line search.
     #[inline(always)]
     pub fn rate_at<R: Real>(&self, t: u64) -> R {

@@ -124,9 +124,10 @@ impl<R: Real> Stepper<R> {
         if stop == Stop::Stalled && self.plan.has_converged(&self.row()) { Stop::Converged } else { stop }
     }
 
-    /// Whether the run is at rest on this row, tested now if there is any cause to.
-    pub fn is_at_rest(&self) -> bool {
-        let slope = self.residual().unwrap_or(0.0);
+    /// Whether the run is at rest on this row, tested now if there is any cause to. A row in the middle
+    /// of an epoch goes by `full_slope`.
+    pub fn is_at_rest(&self, full_slope: f64) -> bool {
+        let slope = self.residual().unwrap_or(full_slope);
         (slope <= SMALL_GRADIENT || self.barely_moves()) && self.test_for_rest()
     }
 
@@ -147,13 +148,13 @@ impl<R: Real> Stepper<R> {
         if let Err(stop) = self.proposal {
             return stop == Stop::Stalled;
         }
-        let (here, next) = (&self.here, &self.next);
-        let mut gain = 0.0;
-        for ((from, to), slope) in here.theta.iter().zip(&next.theta).zip(&here.gradient) {
-            gain += (slope.value() * (to.value() - from.value())).abs();
+        let here = &self.here;
+        let step = distance(&here.theta, &self.next.theta);
+        // Momentum can carry a run through the very minimum, where the gradient says nothing of its speed.
+        if self.plan.phases[here.phase].tuning.optimizer.about().carries_momentum {
+            return step <= 1e-13 * length(&here.theta);
         }
-        gain <= 1e-15 * here.loss.value().abs()
-            || distance(&here.theta, &next.theta) <= 1e-8 * length(&here.theta)
+        step <= 1e-8 * length(&here.theta) || step * length(&here.gradient) <= 1e-15 * here.loss.value().abs()
     }
 
     #[cold]

@@ -92,8 +92,8 @@ pub fn write(
     let mut words = Vec::new();
     for (run, plan) in scene.plans.iter().enumerate() {
         sink.begin_run(run)?;
-        let (stop, mut stepper) = rows(plan, options, sink.as_mut(), &|t| progress(run, t))?;
-        let summary = Summary::new(&mut stepper, Some(stop));
+        let (stop, stepper) = rows(plan, options, sink.as_mut(), &|t| progress(run, t))?;
+        let summary = Summary::with_advice(scene, run, &stepper, stop);
         sink.end_run(stop, &summary)?;
         if options.format != Format::Table {
             words.extend((scene.plans.len() > 1).then(|| format!("{}:", scene.labels[run]).into()));

@@ -3,7 +3,7 @@
 use super::table::{EPOCHS, HORIZON, SCHEDULE, STEPS, TOL};
 use super::{Entry, Origin, Scene, Setup};
 use crate::message::Result;
-use crate::setting::{Kind, Scope};
+use crate::setting::{Kind, Scope, Setting};
 
 impl Scene {
     /// Writes down the T of every schedule, so that it outlives a change of the run's length.
@@ -40,21 +40,27 @@ impl Scene {
 
     /// The arguments of the `gradus run` that gives these runs.
     pub fn arguments(&self) -> Vec<String> {
-        let flag = |(setting, text): (&crate::setting::Setting, String)| match setting.kind {
-            Kind::Flag if text == "true" => vec![format!("--{}", setting.name)],
-            Kind::Flag => vec![],
-            _ if text.starts_with("--") => vec![format!("--{}={text}", setting.name)],
-            _ => vec![format!("--{}", setting.name), text],
-        };
-        std::iter::once("run".to_owned()).chain(self.needed().listed().into_iter().flat_map(flag)).collect()
+        ["run".to_owned()].into_iter().chain(flags(self.needed().listed())).collect()
     }
 
     pub fn command(&self) -> String {
-        std::iter::once("gradus".to_owned())
-            .chain(self.arguments().iter().map(|word| quoted(word)))
-            .collect::<Vec<_>>()
-            .join(" ")
+        format!("gradus {}", shell_words(&self.arguments()))
     }
+}
+
+/// Settings and their values as arguments of a command.
+pub fn flags(settings: impl IntoIterator<Item = (&'static Setting, String)>) -> Vec<String> {
+    let flag = |(setting, text): (&Setting, String)| match setting.kind {
+        Kind::Flag if text == "true" => vec![format!("--{}", setting.name)],
+        Kind::Flag => vec![],
+        _ if text.starts_with("--") => vec![format!("--{}={text}", setting.name)],
+        _ => vec![format!("--{}", setting.name), text],
+    };
+    settings.into_iter().flat_map(flag).collect()
+}
+
+pub fn shell_words(arguments: &[String]) -> String {
+    arguments.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
 }
 
 /// One shell word. A control character is written as an escape, so that it never reaches the terminal.

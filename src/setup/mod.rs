@@ -19,6 +19,7 @@ use crate::data::Table;
 use crate::message::{Message, Result};
 use crate::msg;
 use crate::setting::{Kind, Scope, Setting};
+pub use command::{flags, shell_words};
 pub use entry::{Entry, Origin, number};
 pub use file::{MOST_FILE_BYTES, line_of, read_toml, toml_error, translated};
 pub use presentation::{ColorChoice, Glyphs, View};
@@ -101,7 +102,9 @@ impl Setup {
     pub fn set(&mut self, run: usize, t: u64, entry: Entry) -> Result<()> {
         let (setting, scope) = (entry.setting, entry.setting.scope);
         let t = if scope == Scope::Hyper { t } else { 0 };
-        let run = if matches!(scope, Scope::Hyper | Scope::Variant) { run } else { 0 };
+        let is_its_own =
+            matches!(scope, Scope::Hyper | Scope::Variant) || self.script(run).get(setting, 0).is_some();
+        let run = if is_its_own { run } else { 0 };
         if setting == AT {
             return self.script_mut(0).change(&entry.text, entry.origin);
         } else if setting == VS {
@@ -200,7 +203,7 @@ impl Setup {
             self.main.at(0).iter().map(|entry| (entry.setting, entry.text.clone())).collect();
         first.sort_by_key(|(setting, _)| order.iter().position(|known| known == setting));
         let changes = self.main.steps().filter(|t| *t > 0).map(|t| (AT, self.main.text_at(t)));
-        let whole = |rival: &Script| rival.steps().map(|t| rival.text_at(t)).collect::<Vec<_>>().join(" ");
-        first.into_iter().chain(changes).chain(self.rivals.iter().map(|rival| (VS, whole(rival)))).collect()
+
+        first.into_iter().chain(changes).chain(self.rivals.iter().map(|rival| (VS, rival.text()))).collect()
     }
 }

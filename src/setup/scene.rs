@@ -40,7 +40,38 @@ struct Built {
 impl Scene {
     /// Builds a scene from the start-up settings, all of which must be of use.
     pub fn open(setup: Setup) -> Result<Self> {
-        let scene = Self::build(setup, None)?;
+        Self::open_after(setup, None)
+    }
+
+    /// The scene that the same command would open with `entries` added at its end.
+    pub fn with_arguments(&self, entries: Vec<Entry>) -> Result<Self> {
+        let mut setup = self.setup.clone();
+        setup.retain(|_, entry| entry.origin != Origin::Automatic);
+        // A repeatable flag adds to the command's own, and replaces those of an example or a file.
+        let adds = |setting: &Setting| entries.iter().any(|entry| entry.setting == setting);
+        if adds(AT) {
+            setup.main.retain(|t, entry| t == 0 || entry.origin == Origin::User);
+        }
+        if adds(VS) {
+            setup.rivals.retain(|rival| rival.entries().any(|(_, entry)| entry.origin == Origin::User));
+        }
+        for entry in entries {
+            setup.set(0, 0, entry)?;
+        }
+        Self::open_after(setup, Some(self))
+    }
+
+    /// The scene with one more run, given by a `vs` entry.
+    pub fn with_rival(&self, rival: Entry) -> Result<Self> {
+        let mut setup = self.setup.clone();
+        setup.set(0, 0, rival)?;
+        let scene = Self::build(setup, Some(self))?;
+        scene.refuse_unused(|run, _, _| run == self.plans.len())?;
+        Ok(scene)
+    }
+
+    fn open_after(setup: Setup, previous: Option<&Self>) -> Result<Self> {
+        let scene = Self::build(setup, previous)?;
         let overridden = scene
             .setup
             .main
@@ -82,7 +113,7 @@ impl Scene {
     fn plan(&mut self, run: usize, used: &Used, previous: Option<&Self>) -> Result<Arc<Plan>> {
         let problem = self.problem(run, used, previous)?;
         let reader = Reader { setup: &self.setup, run, t: 0, used };
-        let start = start::wanted(&Reader { run: 0, ..reader }, &problem)?;
+        let start = start::wanted(&reader, &problem)?;
         let seed = self.setup.entry(SEED, run, 0).and_then(Entry::count).unwrap_or_default();
         let mut plan =
             Plan { limits: tuning::limits(&reader, &problem), problem, start, seed, phases: vec![] };

@@ -35,7 +35,8 @@ impl Script {
         {
             step = assignment.step.or(step);
             let (t, setting) = (step.ok_or_else(malformed)?, assignment.setting);
-            if !(setting.scope == Scope::Hyper || setting.scope == Scope::Variant && first_step == Some(t)) {
+            let sets_a_run_apart = setting.scope == Scope::Variant || setting == table::START;
+            if !(setting.scope == Scope::Hyper || sets_a_run_apart && first_step == Some(t)) {
                 return Err(msg!("setting-not-hyper", name = setting.name).into());
             }
             self.set(t, Entry::parse(setting, assignment.value, origin)?);
@@ -86,6 +87,11 @@ impl Script {
     pub fn flatten(&mut self, t: u64) {
         let in_force = std::mem::take(&mut self.0).into_iter().filter(|(from, _)| *from <= t);
         in_force.flat_map(|(_, entries)| entries).for_each(|entry| self.set(0, entry));
+    }
+
+    /// All of it, as `vs` takes it.
+    pub fn text(&self) -> String {
+        self.steps().map(|t| self.text_at(t)).collect::<Vec<_>>().join(" ")
     }
 
     /// The entries of step `t` as `T:key=value …`.

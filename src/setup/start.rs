@@ -15,7 +15,7 @@ use crate::random::{self, Purpose};
 use crate::real::{Precision, Real, Traced, values};
 use std::sync::Arc;
 
-/// The start that the settings ask for. Every run of a race shares it.
+/// The start that the settings ask for. A random one follows the run's own seed.
 pub fn wanted(reader: &Reader, problem: &Arc<Problem>) -> Result<Vec<Traced>> {
     match reader.text(START) {
         Some(text) if !text.eq_ignore_ascii_case("random") => {

@@ -21,12 +21,16 @@ fn rates(app: &App, studies: &Studies) -> Option<Rates> {
         Key::new(("curvature", &problem), (terms, (!problem.is_quadratic(&terms)).then(|| bits(&theta))));
     let found =
         studies.get(key, problem.curvature_cost(), move |_| Some(Curvature::at(&problem, &terms, &theta)));
-    (*found.or_else(|| studies.stand_in(key))?)?.rates(&plan.problem, tuning)
+    let rates = (*found.or_else(|| studies.stand_in(key))?)?.rates(&plan.problem, tuning)?;
+    // A schedule may yet bring the rate back under the limit.
+    Some(Rates { exact: rates.exact && tuning.schedule.is_none(), ..rates })
 }
 
-fn zone(rate: f64, Rates { best, limit, .. }: Rates) -> (Message, Ink) {
+fn zone(rate: f64, Rates { best, limit, exact }: Rates) -> (Message, Ink) {
     let (known, best) = (best.is_some(), best.unwrap_or(0.0));
     match rate / limit {
+        share if !exact && share > 1.0 => (msg!("zone-over-limit"), Ink::Gradient),
+        _ if !exact => (msg!("zone-under-limit"), Ink::Run(0)),
         share if share > 1.0 + 1e-9 => (msg!("zone-diverges"), Ink::Boundary),
         share if share > 1.0 - 1e-9 => (msg!("zone-cycles"), Ink::Boundary),
         _ if !known => (msg!("zone-stable"), Ink::Run(0)),
@@ -65,13 +69,14 @@ pub fn draw(pen: &mut Pen, app: &App, studies: &Studies, area: Rect) {
     let (best, limit) = (theme.either('┿', '|'), theme.either('╳', 'X'));
     let marks = [
         (rates.best, best, theme.good()),
-        (Some(rates.limit), limit, theme.bad()),
+        (Some(rates.limit), limit, if rates.exact { theme.bad() } else { theme.ink(Ink::Gradient, false) }),
         (Some(rate), theme.either('●', 'O'), Style::reset().bold()),
     ];
     for (at, glyph, style) in marks.into_iter().filter(|_| !bar.is_empty()) {
         at.into_iter().for_each(|at| pen.put(cell(at), bar.y, glyph, style));
     }
     let landmarks = |(digits, marked, with_best): (usize, bool, bool)| {
+        let digits = if rates.exact { digits } else { 2 };
         let named = |glyph: char, words: Message, rate: f64| {
             let words = pen.say(&words.with("rate", rate));
             if marked { format!("{glyph} {words}") } else { words }

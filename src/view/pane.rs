@@ -80,15 +80,27 @@ pub fn summary(pen: &mut Pen, app: &App, studies: &Studies, area: Rect, scroll: 
     let sentences = match app.hides_answer() {
         true => Some(Arc::new(vec![msg!("notice-hidden")])),
         false => studies.get(key, cost, move |_| {
-            let mut summary = Summary::new(&mut Stepper::resume(&plan, &row.row()), stop);
+            let mut summary = Summary::new(&Stepper::resume(&plan, &row.row()), stop);
             let at_rest =
                 history.measured(&plan, t).take_while(|row| plan.limit_at(row) == Some(Stop::Converged));
             summary.ended_at = at_rest.last().map_or(t, |row| row.t);
             Some(summary.sentences())
         }),
     };
-    let lines = sentences
-        .or_else(|| studies.stand_in(key))
-        .map(|sentences| sentences.iter().chain(&lines).map(|line| pen.say(line)).collect());
+    let advice = match app.hides_answer() {
+        true => Vec::new(),
+        false => {
+            app.counsel(studies).map_or(vec![msg!("remedy-trying")], |counsel| counsel.sentences.clone())
+        }
+    };
+    let advice: Vec<String> = advice.iter().map(|sentence| pen.say(sentence)).collect();
+    let lines = sentences.or_else(|| studies.stand_in(key)).map(|sentences| {
+        let mut lines: Vec<String> = sentences.iter().chain(&lines).map(|line| pen.say(line)).collect();
+        // The advice comes right after where the run stands, so that it needs no scrolling.
+        if !advice.is_empty() {
+            lines.insert(sentences.len().min(2), advice.join(" "));
+        }
+        lines
+    });
     show(pen, area, &msg!("pane-summary"), lines, scroll, |_| false);
 }

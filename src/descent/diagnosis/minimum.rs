@@ -13,15 +13,7 @@ pub fn settle(plan: &Plan, terms: Terms, from: &[f64], steps: u64) -> Option<(Ve
     let projects = plan.problem.projects(&terms);
     let optimizer = if projects { Optimizer::Gd } else { Optimizer::Bfgs };
     let line_search = Some(if projects { LineSearch::Exact } else { LineSearch::Backtracking });
-    let tuning = Tuning {
-        rate: Traced::ONE,
-        schedule: None,
-        line_search,
-        optimizer,
-        options: vec![],
-        batching: None,
-        terms,
-    };
+    let tuning = Tuning::plain(optimizer, line_search, terms);
     let start = from.iter().map(|entry| Traced::inexact(*entry)).collect();
     let mut first_gradient = from.to_vec();
     Evaluator::new(&plan.problem).gradient(&terms, &values(&plan.start), None, &mut first_gradient);

@@ -2,6 +2,9 @@
 
 mod curvature;
 mod decomposition;
+mod divergence;
+pub mod endless;
+mod findings;
 mod kink;
 mod least_squares;
 mod minimum;
@@ -10,6 +13,7 @@ mod quadratic;
 mod status;
 
 pub use curvature::{Curvature, Rates};
+pub use findings::Findings;
 pub use least_squares::LeastSquares;
 pub use minimum::settle;
 pub use point::{PointKind, is_at_rest};

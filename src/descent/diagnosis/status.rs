@@ -1,8 +1,10 @@
 //! One word for what the latest steps have been doing.
 
+use super::divergence;
 use crate::descent::{History, Plan, Row, Series, Stepper};
 use crate::message::Message;
 use crate::real::{distance, dot, length};
+use std::sync::Arc;
 
 crate::named_choices! {
     pub enum Status {
@@ -30,7 +32,7 @@ impl Status {
         Message::new(format!("status-{}", self.name()))
     }
 
-    pub fn at(plan: &Plan, history: &History, t: u64) -> Self {
+    pub fn at(plan: &Arc<Plan>, history: &History, t: u64) -> Self {
         let status = Self::of(plan, t, &history.measured(plan, t).take(Self::WINDOW).collect::<Vec<_>>());
         let gaining = matches!(status, Self::Converging | Self::Crawling | Self::Improving);
         // Between two kicks from a kink, a long slide can look like progress.
@@ -56,16 +58,11 @@ impl Status {
             .rev()
             .filter_map(|index| Some(Row { t: t + index, ..recent.row(index)? }))
             .collect();
-        // Near a kink only some steps turn back, so any that does is reported.
-        let statuses: Vec<Self> =
-            (0..rows.len().min(8)).map(|skipped| Self::of(plan, rows[skipped].t, &rows[skipped..])).collect();
-        let swung =
-            statuses.contains(&Self::Overshooting) && !matches!(statuses[0], Self::Cycling | Self::Diverging);
-        Some(if swung { Self::Overshooting } else { statuses[0] })
+        Some(Self::of(plan, rows[0].t, &rows))
     }
 
     /// `rows` are the latest ones that know their full loss, newest first; `t` is the present step.
-    fn of(plan: &Plan, t: u64, rows: &[Row]) -> Self {
+    fn of(plan: &Arc<Plan>, t: u64, rows: &[Row]) -> Self {
         let Some(now) = rows.first() else { return Self::Sampling };
         if now.t == t && plan.has_converged(now) {
             return Self::Converged;
@@ -84,20 +81,18 @@ impl Status {
         if plan.tuning(now.t - 1).batching.is_some() {
             return match losses[1..].iter().all(|loss| losses[0] < *loss) {
                 true => Self::Converging,
-                false if record_high && slopes[1..].iter().all(|slope| slopes[0] > 2.0 * slope) => {
-                    Self::Diverging
-                }
+                false if record_high && divergence::is_under_way(plan, rows) => Self::Diverging,
                 false => Self::Wandering,
             };
         }
         if cycles(rows) {
             Self::Cycling
-        } else if record_high && slopes[0] > slopes[1] {
+        } else if record_high && slopes[0] > slopes[1] && divergence::is_under_way(plan, rows) {
             Self::Diverging
         } else if rose(losses[1]) || turned_back(plan, rows) {
             Self::Overshooting
         } else if slopes[0] >= slopes[1] {
-            Self::Improving
+            if losses[0] < losses[1] { Self::Improving } else { Self::Crawling }
         } else if slopes[0] > 0.99 * slopes[1] && losses[1] - losses[0] < 0.03 * losses[0].abs() {
             Self::Crawling
         } else {

@@ -1,97 +1,72 @@
 //! How a run ended, or where it stands.
 
-mod advice;
-mod ahead;
 mod json;
 mod words;
 
-use crate::descent::constraint::Kkt;
-use crate::descent::diagnosis::{Curvature, LeastSquares, PointKind, Rates, Status};
-use crate::descent::{Plan, Stepper, Stop, Tolerance};
-use crate::objective::{Evaluator, Quality};
-use crate::real::{Real, length, values};
-use ahead::Ahead;
-use std::sync::Arc;
+use crate::advice::{Advice, Budget, Case, Form};
+use crate::descent::diagnosis::{Findings, LeastSquares, PointKind, Status};
+use crate::descent::{Stepper, Stop};
+use crate::objective::{Evaluator, Quality, Terms};
+use crate::real::{Real, Traced};
+use crate::setup::Scene;
 
 pub struct Summary {
-    plan: Arc<Plan>,
-    /// None while the run goes on.
-    stop: Option<Stop>,
-    t: u64,
+    findings: Findings,
     /// The step at which it ended. The visualizer may have stepped on from there.
     pub ended_at: u64,
-    theta: Vec<f64>,
-    loss: f64,
-    /// Whether the loss is better than at the start.
-    improved: bool,
-    /// The full gradient's length, or the KKT residual.
-    residual: f64,
-    /// What kind of place it is, if the run has come to rest there.
-    kind: Option<PointKind>,
-    /// What the next few steps would do.
-    outlook: Option<Status>,
-    ahead: Ahead,
-    /// Whether the batch's gradient is more noise than slope.
-    jitters: bool,
-    curvature: Option<Curvature>,
+    is_cycling: bool,
     least_squares: Option<LeastSquares>,
+    /// The same with what `l2` adds, if that is anything.
+    ridge: Option<LeastSquares>,
     quality: Option<Quality>,
     /// Each constraint's multiplier, if it is active, and its excess.
     constraints: Vec<(Option<f64>, f64)>,
+    advice: Option<Advice>,
 }
 
 impl Summary {
-    pub fn new(stepper: &mut Stepper, stop: Option<Stop>) -> Self {
-        let (plan, row) = (stepper.plan().clone(), stepper.row());
-        let (problem, t, theta, terms) = (&plan.problem, row.t, row.theta.to_vec(), plan.tuning(row.t).terms);
-        let (mut evaluator, mut gradient) = (Evaluator::new(problem), theta.clone());
-        let loss = evaluator.gradient(&terms, &theta, None, &mut gradient);
-        let kkt = problem.projects(&terms).then(|| Kkt::at(&mut evaluator, &theta, &gradient));
-        let residual = kkt.as_ref().map_or_else(|| length(&gradient), |kkt| kkt.residual);
-        let resting = stop == Some(Stop::Converged)
-            || plan.limits.tol_or_usual() == Tolerance::Automatic && stepper.is_at_rest();
-        let noise = crate::real::distance(&gradient, row.gradient);
+    /// Without advice, which takes trials.
+    pub fn new(stepper: &Stepper, stop: Option<Stop>) -> Self {
+        let findings = Findings::at(stepper, stop);
+        let problem = &stepper.plan().problem;
+        let terms = findings.tuning().terms;
+        let mut evaluator = Evaluator::new(problem);
         let constraint = |index: usize| {
-            let excess = evaluator.constraint(index, &theta).0;
-            let pushed = terms
-                .penalty
-                .filter(|_| excess > 0.0 || problem.constraints[index].equality)
-                .map(|penalty| penalty.value() * excess);
-            (kkt.as_ref().map_or(pushed, |kkt| kkt.multiplier(problem, index)), excess)
+            let excess = evaluator.constraint(index, &findings.theta).0;
+            let is_broken = excess > 0.0 || problem.constraints[index].equality;
+            let multiplier = match &findings.kkt {
+                Some(kkt) => kkt.multiplier(problem, index),
+                None => terms.penalty.filter(|_| is_broken).map(|penalty| penalty.value() * excess),
+            };
+            (multiplier, excess)
         };
-        let constraints = (0..problem.constraints.len()).map(constraint).collect();
         Self {
-            improved: problem.sign() * (loss - evaluator.value(&terms, &values(&plan.start))) < 0.0,
-            kind: resting.then(|| PointKind::at(&plan, &terms, &theta)).flatten(),
-            jitters: plan.tuning(t).batching.is_some() && noise > length(&gradient),
-            curvature: Curvature::at(problem, &terms, &theta),
-            least_squares: LeastSquares::of(problem, &terms),
-            quality: problem.fit().map(|fit| fit.quality(&theta)),
-            outlook: (!resting).then(|| Status::ahead(stepper)).flatten(),
-            ahead: if resting { Ahead::default() } else { Ahead::of(stepper) },
-            plan: plan.clone(),
-            stop,
-            t,
-            ended_at: t,
-            theta,
-            loss,
-            residual,
-            constraints,
+            ended_at: findings.t,
+            is_cycling: !findings.has_converged && Status::ahead(stepper) == Some(Status::Cycling),
+            least_squares: LeastSquares::of(problem, &Terms { l2: Traced::ZERO, ..terms }),
+            ridge: if terms.l2.value() == 0.0 { None } else { LeastSquares::of(problem, &terms) },
+            quality: problem.fit().map(|fit| fit.quality(&findings.theta)),
+            constraints: (0..problem.constraints.len()).map(constraint).collect(),
+            advice: None,
+            findings,
         }
     }
 
-    fn rates(&self) -> Option<Rates> {
-        let rates = self.curvature?.rates(&self.plan.problem, self.plan.tuning(self.t));
-        // Far out on a diverging path, the local curvature says nothing about the start.
-        rates.filter(|rates| rates.exact || self.stop != Some(Stop::Diverged))
+    /// Of a command's run, which has ended on the row of `stepper`.
+    pub fn with_advice(scene: &Scene, run: usize, stepper: &Stepper, stop: Stop) -> Self {
+        let mut summary = Self::new(stepper, Some(stop));
+        let case = Case { scene, run, stepper, findings: &summary.findings };
+        summary.advice =
+            Advice::find(&case, Form::Arguments, Budget::after_a_run(stepper.plan(), stepper.t()));
+        summary
     }
 
     /// The kind of point in terms of the objective itself, also when climbing.
-    fn named(&self, kind: PointKind) -> PointKind {
-        match (kind, self.plan.problem.maximize) {
+    fn point_kind(&self) -> Option<PointKind> {
+        self.findings.kind.map(|kind| match (kind, self.findings.plan.problem.maximize) {
             (PointKind::Minimum, true) => PointKind::Maximum,
             (PointKind::Maximum, true) => PointKind::Minimum,
             _ => kind,
-        }
+        })
     }
 }
