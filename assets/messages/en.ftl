@@ -46,6 +46,7 @@ setup-no-problem = give a problem: function, points, data or generate.
 setup-too-many-runs = vs: at most { $limit } runs can go at once.
 setup-two-targets = one run would predict { $first } and another { $second }. Name the column with --target.
 setup-two-sources = give { $first } or { $second }, not both.
+setup-two-shapes = the runs of a race must have the same parameters, but standardize leaves out a column that never varies. Leave it out of all with --ignore.
 example-unknown = there is no example "{ $name }"; gradus list shows them all.
 too-many-parameters = this problem has { $count } parameters, and the limit is { $limit }.
 start-length = takes { $expected } { $expected ->
@@ -68,6 +69,7 @@ view-unsuitable = this problem can be drawn as { $kind }.
 note-classes = Classes: { $positive } is +1, { $negative } is −1.
 note-parameters = The model's parameters are { $names }.
 note-start-moved = The start broke a constraint, so it was moved to ({ $point }).
+note-upgraded = This file is from gradus 0.1, so it keeps the defaults of that release: { $settings }.
 
 ## What each setting does
 
@@ -81,8 +83,10 @@ setting-rows = How many rows to generate
 setting-noise = The deviation of the generated noise
 setting-decimal = The decimal mark of an ambiguous file
 setting-sheet = The sheet of a workbook, by name or position
+setting-skip = Pass over the file's first N lines
 setting-target = The column to predict, by name or position
 setting-features = The columns to predict from
+setting-ignore = Columns to leave out
 setting-model = A model other than a line, such as "a*exp(b*x)"
 setting-no-intercept = Leave the intercept b out of a linear model
 setting-standardize = Scale each feature to mean 0 and deviation 1
@@ -191,7 +195,6 @@ data-note = Predicting { $target } from { $features }, on { $rows } { $rows ->
 data-place = line { $line }, column { $column }
 data-not-a-number = "{ $text }" is not a number.
 data-no-header = No header was found, so the first row is data.
-data-read-as-decimal = { $text } is read as { $value }; if the point marks thousands, add --decimal comma.
 data-mostly-skipped = Most rows were skipped: leave a sparse column out with --target and --features.
 data-ambiguous = "{ $text }" could be { $small } or { $large }. Say which mark is the decimal one, with --decimal comma|point.
 data-stray-comma = "{ $text }" has a decimal comma, but this column is read with decimal points. Correct it, or see --decimal.
@@ -212,9 +215,21 @@ data-no-features = there is no numeric column to predict { $target } from, among
 data-no-features-hint = For a column of labels use --loss logistic; in a column of numbers, remove any units.
 data-target-as-feature = { $column } is the target, so it cannot be a feature too.
 data-feature-twice = { $column } is named twice.
-data-constant = { $column } never varies, so it cannot be scaled. Leave it out with --features.
+data-constant = { $column } never varies, so it cannot be scaled. Leave it out with --ignore.
 data-not-two-classes = a classifier needs two labels, and { $column } has { $labels }. Name the one that is +1 with --positive.
 data-no-label = { $column } has no label "{ $label }". It has { $labels }.
+data-sheet = Sheet: { $sheet }.
+data-in-sheet = sheet { $sheet }
+data-uncomputed = line { $line }, column { $column } has a formula that was never computed. Open the file in a spreadsheet, recalculate, and save it.
+data-durations = Durations are read in days.
+data-identifiers = Taken for identifiers: { $columns }; --features brings one back.
+data-constants = Left out for never varying: { $columns }.
+data-skip-hint = If there is text above the table, pass over its lines with --skip N.
+data-ignore-hint = Correct it, or leave the column out with --ignore { $column }.
+data-labels-hint = To predict labels use --loss logistic, or name another column with --target.
+data-all-skipped = there is nothing after the { $lines } lines that skip passes over.
+data-too-wide = a table may have at most { $limit } columns, and a line 8 MiB. Each row must be on a line of its own.
+data-ignored-and-used = { $column } is named in ignore, so it cannot be used too.
 points-form = Write points as "1,2; 2,4" or "(1,2),(2,4)", with decimal points.
 points-place = points: point { $line }, { $column }
 points-point = point { $place } ({ $text })
@@ -227,7 +242,7 @@ points-width = it has { $found } { $found ->
 
 file-line = line { $line }
 file-toml = this is not a valid file: { $reason }
-file-version = this file has format version { $found }, and this release reads version { $known }.
+file-version = this file has format version { $found }, and this release reads up to version { $known }.
 file-prose = a text is needed here, or one for each of en, es and pt.
 file-value = this kind of value does not fit here.
 file-nested = a file cannot open another setup file.
@@ -242,6 +257,9 @@ file-not-written = { $path } was not written
 file-written = Wrote { $path }.
 notice-working = Working… Esc gives up.
 file-working = Working…
+file-is-input = this run reads from that file. Choose another name.
+file-exists = it exists, and gradus ended before it could ask whether to replace it.
+file-would-not-open = it could not have been opened again
 
 ## Tables and summaries
 
@@ -389,6 +407,9 @@ cause-sign = A sign is reversed: descent steps against the gradient.
 cause-sequential-update = One parameter was updated before the other's gradient was taken. Update all at once.
 cause-no-bias-correction = Adam's bias correction, the division by 1 − β^k, is missing.
 cause-arithmetic = None of the usual slips gives that number, so look at the arithmetic.
+cause-truncated = The number was cut short instead of rounded.
+cause-not-a-number = The cell must hold a number.
+cause-unfinished = The cell is still to be filled in.
 check-blank = { $cells } { $cells ->
         [1] cell is
        *[other] cells are
@@ -405,6 +426,7 @@ check-needs-start = start: give the start, or write every parameter in the table
 check-run-ends = the run itself cannot go past step { $t }, but the table does.
 check-from-worksheet = Using the settings written in the worksheet: { $command }
 check-bad-command = the command written in the worksheet cannot be read; give the settings yourself.
+check-unfinished = Unfinished: nothing is wrong before t = { $t }, where { $column } is missing.
 worksheet-title = Worksheet
 worksheet-many-points = The { $rows } rows are too many to list. They are those of: { $command }
 worksheet-points = Data: { $points }

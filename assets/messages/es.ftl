@@ -46,6 +46,7 @@ setup-no-problem = indica un problema: function, points, data o generate.
 setup-too-many-runs = vs: puede haber como máximo { $limit } ejecuciones a la vez.
 setup-two-targets = una ejecución predeciría { $first } y otra { $second }. Indica la columna con --target.
 setup-two-sources = indica { $first } o { $second }, no ambos.
+setup-two-shapes = las ejecuciones de una carrera deben tener los mismos parámetros, pero standardize deja fuera una columna que nunca varía. Quítala de todas con --ignore.
 example-unknown = no existe el ejemplo "{ $name }"; gradus list los muestra todos.
 too-many-parameters = este problema tiene { $count } parámetros, y el límite es { $limit }.
 start-length = admite { $expected } { $expected ->
@@ -68,6 +69,7 @@ view-unsuitable = este problema se puede dibujar como { $kind }.
 note-classes = Clases: { $positive } es +1, { $negative } es −1.
 note-parameters = Los parámetros del modelo son { $names }.
 note-start-moved = El inicio violaba una restricción y se movió a ({ $point }).
+note-upgraded = Este archivo es de gradus 0.1, así que conserva los valores por defecto de esa versión: { $settings }.
 
 ## What each setting does
 
@@ -81,8 +83,10 @@ setting-rows = Cuántas filas generar
 setting-noise = La desviación del ruido generado
 setting-decimal = El separador decimal de un archivo ambiguo
 setting-sheet = La hoja de un libro, por nombre o posición
+setting-skip = Salta las primeras N líneas del archivo
 setting-target = La columna que se predice, por nombre o posición
 setting-features = Las columnas a partir de las que se predice
+setting-ignore = Columnas que se dejan fuera
 setting-model = Un modelo que no sea una recta, como "a*exp(b*x)"
 setting-no-intercept = Quita el intercepto b del modelo lineal
 setting-standardize = Escala cada variable a media 0 y desviación 1
@@ -191,7 +195,6 @@ data-note = Se predice { $target } a partir de { $features }, con { $rows } { $r
 data-place = línea { $line }, columna { $column }
 data-not-a-number = "{ $text }" no es un número.
 data-no-header = No se halló encabezado, así que la primera fila son datos.
-data-read-as-decimal = { $text } se lee como { $value }; si el punto marca miles, agrega --decimal comma.
 data-mostly-skipped = Se omitió la mayoría de las filas: excluye una columna casi vacía con --target y --features.
 data-ambiguous = "{ $text }" puede ser { $small } o { $large }. Indica el separador decimal con --decimal comma|point.
 data-stray-comma = "{ $text }" lleva coma decimal, pero esta columna se lee con punto. Corrígelo, o consulta --decimal.
@@ -212,9 +215,21 @@ data-no-features = no hay ninguna columna numérica para predecir { $target }, e
 data-no-features-hint = Para una columna de etiquetas usa --loss logistic; en una de números, quita las unidades.
 data-target-as-feature = { $column } es el objetivo, así que no puede ser también una variable.
 data-feature-twice = { $column } aparece dos veces.
-data-constant = { $column } no varía, así que no se puede escalar. Quítala con --features.
+data-constant = { $column } nunca varía, así que no se puede escalar. Déjala fuera con --ignore.
 data-not-two-classes = un clasificador necesita dos etiquetas, y { $column } tiene { $labels }. Indica cuál es +1 con --positive.
 data-no-label = { $column } no tiene la etiqueta "{ $label }". Tiene { $labels }.
+data-sheet = Hoja: { $sheet }.
+data-in-sheet = hoja { $sheet }
+data-uncomputed = la línea { $line }, columna { $column } tiene una fórmula que nunca se calculó. Abre el archivo en una hoja de cálculo, recalcula y guárdalo.
+data-durations = Las duraciones se leen en días.
+data-identifiers = Se toman por identificadores: { $columns }; --features permite usarlos.
+data-constants = Se dejan fuera porque nunca varían: { $columns }.
+data-skip-hint = Si hay texto encima de la tabla, salta sus líneas con --skip N.
+data-ignore-hint = Corrígelo, o deja fuera la columna con --ignore { $column }.
+data-labels-hint = Para predecir etiquetas usa --loss logistic, o elige otra columna con --target.
+data-all-skipped = no hay nada después de las { $lines } líneas que salta skip.
+data-too-wide = una tabla puede tener como máximo { $limit } columnas, y una línea 8 MiB. Cada fila debe ir en su propia línea.
+data-ignored-and-used = { $column } aparece en ignore, así que no puede usarse también.
 points-form = Escribe los puntos como "1,2; 2,4" o "(1,2),(2,4)", con punto decimal.
 points-place = points: punto { $line }, { $column }
 points-point = punto { $place } ({ $text })
@@ -227,7 +242,7 @@ points-width = tiene { $found } { $found ->
 
 file-line = línea { $line }
 file-toml = el archivo no es válido: { $reason }
-file-version = este archivo tiene la versión de formato { $found }, y este programa lee la { $known }.
+file-version = este archivo tiene el formato { $found }, y esta versión lee hasta el { $known }.
 file-prose = aquí hace falta un texto, o uno para cada uno de en, es y pt.
 file-value = este tipo de valor no encaja aquí.
 file-nested = un archivo no puede abrir otro archivo de ajustes.
@@ -242,6 +257,9 @@ file-not-written = no se escribió { $path }
 file-written = Se escribió { $path }.
 notice-working = Trabajando… Esc desiste.
 file-working = Trabajando…
+file-is-input = esta ejecución lee de ese archivo. Elige otro nombre.
+file-exists = ya existe, y gradus terminó antes de poder preguntar si lo reemplazaba.
+file-would-not-open = no habría podido abrirse de nuevo
 
 ## Tables and summaries
 
@@ -389,6 +407,9 @@ cause-sign = Hay un signo al revés: el descenso va contra el gradiente.
 cause-sequential-update = Un parámetro se actualizó antes de calcular el gradiente del otro. Actualiza todos a la vez.
 cause-no-bias-correction = Falta la corrección de sesgo de Adam, la división entre 1 − β^k.
 cause-arithmetic = Ningún descuido habitual da ese número; revisa las cuentas.
+cause-truncated = El número se cortó en vez de redondearse.
+cause-not-a-number = La celda debe contener un número.
+cause-unfinished = Falta rellenar la celda.
 check-blank = { $cells ->
         [1] Queda
        *[other] Quedan
@@ -405,6 +426,7 @@ check-needs-start = start: indica el inicio, o escribe todos los parámetros en 
 check-run-ends = la ejecución no puede pasar del paso { $t }, pero la tabla sí.
 check-from-worksheet = Se usan los ajustes escritos en la hoja: { $command }
 check-bad-command = el comando escrito en la hoja no se puede leer; indica tú los ajustes.
+check-unfinished = Sin terminar: no hay errores antes de t = { $t }, donde falta { $column }.
 worksheet-title = Hoja de trabajo
 worksheet-many-points = Las { $rows } filas son demasiadas para listarlas. Son las de: { $command }
 worksheet-points = Datos: { $points }

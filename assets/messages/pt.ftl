@@ -46,6 +46,7 @@ setup-no-problem = indique um problema: function, points, data ou generate.
 setup-too-many-runs = vs: pode haver no máximo { $limit } execuções ao mesmo tempo.
 setup-two-targets = uma execução preveria { $first } e outra { $second }. Indique a coluna com --target.
 setup-two-sources = indique { $first } ou { $second }, não os dois.
+setup-two-shapes = as execuções de uma corrida devem ter os mesmos parâmetros, mas standardize deixa de fora uma coluna que nunca varia. Tire-a de todas com --ignore.
 example-unknown = não existe o exemplo "{ $name }"; gradus list mostra todos.
 too-many-parameters = este problema tem { $count } parâmetros, e o limite é { $limit }.
 start-length = aceita { $expected } { $expected ->
@@ -68,6 +69,7 @@ view-unsuitable = este problema pode ser desenhado como { $kind }.
 note-classes = Classes: { $positive } é +1, { $negative } é −1.
 note-parameters = Os parâmetros do modelo são { $names }.
 note-start-moved = O início violava uma restrição e foi movido para ({ $point }).
+note-upgraded = Este arquivo é do gradus 0.1, por isso mantém os padrões daquela versão: { $settings }.
 
 ## What each setting does
 
@@ -81,8 +83,10 @@ setting-rows = Quantas linhas gerar
 setting-noise = O desvio do ruído gerado
 setting-decimal = O separador decimal de um arquivo ambíguo
 setting-sheet = A planilha de uma pasta de trabalho, por nome ou posição
+setting-skip = Pula as primeiras N linhas do arquivo
 setting-target = A coluna a prever, por nome ou posição
 setting-features = As colunas a partir das quais se prevê
+setting-ignore = Colunas que ficam de fora
 setting-model = Um modelo que não seja uma reta, como "a*exp(b*x)"
 setting-no-intercept = Tira o intercepto b do modelo linear
 setting-standardize = Escala cada atributo para média 0 e desvio 1
@@ -191,7 +195,6 @@ data-note = Prevendo { $target } a partir de { $features }, com { $rows } { $row
 data-place = linha { $line }, coluna { $column }
 data-not-a-number = "{ $text }" não é um número.
 data-no-header = Não há cabeçalho, então a primeira linha são dados.
-data-read-as-decimal = { $text } é lido como { $value }; se o ponto marca milhares, acrescente --decimal comma.
 data-mostly-skipped = A maioria das linhas foi pulada: deixe de fora uma coluna quase vazia com --target e --features.
 data-ambiguous = "{ $text }" pode ser { $small } ou { $large }. Indique o separador decimal com --decimal comma|point.
 data-stray-comma = "{ $text }" tem vírgula decimal, mas esta coluna é lida com ponto. Corrija, ou veja --decimal.
@@ -212,9 +215,21 @@ data-no-features = não há nenhuma coluna numérica para prever { $target }, en
 data-no-features-hint = Para uma coluna de rótulos use --loss logistic; numa de números, tire as unidades.
 data-target-as-feature = { $column } é o alvo, então não pode ser também um atributo.
 data-feature-twice = { $column } aparece duas vezes.
-data-constant = { $column } não varia, então não pode ser escalada. Tire-a com --features.
+data-constant = { $column } nunca varia, então não pode ser escalada. Deixe-a de fora com --ignore.
 data-not-two-classes = um classificador precisa de dois rótulos, e { $column } tem { $labels }. Indique qual é +1 com --positive.
 data-no-label = { $column } não tem o rótulo "{ $label }". Tem { $labels }.
+data-sheet = Planilha: { $sheet }.
+data-in-sheet = planilha { $sheet }
+data-uncomputed = a linha { $line }, coluna { $column } tem uma fórmula que nunca foi calculada. Abra o arquivo num programa de planilhas, recalcule e salve.
+data-durations = As durações são lidas em dias.
+data-identifiers = Tomadas como identificadores: { $columns }; --features permite usá-las.
+data-constants = Ficam de fora porque nunca variam: { $columns }.
+data-skip-hint = Se houver texto acima da tabela, pule essas linhas com --skip N.
+data-ignore-hint = Corrija, ou deixe a coluna de fora com --ignore { $column }.
+data-labels-hint = Para prever rótulos use --loss logistic, ou escolha outra coluna com --target.
+data-all-skipped = não há nada depois das { $lines } linhas que skip pula.
+data-too-wide = uma tabela pode ter no máximo { $limit } colunas, e uma linha 8 MiB. Cada registro deve ficar na sua própria linha.
+data-ignored-and-used = { $column } aparece em ignore, então não pode ser usada também.
 points-form = Escreva os pontos como "1,2; 2,4" ou "(1,2),(2,4)", com ponto decimal.
 points-place = points: ponto { $line }, { $column }
 points-point = ponto { $place } ({ $text })
@@ -227,7 +242,7 @@ points-width = tem { $found } { $found ->
 
 file-line = linha { $line }
 file-toml = o arquivo não é válido: { $reason }
-file-version = este arquivo tem a versão de formato { $found }, e este programa lê a { $known }.
+file-version = este arquivo tem o formato { $found }, e esta versão lê até o { $known }.
 file-prose = aqui é preciso um texto, ou um para cada um de en, es e pt.
 file-value = este tipo de valor não cabe aqui.
 file-nested = um arquivo não pode abrir outro arquivo de ajustes.
@@ -242,6 +257,9 @@ file-not-written = { $path } não foi escrito
 file-written = { $path } foi escrito.
 notice-working = Trabalhando… Esc desiste.
 file-working = Trabalhando…
+file-is-input = esta execução lê desse arquivo. Escolha outro nome.
+file-exists = ele já existe, e o gradus terminou antes de poder perguntar se o substituía.
+file-would-not-open = ele não poderia ser aberto de novo
 
 ## Tables and summaries
 
@@ -389,6 +407,9 @@ cause-sign = Há um sinal trocado: a descida vai contra o gradiente.
 cause-sequential-update = Um parâmetro foi atualizado antes de calcular o gradiente do outro. Atualize todos de uma vez.
 cause-no-bias-correction = Falta a correção de viés do Adam, a divisão por 1 − β^k.
 cause-arithmetic = Nenhum deslize comum dá esse número; confira as contas.
+cause-truncated = O número foi cortado em vez de arredondado.
+cause-not-a-number = A célula deve conter um número.
+cause-unfinished = Falta preencher a célula.
 check-blank = { $cells ->
         [1] Resta
        *[other] Restam
@@ -405,6 +426,7 @@ check-needs-start = start: indique o início, ou escreva todos os parâmetros na
 check-run-ends = a execução não pode passar do passo { $t }, mas a tabela passa.
 check-from-worksheet = Usando os ajustes escritos na folha: { $command }
 check-bad-command = o comando escrito na folha não pode ser lido; indique você os ajustes.
+check-unfinished = Incompleto: não há erros antes de t = { $t }, onde falta { $column }.
 worksheet-title = Folha de exercícios
 worksheet-many-points = As { $rows } linhas são demais para listar. São as de: { $command }
 worksheet-points = Dados: { $points }

@@ -44,7 +44,7 @@ impl Worksheet {
             Key::BackTab | Key::Left => self.selected = (self.selected + count - 1) % count,
             Key::Down => self.selected = (self.selected + width) % count,
             Key::Up => self.selected = (self.selected + count - width) % count,
-            Key::Enter => self.verdict = Some(check::check(&self.scene, &self.sheet()?)?),
+            Key::Enter => self.verdict = Some(check::check(&self.scene, &self.sheet(), Some(USUAL_STEPS))?),
             _ => {
                 input::edit(&mut self.cells[self.selected], key);
                 self.verdict = None;
@@ -53,18 +53,16 @@ impl Worksheet {
         Ok(())
     }
 
-    fn sheet(&self) -> Result<Sheet> {
+    fn sheet(&self) -> Sheet {
         let line = |(cells, number): (&[Input], u64)| {
             let filled = self.columns.iter().zip(cells).filter(|(_, cell)| !cell.value().trim().is_empty());
-            Ok(Line {
+            Line {
                 number,
-                cells: filled
-                    .map(|(column, cell)| Ok((*column, Answer::parse(cell.value())?)))
-                    .collect::<Result<_>>()?,
-            })
+                cells: filled.map(|(column, cell)| (*column, Answer::in_a_cell(cell.value()))).collect(),
+            }
         };
         Sheet::new(
-            self.cells.chunks(self.columns.len()).zip(0..).map(line).collect::<Result<_>>()?,
+            self.cells.chunks(self.columns.len()).zip(0..).map(line).collect(),
             self.columns.len(),
             true,
         )

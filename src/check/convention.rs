@@ -35,13 +35,14 @@ pub fn prepared(scene: Scene, sheet: &Sheet) -> Result<Scene> {
     if !setup.text(START).map_or(usually_random, |start| start.eq_ignore_ascii_case("random")) {
         return Ok(scene);
     }
-    let written =
-        |index: usize| sheet.lines[0].cells.iter().find(|(column, _)| *column == Column::Theta(index));
+    let first = sheet.lines.first().filter(|line| line.number <= 1);
+    let written = |index: usize| {
+        first?.cells.iter().find(|(column, answer)| *column == Column::Theta(index) && answer.is_a_number())
+    };
     let start: Option<Vec<String>> = (0..plan.problem.size())
         .map(|index| written(index).map(|(_, answer)| number::full(answer.value)))
         .collect();
-    let start =
-        start.filter(|_| sheet.lines[0].number <= 1).ok_or_else(|| Error::from(msg!("check-needs-start")))?;
+    let start = start.ok_or_else(|| Error::from(msg!("check-needs-start")))?;
     with(&scene, Entry::parse(START, &start.join("; "), Origin::User)?)
 }
 
@@ -50,7 +51,7 @@ pub fn that_fits(scene: &Scene, sheet: &Sheet) -> Option<Entry> {
     let fitting = |(name, value): (&str, &str)| {
         let entry = Entry::parse(table::named(name).ok()?, value, Origin::User).ok()?;
         let other = with(scene, entry.clone()).ok()?;
-        first_mistake(&other.plans[0], sheet).ok()?.is_none().then_some(entry)
+        first_mistake(&other.plans[0], sheet, 0).ok()?.is_none().then_some(entry)
     };
     // The two kinds of momentum are taken for each other. Any other likeness of optimizers is chance.
     let has_momentum =

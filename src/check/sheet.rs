@@ -36,7 +36,7 @@ impl Line {
         for (index, entry) in vector.iter_mut().enumerate() {
             self.cells
                 .iter()
-                .filter(|(column, _)| *column == kind(index))
+                .filter(|(column, answer)| *column == kind(index) && answer.is_a_number())
                 .for_each(|(_, answer)| *entry = answer.value);
         }
     }
@@ -75,11 +75,12 @@ pub fn column_named(heading: &str, problem: &Problem) -> Option<Column> {
 }
 
 impl Sheet {
-    pub fn read(source: &str, problem: &Problem) -> Result<Self> {
+    /// `separator` is given where the text was not typed, but came from a workbook.
+    pub fn read(source: &str, separator: Option<u8>, problem: &Problem) -> Result<Self> {
         let is_rule = |cells: &[String]| {
             cells.iter().all(|cell| cell.chars().all(|c| matches!(c, '-' | ':' | '+' | '=')))
         };
-        let mut records = records(source)?;
+        let mut records = records(source, separator)?;
         records.retain(|(_, cells)| {
             !cells[0].starts_with('#') && !cells[0].starts_with("```") && !is_rule(cells)
         });
@@ -111,7 +112,13 @@ impl Sheet {
         };
         let columns = records[header].1.iter().enumerate().map(column).collect::<Result<Vec<_>>>()?;
         let mut lines: Vec<Line> = Vec::new();
-        for ((place, cells), count) in records[header + 1..].iter().zip(0..) {
+        let is_remark = |cells: &[String]| {
+            let step = columns.iter().position(|column| *column == Column::Step);
+            step.is_some() && cells.iter().all(|cell| Answer::parse(cell).is_err())
+        };
+        for ((place, cells), count) in
+            records[header + 1..].iter().filter(|(_, cells)| !is_remark(cells)).zip(0..)
+        {
             let line = read_line(&columns, cells, count)
                 .map_err(|error| error.within(msg!("file-line", line = u64::from(*place))))?;
             if lines.last().is_some_and(|last| last.number >= line.number) {
@@ -124,21 +131,26 @@ impl Sheet {
         let asked = columns
             .iter()
             .filter(|column| matches!(column, Column::Theta(_) | Column::Gradient(_) | Column::Loss));
-        Self::new(lines, asked.count(), columns.contains(&Column::Step))
+        Ok(Self::new(lines, asked.count(), columns.contains(&Column::Step)))
     }
 
     /// Each line has room for `width` answers.
-    pub fn new(mut lines: Vec<Line>, width: usize, numbered: bool) -> Result<Self> {
+    pub fn new(mut lines: Vec<Line>, width: usize, numbered: bool) -> Self {
         let first_number = lines.first().map_or(0, |line| line.number);
         let blank = lines.iter().map(|line| width - line.cells.len()).sum();
         lines.retain(|line| !line.cells.is_empty());
+        Self { lines, numbered, first_number, blank }
+    }
+
+    /// Where no length is set, a table with nothing worked out in it cannot be called right or unfinished.
+    pub(super) fn refuse_untouched(&self) -> Result<()> {
         let only_the_start = |line: &Line| {
             line.number == 0 && line.cells.iter().all(|(column, _)| matches!(column, Column::Theta(_)))
         };
-        match &lines[..] {
+        match &self.lines[..] {
             [] => Err(msg!("check-empty").into()),
-            [line] if blank > 0 && only_the_start(line) => Err(msg!("check-untouched").into()),
-            _ => Ok(Self { lines, numbered, first_number, blank }),
+            [line] if self.blank > 0 && only_the_start(line) => Err(msg!("check-untouched").into()),
+            _ => Ok(()),
         }
     }
 }
@@ -159,7 +171,7 @@ fn read_line(columns: &[Column], cells: &[String], count: u64) -> Result<Line> {
             Column::Theta(_) | Column::Gradient(_) | Column::Loss
                 if !["", "-", "—", "–", "?", "_", "n/a", "NA"].contains(&cell.as_str()) =>
             {
-                line.cells.push((*column, Answer::parse(cell)?));
+                line.cells.push((*column, Answer::in_a_cell(cell)));
             }
             _ => {}
         }

@@ -15,6 +15,9 @@ crate::named_choices! {
         SequentialUpdate = "sequential-update",
         NoBiasCorrection = "no-bias-correction",
         Arithmetic = "arithmetic",
+        Truncated = "truncated",
+        NotANumber = "not-a-number",
+        Unfinished = "unfinished",
     }
 }
 
@@ -115,14 +118,22 @@ impl Slip {
 }
 
 /// The slips that would give `answer` in `column` of `row`: made in that row, in the step from the
-/// row `before` it, or all along.
+/// row `before` it, or all along. `right` are the values that would have been accepted.
 pub fn causes(
     plan: &Arc<Plan>,
     before: Option<&SavedRow>,
     row: &SavedRow,
     column: Column,
     answer: &Answer,
+    right: &[f64],
 ) -> Vec<Cause> {
+    if !answer.is_a_number() {
+        return vec![Cause::NotANumber];
+    }
+    // A slip that merely rounds to a cell that was cut short is the poorer explanation.
+    let is_cut_short = right.iter().any(|value| answer.cuts_short(*value));
+    let gives_the_cell =
+        |value: f64| if is_cut_short { answer.is_exactly(value) } else { answer.agrees(value) };
     let start = Stepper::<f64>::start(plan)
         .ok()
         .filter(|_| row.scalars.t <= 200)
@@ -135,11 +146,14 @@ pub fn causes(
         let rows = [here, before.and_then(|before| slip.next(plan, before)), all_along].into_iter().flatten();
         rows.filter_map(|row| slip.written(plan, &row))
             .filter_map(|row| column.number(&row.row()))
-            .any(|value| answer.agrees(value))
+            .any(gives_the_cell)
     };
     let mut causes: Vec<Cause> =
         SLIPS.into_iter().filter(|(_, slip)| fits(*slip)).map(|(cause, _)| cause).collect();
     causes.dedup();
+    if is_cut_short {
+        causes.push(Cause::Truncated);
+    }
     if causes.is_empty() { vec![Cause::Arithmetic] } else { causes }
 }
 
@@ -153,13 +167,10 @@ pub fn causes_of_prediction(plan: &Arc<Plan>, row: &Row, column: Column, answer:
     };
     let from_screen =
         next(plan, &SavedRow { theta: shown(row.theta), gradient: shown(row.gradient), ..before.clone() });
-    if [Some(&following), from_screen.as_ref()]
-        .into_iter()
-        .flatten()
-        .filter_map(|row| column.number(&row.row()))
-        .any(|value| answer.agrees(value))
-    {
+    let rows = [Some(&following), from_screen.as_ref()].into_iter().flatten();
+    let right: Vec<f64> = rows.filter_map(|row| column.number(&row.row())).collect();
+    if right.iter().any(|value| answer.agrees(*value)) {
         return Vec::new();
     }
-    causes(plan, Some(&before), &following, column, answer)
+    causes(plan, Some(&before), &following, column, answer, &right)
 }

@@ -3,7 +3,7 @@
 use super::{Answer, Cause};
 use crate::descent::worked::Worked;
 use crate::descent::{Plan, SavedRow};
-use crate::message::{Message, Voice, number};
+use crate::message::{Message, Voice, number, text::clip};
 use crate::msg;
 use crate::report::{Column, explain};
 use crate::setup::Entry;
@@ -23,7 +23,8 @@ pub struct Mistake {
     /// As the student numbered it.
     pub t: u64,
     pub column: Column,
-    pub given: Answer,
+    /// None for a cell that is missing.
+    pub given: Option<Answer>,
     /// Never empty.
     pub causes: Vec<Cause>,
     /// The right row, and the one before it.
@@ -48,11 +49,14 @@ impl Verdict {
         };
         let (column, expected) =
             (mistake.column.heading(&self.plan.problem), number::significant(mistake.expected(), 8));
+        let Some(given) = &mistake.given else {
+            return vec![msg!("check-unfinished", t = mistake.t, column = column)];
+        };
         let mut sentences = vec![msg!(
             "check-mistake",
             t = mistake.t,
             column = column,
-            given = &mistake.given.text,
+            given = clip(&given.text, 40),
             expected = expected
         )];
         sentences.extend(
@@ -68,7 +72,10 @@ impl Verdict {
 
     /// How the wrong cell should have been worked out.
     pub fn arithmetic(&self, voice: Voice) -> Vec<String> {
-        let Some(mistake) = &self.mistake else { return Vec::new() };
+        // Working out a cell that is still to do would give its answer away.
+        let Some(mistake) = self.mistake.as_ref().filter(|mistake| mistake.given.is_some()) else {
+            return Vec::new();
+        };
         let worked = |row: &SavedRow| Worked::new(&self.plan, &row.row(), false);
         match (mistake.column, &mistake.before) {
             (Column::Theta(_), Some(before)) => {
@@ -91,7 +98,7 @@ impl Verdict {
         json!({"correct": false, "cells": self.cells, "blank": self.blank, "first_mistake": {
             "t": mistake.t,
             "column": mistake.column.key(&self.plan.problem),
-            "given": mistake.given.text,
+            "given": mistake.given.as_ref().map_or("", |given| &given.text),
             "expected": mistake.expected(),
             "cause": mistake.causes[0].name(),
             "also": mistake.causes[1..].iter().map(|cause| cause.name()).collect::<Vec<_>>(),

@@ -5,12 +5,14 @@ use crate::message::{Message, number};
 use crate::msg;
 use crate::real::Real;
 use crate::report::{Column, Columns, Format, Grid, Options, describe};
-use crate::setup::Scene;
+use crate::setup::{Scene, Version};
 use std::io::{self, Write};
 
 /// The steps of a worksheet whose length was not given.
 pub const USUAL_STEPS: u64 = 3;
-const MOST_STEPS: u64 = 1_000;
+pub const MOST_STEPS: u64 = 1_000;
+/// Comes before the version, in every language. Release 0.1 wrote no such line.
+const FORMAT_LINE: &str = "gradus worksheet format";
 
 /// Everything that a student needs in order to begin.
 pub fn problem(scene: &Scene, run: usize) -> Vec<Message> {
@@ -43,7 +45,10 @@ pub fn write(scene: &Scene, Options { format, voice, .. }: Options, out: &mut dy
         .chain([&msg!("worksheet-instructions")])
         .map(|line| line.say(voice.lang))
         .collect();
-    lines.extend((format == Format::Csv).then(|| scene.command()));
+    if format == Format::Csv {
+        lines.push(format!("{FORMAT_LINE} {}", Version::Present as u8));
+        lines.push(scene.command());
+    }
     Grid::caption(format, voice, &lines, out)?;
     let columns = Columns::new(plan.problem.size(), plan.has_batches(), false).0;
     let columns: Vec<Column> =
@@ -82,4 +87,8 @@ pub fn arguments(source: &str) -> Option<Vec<String>> {
     shlex::split(
         quoted.as_deref().unwrap_or(line).trim_start_matches("# ").trim_end_matches([',', ';', '\t']),
     )
+}
+
+pub fn version(source: &str) -> Version {
+    if source.contains(FORMAT_LINE) { Version::Present } else { Version::One }
 }

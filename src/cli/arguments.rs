@@ -9,7 +9,6 @@ use crate::setup::{Entry, Origin, examples, table};
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
-use std::io::Write;
 use std::process::ExitCode;
 
 const fn option(name: &'static str, kind: Kind) -> Setting {
@@ -221,7 +220,6 @@ pub fn refuse(error: &clap::Error, voice: Voice) -> ExitCode {
     };
     let hint = context([ContextKind::SuggestedArg, ContextKind::SuggestedSubcommand])
         .map_or(msg!("cli-see-help"), |name| msg!("did-you-mean", name = name));
-    let _ =
-        writeln!(std::io::stderr(), "gradus: {}", voice.explain(&Error::from(message).hint(hint)).join("\n"));
+    super::complain(&Error::from(message).hint(hint), voice);
     super::BAD_INPUT.into()
 }

@@ -13,9 +13,9 @@ mod sweep;
 mod visualize;
 
 use crate::app::Look;
-use crate::host::files;
-use crate::message::{Error, Lang, Message, Result};
-use crate::setup::table::{LANG, SETUP};
+use crate::host::{files, output};
+use crate::message::{Error, Lang, Message, Result, Voice};
+use crate::setup::table::{DATA, LANG, SETUP};
 use crate::setup::{Entry, Origin, Scene, Setup};
 pub use arguments::{command, entries, joined};
 use clap::ArgMatches;
@@ -58,9 +58,13 @@ pub fn main() -> ExitCode {
         _ => man::man(&call),
     };
     outcome.unwrap_or_else(|error| {
-        call.complain(&error);
+        complain(&error, call.look.voice());
         BAD_INPUT.into()
     })
+}
+
+fn complain(error: &Error, voice: Voice) {
+    let _ = writeln!(io::stderr(), "gradus: {}", voice.explain(error).join("\n"));
 }
 
 /// Windows has no locale variables, and its terminals all do Unicode and colour.
@@ -107,8 +111,15 @@ impl Call<'_> {
             .rfind(|entry| entry.setting == SETUP)
             .map(|entry| files::read_setup(&entry.text))
             .transpose()?;
-        let mut setup = Setup::gather(file, entries)?;
+        self.open(Setup::gather(file, entries)?)
+    }
+
+    fn open(&mut self, mut setup: Setup) -> Result<Scene> {
         setup.script(0).at(0).iter().for_each(|entry| self.look.set(entry));
+        if let Some(path) = self.text(arguments::OUTPUT.name) {
+            output::refuse_to_replace(path, setup.text(DATA))?;
+            output::refuse_to_replace(path, self.text(SETUP.name))?;
+        }
         files::load_data(&mut setup, &progress::watched)?;
         Scene::open(setup)
     }
@@ -121,14 +132,10 @@ impl Call<'_> {
         messages.iter().for_each(|message| _ = writeln!(io::stderr(), "{}", self.look.voice().say(message)));
     }
 
-    fn complain(&self, error: &Error) {
-        let _ = writeln!(io::stderr(), "gradus: {}", self.look.voice().explain(error).join("\n"));
-    }
-
     /// Writes to `--output`, or else to standard output, where a reader that leaves is no error.
     fn deliver(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<ExitCode> {
         if let Some(path) = self.text(arguments::OUTPUT.name) {
-            return files::write_atomically(path, write).map(|()| ExitCode::SUCCESS);
+            return output::write_atomically(path, write).map(|()| ExitCode::SUCCESS);
         }
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
         match write(&mut out).and_then(|()| out.flush()) {

@@ -8,8 +8,6 @@ use crate::host::export::format_of;
 use crate::message::{Error, Result, Voice};
 use crate::msg;
 use crate::report::{self, Format, Options};
-use crate::setup::table::{EPOCHS, STEPS};
-use crate::setup::{Entry, Origin};
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
@@ -45,10 +43,7 @@ pub fn run(call: &mut Call) -> Result<ExitCode> {
     let options = options(call)?;
     call.tell(&scene.notes);
     if call.has(WORKSHEET.name) {
-        let given = [STEPS, EPOCHS].iter().any(|limit| {
-            scene.setup.entry(limit, 0, 0).is_some_and(|entry: &Entry| entry.origin != Origin::Example)
-        });
-        let scene = scene.lasting(if given { scene.plans[0].length() } else { worksheet::USUAL_STEPS })?;
+        let scene = scene.lasting(scene.chosen_length().unwrap_or(worksheet::USUAL_STEPS))?;
         return call.deliver(|out| {
             worksheet::write(
                 &scene,

@@ -7,7 +7,7 @@ use crate::host::{Audience, progress};
 use crate::message::{Result, number};
 use crate::msg;
 use crate::report::{Column, Columns};
-use crate::terminal::{self, Mailbox};
+use crate::terminal::{self, Ending, Mailbox};
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -33,7 +33,7 @@ pub fn lesson(call: &mut Call) -> Result<ExitCode> {
     farewell(&show(app, Mailbox::default(), &mut ())?)
 }
 
-pub fn show(app: App, mailbox: Mailbox, audience: &mut dyn Audience) -> Result<App> {
+pub fn show(app: App, mailbox: Mailbox, audience: &mut dyn Audience) -> Result<Ending> {
     if !io::stdout().is_terminal() {
         return Err(msg!("cli-needs-terminal").into());
     }
@@ -41,8 +41,11 @@ pub fn show(app: App, mailbox: Mailbox, audience: &mut dyn Audience) -> Result<A
         .map_err(|error| crate::host::files::io_error(&error).within(msg!("cli-terminal")))
 }
 
-/// Prints the last row, and the command that gives it again.
-pub fn farewell(app: &App) -> Result<ExitCode> {
+/// Prints what was not written, the last row, and the command that gives it again.
+pub fn farewell(Ending { app, unwritten }: &Ending) -> Result<ExitCode> {
+    for error in unwritten {
+        super::complain(error, app.look.voice());
+    }
     terminal::pass_on_signal();
     let (session, voice) = (&app.session, app.look.voice());
     let (plan, last) = (session.plan(), session.history().row(session.reached()).unwrap_or(session.row()));
@@ -61,5 +64,5 @@ pub fn farewell(app: &App) -> Result<ExitCode> {
             .join("   "),
     );
     terminal::print(&session.scene.lasting(last.t)?.command());
-    Ok(ExitCode::SUCCESS)
+    Ok(if unwritten.is_empty() { ExitCode::SUCCESS } else { super::BAD_INPUT.into() })
 }

@@ -32,7 +32,7 @@ const MISSING: [&str; 22] = [
     "", "na", "n/a", "nan", "?", "null", "none", "-", "–", "—", ".", "..", "<na>", "#n/a", "#n/d", "n/d", "s/d", "nd", "\\n",
     "n.d.", "s.d.", "n.a.",
 ];
-const CURRENCIES: [&str; 9] = ["US$", "R$", "S/", "$", "€", "£", "¥", "₡", "₲"];
+const CURRENCIES: [&str; 10] = ["US$", "R$", "S/.", "S/", "$", "€", "£", "¥", "₡", "₲"];
 
 pub type Reading = (Kind, f64);
 

@@ -1,7 +1,6 @@
 //! Settles whether a column is written with decimal points or decimal commas.
 
 use super::Table;
-use super::block::Cell;
 use super::cell::Kind;
 use crate::message::{Result, number};
 use crate::msg;
@@ -43,8 +42,7 @@ impl Table {
             (false, true) => return Ok(Decimal::Comma),
             (true, false) => &[],
             (false, false)
-                if !self.blocks.iter().any(|block| block.dressed[column])
-                    && !self.counts_in_thousands(column) =>
+                if !self.blocks.iter().any(|block| block.dressed[column]) && !self.has_semicolons() =>
             {
                 &[Kind::CommaOrThousands]
             }
@@ -66,21 +64,16 @@ impl Table {
         (0..self.names.len()).any(|column| self.count(column, kind) > 0 && self.is_numeric(column))
     }
 
-    /// The first number like `1.250` in a column that nothing settles, where semicolons suggest a
-    /// spreadsheet that writes decimal commas.
-    pub(super) fn doubtful(&self, column: usize) -> Option<Cell<'_>> {
-        let semicolons = self.file.as_ref().is_some_and(|form| form.separator == b';');
-        let unsettled = self.count(column, Kind::PointOrThousands) > 0
-            && !self.has(Kind::Point)
-            && !self.has(Kind::Comma);
-        (semicolons && unsettled)
-            .then(|| self.cells(column).find(|cell| cell.kind == Kind::PointOrThousands))?
+    /// Semicolons suggest a spreadsheet that writes decimal commas, and so `1.250` for a thousand and more.
+    fn has_semicolons(&self) -> bool {
+        self.file.as_ref().is_some_and(|form| form.separator == b';')
     }
 
-    /// No program writes decimals as both `950` and `1.200`.
-    fn counts_in_thousands(&self, column: usize) -> bool {
-        let hundreds = |cell: Cell| cell.kind == Kind::Plain && (100.0..1000.0).contains(&cell.value.abs());
-        let padded = |cell: Cell| cell.kind == Kind::PointOrThousands && cell.text().ends_with('0');
-        self.doubtful(column).is_some() && self.cells(column).any(hundreds) && self.cells(column).any(padded)
+    /// Whether it has semicolons, and every dot in it could be a thousands mark.
+    pub fn has_only_doubtful_dots(&self) -> bool {
+        self.has_semicolons()
+            && self.has(Kind::PointOrThousands)
+            && !self.has(Kind::Point)
+            && !self.has(Kind::Comma)
     }
 }

@@ -6,7 +6,7 @@ use super::header::Layout;
 use super::piece::{Piece, Pieces, SPACES};
 use super::record::Record;
 use super::table::{Form, Table};
-use super::{MOST_CELLS, footer, subtotals, too_large};
+use super::{MAX_COLUMNS, MOST_CELLS, footer, subtotals, too_large, too_wide};
 use crate::message::{Error, Result};
 use crate::msg;
 use rayon::prelude::*;
@@ -18,11 +18,15 @@ const SAMPLE_RECORDS: usize = 300;
 impl Piece {
     fn records(&self, separator: u8, most: usize) -> Result<Vec<Record>> {
         let mut records = Vec::new();
+        let mut is_too_wide = false;
         self.separated(separator).split(|fields, line| {
-            records.extend(Record::new(fields, line));
-            records.len() < most
+            is_too_wide = fields.len() > MAX_COLUMNS;
+            if !is_too_wide {
+                records.extend(Record::new(fields, line));
+            }
+            records.len() < most && !is_too_wide
         })?;
-        Ok(records)
+        if is_too_wide { Err(too_wide()) } else { Ok(records) }
     }
 
     /// The separator that a `sep=` line names, or else the one that gives the most regular numbers.
@@ -68,12 +72,17 @@ impl Piece {
     }
 }
 
-pub fn read(source: impl Read + Send, separator: Option<u8>) -> Result<Table> {
+pub fn read(source: impl Read + Send, separator: Option<u8>, skip: u64) -> Result<Table> {
     let mut pieces = Pieces::new(source);
-    let mut first = pieces.next_piece()?.ok_or_else(|| Error::from(msg!("data-empty")))?;
+    let nothing = if skip > 0 { msg!("data-all-skipped", lines = skip) } else { msg!("data-empty") };
+    let mut first = pieces.piece_after(skip)?.ok_or(nothing)?;
     let separator = separator.map_or_else(|| first.separator(), Ok)?;
-    first.separated(separator).refuse_open_quote()?;
-    let layout = Layout::find(&first.records(separator, SAMPLE_RECORDS)?, separator)?;
+    first.separated(separator).refuse_open_quote().map_err(|error| error.hint(msg!("data-skip-hint")))?;
+    let sample = first.records(separator, SAMPLE_RECORDS)?;
+    let could_be_preamble = |error: Error| {
+        if sample.len() == SAMPLE_RECORDS { error.hint(msg!("data-skip-hint")) } else { error }
+    };
+    let layout = Layout::find(&sample, separator).map_err(could_be_preamble)?;
     let (cells, second) = (AtomicU64::new(0), pieces.next_piece()?);
     let mut blocks = match second {
         None => vec![first.block(separator, &layout, &cells)?],
@@ -88,14 +97,14 @@ pub fn read(source: impl Read + Send, separator: Option<u8>) -> Result<Table> {
     };
     blocks.sort_by_key(|block| block.lines.first().copied());
     let Layout { names, index, titles, has_header, .. } = layout;
-    let mut table =
-        Table { names, index, blocks, file: Some(Form { separator, has_header, ignored_lines: titles }) };
+    let form = Form { separator, has_header, ignored_lines: titles, ..Form::default() };
+    let mut table = Table { names, index, blocks, file: Some(form), selections: Default::default() };
     subtotals::remove(&mut table);
     footer::trim(&mut table);
-    table.index =
-        (0..table.names.len()).map(|column| table.index[column] || table.is_aside(column)).collect();
+    table.mark_asides();
     if let Some(line) = table.blocks.iter().find_map(|block| Some(block.lines[*block.misshapen.first()?])) {
-        return Err(msg!("data-misshapen", line = u64::from(line), width = table.names.len()).into());
+        let error = Error::from(msg!("data-misshapen", line = u64::from(line), width = table.names.len()));
+        return Err(if line as usize <= SAMPLE_RECORDS { error.hint(msg!("data-skip-hint")) } else { error });
     }
     match (table.len() * table.names.len()) as u64 {
         0 => Err(msg!("data-no-rows").into()),
@@ -105,8 +114,8 @@ pub fn read(source: impl Read + Send, separator: Option<u8>) -> Result<Table> {
 }
 
 /// The cells of a small text as they were written, each row with its line.
-pub fn records(text: &str) -> Result<Vec<(u32, Vec<String>)>> {
+pub fn records(text: &str, separator: Option<u8>) -> Result<Vec<(u32, Vec<String>)>> {
     let Some(mut piece) = Pieces::new(text.as_bytes()).next_piece()? else { return Ok(Vec::new()) };
-    let separator = piece.separator()?;
+    let separator = separator.map_or_else(|| piece.separator(), Ok)?;
     Ok(piece.records(separator, usize::MAX)?.into_iter().map(|record| (record.line, record.cells)).collect())
 }

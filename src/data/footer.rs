@@ -46,6 +46,9 @@ fn ends_with_footer(table: &Table) -> bool {
     let cells: Vec<Cell> = (0..block.width).map(|column| block.cell(block.len() - 1, column)).collect();
     let Some(first) = cells.iter().position(|cell| cell.kind != Kind::Missing) else { return false };
     let numeric: Vec<usize> = (0..block.width).filter(|column| table.is_numeric(*column)).collect();
+    if is_a_labelled_total(table, &cells, &numeric) {
+        return true;
+    }
     if cells[first].kind != Kind::Text {
         let after_a_gap = matches!(block.lines[..], [.., a, b, c] if b == a + 1 && c > b + 1);
         let sums = || numeric.iter().filter(|column| **column >= first).all(|column| is_sum(table, *column));
@@ -80,11 +83,42 @@ fn ends_with_footer(table: &Table) -> bool {
         || !has_numbers && (prose || alone && (lettered || !words.contains(char::is_numeric)))
 }
 
-/// Whether the last cell of a column is the sum of those above it.
+/// Whatever its label, a row that sums four or more others in two or more columns is no coincidence.
+fn is_a_labelled_total(table: &Table, last: &[Cell], numeric: &[usize]) -> bool {
+    let is_label = |(column, cell): (usize, &Cell)| {
+        let text = cell.text();
+        cell.kind == Kind::Text
+            && table
+                .cells(column)
+                .filter(|other| other.kind == Kind::Text && other.text() == text)
+                .nth(1)
+                .is_none()
+    };
+    let sums = numeric.iter().filter(|column| last[**column].kind.is_number() && is_sum(table, **column));
+    table.len() > 4
+        && last.iter().any(|cell| cell.kind == Kind::Text)
+        && sums.take(2).count() == 2
+        && last.iter().enumerate().any(is_label)
+}
+
+/// Whether the last cell of a column is, to its last digit, the sum of those above it.
 fn is_sum(table: &Table, column: usize) -> bool {
-    let values = || table.cells(column).map(|cell| if cell.kind.is_number() { cell.value } else { 0.0 });
-    let last = values().last().unwrap_or(0.0);
-    last != 0.0 && (values().sum::<f64>() - 2.0 * last).abs() <= 1e-9 * last.abs()
+    // The column's decimal mark is not settled yet, so `1.200` is tried both ways.
+    let is_doubtful = |kind: Kind| matches!(kind, Kind::PointOrThousands | Kind::CommaOrThousands);
+    let mut sums = [0.0; 2];
+    let mut last = None;
+    for cell in table.cells(column) {
+        let values = [cell.value, if is_doubtful(cell.kind) { 1000.0 * cell.value } else { cell.value }];
+        last = cell.kind.is_number().then_some((cell, values));
+        if cell.kind.is_number() {
+            sums = [sums[0] + values[0], sums[1] + values[1]];
+        }
+    }
+    let Some((cell, values)) = last.filter(|(cell, _)| cell.value != 0.0) else { return false };
+    let decimals = cell.text().split_once(['.', ',']).map_or(0, |(_, digits)| digits.len());
+    // A small number would be within its last digit of many a sum.
+    let rounding = (0.5 * 0.1f64.powi(decimals as i32)).min(1e-3 * cell.value.abs());
+    sums.into_iter().zip(values).any(|(sum, last)| (sum - 2.0 * last).abs() <= rounding + 1e-9 * last.abs())
 }
 
 /// Whether the last cell of a column is, to its last digit, the sum, mean or count of the data above it.

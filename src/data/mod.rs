@@ -3,6 +3,7 @@
 
 mod block;
 mod cell;
+mod columns;
 mod dataset;
 mod decimal;
 mod delimited;
@@ -22,40 +23,49 @@ mod workbook;
 use crate::message::{Error, Result};
 use crate::msg;
 pub use cell::read_number;
+pub use columns::{Choice, released_columns};
 pub use dataset::{Dataset, Moments, Rows};
 pub use decimal::Decimal;
 pub use delimited::records;
 pub use generate::{Shape, generate};
 pub use points::{points, split_outside_brackets};
-pub use select::{Choice, select};
+pub use select::select;
 use std::io::Read;
 pub use table::Table;
+pub use workbook::{first_table_as_text, is_workbook};
 
 pub const MOST_BYTES: u64 = 2 << 30;
 pub const MOST_CELLS: u64 = 100_000_000;
+const MAX_COLUMNS: usize = 100_000;
 
-/// Reads delimited text, or the chosen sheet of a workbook.
-pub fn read(mut source: impl Read + Send, sheet: Option<&str>) -> Result<Table> {
-    let mut head = Vec::new();
-    source.by_ref().take(piece::PIECE_BYTES).read_to_end(&mut head).map_err(unreadable)?;
-    if workbook::is_workbook(&head) {
-        source.take(MOST_BYTES).read_to_end(&mut head).map_err(unreadable)?;
-        let text = workbook::sheet_as_text(head, sheet)?;
-        return delimited::read(text.as_slice(), Some(b'\t'));
-    }
-    if sheet.is_some() {
-        return Err(msg!("data-no-sheets").into());
-    }
-    delimited::read(decoded(&head, head.as_slice().chain(source)), None)
+/// The part of a file that holds the table.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Part<'a> {
+    pub sheet: Option<&'a str>,
+    /// The lines, or a sheet's rows, to pass over first.
+    pub skip: u64,
 }
 
-/// `source` as UTF-8, in the encoding that its first bytes suggest.
+/// Reads delimited text, or a sheet of a workbook.
+pub fn read(mut source: impl Read + Send, part: Part) -> Result<Table> {
+    let mut head = Vec::new();
+    source.by_ref().take(piece::PIECE_BYTES).read_to_end(&mut head).map_err(unreadable)?;
+    if is_workbook(&head) {
+        source.take(MOST_BYTES).read_to_end(&mut head).map_err(unreadable)?;
+        return workbook::read(&head, part);
+    }
+    if part.sheet.is_some() {
+        return Err(msg!("data-no-sheets").into());
+    }
+    delimited::read(decoded(&head, head.as_slice().chain(source)), None, part.skip)
+}
+
+/// `source` as UTF-8. It is taken for Windows-1252 unless it has a byte-order mark, or `head` is UTF-8.
 pub fn decoded<R: Read>(head: &[u8], source: R) -> impl Read + use<R> {
-    let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
-    // The detector skips ASCII, but takes a tenth of a second over a mebibyte of anything else.
-    let telling = head.len().min(encoding_rs::Encoding::ascii_valid_up_to(head) + (16 << 10));
-    detector.feed(&head[..telling], telling == head.len() && (telling as u64) < piece::PIECE_BYTES);
-    let encoding = detector.guess(Some(b"es"), chardetng::Utf8Detection::Allow);
+    let is_cut_short = head.len() as u64 >= piece::PIECE_BYTES;
+    let is_utf8 =
+        std::str::from_utf8(head).map_or_else(|error| is_cut_short && error.error_len().is_none(), |_| true);
+    let encoding = if is_utf8 { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
     let mut builder = encoding_rs_io::DecodeReaderBytesBuilder::new();
     builder.encoding(Some(encoding)).bom_override(true).strip_bom(true).build(source)
 }
@@ -66,4 +76,8 @@ pub fn unreadable(error: impl std::fmt::Display) -> Error {
 
 pub fn too_large() -> Error {
     msg!("data-too-large").into()
+}
+
+fn too_wide() -> Error {
+    msg!("data-too-wide", limit = MAX_COLUMNS).into()
 }

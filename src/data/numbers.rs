@@ -1,6 +1,7 @@
 //! A block of floats on huge pages, where the system has them. Shuffled batches read rows at random,
 //! and on ordinary pages most of that time goes to finding the page.
 
+use crate::message::Result;
 use memmap2::MmapMut;
 use std::ops::{Deref, DerefMut};
 
@@ -8,8 +9,8 @@ use std::ops::{Deref, DerefMut};
 pub struct Numbers(MmapMut);
 
 impl Numbers {
-    pub fn zeros(count: usize) -> std::io::Result<Self> {
-        let memory = MmapMut::map_anon(count * size_of::<f64>())?;
+    pub fn zeros(count: usize) -> Result<Self> {
+        let memory = MmapMut::map_anon(count * size_of::<f64>()).map_err(super::unreadable)?;
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
         Ok(Self(memory))

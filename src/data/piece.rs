@@ -1,7 +1,7 @@
 //! Cuts a stream of text into pieces of whole records, and a piece into fields.
 
 use super::cell::STRAY_QUOTE;
-use super::{MOST_BYTES, too_large, unreadable};
+use super::{MOST_BYTES, too_large, too_wide, unreadable};
 use crate::message::Result;
 use crate::msg;
 use memchr::{memchr, memchr_iter, memrchr_iter};
@@ -10,6 +10,8 @@ use std::borrow::Cow;
 use std::io::Read;
 
 pub const PIECE_BYTES: u64 = 1 << 20;
+/// A line of the most columns, each with a long number or name, is well within this.
+const MAX_LINE_BYTES: usize = 8 << 20;
 /// Stands for any run of spaces and tabs.
 pub const SPACES: u8 = b' ';
 
@@ -32,6 +34,21 @@ impl<R: Read> Pieces<R> {
         Self { source, carried: Vec::new(), line: 1, bytes_read: 0 }
     }
 
+    /// The first piece after `count` lines. Whatever they hold, an open quote included, is passed over.
+    pub fn piece_after(&mut self, count: u64) -> Result<Option<Piece>> {
+        while let Some(mut piece) = self.next_piece()? {
+            let Some(left) = count.checked_sub(u64::from(piece.first_line)) else { return Ok(Some(piece)) };
+            let Some(end) = memchr_iter(b'\n', &piece.bytes).nth(left as usize) else { continue };
+            piece.bytes.drain(..=end);
+            piece.first_line += left as u32 + 1;
+            piece.line_count -= left as usize + 1;
+            if !piece.bytes.is_empty() {
+                return Ok(Some(piece));
+            }
+        }
+        Ok(None)
+    }
+
     pub fn next_piece(&mut self) -> Result<Option<Piece>> {
         let mut bytes = std::mem::take(&mut self.carried);
         loop {
@@ -52,6 +69,9 @@ impl<R: Read> Pieces<R> {
             if let Some(end) = last_record_end(&bytes) {
                 self.carried = bytes.split_off(end);
                 break;
+            }
+            if bytes.len() > MAX_LINE_BYTES {
+                return Err(too_wide());
             }
         }
         let (first_line, ends) = (self.line, line_ends(&bytes));

@@ -1,42 +1,68 @@
-//! Chooses the target and the features of a table, and copies them out. Nothing is left out silently.
+//! Copies the chosen columns out of a table. Nothing is left out silently.
 
 use super::block::Block;
 use super::cell::Kind;
+use super::columns::{self, Choice, Columns};
 use super::labels::Label;
 use super::numbers::Numbers;
-use super::{Dataset, Decimal, Table, unreadable};
+use super::{Dataset, Decimal, Table};
 use crate::message::{Error, Message, Result};
 use crate::msg;
+use crate::studies::{hashed, locked};
 use rayon::prelude::*;
+use std::sync::{Arc, Mutex, Weak};
 
-#[derive(Clone, Debug, Default)]
-pub struct Choice<'a> {
-    pub target: Option<&'a str>,
-    pub features: Option<&'a str>,
-    /// The names in a model's formula; those that are columns become the features.
-    pub model_names: Option<&'a [String]>,
-    pub decimal: Option<Decimal>,
-    pub classify: bool,
-    pub positive: Option<&'a str>,
-    pub standardize: bool,
+/// The data sets in use that were copied from one table. All who make the same choice share one.
+#[derive(Debug, Default)]
+pub struct Selections(Mutex<Vec<Selection>>);
+
+#[derive(Debug)]
+struct Selection {
+    /// A hash of all that decides its numbers.
+    recipe: u64,
+    data: Weak<Dataset>,
 }
 
 /// The data, and for a file the notes on what was used.
-pub fn select(table: &Table, choice: &Choice) -> Result<(Dataset, Vec<Message>)> {
-    let named = choice
-        .features
-        .map(|list| named_features(table, list).map_err(|error| error.within("features")))
-        .transpose()?;
-    let target = match choice.target {
-        Some(name) => table.column(name).map_err(|error| error.within("target"))?,
-        None => default_target(table, choice, named.as_deref().unwrap_or_default())?,
+pub fn select(table: &Table, choice: &Choice) -> Result<(Arc<Dataset>, Vec<Message>)> {
+    let mut columns = columns::choose(table, choice)?;
+    let mut constant = Vec::new();
+    if choice.standardize && choice.features.is_none() && choice.model_names.is_none() {
+        let (fixed, varying): (Vec<_>, Vec<_>) =
+            columns.features.iter().partition(|column| table.is_constant(**column));
+        if !varying.is_empty() {
+            constant = fixed;
+            columns.features = varying;
+        }
+    }
+    let data = shared_copy(table, choice, &columns)?;
+    let notes = notes(table, &columns, &constant, &data);
+    Ok((data, notes))
+}
+
+fn shared_copy(table: &Table, choice: &Choice, columns: &Columns) -> Result<Arc<Dataset>> {
+    let Choice { decimal, classify, positive, standardize, .. } = *choice;
+    let recipe = hashed((columns.target, &columns.features, decimal, classify, positive, standardize));
+    // Held while copying, so that a class that asks all at once makes one copy.
+    let mut selections = locked(&table.selections.0);
+    selections.retain(|selection| selection.data.strong_count() > 0);
+    let known = selections.iter().find(|selection| selection.recipe == recipe);
+    if let Some(data) = known.and_then(|selection| selection.data.upgrade()) {
+        return Ok(data);
+    }
+    let data = Arc::new(copy(table, choice, columns)?);
+    selections.push(Selection { recipe, data: Arc::downgrade(&data) });
+    Ok(data)
+}
+
+fn copy(table: &Table, choice: &Choice, columns: &Columns) -> Result<Dataset> {
+    let Columns { target, ref features } = *columns;
+    let thousands = |column: &usize| {
+        numeric(table, *column, target, choice.decimal).map(|mark| (*column, mark.thousands()))
     };
-    let features = features(table, choice, named, target)?;
-    let thousands =
-        |column: &usize| numeric(table, *column, choice.decimal).map(|mark| (*column, mark.thousands()));
     let sources = features.iter().map(thousands).collect::<Result<Vec<_>>>()?;
     if choice.classify && table.is_numeric(target) && table.labels(target, 3).len() > 2 {
-        numeric(table, target, choice.decimal)?;
+        thousands(&target)?;
     }
     let classes = choice.classify.then(|| table.classes(target, choice.positive)).transpose()?;
     let goal = match &classes {
@@ -46,95 +72,41 @@ pub fn select(table: &Table, choice: &Choice) -> Result<(Dataset, Vec<Message>)>
     let (x, y) = copy_out(table, &sources, target, &goal)?;
     let names = features.iter().map(|column| table.names[*column].clone()).collect();
     let mut data = Dataset::new(x, y, names, table.names[target].clone());
-    (data.classes, data.skipped) = (classes.map(|(_, names)| names), table.len() - data.len());
+    data.classes = classes.map(|(_, names)| names);
+    data.skipped = table.len() - data.len();
     if choice.standardize {
         data.standardize()
             .map_err(|name| Error::from(msg!("data-constant", column = name)).within("standardize"))?;
     }
-    let mut notes =
-        Vec::from_iter(note(table, &data, |column| column != target && !features.contains(&column)));
-    notes.extend(table.file.as_ref().filter(|form| !form.has_header).map(|_| msg!("data-no-header")));
-    notes.extend((data.skipped > data.len()).then(|| msg!("data-mostly-skipped")));
-    let doubtful = features.iter().chain([&target]).find_map(|column| table.doubtful(*column));
-    notes.extend(
-        doubtful
-            .filter(|_| choice.decimal.is_none())
-            .map(|cell| msg!("data-read-as-decimal", text = cell.text(), value = cell.value)),
-    );
-    Ok((data, notes))
-}
-
-fn named_features(table: &Table, list: &str) -> Result<Vec<usize>> {
-    let columns = match table.column(list) {
-        Ok(whole) => vec![whole],
-        Err(_) => list.split([',', ';']).map(|name| table.column(name)).collect::<Result<_>>()?,
-    };
-    match columns.iter().enumerate().find(|(at, column)| columns[..*at].contains(column)) {
-        Some((_, twice)) => Err(msg!("data-feature-twice", column = &table.names[*twice]).into()),
-        None => Ok(columns),
-    }
-}
-
-fn in_model(table: &Table, choice: &Choice, column: usize) -> bool {
-    choice.model_names.is_some_and(|names| names.contains(&table.names[column]))
-}
-
-fn default_target(table: &Table, choice: &Choice, features: &[usize]) -> Result<usize> {
-    if table.file.is_none() {
-        return Ok(table.names.len() - 1);
-    }
-    let free = |column: &usize| {
-        !(table.index[*column]
-            || table.is_blank(*column)
-            || features.contains(column)
-            || in_model(table, choice, *column))
-    };
-    let candidates = || (0..table.names.len()).rev().filter(free);
-    let serves = |column: &usize| match choice.positive {
-        _ if !choice.classify => table.is_numeric(*column),
-        Some(label) => table.holds(*column, &Label::typed(label)),
-        None => table.labels(*column, 3).len() == 2,
-    };
-    // A typo makes a third label. Moving on to another column would hide it.
-    let mistyped =
-        |column: &usize| choice.classify && table.is_numeric(*column) && table.count(*column, Kind::Text) > 0;
-    let found =
-        candidates().find(|column| serves(column) || mistyped(column)).or_else(|| candidates().next());
-    found.ok_or_else(|| msg!("data-no-target", columns = Message::list(&table.names)).into())
-}
-
-fn features(table: &Table, choice: &Choice, named: Option<Vec<usize>>, target: usize) -> Result<Vec<usize>> {
-    let usable = |column: &usize| match choice.model_names {
-        Some(_) => in_model(table, choice, *column),
-        None => *column != target && !table.index[*column] && table.is_numeric(*column),
-    };
-    let features = named.unwrap_or_else(|| (0..table.names.len()).filter(usable).collect());
-    let columns = || {
-        Message::list(
-            (0..table.names.len()).filter(|column| *column != target).map(|column| &table.names[column]),
-        )
-    };
-    if features.contains(&target) {
-        Err(msg!("data-target-as-feature", column = &table.names[target]).into())
-    } else if choice.model_names.is_some() && !features.iter().any(|column| in_model(table, choice, *column))
-    {
-        Err(Error::from(msg!("model-no-feature", columns = columns())).within("model"))
-    } else if features.is_empty() {
-        let error = Error::from(msg!(
-            "data-no-features",
-            target = &table.names[target],
-            columns = Message::list(&table.names)
-        ));
-        Err(error.hint(msg!("data-no-features-hint")))
-    } else {
-        Ok(features)
-    }
+    Ok(data)
 }
 
 /// Checks that a column holds only numbers, and finds its decimal mark.
-fn numeric(table: &Table, column: usize, given: Option<Decimal>) -> Result<Decimal> {
-    table.refuse(column, Kind::Text, |_| msg!("data-not-a-number"))?;
+fn numeric(table: &Table, column: usize, target: usize, given: Option<Decimal>) -> Result<Decimal> {
+    let with_a_way_on = |error: Error| {
+        let hint = match table.is_numeric(column) {
+            false if column == target => msg!("data-labels-hint"),
+            _ if table.file.is_none() => return error,
+            _ => msg!(
+                "data-ignore-hint",
+                column = shlex::try_quote(&table.names[column]).unwrap_or_default().as_ref()
+            ),
+        };
+        table.with_preamble_hint(error.hint(hint))
+    };
+    table.refuse(column, Kind::Text, |_| msg!("data-not-a-number")).map_err(with_a_way_on)?;
     table.decimal(column, given)
+}
+
+impl Table {
+    fn is_constant(&self, column: usize) -> bool {
+        let mut values = self
+            .cells(column)
+            .filter(|cell| cell.kind != Kind::Missing)
+            .map(|cell| (cell.kind == Kind::Text, cell.value));
+        let first = values.next();
+        values.all(|value| Some(value) == first)
+    }
 }
 
 enum Goal<'a> {
@@ -162,10 +134,7 @@ fn copy_out(
     if total == 0 {
         return Err(msg!("data-no-complete-rows").into());
     }
-    let (mut x, mut y) = (
-        Numbers::zeros(total * sources.len()).map_err(unreadable)?,
-        Numbers::zeros(total).map_err(unreadable)?,
-    );
+    let (mut x, mut y) = (Numbers::zeros(total * sources.len())?, Numbers::zeros(total)?);
     let (mut x_left, mut y_left) = (&mut *x, &mut *y);
     let mut room = |rows: &Vec<u32>| {
         x_left.split_off_mut(..rows.len() * sources.len()).zip(y_left.split_off_mut(..rows.len()))
@@ -201,19 +170,38 @@ fn copy_out(
     Ok((x, y))
 }
 
-fn note(table: &Table, data: &Dataset, unused: impl Fn(usize) -> bool) -> Option<Message> {
-    let ignored = &table.file.as_ref()?.ignored_lines;
-    let left_out: Vec<_> =
-        (0..table.names.len()).filter(|column| unused(*column)).map(|column| &table.names[column]).collect();
-    Some(msg!(
-        "data-note",
-        rows = data.len(),
-        target = &data.target,
-        features = Message::list(&data.features),
-        unused = left_out.len(),
-        columns = Message::list(left_out),
-        skipped = data.skipped,
-        ignored = ignored.len(),
-        lines = Message::list(ignored.iter().map(|line| u64::from(*line))),
-    ))
+fn notes(table: &Table, columns: &Columns, constant: &[usize], data: &Dataset) -> Vec<Message> {
+    let names = |columns: &[usize]| Message::list(columns.iter().map(|column| &table.names[*column]));
+    let mut notes = Vec::new();
+    if let Some(form) = &table.file {
+        let mut is_used = vec![false; table.names.len()];
+        for column in columns.features.iter().chain([&columns.target]) {
+            is_used[*column] = true;
+        }
+        let left_out: Vec<usize> = (0..table.names.len()).filter(|column| !is_used[*column]).collect();
+        notes.extend(form.sheet.as_ref().map(|sheet| msg!("data-sheet", sheet = sheet)));
+        notes.push(msg!(
+            "data-note",
+            rows = data.len(),
+            target = &data.target,
+            features = Message::list(&data.features),
+            unused = left_out.len(),
+            columns = names(&left_out),
+            skipped = data.skipped,
+            ignored = form.ignored_lines.len(),
+            lines = Message::list(form.ignored_lines.iter().map(|line| u64::from(*line))),
+        ));
+        let identifiers: Vec<usize> = left_out
+            .into_iter()
+            .filter(|column| !table.index[*column] && table.is_identifier(*column))
+            .collect();
+        notes.extend(
+            (!identifiers.is_empty()).then(|| msg!("data-identifiers", columns = names(&identifiers))),
+        );
+        notes.extend((!form.has_header).then(|| msg!("data-no-header")));
+        notes.extend(form.has_durations.then(|| msg!("data-durations")));
+    }
+    notes.extend((!constant.is_empty()).then(|| msg!("data-constants", columns = names(constant))));
+    notes.extend((data.skipped > data.len()).then(|| msg!("data-mostly-skipped")));
+    notes
 }

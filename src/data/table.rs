@@ -2,6 +2,7 @@
 
 use super::block::{Block, Cell};
 use super::cell::Kind;
+use super::select::Selections;
 use crate::message::{Error, Message, Result, text};
 use crate::msg;
 
@@ -13,15 +14,21 @@ pub struct Table {
     pub(super) blocks: Vec<Block>,
     /// None for data that was typed or generated.
     pub(super) file: Option<Form>,
+    pub(super) selections: Selections,
 }
 
 /// How a file was laid out.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Form {
     pub separator: u8,
     pub has_header: bool,
     /// Lines of title and footer that were passed over.
     pub ignored_lines: Vec<u32>,
+    /// For a workbook: the sheet that was read.
+    pub sheet: Option<String>,
+    pub has_durations: bool,
+    /// Columns with a formula that was never computed, each with the first such line.
+    pub uncomputed: Vec<(usize, u32)>,
 }
 
 /// `x, y`, or `x1, x2, …, y`.
@@ -38,6 +45,7 @@ impl Table {
             index: vec![false; block.width],
             blocks: vec![block],
             file: None,
+            selections: Selections::default(),
         }
     }
 
@@ -57,13 +65,23 @@ impl Table {
         self.count(column, Kind::Missing) == self.len()
     }
 
-    /// Whether a column is a remark or a calculation beside the table: nearly empty, or mostly so
-    /// and past a blank one.
-    pub(super) fn is_aside(&self, column: usize) -> bool {
-        let blank = |before: &usize| self.is_blank(*before);
-        let missing = self.count(column, Kind::Missing);
-        10 * missing > 9 * self.len()
-            || 2 * missing > self.len() && (0..column).skip_while(blank).any(|before| blank(&before))
+    /// Sets aside each column that is a remark or a calculation beside the table: nearly empty, or mostly
+    /// so and past a blank one.
+    pub(super) fn mark_asides(&mut self) {
+        let rows = self.len();
+        let mut has_begun = false;
+        let mut is_past_a_gap = false;
+        for column in 0..self.names.len() {
+            let missing = self.count(column, Kind::Missing);
+            self.index[column] |= 10 * missing > 9 * rows || 2 * missing > rows && is_past_a_gap;
+            is_past_a_gap |= has_begun && missing == rows;
+            has_begun |= missing < rows;
+        }
+    }
+
+    /// Whether the reading of the first lines was in any doubt, as it is under a long preamble.
+    pub(super) fn may_have_a_preamble(&self) -> bool {
+        self.file.as_ref().is_some_and(|form| !form.has_header || !form.ignored_lines.is_empty())
     }
 
     /// A few words among numbers are typos, to be reported; they do not make a text column.
@@ -84,6 +102,14 @@ impl Table {
         let place = if self.file.is_some() { msg!("data-place") } else { msg!("points-place") };
         let place = place.with("line", u64::from(cell.line)).with("column", &self.names[column]);
         Err(Error::from(why(&cell).with("text", text::clip(&cell.text(), 60))).within(place))
+    }
+
+    /// The columns in a list such as `a,b`, or the one whose name is the whole of it.
+    pub(super) fn columns(&self, list: &str) -> Result<Vec<usize>> {
+        match self.column(list) {
+            Ok(whole) => Ok(vec![whole]),
+            Err(_) => list.split([',', ';']).map(|name| self.column(name)).collect(),
+        }
     }
 
     /// A column by name, in any letter case, or by position from 1.

@@ -1,7 +1,8 @@
 //! Splits a formula into numbers, names and symbols.
 
-use super::names::{self, GREEK};
+use super::names;
 use super::op::{FUNCTIONS, Op};
+use crate::message::text::GREEK;
 use crate::message::text::{SUBSCRIPTS, SUPERSCRIPTS, folded};
 use crate::message::{Error, Result};
 use crate::msg;

@@ -1,14 +1,6 @@
 //! How names are spelt, compared and ordered.
 
-use crate::message::text::SUBSCRIPTS;
-
-#[rustfmt::skip]
-pub const GREEK: &[(&str, char)] = &[
-    ("alpha", 'α'), ("beta", 'β'), ("gamma", 'γ'), ("delta", 'δ'), ("epsilon", 'ε'), ("zeta", 'ζ'),
-    ("eta", 'η'), ("theta", 'θ'), ("iota", 'ι'), ("kappa", 'κ'), ("lambda", 'λ'), ("mu", 'μ'), ("nu", 'ν'),
-    ("xi", 'ξ'), ("omicron", 'ο'), ("pi", 'π'), ("rho", 'ρ'), ("sigma", 'σ'), ("tau", 'τ'),
-    ("upsilon", 'υ'), ("phi", 'φ'), ("chi", 'χ'), ("psi", 'ψ'), ("omega", 'ω'), ("teta", 'θ'), ("alfa", 'α'),
-];
+use crate::message::text::{GREEK, SUBSCRIPTS};
 
 pub fn greek(spelling: &str) -> Option<char> {
     GREEK.iter().find(|(name, _)| name.eq_ignore_ascii_case(spelling)).map(|(_, letter)| *letter)

@@ -1,4 +1,4 @@
-//! The file system: reading data, setups and lessons, and writing results without ever losing a file.
+//! Reading data, setups and lessons from the file system.
 
 use crate::data::{self, MOST_BYTES};
 use crate::lesson::Lesson;
@@ -7,7 +7,7 @@ use crate::msg;
 use crate::setup::table::DATA;
 use crate::setup::{MOST_FILE_BYTES, Origin, Setup};
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -42,10 +42,10 @@ fn open(path: &str) -> Result<(Source, Option<u64>)> {
 
 /// Reads the data that `setup` names, if it has not been. `watch` may wrap the source to show progress.
 pub fn load_data(setup: &mut Setup, watch: &dyn Fn(Source, Option<u64>) -> Source) -> Result<()> {
-    let Some((path, sheet)) = setup.wanted_file() else { return Ok(()) };
+    let Some((path, part)) = setup.wanted_file() else { return Ok(()) };
     let table = open(path).and_then(|(source, length)| match length {
         Some(length) if length > MOST_BYTES => Err(data::too_large()),
-        _ => data::read(watch(source, length), sheet),
+        _ => data::read(watch(source, length), part),
     });
     setup.table = Some(Arc::new(
         table.map_err(|error| error.within(if path == STANDARD_INPUT { DATA.name } else { path }))?,
@@ -53,20 +53,37 @@ pub fn load_data(setup: &mut Setup, watch: &dyn Fn(Source, Option<u64>) -> Sourc
     Ok(())
 }
 
+fn read_small(path: &str) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    open(path)?.0.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|error| io_error(&error))?;
+    if bytes.len() as u64 > MOST_FILE_BYTES { Err(msg!("file-too-large").into()) } else { Ok(bytes) }
+}
+
+fn text_of(bytes: &[u8]) -> Result<String> {
+    let mut text = String::new();
+    data::decoded(bytes, bytes).read_to_string(&mut text).map_err(|error| io_error(&error))?;
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
 /// A small text file, with whatever encoding and line ends it was saved.
 pub fn read_text(path: &str) -> Result<String> {
-    let read = || {
-        let (mut bytes, mut text) = (Vec::new(), String::new());
-        open(path)?.0.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|error| io_error(&error))?;
-        if bytes.len() as u64 > MOST_FILE_BYTES {
-            return Err(Error::from(msg!("file-too-large")));
+    read_small(path).and_then(|bytes| text_of(&bytes)).map_err(|error| error.within(path))
+}
+
+/// A small table as text, and its separator if that is known, as it is for a workbook.
+pub fn read_table_text(path: &str) -> Result<(String, Option<u8>)> {
+    let read = |bytes: Vec<u8>| {
+        if !data::is_workbook(&bytes) {
+            return Ok((text_of(&bytes)?, None));
         }
-        data::decoded(&bytes, bytes.as_slice())
-            .read_to_string(&mut text)
-            .map_err(|error| io_error(&error))?;
-        Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+        let text = data::first_table_as_text(&bytes)?;
+        if text.len() as u64 >= MOST_FILE_BYTES {
+            Err(msg!("file-too-large").into())
+        } else {
+            Ok((text, Some(b'\t')))
+        }
     };
-    read().map_err(|error| error.within(path))
+    read_small(path).and_then(read).map_err(|error| error.within(path))
 }
 
 pub(super) fn folder_of(path: &str) -> PathBuf {
@@ -84,32 +101,6 @@ pub fn read_lesson(path: &str) -> Result<Lesson> {
         load_data(setup, &|source, _| source)
     })
     .map_err(|error| error.within(path))
-}
-
-/// Writes to a temporary file beside `path` and renames it, so a failure leaves the old file whole.
-pub fn write_atomically(path: &str, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let attempt = || {
-        let target = fs::canonicalize(expanded(path)).unwrap_or_else(|_| expanded(path));
-        let old = fs::metadata(&target).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            // A device or a pipe is written to, not replaced.
-            let mut out = BufWriter::new(File::options().write(true).open(&target)?);
-            return write(&mut out).and_then(|()| out.flush());
-        }
-        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-            return Err(io::ErrorKind::PermissionDenied.into());
-        }
-        let folder =
-            target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let temporary =
-            tempfile::Builder::new().prefix(".gradus").make_in(folder, |name| File::create_new(name))?;
-        old.map_or(Ok(()), |old| temporary.as_file().set_permissions(old.permissions()))?;
-        let mut out = BufWriter::new(temporary.as_file());
-        write(&mut out)?;
-        out.into_inner()?.sync_all()?;
-        temporary.persist(&target).map(drop).map_err(|failure| failure.error)
-    };
-    attempt().map_err(|error| io_error(&error).within(msg!("file-not-written", path = path)))
 }
 
 /// Where gradus keeps what it remembers.

@@ -7,7 +7,7 @@ use crate::msg;
 use crate::report::Column;
 use crate::setting::Scope;
 use crate::setup::table::EXAMPLE;
-use crate::setup::{Entry, Origin, Place, Scene, Setup, line_of, read_toml, translated};
+use crate::setup::{Entry, Origin, Place, Scene, Setup, Version, line_of, read_toml, translated};
 use serde::Deserialize;
 use std::path::Path;
 use std::sync::Arc;
@@ -39,7 +39,7 @@ struct WrittenPage {
 
 pub fn title(source: &str) -> Result<Message> {
     let heading = source.split("[[page]]").next().unwrap_or_default();
-    translated(read_toml::<toml::Table>(heading)?.get("title").ok_or_else(|| msg!("file-prose"))?)
+    translated(read_toml::<toml::Table>(heading)?.0.get("title").ok_or_else(|| msg!("file-prose"))?)
 }
 
 impl Lesson {
@@ -50,12 +50,12 @@ impl Lesson {
         folder: &Path,
         load: &dyn Fn(&mut Setup) -> Result<()>,
     ) -> Result<Self> {
-        let written: Written = read_toml(source)?;
+        let (written, version): (Written, _) = read_toml(source)?;
         let at = |offset: usize| move |error: Error| error.within(line_of(source, offset));
         let mut pages: Vec<Page> = Vec::new();
         for page in written.page {
             let (top, page) = (page.span().start, page.into_inner());
-            let scene = scene(&page, pages.last().map(|last| &*last.scene), folder, load);
+            let scene = scene(&page, pages.last().map(|last| &*last.scene), version, folder, load);
             let scene = scene.map_err(at(page.scene.as_ref().map_or(top, |scene| scene.span().start)))?;
             let task = match (page.predict, page.goal) {
                 (None, None) => Task::Read,
@@ -93,6 +93,7 @@ impl Lesson {
 fn scene(
     page: &WrittenPage,
     before: Option<&Scene>,
+    version: Version,
     folder: &Path,
     load: &dyn Fn(&mut Setup) -> Result<()>,
 ) -> Result<Scene> {
@@ -108,11 +109,13 @@ fn scene(
     let mut setup = match before.filter(|_| !is_new) {
         Some(before) => {
             let mut setup = before.setup.clone();
+            setup.retain(|_, entry| entry.origin != Origin::Upgrade);
             setup.lay_over(entries).map(|()| setup)?
         }
         None => Setup::gather(None, entries)?,
     };
     (setup.about, setup.place) = (None, Place { focus: 0, cursor: page.step, reached: page.step });
+    setup.version = version;
     load(&mut setup)?;
     let scene = Scene::build(setup, before)?;
     scene.refuse_unused(|_, _, entry| own.contains(entry))?;

@@ -14,12 +14,12 @@ pub struct Error(Box<Details>);
 struct Details {
     message: Message,
     place: Option<(String, Range<usize>)>,
-    hint: Option<Message>,
+    hints: Vec<Message>,
 }
 
 impl From<Message> for Error {
     fn from(message: Message) -> Self {
-        Self(Box::new(Details { message, place: None, hint: None }))
+        Self(Box::new(Details { message, place: None, hints: Vec::new() }))
     }
 }
 
@@ -32,7 +32,13 @@ impl Error {
     }
 
     pub fn hint(mut self, hint: Message) -> Self {
-        self.0.hint = Some(hint);
+        self.0.hints = vec![hint];
+        self
+    }
+
+    /// Adds a hint after any that it has.
+    pub fn also(mut self, hint: Message) -> Self {
+        self.0.hints.push(hint);
         self
     }
 
@@ -51,8 +57,8 @@ impl Error {
     }
 
     pub fn sentence(&self, lang: Lang) -> String {
-        let hint = self.0.hint.as_ref().map(|hint| format!(" {}", hint.say(lang)));
-        self.0.message.say(lang) + &hint.unwrap_or_default()
+        let parts = [&self.0.message].into_iter().chain(&self.0.hints);
+        parts.map(|part| part.say(lang)).collect::<Vec<_>>().join(" ")
     }
 
     /// The offending text and a line of carets under the place. `spell` adapts text to the terminal.

@@ -1,6 +1,6 @@
 //! Rewrites text with only the characters that a terminal can show.
 
-use super::text::{SUBSCRIPTS, SUPERSCRIPTS};
+use super::text::{SUBSCRIPTS, SUPERSCRIPTS, greek_name};
 use super::{Error, Lang, Message};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -59,6 +59,7 @@ impl Repertoire {
                         spelt.extend([word, "*"])
                     }
                     (_, Some((_, word))) => spelt += word,
+                    _ if let Some(name) = greek_name(c) => spelt += &name,
                     _ => {
                         spelt += deunicode::deunicode_char(c)
                             .filter(|word| !word.contains(char::is_control))
@@ -97,6 +98,7 @@ mod tests {
     fn mathematics_stays_readable_in_ascii() {
         let spelt = Repertoire::Ascii.spell("θ⁽¹²⁾ = θ₁ − γ·∇L; Σ(θx − y)²; H⁻¹; m̂; preço");
         assert_eq!(spelt, "theta(12) = theta1 - lr*grad L; sum(theta*x - y)^2; H^-1; m_hat; preco");
+        assert_eq!(Repertoire::Ascii.spell("ΔT, ξ"), "DeltaT, xi");
         assert_eq!(Repertoire::Console.spell("γ·x² ⁽²⁾ año"), "lr·x² (2) año");
     }
 }

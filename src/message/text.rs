@@ -6,6 +6,24 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 pub const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 pub const SUBSCRIPTS: [char; 10] = ['₀', '₁', '₂', '₃', '₄', '₅', '₆', '₇', '₈', '₉'];
 
+#[rustfmt::skip]
+pub const GREEK: &[(&str, char)] = &[
+    ("alpha", 'α'), ("beta", 'β'), ("gamma", 'γ'), ("delta", 'δ'), ("epsilon", 'ε'), ("zeta", 'ζ'),
+    ("eta", 'η'), ("theta", 'θ'), ("iota", 'ι'), ("kappa", 'κ'), ("lambda", 'λ'), ("mu", 'μ'), ("nu", 'ν'),
+    ("xi", 'ξ'), ("omicron", 'ο'), ("pi", 'π'), ("rho", 'ρ'), ("sigma", 'σ'), ("tau", 'τ'),
+    ("upsilon", 'υ'), ("phi", 'φ'), ("chi", 'χ'), ("psi", 'ψ'), ("omega", 'ω'), ("teta", 'θ'), ("alfa", 'α'),
+];
+
+/// `delta` for δ, and `Delta` for Δ. None for a letter that looks like a Latin one.
+pub fn greek_name(c: char) -> Option<String> {
+    let (name, small) = GREEK.iter().find(|(_, letter)| c.to_lowercase().eq([*letter]))?;
+    if c == *small {
+        (*name != "omicron").then(|| name.to_string())
+    } else {
+        "ΓΔΘΛΞΠΣΥΦΨΩ".contains(c).then(|| name[..1].to_uppercase() + &name[1..])
+    }
+}
+
 /// Replaces whatever a terminal would obey instead of showing.
 pub fn printable(text: &str) -> String {
     let reorders =

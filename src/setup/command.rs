@@ -25,6 +25,14 @@ impl Scene {
         Ok(())
     }
 
+    /// The first run's length, if that is the user's choice and not an example's or the default.
+    pub fn chosen_length(&self) -> Option<u64> {
+        let is_chosen = |limit: &&Setting| {
+            self.setup.entry(limit, 0, 0).is_some_and(|entry| entry.origin != Origin::Example)
+        };
+        [STEPS, EPOCHS].iter().any(is_chosen).then(|| self.plans[0].length())
+    }
+
     /// The same runs, made to last exactly `steps` steps.
     pub fn lasting(&self, steps: u64) -> Result<Self> {
         let mut setup = self.setup.clone();

@@ -14,6 +14,8 @@ pub enum Origin {
     User,
     /// Chosen by the program, and written down so that the run can be repeated.
     Automatic,
+    /// The default of the release that stored the file.
+    Upgrade,
 }
 
 #[derive(Clone, Debug, PartialEq)]

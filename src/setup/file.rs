@@ -1,7 +1,7 @@
 //! Setup files: the settings as TOML, with a format version.
 
 use super::table::{self, DATA, EXAMPLE, POINTS, SETUP};
-use super::{Entry, Origin, Place, Scene, Setup};
+use super::{Entry, Origin, Place, Scene, Setup, Version};
 use crate::message::{Error, Lang, Message, Result, number, text};
 use crate::msg;
 use crate::setting::{Kind, Scope, Setting};
@@ -10,7 +10,6 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use toml::{Spanned, Value};
 
-const VERSION: i64 = 1;
 pub const MOST_FILE_BYTES: u64 = 1 << 20;
 
 pub fn line_of(source: &str, offset: usize) -> Message {
@@ -26,15 +25,20 @@ pub fn toml_error(source: &str, error: &toml::de::Error) -> Error {
 }
 
 /// Reads a setup or lesson file, unless a later release wrote it.
-pub fn read_toml<T: DeserializeOwned>(source: &str) -> Result<T> {
+pub fn read_toml<T: DeserializeOwned>(source: &str) -> Result<(T, Version)> {
     let outline: toml::Table = toml::from_str(source).map_err(|error| toml_error(source, &error))?;
-    match outline.get("version") {
-        None if outline.is_empty() => Err(msg!("data-empty").into()),
-        Some(other) if as_text(other, &[]) != Some(VERSION.to_string()) => {
-            Err(msg!("file-version", found = other.to_string(), known = VERSION as u64).into())
+    let version = match outline.get("version").map(|version| (version, as_text(version, &[]))) {
+        None if outline.is_empty() => return Err(msg!("data-empty").into()),
+        None => Version::Present,
+        Some((_, Some(text))) if text == "1" => Version::One,
+        Some((_, Some(text))) if text == "2" => Version::Present,
+        Some((other, _)) => {
+            return Err(
+                msg!("file-version", found = other.to_string(), known = Version::Present as u64).into()
+            );
         }
-        _ => toml::from_str(source).map_err(|error| toml_error(source, &error)),
-    }
+    };
+    Ok((toml::from_str(source).map_err(|error| toml_error(source, &error))?, version))
 }
 
 /// Prose: one text, or a table with one for each language. The first stands in for any that is missing.
@@ -90,7 +94,7 @@ impl Entry {
 
 impl Setup {
     pub fn from_toml(source: &str, folder: &Path, origin: Origin) -> Result<Self> {
-        let keys: BTreeMap<Spanned<String>, Value> = read_toml(source)?;
+        let (keys, version): (BTreeMap<Spanned<String>, Value>, _) = read_toml(source)?;
         let (mut entries, mut about, mut place) = (Vec::new(), None, Place::default());
         for (key, value) in &keys {
             let count = || {
@@ -112,7 +116,7 @@ impl Setup {
         let stands_alone = entries.iter().any(|entry| entry.setting.scope == Scope::Source)
             && entries.iter().all(|entry| entry.setting != EXAMPLE);
         let setup = Self::gather(stands_alone.then(Self::default), entries)?;
-        Ok(Self { about: about.or(setup.about.clone()), place, ..setup })
+        Ok(Self { about: about.or(setup.about.clone()), place, version, ..setup })
     }
 }
 
@@ -130,7 +134,7 @@ impl Scene {
     /// The scene as a setup file. `data` is the data file's path as seen from where it will be saved.
     pub fn to_toml(&self, place: Place, data: Option<&str>) -> String {
         let mut table = toml::Table::new();
-        table.insert("version".into(), VERSION.into());
+        table.insert("version".into(), (Version::Present as i64).into());
         for (setting, text) in self.needed().listed() {
             let value = as_value(setting, data.filter(|_| setting == DATA).map_or(text, str::to_owned));
             match (setting.kind, table.entry(setting.name).or_insert(Value::Array(Vec::new()))) {

@@ -1,5 +1,6 @@
 //! Gathers settings, checks them and builds the runs. Files are handed in; no path is opened here.
 
+mod built;
 mod command;
 mod entry;
 pub mod examples;
@@ -13,9 +14,10 @@ mod start;
 pub mod table;
 mod tuning;
 mod unused;
+mod upgrade;
 pub mod words;
 
-use crate::data::Table;
+use crate::data::{Part, Table};
 use crate::message::{Message, Result};
 use crate::msg;
 use crate::setting::{Kind, Scope, Setting};
@@ -27,6 +29,7 @@ pub use scene::Scene;
 pub use script::Script;
 use std::sync::Arc;
 use table::*;
+pub use upgrade::Version;
 
 pub const MOST_RUNS: usize = 16;
 
@@ -41,6 +44,8 @@ pub struct Setup {
     /// What to watch.
     pub about: Option<Message>,
     pub place: Place,
+    /// That of the file that it came from, until a scene is built from it.
+    pub version: Version,
 }
 
 /// Where a saved scene stood.
@@ -96,6 +101,7 @@ impl Setup {
     pub fn drop_problem(&mut self) {
         self.retain(|_, entry| entry.origin != Origin::Example && entry.setting.scope != Scope::Source);
         (self.table, self.about, self.place) = (None, None, Place::default());
+        self.version = Version::Present;
     }
 
     /// Sets `entry` for `run` from step `t`. Only a hyperparameter can begin after step 0.
@@ -113,10 +119,10 @@ impl Setup {
             }
             self.rivals.push(Script::rival(&entry.text, entry.origin)?);
         } else if scope != Scope::Script {
-            if [MODEL, FEATURES].contains(&setting) && entry.origin != Origin::Example {
+            if [MODEL, FEATURES, IGNORE].contains(&setting) && entry.origin != Origin::Example {
                 self.retain(|_, old| !(old.origin == Origin::Example && [START, LR].contains(&old.setting)));
             }
-            if [DATA, SHEET].contains(&setting) {
+            if [DATA, SHEET, SKIP].contains(&setting) {
                 self.table = None;
             }
             if BEAR_ON_RATE.contains(&setting) || matches!(scope, Scope::Source | Scope::Problem) {
@@ -134,7 +140,7 @@ impl Setup {
     pub fn unset(&mut self, setting: &Setting) {
         if setting == VS {
             self.rivals.clear();
-        } else if setting == SHEET {
+        } else if setting == SHEET || setting == SKIP {
             self.table = None;
         }
         self.main.retain(|t, entry| entry.setting != setting && !(setting == AT && t > 0));
@@ -191,9 +197,12 @@ impl Setup {
         self.entry(setting, 0, 0).map(|entry| entry.text.as_str())
     }
 
-    /// The path and the sheet that a host has yet to read into `table`.
-    pub fn wanted_file(&self) -> Option<(&str, Option<&str>)> {
-        self.text(DATA).filter(|_| self.table.is_none()).map(|path| (path, self.text(SHEET)))
+    /// The file that a host has yet to read into `table`, and which part of it.
+    pub fn wanted_file(&self) -> Option<(&str, Part<'_>)> {
+        let skip = self.entry(SKIP, 0, 0).and_then(Entry::count).unwrap_or(0);
+        self.text(DATA)
+            .filter(|_| self.table.is_none())
+            .map(|path| (path, Part { sheet: self.text(SHEET), skip }))
     }
 
     /// Every setting as a name and its text: the form that flags and files share.

@@ -15,12 +15,12 @@ fn about(setting: &'static Setting) -> impl Fn(Error) -> Error {
     move |error| error.within(setting.name)
 }
 
-/// The problem, and what the user should know about how it was read.
-pub fn build(reader: &Reader) -> Result<(Problem, Vec<Message>)> {
+/// The problem, and what the user should know about how it was read. `table` is its data, if it has any.
+pub fn build(reader: &Reader, table: Option<&Table>) -> Result<(Problem, Vec<Message>)> {
     let mut notes = Vec::new();
     let (names, objective) = match reader.text(FUNCTION) {
         Some(text) => function(text, reader)?,
-        None => fit(reader, &mut notes)?,
+        None => fit(reader, table.ok_or_else(|| msg!("setup-no-problem"))?, &mut notes)?,
     };
     let mut constraints = Vec::new();
     let mut boundary = Vec::new();
@@ -87,37 +87,56 @@ fn function(text: &str, reader: &Reader) -> Result<(Vec<String>, Objective)> {
     Ok((names, Objective::Function(Box::new(function))))
 }
 
-fn table(reader: &Reader) -> Result<Arc<Table>> {
+/// The settings that decide the table.
+pub const OF_THE_TABLE: [&Setting; 7] = [POINTS, GENERATE, ROWS, NOISE, DATA, SHEET, SKIP];
+
+/// None for a formula.
+pub fn table(reader: &Reader) -> Result<Option<Arc<Table>>> {
     if let Some(text) = reader.text(POINTS) {
-        return data::points(text).map(Arc::new).map_err(about(POINTS));
+        return data::points(text).map(|table| Some(Arc::new(table))).map_err(about(POINTS));
     }
     if let Some(shape) = reader.text(GENERATE).and_then(Shape::named) {
         // Every run of a race sees the same data, whatever its own seed.
         let seed = Reader { run: 0, ..*reader }.count(SEED).unwrap_or_default();
-        let (rows, noise) = (reader.count(ROWS).unwrap_or_default(), reader.number(NOISE).map(Real::value));
-        return data::generate(shape, rows, noise, seed).map(Arc::new).map_err(about(ROWS));
+        let rows = reader.count(ROWS).unwrap_or_default();
+        let noise = reader.number(NOISE).map(Real::value);
+        return data::generate(shape, rows, noise, seed)
+            .map(|table| Some(Arc::new(table)))
+            .map_err(about(ROWS));
+    }
+    if reader.given(DATA).is_none() {
+        return Ok(None);
     }
     reader.given(SHEET);
-    reader.given(DATA).and(reader.setup.table.clone()).ok_or_else(|| msg!("setup-no-problem").into())
+    reader.given(SKIP);
+    Ok(reader.setup.table.clone())
 }
 
-fn fit(reader: &Reader, notes: &mut Vec<Message>) -> Result<(Vec<String>, Objective)> {
-    let (table, loss) = (table(reader)?, reader.text(LOSS).and_then(Loss::named).unwrap_or(Loss::HalfMse));
-    let formula = reader
-        .text(MODEL)
-        .map(|text| Formula::parse(text, table.names()))
-        .transpose()
-        .map_err(about(MODEL))?;
-    let choice = Choice {
+fn loss(reader: &Reader) -> Loss {
+    reader.text(LOSS).and_then(Loss::named).unwrap_or(Loss::HalfMse)
+}
+
+pub fn model(reader: &Reader, table: &Table) -> Result<Option<Formula>> {
+    reader.text(MODEL).map(|text| Formula::parse(text, table.names())).transpose().map_err(about(MODEL))
+}
+
+pub fn choice<'a>(reader: &Reader<'a>, model: Option<&'a Formula>) -> Choice<'a> {
+    let classify = loss(reader).classifies();
+    Choice {
         target: reader.text(TARGET),
         features: reader.text(FEATURES),
-        model_names: formula.as_ref().map(|formula| formula.names.as_slice()),
+        ignore: reader.text(IGNORE),
+        model_names: model.map(|formula| formula.names.as_slice()),
         decimal: reader.given(DATA).and_then(|_| Decimal::named(reader.text(DECIMAL)?)),
-        classify: loss.classifies(),
-        positive: loss.classifies().then(|| reader.text(POSITIVE)).flatten(),
+        classify,
+        positive: if classify { reader.text(POSITIVE) } else { None },
         standardize: reader.flag(STANDARDIZE),
-    };
-    let (data, note) = data::select(&table, &choice)?;
+    }
+}
+
+fn fit(reader: &Reader, table: &Table, notes: &mut Vec<Message>) -> Result<(Vec<String>, Objective)> {
+    let formula = model(reader, table)?;
+    let (data, note) = data::select(table, &choice(reader, formula.as_ref()))?;
     notes.extend(note);
     notes.extend(
         data.classes
@@ -126,13 +145,13 @@ fn fit(reader: &Reader, notes: &mut Vec<Message>) -> Result<(Vec<String>, Object
             .map(|[low, high]| msg!("note-classes", positive = high, negative = low)),
     );
     let (names, model) = match &formula {
-        Some(formula) => modelled(formula, &table, &data).map_err(about(MODEL))?,
+        Some(formula) => modelled(formula, table, &data).map_err(about(MODEL))?,
         None => linear(data.width(), !reader.flag(NO_INTERCEPT))?,
     };
     if formula.is_some() {
         notes.push(msg!("note-parameters", names = Message::list(&names)));
     }
-    Ok((names, Objective::Fit(Fit::new(Arc::new(data), model, loss))))
+    Ok((names, Objective::Fit(Fit::new(data, model, loss(reader)))))
 }
 
 fn linear(width: usize, intercept: bool) -> Result<(Vec<String>, Model)> {

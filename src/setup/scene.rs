@@ -1,9 +1,9 @@
 //! A checked setup, with a plan for each of its runs.
 
+use super::built::Built;
 use super::reader::{Reader, Used};
 use super::table::*;
-use super::{Entry, Origin, Setup, problem, start, tuning};
-use crate::data::Table;
+use super::{Entry, Origin, Setup, Version, start, tuning, upgrade};
 use crate::descent::optimizer::Optimizer;
 use crate::descent::{Phase, Plan, automatic_rate};
 use crate::message::{Message, Result, number};
@@ -25,16 +25,6 @@ pub struct Scene {
     /// Entries that no run needs: whose, from which step, and of which setting.
     pub(super) unused: Vec<(usize, u64, &'static Setting)>,
     problems: Vec<Arc<Built>>,
-}
-
-/// A problem with what it was built from, so that tuning need not build it again.
-#[derive(Debug)]
-struct Built {
-    from: Vec<String>,
-    table: Option<Arc<Table>>,
-    read: Vec<&'static Setting>,
-    problem: Arc<Problem>,
-    notes: Vec<Message>,
 }
 
 impl Scene {
@@ -70,7 +60,10 @@ impl Scene {
         Ok(scene)
     }
 
-    fn open_after(setup: Setup, previous: Option<&Self>) -> Result<Self> {
+    /// As `open`, reusing what has not changed since `previous`.
+    pub fn open_after(setup: Setup, previous: Option<&Self>) -> Result<Self> {
+        // Release 0.1 could save settings that had gone out of use, and then refused its own files.
+        let is_strict = setup.version == Version::Present;
         let scene = Self::build(setup, previous)?;
         let overridden = scene
             .setup
@@ -78,13 +71,14 @@ impl Scene {
             .entries()
             .any(|(_, entry)| entry.origin == Origin::User && entry.setting.scope != Scope::Presentation);
         scene.refuse_unused(|_, _, entry| {
-            entry.origin == Origin::User || entry.origin == Origin::File && !overridden
+            entry.origin == Origin::User || entry.origin == Origin::File && is_strict && !overridden
         })?;
         Ok(scene)
     }
 
     /// Builds a scene, reusing what has not changed since `previous`.
-    pub fn build(setup: Setup, previous: Option<&Self>) -> Result<Self> {
+    pub fn build(mut setup: Setup, previous: Option<&Self>) -> Result<Self> {
+        let mut pinned = upgrade::pin_defaults(&mut setup)?;
         let mut scene =
             Self { setup, plans: vec![], labels: vec![], notes: vec![], unused: vec![], problems: vec![] };
         let used = Used::default();
@@ -92,22 +86,41 @@ impl Scene {
             let plan = scene.plan(run, &used, previous);
             scene.plans.push(plan.map_err(|error| if run == 0 { error } else { error.within(VS.name) })?);
         }
-        let mut targets = scene.plans.iter().filter_map(|plan| Some(&plan.problem.fit()?.data.target));
+        if std::mem::take(&mut scene.setup.version) == Version::One
+            && upgrade::pin_starts(&mut scene.setup, &scene.plans)?
+        {
+            pinned.push(START.name.into());
+            scene = Self::build(scene.setup.clone(), Some(&scene))?;
+        } else {
+            scene.finish(used)?;
+        }
+        if !pinned.is_empty() {
+            scene.note(msg!("note-upgraded", settings = Message::list(pinned)));
+        }
+        Ok(scene)
+    }
+
+    /// Holds the runs against each other, and finds what none of them needs.
+    fn finish(&mut self, used: Used) -> Result<()> {
+        let mut targets = self.plans.iter().filter_map(|plan| Some(&plan.problem.fit()?.data.target));
         if let Some((first, second)) =
             targets.next().and_then(|first| Some((first, targets.find(|other| *other != first)?)))
         {
             return Err(msg!("setup-two-targets", first = first, second = second).into());
         }
-        let (setup, used) = (&scene.setup, used.into_inner());
+        if self.plans.iter().any(|plan| plan.problem.names != self.problem_of(0).names) {
+            return Err(msg!("setup-two-shapes").into());
+        }
+        let (setup, used) = (&self.setup, used.into_inner());
         let entries = (0..setup.run_count())
             .flat_map(|run| setup.script(run).entries().map(move |(t, entry)| (run, t, entry.setting)));
-        scene.unused = entries
+        self.unused = entries
             .filter(|(run, t, setting)| {
                 setting.scope != Scope::Presentation && !used.contains(&(*run, *t, setting.name))
             })
             .collect();
-        scene.labels = (0..scene.plans.len()).map(|run| scene.label(run)).collect();
-        Ok(scene)
+        self.labels = (0..self.plans.len()).map(|run| self.label(run)).collect();
+        Ok(())
     }
 
     fn plan(&mut self, run: usize, used: &Used, previous: Option<&Self>) -> Result<Arc<Plan>> {
@@ -149,32 +162,9 @@ impl Scene {
 
     fn problem(&mut self, run: usize, used: &Used, previous: Option<&Self>) -> Result<Arc<Problem>> {
         let setup = &self.setup;
-        let shapes_it = |entry: &&Entry| {
-            matches!(entry.setting.scope, Scope::Source | Scope::Problem) && entry.setting != START
-        };
-        let own = [STANDARDIZE, LOSS].into_iter().filter_map(|setting| setup.entry(setting, run, 0));
-        let seed = setup.text(GENERATE).and(setup.entry(SEED, 0, 0));
-        let from: Vec<String> =
-            setup.main.at(0).iter().filter(shapes_it).chain(own).chain(seed).map(Entry::assignment).collect();
-        let same = |built: &&Arc<Built>| {
-            built.from == from
-                && built.table.as_ref().map(Arc::as_ptr) == setup.table.as_ref().map(Arc::as_ptr)
-        };
-        let built = match self
-            .problems
-            .iter()
-            .chain(previous.iter().flat_map(|previous| &previous.problems))
-            .find(same)
-        {
-            Some(built) => built.clone(),
-            None => {
-                let read = Used::default();
-                let (problem, notes) = problem::build(&Reader { setup, run, t: 0, used: &read })?;
-                let read =
-                    read.into_inner().into_iter().filter_map(|(_, _, name)| named(name).ok()).collect();
-                Arc::new(Built { from, table: setup.table.clone(), read, problem: Arc::new(problem), notes })
-            }
-        };
+        let known: Vec<_> =
+            self.problems.iter().chain(previous.iter().flat_map(|previous| &previous.problems)).collect();
+        let built = Built::of(setup, run, &known)?;
         for &setting in &built.read {
             Reader { setup, run: if setting == SEED { 0 } else { run }, t: 0, used }.given(setting);
         }

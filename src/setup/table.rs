@@ -30,8 +30,10 @@ settings! {
     NOISE = Setting::new("noise", Problem, Number(NonNegative));
     DECIMAL = Setting::new("decimal", Problem, Choice(Decimal::names));
     SHEET = Setting::new("sheet", Problem, Text("NAME"));
+    SKIP = Setting::new("skip", Problem, Count { least: 0 });
     TARGET = Setting::new("target", Problem, Text("COLUMN"));
     FEATURES = Setting::new("features", Problem, Text("A,B"));
+    IGNORE = Setting::new("ignore", Problem, Text("A,B"));
     MODEL = Setting::new("model", Problem, Text("FORMULA"));
     NO_INTERCEPT = Setting::new("no-intercept", Problem, Flag);
     STANDARDIZE = Setting::new("standardize", Variant, Flag);

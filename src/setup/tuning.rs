@@ -96,7 +96,7 @@ pub fn standing_rate(reader: &Reader, tuning: &Tuning) -> Option<Traced> {
                 setup.entry(OPTIMIZER, run, t).is_some_and(|entry| entry.origin == Origin::User);
             chosen_by_user && tuning.optimizer.about().scale == Scale::Curvature
         }
-        Origin::Default | Origin::User => false,
+        Origin::Default | Origin::User | Origin::Upgrade => false,
     };
     entry.number().filter(|_| !outdated)
 }

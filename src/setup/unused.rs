@@ -55,7 +55,7 @@ fn needs(setting: &Setting) -> Message {
     let what = match setting.name {
         _ if !takers.is_empty() => format!("optimizer {}", takers.join(" | ")),
         "rows" | "noise" => "generate".into(),
-        "decimal" | "sheet" => "data".into(),
+        "decimal" | "sheet" | "skip" => "data".into(),
         "positive" => "loss logistic | hinge".into(),
         "delta" => "loss huber".into(),
         "order" => "batch".into(),

@@ -1,0 +1,107 @@
+//! One sheet of an Excel or OpenDocument workbook, as tab-separated text for the one reader of tables.
+
+mod excel;
+mod ods;
+mod sheet;
+
+use super::{Part, Table, delimited};
+use crate::message::{Error, Message, Result, text};
+use crate::msg;
+use sheet::Sheet;
+
+/// The default sheet is looked for among so many.
+const MAX_SHEETS_TRIED: usize = 32;
+
+pub fn is_workbook(head: &[u8]) -> bool {
+    head.starts_with(b"PK\x03\x04") || head.starts_with(b"\xd0\xcf\x11\xe0")
+}
+
+trait Workbook {
+    fn tabs(&mut self) -> Result<Vec<Tab>>;
+    fn sheet(&mut self, name: &str) -> Result<Sheet>;
+}
+
+/// A sheet of cells, as opposed to a chart.
+struct Tab {
+    name: String,
+    /// Among all the workbook's sheets, from 1.
+    position: usize,
+    is_visible: bool,
+}
+
+fn open(bytes: &[u8]) -> Result<Box<dyn Workbook + '_>> {
+    match ods::Ods::open(bytes) {
+        Some(workbook) => Ok(Box::new(workbook)),
+        None => Ok(Box::new(excel::Excel::open(bytes)?)),
+    }
+}
+
+pub fn read(bytes: &[u8], part: Part) -> Result<Table> {
+    let mut workbook = open(bytes)?;
+    let tabs = workbook.tabs()?;
+    if let Some(wanted) = part.sheet {
+        let name = named(&tabs, wanted)?;
+        return table_of(&workbook.sheet(name)?, name, part.skip);
+    }
+    let mut first = None;
+    for tab in tabs.iter().filter(|tab| tab.is_visible).take(MAX_SHEETS_TRIED) {
+        let sheet = workbook.sheet(&tab.name).map_err(|error| within_sheet(error, &tab.name))?;
+        let table = table_of(&sheet, &tab.name, part.skip);
+        if sheet.has_a_table() {
+            return table;
+        }
+        first.get_or_insert(table);
+    }
+    first.unwrap_or_else(|| Err(msg!("data-empty").into()))
+}
+
+/// The text of the first visible sheet that has a table, or else of the first visible one.
+pub fn first_table_as_text(bytes: &[u8]) -> Result<String> {
+    let mut workbook = open(bytes)?;
+    let mut chosen = None;
+    for tab in workbook.tabs()?.iter().filter(|tab| tab.is_visible).take(MAX_SHEETS_TRIED) {
+        let sheet = workbook.sheet(&tab.name)?;
+        if sheet.has_a_table() {
+            chosen = Some(sheet);
+            break;
+        }
+        chosen.get_or_insert(sheet);
+    }
+    let sheet = chosen.ok_or_else(|| msg!("data-empty"))?;
+    match sheet.uncomputed().first() {
+        Some((column, line)) => Err(uncomputed(*column, *line)),
+        None => Ok(sheet.text),
+    }
+}
+
+fn table_of(sheet: &Sheet, name: &str, skip: u64) -> Result<Table> {
+    let mut formulas = sheet.uncomputed();
+    formulas.retain(|(_, line)| u64::from(*line) > skip);
+    let likelier_cause = |error| formulas.first().map_or(error, |(column, line)| uncomputed(*column, *line));
+    let read = delimited::read(sheet.text.as_bytes(), Some(b'\t'), skip);
+    let mut table = read.map_err(|error| within_sheet(likelier_cause(error), name))?;
+    if let Some(form) = &mut table.file {
+        form.sheet = Some(name.to_owned());
+        form.has_durations = sheet.has_durations;
+        form.uncomputed = formulas;
+    }
+    Ok(table)
+}
+
+fn within_sheet(error: Error, name: &str) -> Error {
+    error.within(msg!("data-in-sheet", sheet = name))
+}
+
+pub(super) fn uncomputed(column: usize, line: u32) -> Error {
+    msg!("data-uncomputed", line = u64::from(line), column = column + 1).into()
+}
+
+fn named<'a>(tabs: &'a [Tab], wanted: &str) -> Result<&'a str> {
+    let by_name = tabs.iter().find(|tab| text::folded(&tab.name) == text::folded(wanted));
+    let found = by_name.or_else(|| tabs.iter().find(|tab| wanted.parse() == Ok(tab.position)));
+    found.map(|tab| tab.name.as_str()).ok_or_else(|| {
+        let names = || tabs.iter().map(|tab| tab.name.as_str());
+        Error::from(msg!("data-no-sheet", name = wanted, sheets = Message::list(names())))
+            .suggest(wanted, names())
+    })
+}

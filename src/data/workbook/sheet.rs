@@ -1,0 +1,119 @@
+//! A sheet's cells, written out as they arrive, so that a far-flung one cannot ask for a huge grid.
+
+use crate::data::{MOST_BYTES, MOST_CELLS, read_number, too_large};
+use crate::message::Result;
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Empty,
+    Number(f64),
+    /// In days, as spreadsheets count them.
+    Duration(f64),
+    Date(String),
+    Text(String),
+}
+
+#[derive(Default)]
+pub struct Sheet {
+    pub text: String,
+    pub has_durations: bool,
+    /// The cell at which the text ends.
+    row: u32,
+    column: u32,
+    widest: u32,
+    cells_in_row: usize,
+    row_has_a_number: bool,
+    /// Rows with two cells or more, of which one is a number.
+    rows_of_a_table: usize,
+    /// For each column, the first line on which it has a formula without a value, or with a zero.
+    empty_formulas: BTreeMap<usize, u32>,
+    zero_formulas: BTreeMap<usize, u32>,
+    zero_formula_count: usize,
+    has_other_formulas: bool,
+}
+
+impl Sheet {
+    pub fn has_a_table(&self) -> bool {
+        self.rows_of_a_table >= 2
+    }
+
+    /// Columns of formulas that were never computed, each with the first such line. Programs that write
+    /// workbooks leave their values out, or else give every one of them as zero.
+    pub fn uncomputed(&self) -> Vec<(usize, u32)> {
+        let all_zero = self.zero_formula_count > 1 && !self.has_other_formulas;
+        let zeros = self.zero_formulas.iter().take(if all_zero { usize::MAX } else { 0 });
+        self.empty_formulas.iter().chain(zeros).map(|(column, line)| (*column, *line)).collect()
+    }
+
+    /// Refuses a sheet that would reach this far, with so much more text, before any of it is written.
+    pub fn make_room(&self, rows: u64, columns: u64, bytes: u64) -> Result<()> {
+        let cells = rows.saturating_mul(columns.max(u64::from(self.widest) + 1));
+        if cells > MOST_CELLS || bytes.saturating_add(self.text.len() as u64) > MOST_BYTES {
+            Err(too_large())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Cells come row by row, from left to right.
+    pub fn put(&mut self, (row, column): (u32, u32), value: &Value, is_formula: bool) -> Result<()> {
+        if is_formula {
+            self.note_formula(row, column, value);
+        } else if *value == Value::Empty {
+            return Ok(());
+        }
+        self.make_room(u64::from(row) + 1, u64::from(column) + 1, 0)?;
+        self.widest = self.widest.max(column);
+        if row > self.row {
+            self.text.extend(std::iter::repeat_n('\n', (row - self.row) as usize));
+            self.row = row;
+            self.column = 0;
+            self.cells_in_row = 0;
+            self.row_has_a_number = false;
+        }
+        self.text.extend(std::iter::repeat_n('\t', column.saturating_sub(self.column) as usize));
+        self.column = column;
+        self.count(value);
+        let _ = match value {
+            Value::Empty => Ok(()),
+            // With an exponent, 1.125 cannot be taken for thousands.
+            Value::Number(number) | Value::Duration(number) if number.fract() != 0.0 => {
+                write!(self.text, "{number}e0")
+            }
+            Value::Number(number) | Value::Duration(number) => write!(self.text, "{number}"),
+            Value::Date(date) => write!(self.text, "date:{date}"),
+            Value::Text(text) => {
+                write!(self.text, "\"{}\"", text.replace('"', "\"\"").replace(['\n', '\r', '\0'], " "))
+            }
+        };
+        Ok(())
+    }
+
+    fn note_formula(&mut self, row: u32, column: u32, value: &Value) {
+        let line = row.saturating_add(1);
+        if *value == Value::Empty {
+            self.empty_formulas.entry(column as usize).or_insert(line);
+        } else if *value == Value::Number(0.0) {
+            self.zero_formulas.entry(column as usize).or_insert(line);
+            self.zero_formula_count += 1;
+        } else {
+            self.has_other_formulas = true;
+        }
+    }
+
+    fn count(&mut self, value: &Value) {
+        self.has_durations |= matches!(value, Value::Duration(_));
+        if self.has_a_table() || self.cells_in_row >= 2 && self.row_has_a_number {
+            return;
+        }
+        self.cells_in_row += 1;
+        self.row_has_a_number |= match value {
+            Value::Text(text) => read_number(text).is_some(),
+            Value::Date(_) => false,
+            Value::Empty | Value::Number(_) | Value::Duration(_) => true,
+        };
+        self.rows_of_a_table += usize::from(self.cells_in_row >= 2 && self.row_has_a_number);
+    }
+}
