@@ -1,6 +1,6 @@
 //! A run so far as a file: its rows, or a picture, as the file's extension says.
 
-use super::files::write_atomically;
+use super::output::write_atomically;
 use crate::app::App;
 use crate::message::{Error, Message, Result, Voice, number};
 use crate::msg;

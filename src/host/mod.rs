@@ -6,6 +6,7 @@ mod change;
 mod event;
 pub mod export;
 pub mod files;
+pub mod output;
 pub mod progress;
 pub mod requests;
 mod screen;

@@ -1,6 +1,7 @@
 //! Remembers the page that each lesson has come to.
 
-use super::files::{data_folder, read_lesson, read_text, write_atomically};
+use super::files::{data_folder, read_lesson, read_text};
+use super::output::write_atomically;
 use crate::lesson::{self, Lesson};
 use crate::message::Result;
 use std::fs;
@@ -11,13 +12,15 @@ fn progress_file() -> Option<String> {
     data_folder().map(|folder| folder.join("progress.toml").to_string_lossy().into_owned())
 }
 
-fn read_progress() -> toml::Table {
-    progress_file().and_then(|path| read_text(&path).ok()?.parse().ok()).unwrap_or_default()
+/// None if there is a file that cannot be understood.
+fn read_progress() -> Option<toml::Table> {
+    let path = progress_file().filter(|path| Path::new(path).exists());
+    path.map_or(Some(toml::Table::new()), |path| read_text(&path).ok()?.parse().ok())
 }
 
 /// The lesson `wanted`, or else the latest one, with the page that it was left at.
 pub fn resume_lesson(wanted: Option<&str>) -> Result<(Arc<Lesson>, usize)> {
-    let (progress, course) = (read_progress(), lesson::names());
+    let (progress, course) = (read_progress().unwrap_or_default(), lesson::names());
     let find = |name: &str| match lesson::named(name) {
         Err(_) if name.contains(['.', '/', '\\']) || Path::new(name).exists() => read_lesson(name),
         bundled => bundled,
@@ -36,9 +39,19 @@ pub fn resume_lesson(wanted: Option<&str>) -> Result<(Arc<Lesson>, usize)> {
 }
 
 pub(super) fn remember(lesson: String, page: usize) -> Option<()> {
-    let mut progress = read_progress();
+    let folder = data_folder()?;
+    fs::create_dir_all(&folder).ok()?;
+    // Held until the new file is in place, so that another instance cannot write over this lesson's page.
+    let lock = fs::File::create(folder.join("progress.lock")).ok()?;
+    let _ = lock.lock();
+    let path = progress_file()?;
+    let mut progress = match read_progress() {
+        Some(progress) => progress,
+        None => {
+            fs::rename(&path, folder.join("progress.unreadable.toml")).ok().map(|()| toml::Table::new())?
+        }
+    };
     progress.retain(|name, _| name != lesson);
     progress.insert(lesson, (page as i64).into());
-    fs::create_dir_all(data_folder()?).ok()?;
-    write_atomically(&progress_file()?, |out| out.write_all(progress.to_string().as_bytes())).ok()
+    write_atomically(&path, |out| out.write_all(progress.to_string().as_bytes())).ok()
 }

@@ -1,7 +1,7 @@
 //! Keeps text as text in each format.
 
 use super::Format;
-use crate::message::text::{SUBSCRIPTS, SUPERSCRIPTS, printable};
+use crate::message::text::{SUBSCRIPTS, SUPERSCRIPTS, greek_name, printable};
 use crate::message::{Repertoire, Voice};
 
 /// `text` as it must be written in `format` to stay text.
@@ -18,7 +18,6 @@ pub fn escaped(format: Format, voice: Voice, text: &str) -> String {
 
 fn latex(c: char) -> String {
     let digit = |digits: [char; 10]| digits.iter().position(|digit| *digit == c);
-    let greek = crate::formula::names::GREEK.iter().find(|(name, letter)| *letter == c && *name != "omicron");
     let symbol = match c {
         '#' | '%' | '&' | '_' | '{' | '}' => return format!("\\{c}"),
         '$' => return "\\textdollar{}".into(),
@@ -28,7 +27,6 @@ fn latex(c: char) -> String {
         '<' | '>' | '|' => return format!("${c}$"),
         '∇' => "\\nabla ",
         '∂' => "\\partial ",
-        'Σ' => "\\Sigma ",
         '−' => "-",
         '·' => "\\cdot ",
         '≤' => "\\le ",
@@ -36,8 +34,8 @@ fn latex(c: char) -> String {
         '‖' => "\\Vert ",
         _ if c.is_ascii() || c.is_alphabetic() && ('À'..='ÿ').contains(&c) => return c.into(),
         _ => {
-            return match (greek, digit(SUPERSCRIPTS), digit(SUBSCRIPTS)) {
-                (Some((name, _)), ..) => format!("$\\{name} $"),
+            return match (greek_name(c), digit(SUPERSCRIPTS), digit(SUBSCRIPTS)) {
+                (Some(name), ..) => format!("$\\{name} $"),
                 (_, Some(digit), _) => format!("\\textsuperscript{{{digit}}}"),
                 (.., Some(digit)) => format!("\\textsubscript{{{digit}}}"),
                 _ => Repertoire::Ascii.spell(&c.to_string()).chars().map(latex).collect(),

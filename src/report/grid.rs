@@ -2,6 +2,7 @@
 
 use super::Format;
 use super::escape::{escaped, spreadsheet_field};
+use super::latex::{Cell, Tabulars};
 use crate::message::Voice;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
@@ -11,6 +12,8 @@ pub struct Grid {
     format: Format,
     widths: Vec<usize>,
     line: Vec<u8>,
+    /// LaTeX is written a page's worth at a time.
+    tabulars: Option<Tabulars>,
 }
 
 impl Grid {
@@ -26,6 +29,7 @@ impl Grid {
         let mut grid = Self {
             format,
             line: Vec::new(),
+            tabulars: None,
             widths: headings
                 .iter()
                 .zip(columns)
@@ -33,22 +37,27 @@ impl Grid {
                 .collect(),
         };
         if format == Format::Latex {
-            writeln!(out, "\\begin{{tabular}}{{{}}}\n\\hline", "r".repeat(columns.len()))?;
+            // Letters are wider than digits.
+            let cell = |(source, (heading, _)): (String, &(String, usize))| Cell {
+                source,
+                width: heading.width() * 5 / 4,
+            };
+            grid.tabulars = Some(Tabulars::new(headings.into_iter().zip(columns).map(cell).collect()));
+            return Ok(grid);
         }
         grid.row(&headings, out)?;
-        match format {
-            Format::Latex => writeln!(out, "\\hline")?,
-            Format::Markdown => grid
-                .row(&grid.widths.iter().map(|width| "-".repeat(width - 1) + ":").collect::<Vec<_>>(), out)?,
-            _ => {}
+        if format == Format::Markdown {
+            grid.row(&grid.widths.iter().map(|width| "-".repeat(width - 1) + ":").collect::<Vec<_>>(), out)?;
         }
         Ok(grid)
     }
 
     pub fn row(&mut self, cells: &[String], out: &mut dyn Write) -> io::Result<()> {
+        if let Some(tabulars) = &mut self.tabulars {
+            return tabulars.row(cells.iter().map(|cell| Cell::of(cell)).collect(), out);
+        }
         let [opening, between, closing] = match self.format {
             Format::Markdown => ["| ", " | ", " |"],
-            Format::Latex => ["", " & ", " \\\\"],
             Format::Csv => return writeln!(out, "{}", cells.join(",")),
             _ => ["", "  ", ""],
         };
@@ -67,7 +76,7 @@ impl Grid {
     }
 
     pub fn close(self, out: &mut dyn Write) -> io::Result<()> {
-        if self.format == Format::Latex { writeln!(out, "\\hline\n\\end{{tabular}}") } else { Ok(()) }
+        self.tabulars.map_or(Ok(()), |mut tabulars| tabulars.flush(out))
     }
 
     /// Writes a paragraph of text outside the table.

@@ -7,6 +7,7 @@ mod escape;
 pub mod explain;
 mod grid;
 mod json;
+mod latex;
 mod summary;
 pub mod sweep;
 mod typeset;

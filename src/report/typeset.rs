@@ -1,7 +1,6 @@
 //! A run for people to read: plain text, Markdown and LaTeX.
 
-use super::escape::latex_number;
-use super::{Column, Columns, Format, Grid, Options, Sink, Summary, describe, explain};
+use super::{Column, Columns, Format, Grid, Options, Sink, Summary, describe, explain, latex};
 use crate::descent::worked::Worked;
 use crate::descent::{Row, Stop};
 use crate::message::{Repertoire, Voice, number};
@@ -49,15 +48,14 @@ impl<'a> Typeset<'a> {
             repertoire: if format == Format::Latex { Repertoire::Ascii } else { voice.repertoire },
             ..voice
         };
-        let [opening, closing] =
-            if format == Format::Latex { ["\\begin{verbatim}\n", "\\end{verbatim}\n"] } else { ["", ""] };
-        // Indented, it is also a Markdown code block; without backslashes, nothing in it ends LaTeX's.
         let lines = explain::lines(plan, &Worked::new(plan, row, fractions), self.options.detail(), voice);
-        let indented: String = lines
-            .iter()
-            .map(|line| format!("    {}", line.replace('\\', "/")).trim_end().to_owned() + "\n")
-            .collect();
-        writeln!(self.out, "\n{opening}{indented}{closing}")
+        if format == Format::Latex {
+            return writeln!(self.out, "\n{}", latex::verbatim(&lines));
+        }
+        // Indented, it is also a Markdown code block.
+        let indented: String =
+            lines.iter().map(|line| format!("    {line}").trim_end().to_owned() + "\n").collect();
+        writeln!(self.out, "\n{indented}")
     }
 }
 
@@ -90,9 +88,6 @@ impl Sink for Typeset<'_> {
             match exact.and_then(|exact| column.number(exact)?.short_fraction()) {
                 Some(fraction) => *text += &fraction,
                 None => number::write_cell(value, options.digits, text),
-            }
-            if options.format == Format::Latex {
-                latex_number(text);
             }
         }
         grid.row(&self.cells, self.out)?;

@@ -1,14 +1,17 @@
 //! The local terminal as a host of the app.
 
+mod filer;
 mod guard;
 mod input;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "elsewhere.rs")]
 mod system;
 
-use crate::app::{App, Effect, FileEffect, Notice};
-use crate::host::{self, Audience, Event, FRAME_INTERVAL, Host, Post, Screen, Share, requests};
+use crate::app::{Action, App, Effect, FileEffect, Notice};
+use crate::host::{self, Audience, Event, FRAME_INTERVAL, Host, Post, Screen, Share, output::not_written};
+use crate::message::Error;
 use crate::msg;
+use filer::Filer;
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -36,28 +39,55 @@ struct Terminal<'a> {
     /// gets fewer frames, and keys never wait for it.
     output: Sender<String>,
     unflushed: usize,
-    files: Sender<FileEffect>,
+    files: Filer,
     audience: &'a mut dyn Audience,
     quitting: bool,
+    /// Files that exist, about which the viewer had no time to be asked.
+    unasked: Vec<Error>,
 }
 
-/// Runs the visualizer until it is quit, and returns the app as it was left.
-pub fn run(app: App, Mailbox { post, events }: Mailbox, audience: &mut dyn Audience) -> io::Result<App> {
+/// How the visualizer was left.
+pub struct Ending {
+    pub app: App,
+    /// The saves and exports that did not happen.
+    pub unwritten: Vec<Error>,
+}
+
+/// Runs the visualizer until it is quit.
+pub fn run(app: App, Mailbox { post, events }: Mailbox, audience: &mut dyn Audience) -> io::Result<Ending> {
     system::watch(post.clone())?;
     let guard = guard::Guard::enter()?;
     input::listen(post.clone());
-    let ((output, writer), (files, filer)) = (spawn_writer(post.clone()), spawn_filer(post.clone()));
+    let (output, writer) = spawn_writer(post.clone());
+    let files = Filer::new(post.clone());
     let host = Host::new(app, crossterm::terminal::size()?.into(), Share::Whole, post);
-    let mut terminal =
-        Terminal { host, screen: Screen::default(), output, unflushed: 0, files, audience, quitting: false };
+    let mut terminal = Terminal {
+        host,
+        screen: Screen::default(),
+        output,
+        unflushed: 0,
+        files,
+        audience,
+        quitting: false,
+        unasked: Vec::new(),
+    };
     terminal.serve(&events);
-    let Terminal { mut host, output, files, .. } = terminal;
-    drop((output, files));
+    let Terminal { mut host, output, files, mut unasked, .. } = terminal;
+    drop(output);
     // A file being written is finished, and no frame may land after the screen is restored.
-    let _ = (filer.join(), writer.join());
+    let mut unwritten = files.finish();
+    let _ = writer.join();
     drop(guard);
+    unasked.extend(events.try_iter().filter_map(|event| unasked_about(&event)));
+    unwritten.append(&mut unasked);
     host.app.session.playing = false;
-    Ok(host.app)
+    Ok(Ending { app: host.app, unwritten })
+}
+
+fn unasked_about(event: &Event) -> Option<Error> {
+    let Event::Action(Action::Exists(effect)) = event else { return None };
+    let FileEffect::Write { path, .. } = &**effect else { return None };
+    Some(not_written(msg!("file-exists").into(), path))
 }
 
 fn spawn_writer(post: Post) -> (Sender<String>, JoinHandle<()>) {
@@ -65,19 +95,6 @@ fn spawn_writer(post: Post) -> (Sender<String>, JoinHandle<()>) {
     let write =
         move |bytes: String| post(if guard::write(&bytes).is_ok() { Event::Flushed } else { Event::Closed });
     (sender, std::thread::spawn(move || frames.into_iter().for_each(write)))
-}
-
-/// Writes happen in order on one thread. A read may never end, so each has its own, which nobody waits for.
-fn spawn_filer(post: Post) -> (Sender<FileEffect>, JoinHandle<()>) {
-    let (sender, effects) = mpsc::channel::<FileEffect>();
-    let perform = move |effect: FileEffect| {
-        let (writes, post) =
-            (matches!(effect, FileEffect::Write { .. } | FileEffect::Remember { .. }), post.clone());
-        let work =
-            move || requests::perform(effect).into_iter().for_each(|action| post(Event::Action(action)));
-        if writes { work() } else { drop(std::thread::spawn(work)) }
-    };
-    (sender, std::thread::spawn(move || effects.into_iter().for_each(perform)))
 }
 
 impl Terminal<'_> {
@@ -111,7 +128,7 @@ impl Terminal<'_> {
 
     fn handle(&mut self, event: Event) {
         match event {
-            _ if self.quitting => return,
+            _ if self.quitting => return self.unasked.extend(unasked_about(&event)),
             Event::Several(events) => return events.into_iter().for_each(|event| self.handle(event)),
             Event::Flushed => self.unflushed -= 1,
             // A terminal may crop or reflow what it shows, even if it ends at the same size.
@@ -135,7 +152,7 @@ impl Terminal<'_> {
                     ) {
                         self.host.app.notice = Some(Notice::Remark(vec![msg!("file-working")]));
                     }
-                    let _ = self.files.send(effect);
+                    self.files.send(effect);
                 }
                 Effect::Class(effect) => self.audience.perform(effect),
             }
