@@ -2,6 +2,7 @@
 
 pub mod advice;
 pub mod app;
+pub mod cancel;
 pub mod check;
 pub mod classroom;
 pub mod cli;
@@ -10,6 +11,7 @@ pub mod descent;
 pub mod formula;
 pub mod host;
 pub mod lesson;
+pub mod memory;
 pub mod message;
 pub mod objective;
 pub mod plot;

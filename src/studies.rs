@@ -3,27 +3,12 @@
 
 use std::any::Any;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// Costs are rough nanoseconds. Up to this, a study is done on the spot.
 const ON_THE_SPOT: f64 = 1.5e6;
 const KEPT_OF_A_KIND: usize = 4;
 const KEPT: usize = 48;
-
-/// Raised when nobody wants a result any more.
-#[derive(Clone, Debug, Default)]
-pub struct Abandon(Arc<AtomicBool>);
-
-impl Abandon {
-    pub fn raise(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-
-    pub fn raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
-}
 
 /// What a study is about. Two with the same `kind` can stand in for each other for a moment.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
@@ -52,7 +37,7 @@ pub fn bits(values: &[f64]) -> Vec<u64> {
 pub struct Job {
     pub key: Key,
     pub cost: f64,
-    pub run: Box<dyn FnOnce(&Abandon) + Send>,
+    pub run: Box<dyn FnOnce() + Send>,
 }
 
 /// Most recently used last.
@@ -91,22 +76,24 @@ impl Studies {
         results.last()?.1.clone().downcast().ok()
     }
 
-    /// The result of `work`, which returns None only if it was abandoned.
+    /// The result of `work`, unless that is still to be done or gives none.
     pub fn get<T, W>(&self, key: Key, cost: f64, work: W) -> Option<Arc<T>>
     where
         T: Send + Sync + 'static,
-        W: FnOnce(&Abandon) -> Option<T> + Send + 'static,
+        W: FnOnce() -> Option<T> + Send + 'static,
     {
         if let Some(known) = self.known(key) {
             return Some(known);
         }
         let results = self.results.clone();
-        let run = move |abandon: &Abandon| {
-            work(abandon).into_iter().for_each(|value| keep(&results, key, Arc::new(value)))
+        let run = move || {
+            if let Some(value) = work() {
+                keep(&results, key, Arc::new(value));
+            }
         };
         match &self.wanted {
             Some(wanted) if cost > ON_THE_SPOT => locked(wanted).push(Job { key, cost, run: Box::new(run) }),
-            _ => run(&Abandon::default()),
+            _ => run(),
         }
         self.known(key)
     }

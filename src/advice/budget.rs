@@ -29,6 +29,7 @@ impl Budget {
 
     /// Spends `cost`, if there is that much left.
     pub fn spend(&mut self, cost: f64) -> bool {
+        crate::cancel::checkpoint();
         let affordable = cost <= self.0;
         if affordable {
             self.0 -= cost;

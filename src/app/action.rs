@@ -41,6 +41,11 @@ pub enum Action {
     },
     /// For the teacher: a student's name and run.
     Show(String, Box<Session>),
+    /// For the teacher: who was removed, and the passcode from now on.
+    Removed {
+        name: String,
+        passcode: String,
+    },
 }
 
 impl Action {

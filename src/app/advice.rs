@@ -59,7 +59,7 @@ impl App {
         let key = Key::new("counsel", (&scene.plans, run, (!is_under_way).then_some(row.t)));
         let row = SavedRow::from(&row);
         let cost = Budget::for_the_screen(self.session.plan()).left().max(LEAST_COST);
-        studies.get(key, cost, move |_| Some(Counsel::new(&scene, run, &row)))
+        studies.get(key, cost, move || Some(Counsel::new(&scene, run, &row)))
     }
 
     /// Adds the remedy as one more run, and plays the race from its start.

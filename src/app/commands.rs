@@ -1,7 +1,7 @@
 //! What each key's command does.
 
 use super::keymap::Command;
-use super::{App, Choice, Effect, Mode, Notice, Question, panel};
+use super::{App, Choice, Effect, Mode, Notice, Question, Role, panel};
 use crate::message::{Message, Result, number};
 use crate::msg;
 use crate::plot;
@@ -64,7 +64,8 @@ impl App {
             Close => self.mode = Mode::Normal,
             Mouse | Glyphs | Language => self.change_look(command),
             Quit if self.class.is_some() => self.mode = Mode::Confirm(Question::Leave),
-            Quit | Interrupt => self.effects.push(Effect::Quit),
+            Quit | Interrupt => self.quit(),
+            Suspend if self.role() == Some(Role::Teacher) => self.remark(msg!("class-no-suspend")),
             Suspend => self.effects.push(Effect::Suspend),
             Redraw => self.effects.push(Effect::Redraw),
             Nudge => self.nudge(way.map(f64::from), studies)?,
@@ -78,6 +79,15 @@ impl App {
             Show | Remove => self.act_on_seat(command == Show),
         }
         Ok(())
+    }
+
+    /// Quits at once, unless that would end a class.
+    pub(super) fn quit(&mut self) {
+        if self.role() == Some(Role::Teacher) {
+            self.mode = Mode::Confirm(Question::Leave);
+        } else {
+            self.effects.push(Effect::Quit);
+        }
     }
 
     fn toggle(&mut self, mode: Mode) {

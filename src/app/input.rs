@@ -42,11 +42,11 @@ impl App {
     }
 
     /// What is shown while a host makes such a change to a copy.
-    pub fn say_working(&mut self, can_give_up: bool) {
+    pub fn say_working(&mut self) {
         if matches!(self.mode, Mode::Prompt(_) | Mode::Field(_)) {
             self.mode = Mode::Normal;
         }
-        self.remark(if can_give_up { msg!("notice-working") } else { msg!("file-working") });
+        self.remark(msg!("notice-working"));
     }
 
     pub(super) fn press(&mut self, key: Key, studies: &Studies) -> Result<()> {

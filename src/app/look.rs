@@ -36,7 +36,8 @@ impl Default for Look {
 
 impl Look {
     /// Reads TERM, the locale and the colour variables, from this process or from an SSH client.
-    pub fn from_environment(variable: impl Fn(&str) -> Option<String>) -> Self {
+    /// `otherwise` is the language for a locale that we do not have.
+    pub fn from_environment(variable: impl Fn(&str) -> Option<String>, otherwise: Lang) -> Self {
         let get = |name: &str| variable(name).filter(|value| !value.is_empty());
         let first = |names: [&str; 3]| names.into_iter().find_map(get).unwrap_or_default();
         let (term, charset) =
@@ -64,7 +65,7 @@ impl Look {
             _ if term.contains("256") => Depth::Indexed,
             _ => Depth::Sixteen,
         };
-        let lang = Lang::from_locale(&first(["LC_ALL", "LC_MESSAGES", "LANG"])).unwrap_or_default();
+        let lang = Lang::from_locale(&first(["LC_ALL", "LC_MESSAGES", "LANG"])).unwrap_or(otherwise);
         Self {
             lang,
             glyphs,
@@ -105,9 +106,10 @@ mod tests {
     use super::*;
 
     fn look(variables: &[(&str, &str)]) -> (Lang, Glyphs, Depth) {
-        let look = Look::from_environment(|name| {
+        let variable = |name: &str| {
             variables.iter().find(|(known, _)| *known == name).map(|(_, value)| value.to_string())
-        });
+        };
+        let look = Look::from_environment(variable, Lang::En);
         (look.lang, look.glyphs, look.depth)
     }
 

@@ -25,7 +25,7 @@ use crate::setup::table::{LR, VIEW};
 use crate::setup::{Scene, View};
 use crate::studies::Studies;
 pub use action::{Action, Effect, FileEffect, Key, Opened, Output};
-pub use class::{Broadcast, Class, ClassEffect, Poll, Role, Seat, Standing};
+pub use class::{Broadcast, Class, ClassEffect, Invitation, Poll, Role, Seat, Standing};
 pub use course::Course;
 pub use look::{Depth, Look};
 pub use mode::{Choice, Mode, Question};
@@ -111,6 +111,7 @@ impl App {
             Action::Notice(notice) => self.notice = Some(notice),
             Action::Teacher(broadcast) => self.hear_teacher(broadcast),
             Action::Room { seats, poll } => self.see_room(seats, poll),
+            Action::Removed { name, passcode } => self.note_removal(&name, &passcode),
             Action::Show(name, session) => return self.put_on_show(&name, *session),
         }
         Ok(())

@@ -69,7 +69,7 @@ impl App {
             "check" => self.mode = Mode::Worksheet(Box::new(Worksheet::new(&self.session)?)),
             "earlier" => self.return_to_earlier_copy()?,
             "drop" => self.drop_run()?,
-            "q" | "quit" => self.effects.push(Effect::Quit),
+            "q" | "quit" => self.quit(),
             "assign" if teaching => self.assign(),
             "recall" if teaching => self.recall(),
             "poll" if teaching => self.toggle_poll(argument)?,

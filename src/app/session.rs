@@ -18,18 +18,21 @@ const MOST_GHOSTS: usize = 3;
 #[derive(Clone, Copy, Debug)]
 pub struct Allowance {
     pub steps: u64,
+    /// For the runs and their ghosts together.
     pub bytes: u64,
+    /// Whether it also draws on a class's budget.
+    pub is_shared: bool,
 }
 
 impl Allowance {
-    pub const LOCAL: Self = Self { steps: 10_000_000, bytes: 1 << 30 };
-    pub const STUDENT: Self = Self { steps: 100_000, bytes: 8 << 20 };
+    pub const LOCAL: Self = Self { steps: 10_000_000, bytes: 1 << 30, is_shared: false };
+    pub const STUDENT: Self = Self { steps: 100_000, bytes: 8 << 20, is_shared: true };
 
     /// This much on top of what `session` already holds, which a copy shares with its original.
     pub fn beyond(self, session: &Session) -> Self {
         let bytes = session.tracks.iter().map(|track| track.history.bytes()).max().unwrap_or(0)
             * session.tracks.len() as u64;
-        Self { steps: self.steps + session.history().len(), bytes: self.bytes + bytes }
+        Self { steps: self.steps + session.history().len(), bytes: self.bytes + bytes, ..self }
     }
 }
 
@@ -96,6 +99,11 @@ impl Session {
 
     pub fn cursor(&self) -> u64 {
         self.cursor
+    }
+
+    /// Changes whenever rows are discarded.
+    pub fn generation(&self) -> u64 {
+        self.generation
     }
 
     pub fn reached(&self) -> u64 {
@@ -206,6 +214,7 @@ impl Session {
         }
         (self.scene, self.tracks, self.focus, self.generation) =
             (Arc::new(scene), tracks, focus, new_generation());
+        self.fit_ghosts_in();
         self.cursor = self.cursor.min(self.history().len() - 1);
         self.advance_cursor();
         Ok(())
@@ -233,9 +242,14 @@ impl Session {
         history.truncate(self.reached() + 1);
         self.ghosts.push((self.plan().clone(), history));
         self.ghosts.drain(..self.ghosts.len().saturating_sub(MOST_GHOSTS));
-        while self.ghosts.iter().map(|(_, history)| history.bytes()).sum::<u64>() > self.allowance.bytes
-            && self.ghosts.len() > 1
-        {
+    }
+
+    /// Ghosts give way, oldest first, to the rows of the runs themselves.
+    pub(super) fn fit_ghosts_in(&mut self) {
+        let live: u64 = self.tracks.iter().map(|track| track.history.bytes()).sum();
+        let of_ghosts =
+            |ghosts: &[(Arc<Plan>, History)]| ghosts.iter().map(|(_, history)| history.bytes()).sum::<u64>();
+        while !self.ghosts.is_empty() && live + of_ghosts(&self.ghosts) > self.allowance.bytes {
             self.ghosts.remove(0);
         }
     }
@@ -249,6 +263,10 @@ impl Session {
     }
 
     pub(super) fn say_full(&mut self) {
+        if self.allowance.is_shared && crate::memory::is_class_full() {
+            self.remark = Some(msg!("class-memory-full"));
+            return;
+        }
         self.remark = Some(msg!(
             "notice-history-full",
             steps = self.allowance.steps,

@@ -79,12 +79,14 @@ pub struct StepJob {
 
 #[derive(Debug)]
 pub struct Stepped {
-    generation: u64,
+    pub generation: u64,
     tracks: Vec<Track>,
 }
 
 fn is_full(allowance: Allowance, runs: usize, history: &History) -> bool {
-    history.len() > allowance.steps || history.bytes() * runs as u64 >= allowance.bytes
+    // A short run is never refused for what others hold.
+    let is_class_full = allowance.is_shared && history.bytes() > 64 << 10 && crate::memory::is_class_full();
+    history.len() > allowance.steps || history.bytes() * runs as u64 >= allowance.bytes || is_class_full
 }
 
 impl StepJob {
@@ -119,6 +121,7 @@ impl StepJob {
                 .map(|row| Stepper::<f64>::resume(&plan, &row));
             let Some(mut stepper) = resumed else { return track };
             for _ in 0..steps {
+                crate::cancel::checkpoint();
                 if is_full(self.allowance, count, &track.history) {
                     break;
                 }
@@ -176,6 +179,7 @@ impl Session {
                 .zip(stepped.tracks)
                 .filter(|(old, new)| new.history.len() >= old.history.len());
             grown.for_each(|(old, new)| *old = new);
+            self.fit_ghosts_in();
             self.advance_cursor();
         }
     }

@@ -2,7 +2,7 @@
 //! handled here, forwarding included.
 
 use super::desk::Desk;
-use super::door::Door;
+use super::door::{Credential, Door};
 use super::keys::Keyboard;
 use super::room::{Room, Ticket};
 use crate::app::Look;
@@ -10,7 +10,7 @@ use crate::host::{Event, Post};
 use crate::message::Message;
 use crate::msg;
 use russh::server::{
-    Auth, ChannelOpenHandle, Config, Handler, Msg, PublicKeyOffer, Session, VerifiedPublicKey,
+    Auth, ChannelOpenHandle, Config, Handle, Handler, Msg, PublicKeyOffer, Session, VerifiedPublicKey,
 };
 use russh::{Channel, ChannelId, ChannelWriteHalf, MethodKind, MethodSet, Pty};
 use std::collections::HashMap;
@@ -24,6 +24,9 @@ use tokio::sync::{OwnedSemaphorePermit, mpsc, oneshot};
 const TIME_TO_LOG_IN: Duration = Duration::from_secs(120);
 /// After a goodbye, a client that has not hung up by then is cut off.
 const TIME_TO_LEAVE: Duration = Duration::from_secs(2);
+/// Silence is no reason to drop a student. Failing to answer a probe in time is.
+const PROBE_INTERVAL: Duration = Duration::from_secs(15);
+const TIME_TO_ANSWER: Duration = Duration::from_secs(40);
 const LARGEST_WINDOW: [u32; 2] = [250, 80];
 const VARIABLES: [&str; 6] = ["LANG", "LC_ALL", "LC_CTYPE", "LC_MESSAGES", "COLORTERM", "NO_COLOR"];
 
@@ -36,6 +39,7 @@ struct Connection {
     door: Arc<Door>,
     room: Arc<Room>,
     name: String,
+    credential: Option<Credential>,
     variables: HashMap<String, String>,
     size: Option<[u16; 2]>,
     keyboard: Keyboard,
@@ -81,6 +85,7 @@ pub async fn serve(
         door,
         room,
         name: String::new(),
+        credential: None,
         variables: HashMap::new(),
         size: None,
         keyboard: Keyboard::default(),
@@ -101,6 +106,18 @@ pub async fn serve(
     let _ = socket.shutdown(std::net::Shutdown::Both);
 }
 
+/// Ends once the client has failed to answer. The probe is a request that every client refuses, since
+/// russh offers no way to send a keep-alive from outside; a refusal is answer enough.
+async fn until_silent(client: Handle) {
+    loop {
+        tokio::time::sleep(PROBE_INTERVAL).await;
+        if tokio::time::timeout(TIME_TO_ANSWER, client.cancel_forward_tcpip(String::new(), 0)).await.is_err()
+        {
+            return;
+        }
+    }
+}
+
 fn window(columns: u32, rows: u32) -> [u16; 2] {
     // A client with no terminal of its own reports a size of zero.
     if columns == 0 || rows == 0 {
@@ -111,20 +128,23 @@ fn window(columns: u32, rows: u32) -> [u16; 2] {
 }
 
 impl Connection {
-    /// Many clients send no locale; those get UTF-8 and the teacher's language.
+    /// Many clients send no locale; those get UTF-8. Any without a language of ours gets the class's.
     fn look(&self) -> Look {
-        let usual = |name: &str| (name == "LANG").then(|| format!("{}.UTF-8", self.room.lang().code()));
-        Look::from_environment(|name| self.variables.get(name).cloned().or_else(|| usual(name)))
+        let variable = |name: &str| {
+            self.variables.get(name).cloned().or_else(|| (name == "LANG").then(|| "C.UTF-8".into()))
+        };
+        Look::from_environment(variable, self.room.lang())
     }
 
-    fn verdict(&mut self, user: &str, admitted: bool) -> Outcome<Auth> {
+    fn verdict(&mut self, user: &str, credential: Option<Credential>) -> Outcome<Auth> {
+        self.credential = credential;
         self.name =
             user.chars().filter(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.')).take(16).collect();
         let again = Auth::Reject {
             proceed_with_methods: Some(MethodSet::from(&[MethodKind::Password][..])),
             partial_success: false,
         };
-        Ok(if admitted { Auth::Accept } else { again })
+        Ok(if self.credential.is_some() { Auth::Accept } else { again })
     }
 
     /// Says why, and closes the channel.
@@ -153,6 +173,7 @@ async fn relay(
     channel: ChannelWriteHalf<Msg>,
     (mut frames, goodbye): Outputs,
     post: Post,
+    client: Handle,
     _presence: Arc<()>,
 ) {
     let sending = async {
@@ -169,6 +190,7 @@ async fn relay(
     };
     tokio::select! {
         () = sending => {}
+        () = until_silent(client) => post(Event::Closed),
         () = overdue => {}
     }
 }
@@ -177,13 +199,13 @@ impl Handler for Connection {
     type Error = russh::Error;
 
     async fn auth_password(&mut self, user: &str, password: &str) -> Outcome<Auth> {
-        let admitted = self.door.admits(self.peer, password).await;
-        self.verdict(user, admitted)
+        let credential = self.door.admits(self.peer, password).await;
+        self.verdict(user, credential)
     }
 
     async fn auth_publickey_offered(&mut self, _: &str, offer: PublicKeyOffer<'_>) -> Outcome<Auth> {
         let methods = Some(MethodSet::from(&[MethodKind::PublicKey, MethodKind::Password][..]));
-        Ok(if self.door.knows(offer.public_key) {
+        Ok(if self.door.accepts(&Credential::Key(offer.public_key.clone().into())) {
             Auth::Accept
         } else {
             Auth::Reject { proceed_with_methods: methods, partial_success: false }
@@ -191,7 +213,8 @@ impl Handler for Connection {
     }
 
     async fn auth_publickey(&mut self, user: &str, key: VerifiedPublicKey<'_>) -> Outcome<Auth> {
-        self.verdict(user, self.door.knows(key.public_key))
+        let credential = Credential::Key(key.public_key.clone().into());
+        self.verdict(user, self.door.accepts(&credential).then_some(credential))
     }
 
     async fn channel_open_session(
@@ -245,16 +268,22 @@ impl Handler for Connection {
             return session.channel_failure(id);
         }
         let ((frames, written), (open, closed)) = (mpsc::unbounded_channel(), oneshot::channel());
-        let seated = self
-            .size
-            .ok_or_else(|| msg!("class-only-the-app"))
-            .and_then(|size| Desk::open(&self.room, &self.name, self.look(), size, (frames, open)));
+        // The passcode may have changed since the login.
+        let credential = self.credential.clone().filter(|credential| self.door.accepts(credential));
+        let seated = match (self.size, credential) {
+            (Some(size), Some(credential)) => {
+                Desk::open(&self.room, &self.name, credential, self.look(), size, (frames, open))
+            }
+            (None, _) => Err(msg!("class-only-the-app")),
+            (_, None) => Err(msg!("class-passcode-changed")),
+        };
         match (seated, std::mem::replace(&mut self.stage, Stage::Refused)) {
             (Ok(ticket), Stage::Opened(lobby, channel)) => {
                 let _ = lobby.entered.send(tokio::spawn(relay(
                     channel,
                     (written, closed),
                     ticket.post.clone(),
+                    session.handle(),
                     self.room.presence(),
                 )));
                 self.stage = Stage::Seated(ticket);

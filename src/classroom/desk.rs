@@ -1,5 +1,6 @@
 //! One student's app, on a thread of its own, so that nothing it does can hold up another.
 
+use super::door::Credential;
 use super::mirror::Mirror;
 use super::room::{Room, Ticket};
 use crate::app::{Action, App, Broadcast, ClassEffect, Effect, Look, Notice, Role};
@@ -34,13 +35,14 @@ impl Desk {
     pub fn open(
         room: &Arc<Room>,
         name: &str,
+        credential: Credential,
         look: Look,
         size: [u16; 2],
         (frames, open): (UnboundedSender<String>, oneshot::Sender<()>),
     ) -> Result<Ticket, Message> {
         let (sender, events) = mpsc::channel();
         let post: Post = Arc::new(move |event| _ = sender.send(event));
-        let (ticket, mut app) = room.enter(name, post.clone())?;
+        let (ticket, mut app) = room.enter(name, credential, post.clone())?;
         let (room, seat, renamed) = (room.clone(), ticket.name.clone(), ticket.name != name);
         (app.look, app.mouse) = (look, false);
         app.notice = renamed.then(|| Notice::Remark(vec![msg!("class-named", name = &seat)]));

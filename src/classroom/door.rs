@@ -1,11 +1,12 @@
 //! Who may come in, and the host's own key.
 
+use super::authorized_keys::{AuthorizedKeys, is_usable, kind_of};
 use crate::host::files::{io_error, read_text};
 use crate::message::{Error, Result};
 use crate::msg;
 use crate::studies::locked;
 use rand::seq::IndexedRandom;
-use russh::keys::ssh_key::{AuthorizedKeys, LineEnding, sha2::Digest, sha2::Sha256};
+use russh::keys::ssh_key::{LineEnding, sha2::Digest, sha2::Sha256};
 use russh::keys::{Algorithm, PrivateKey, PublicKey};
 use std::collections::HashMap;
 use std::io::Write;
@@ -24,9 +25,19 @@ const REMEMBERED: Duration = Duration::from_secs(60);
 
 pub struct Door {
     /// Hashed, so that comparing takes the same time whatever the lengths.
-    passcode: Vec<u8>,
-    keys: Vec<PublicKey>,
+    passcode: Mutex<Vec<u8>>,
+    keys: Mutex<Vec<PublicKey>>,
+    /// Why some lines of the keys' file let nobody in.
+    pub complaints: Vec<Error>,
     guesses: Mutex<HashMap<IpAddr, (u32, Instant)>>,
+}
+
+/// What a student was let in with.
+#[derive(Clone, Debug)]
+pub enum Credential {
+    /// Its hash.
+    Passcode(Vec<u8>),
+    Key(Box<PublicKey>),
 }
 
 fn bad_key(path: &str) -> impl Fn(russh::keys::ssh_key::Error) -> Error {
@@ -42,26 +53,47 @@ pub fn random_passcode() -> String {
 
 impl Door {
     pub fn new(passcode: &str, authorized_keys: Option<&str>) -> Result<Self> {
-        let read = |path: &str| {
-            let text = read_text(path)?;
-            AuthorizedKeys::new(&text)
-                .map(|entry| entry.map(|entry| entry.public_key().clone()).map_err(bad_key(path)))
-                .collect::<Result<Vec<_>>>()
-        };
-        let keys = authorized_keys.map(read).transpose()?.unwrap_or_default();
-        Ok(Self { passcode: Sha256::digest(passcode).to_vec(), keys, guesses: Mutex::default() })
+        let mut read = AuthorizedKeys::default();
+        if let Some(path) = authorized_keys {
+            read = AuthorizedKeys::read(&read_text(path)?);
+            read.complaints = read.complaints.into_iter().map(|complaint| complaint.within(path)).collect();
+        }
+        // With not one key in it, it is most likely the wrong file.
+        if read.has_malformed_lines && read.keys.is_empty() {
+            return Err(read.complaints.swap_remove(0));
+        }
+        Ok(Self {
+            passcode: Mutex::new(Sha256::digest(passcode).to_vec()),
+            keys: Mutex::new(read.keys),
+            complaints: read.complaints,
+            guesses: Mutex::default(),
+        })
     }
 
     pub fn takes_keys(&self) -> bool {
-        !self.keys.is_empty()
+        !locked(&self.keys).is_empty()
     }
 
-    pub fn knows(&self, key: &PublicKey) -> bool {
-        self.keys.iter().any(|known| known.key_data() == key.key_data())
+    pub fn accepts(&self, credential: &Credential) -> bool {
+        match credential {
+            Credential::Passcode(hash) => hash.ct_eq(&locked(&self.passcode)).into(),
+            Credential::Key(key) => locked(&self.keys).iter().any(|known| known.key_data() == key.key_data()),
+        }
     }
 
-    pub async fn admits(&self, from: IpAddr, passcode: &str) -> bool {
-        let right: bool = Sha256::digest(passcode).as_slice().ct_eq(&self.passcode).into();
+    /// Shuts out a removed student, who knows the passcode and may have a key. Returns the new passcode.
+    pub fn shut_out(&self, credential: &Credential) -> String {
+        if let Credential::Key(key) = credential {
+            locked(&self.keys).retain(|known| known.key_data() != key.key_data());
+        }
+        let passcode = random_passcode();
+        *locked(&self.passcode) = Sha256::digest(&passcode).to_vec();
+        passcode
+    }
+
+    pub async fn admits(&self, from: IpAddr, passcode: &str) -> Option<Credential> {
+        let credential = Credential::Passcode(Sha256::digest(passcode).to_vec());
+        let right = self.accepts(&credential);
         let earlier = {
             let mut guesses = locked(&self.guesses);
             guesses.retain(|_, (_, last)| last.elapsed() < REMEMBERED);
@@ -76,7 +108,7 @@ impl Door {
                 + if right { Duration::ZERO } else { WRONG_GUESS },
         )
         .await;
-        right
+        right.then_some(credential)
     }
 }
 
@@ -84,7 +116,15 @@ impl Door {
 pub fn host_key(path: &Path) -> Result<PrivateKey> {
     let name = path.to_string_lossy();
     if path.exists() {
-        return PrivateKey::from_openssh(read_text(&name)?).map_err(bad_key(&name));
+        let key = PrivateKey::from_openssh(read_text(&name)?).map_err(bad_key(&name))?;
+        let fault = if key.is_encrypted() {
+            msg!("class-key-encrypted")
+        } else if !is_usable(&key.algorithm()) {
+            msg!("class-key-kind", kind = kind_of(&key.algorithm()))
+        } else {
+            return Ok(key);
+        };
+        return Err(Error::from(fault).within(&*name));
     }
     let key = PrivateKey::random(&mut rand::rng(), Algorithm::Ed25519).map_err(bad_key(&name))?;
     let text = key.to_openssh(LineEnding::LF).map_err(bad_key(&name))?;

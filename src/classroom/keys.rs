@@ -2,12 +2,16 @@
 
 use crate::app::Action;
 use crate::host::{Event, Gesture};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use termina::event::{KeyCode, KeyEventKind, Modifiers, MouseButton, MouseEventKind};
 
 /// Bytes: room for a long pasted line, and far more each second than any typist needs.
 const BURST: f64 = 16_384.0;
 const EACH_SECOND: f64 = 1_024.0;
+
+/// How long the rest of a key's sequence or of a paste may take to arrive.
+const SEQUENCE_PATIENCE: Duration = Duration::from_secs(1);
+const ESC: u8 = 0x1b;
 
 pub struct Keyboard {
     parser: termina::Parser,
@@ -33,11 +37,20 @@ impl Keyboard {
 
     /// None if the student sends too much.
     pub fn read(&mut self, bytes: &[u8]) -> Option<Vec<Event>> {
+        // The start of a sequence whose end never came must not swallow the keys after it.
+        if self.unparsed > 0 && self.since.elapsed() > SEQUENCE_PATIENCE {
+            self.parser = termina::Parser::default();
+            self.unparsed = 0;
+        }
         self.unparsed += bytes.len();
         if !self.allows(bytes.len()) || self.unparsed as f64 > BURST {
             return None;
         }
-        self.parser.parse(bytes, false);
+        // Alt with ] or P looks like the start of a terminal's reply, and the parser would wait for its end.
+        // No reply is ever asked for, so they are handed over as Esc and a key.
+        for part in bytes.chunk_by(|first, second| !(*first == ESC && b"]PX^_".contains(second))) {
+            self.parser.parse(part, false);
+        }
         let parsed: Vec<termina::Event> = std::iter::from_fn(|| self.parser.pop()).collect();
         if !parsed.is_empty() {
             self.unparsed = 0;
@@ -59,5 +72,29 @@ fn translated(event: termina::Event) -> Vec<Event> {
         termina::Event::Paste(text) => vec![Event::Action(Action::Paste(text))],
         termina::Event::Mouse(mouse) => crate::gesture_of!(mouse),
         _ => Vec::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::Key;
+
+    fn keys(keyboard: &mut Keyboard, bytes: &[u8]) -> Vec<Key> {
+        let key = |event| if let Event::Action(Action::Key(key)) = event { Some(key) } else { None };
+        keyboard.read(bytes).unwrap().into_iter().filter_map(key).collect()
+    }
+
+    #[test]
+    fn no_key_with_alt_swallows_the_keys_that_follow() {
+        for byte in b' '..=b'~' {
+            let mut keyboard = Keyboard::default();
+            keys(&mut keyboard, &[ESC, byte]);
+            // These two also begin the arrow keys, so only time can tell.
+            if b"[O".contains(&byte) {
+                keyboard.since -= 2 * SEQUENCE_PATIENCE;
+            }
+            assert_eq!(keys(&mut keyboard, b" p"), [Key::Char(' '), Key::Char('p')], "{}", char::from(byte));
+        }
     }
 }

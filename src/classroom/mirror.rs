@@ -39,7 +39,7 @@ impl Mirror {
             return cells.clone();
         }
         let cells = Arc::new(view::draw(app, self.scholar.studies(), self.size).cells);
-        self.scholar.pursue();
+        self.scholar.pursue(app.session.plan().problem.scratch_bytes());
         drawn.insert((news.clone(), cells)).1.clone()
     }
 }

@@ -1,6 +1,8 @@
 //! The SSH host: a second host of the same app. It has no code that runs a program or touches a
 //! file for a student, so no request can reach either.
 
+mod address;
+mod authorized_keys;
 mod connection;
 mod desk;
 mod door;
@@ -13,6 +15,7 @@ use crate::host::files::io_error;
 use crate::host::{Audience, Event, Post};
 use crate::message::{Error, Message, Result};
 use crate::msg;
+pub use address::reachable;
 pub use door::{Door, host_key, random_passcode};
 use room::Room;
 use russh::keys::{HashAlg, PrivateKey};
@@ -31,7 +34,7 @@ const ROSTER_INTERVAL: Duration = Duration::from_millis(200);
 pub struct Options {
     pub address: String,
     pub host_key: PrivateKey,
-    pub door: Door,
+    pub door: Arc<Door>,
     pub most_students: usize,
 }
 
@@ -39,6 +42,7 @@ pub struct Classroom {
     pub address: SocketAddr,
     pub fingerprint: String,
     room: Arc<Room>,
+    door: Arc<Door>,
     teacher: Option<Post>,
 }
 
@@ -74,12 +78,19 @@ impl Classroom {
             options.host_key.fingerprint(HashAlg::Sha256).to_string(),
         );
         let room = Arc::new(Room::new(app.clone(), teacher.is_some(), options.most_students));
+        let door = options.door.clone();
+        crate::memory::open_class();
         let (served, reported) = (room.clone(), teacher.clone());
         std::thread::spawn(move || {
             reported.into_iter().for_each(|teacher| drop(runtime.spawn(report(served.clone(), teacher))));
             runtime.block_on(accept(listener, options, served));
         });
-        Ok(Self { address, fingerprint, room, teacher })
+        Ok(Self { address, fingerprint, room, door, teacher })
+    }
+
+    /// Why some of the authorized keys let nobody in.
+    pub fn complaints(&self) -> &[Error] {
+        &self.door.complaints
     }
 
     /// Sends everyone away with their terminal restored.
@@ -104,11 +115,12 @@ async fn accept(listener: TcpListener, options: Options, room: Arc<Room>) {
     config.auth_rejection_time = Duration::ZERO;
     (config.window_size, config.channel_buffer_size, config.event_buffer_size, config.max_channels) =
         (64 << 10, 16, 4, 2);
-    // Silence is no reason to drop a student; failing to answer is.
-    (config.inactivity_timeout, config.keepalive_interval) = (None, Some(Duration::from_secs(15)));
+    // russh's own keep-alive begins before the login, where clients hang up on it. Each connection has ours.
+    config.inactivity_timeout = None;
+    config.keepalive_interval = None;
     let config = Arc::new(config);
     // A whole class may be typing its passcode at once.
-    let (door, logins) = (Arc::new(options.door), Arc::new(Semaphore::new(options.most_students + 32)));
+    let (door, logins) = (options.door, Arc::new(Semaphore::new(options.most_students + 32)));
     loop {
         match listener.accept().await {
             Ok((stream, peer)) => {
@@ -147,7 +159,9 @@ impl Audience for Classroom {
             ClassEffect::Show(name) => {
                 self.room.run_of(&name).map(|(name, session)| Some(Action::Show(name, Box::new(session))))
             }
-            ClassEffect::Remove(name) => self.room.remove(&name).map(|()| None),
+            ClassEffect::Remove(name) => {
+                self.room.remove(&name, &self.door).map(|passcode| Some(Action::Removed { name, passcode }))
+            }
             ClassEffect::Vote(..) => Ok(None),
         };
         let reply =

@@ -1,5 +1,6 @@
 //! What the teacher and the desks share: the seats, the teacher's latest, and the votes.
 
+use super::door::{Credential, Door};
 use super::mirror::Mirror;
 use crate::app::{Action, App, Broadcast, Look, Role, Seat, Session, Standing};
 use crate::host::{Event, Post};
@@ -25,6 +26,7 @@ pub struct Room {
 
 struct Place {
     occupant: Occupant,
+    credential: Credential,
     following: bool,
     /// The student's own run, if they have one.
     run: Option<Session>,
@@ -105,7 +107,12 @@ impl Room {
     }
 
     /// Gives back the copy that was left under this name; a name that is in use gets a number.
-    pub fn enter(self: &Arc<Self>, wanted: &str, post: Post) -> Result<(Ticket, App), Message> {
+    pub fn enter(
+        self: &Arc<Self>,
+        wanted: &str,
+        credential: Credential,
+        post: Post,
+    ) -> Result<(Ticket, App), Message> {
         let (mut places, wanted) =
             (locked(&self.places), if wanted.is_empty() { "student".to_owned() } else { folded(wanted) });
         if places.values().filter(|place| place.is_present()).count() >= self.most_students {
@@ -120,7 +127,13 @@ impl Room {
         };
         places.insert(
             name.clone(),
-            Place { occupant: Occupant::Present(post.clone(), None), following: true, run: None, vote },
+            Place {
+                occupant: Occupant::Present(post.clone(), None),
+                credential,
+                following: true,
+                run: None,
+                vote,
+            },
         );
         self.changed.notify_one();
         Ok((Ticket { name, post, room: self.clone() }, app))
@@ -226,14 +239,20 @@ impl Room {
         place.run.clone().map(|run| (name.clone(), run)).ok_or_else(|| msg!("class-no-copy", name = &name))
     }
 
-    pub fn remove(&self, name: &str) -> Result<(), Message> {
-        let (mut places, name) = (locked(&self.places), folded(name));
-        match places.get_mut(&name).ok_or_else(|| msg!("class-no-student", name = &name))? {
-            place if place.is_present() => place.dismiss(msg!("class-removed")),
-            _ => drop(places.remove(&name)),
+    /// Returns the passcode from now on.
+    pub fn remove(&self, name: &str, door: &Door) -> Result<String, Message> {
+        let mut places = locked(&self.places);
+        let name = folded(name);
+        let place = places.get_mut(&name).ok_or_else(|| msg!("class-no-student", name = &name))?;
+        // The door is shut first, or a quick client could be back in before it was.
+        let passcode = door.shut_out(&place.credential);
+        if place.is_present() {
+            place.dismiss(msg!("class-removed"));
+        } else {
+            places.remove(&name);
         }
         self.changed.notify_one();
-        Ok(())
+        Ok(passcode)
     }
 
     pub fn dismiss_all(&self) {

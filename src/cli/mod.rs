@@ -32,7 +32,7 @@ struct Call<'a> {
 
 pub fn main() -> ExitCode {
     let words = arguments::joined(std::env::args_os().map(|word| word.to_string_lossy().into_owned()));
-    let mut look = Look::from_environment(variable);
+    let mut look = Look::from_environment(variable, Lang::default());
     // The language is needed before the arguments are parsed, for the help and for what is wrong with them.
     let asked = words
         .iter()

@@ -2,10 +2,10 @@
 
 use super::arguments::{AUTHORIZED_KEYS, HEADLESS, HOST_KEY, LISTEN, MAX_STUDENTS};
 use super::{Call, visualize};
-use crate::app::{Class, Role};
+use crate::app::{Class, Invitation, Role};
 use crate::classroom::{self, Classroom, Door, Options};
 use crate::host::files;
-use crate::message::{Message, Result};
+use crate::message::{Lang, Message, Result};
 use crate::msg;
 use crate::setup::Entry;
 use crate::terminal::{self, Mailbox};
@@ -28,25 +28,28 @@ fn options(call: &Call, passcode: &str) -> Result<Options> {
         .unwrap_or_default();
     Ok(Options {
         address: call.text(LISTEN.name).or(LISTEN.default).unwrap_or_default().to_owned(),
-        door: Door::new(passcode, call.text(AUTHORIZED_KEYS.name))?,
+        door: Door::new(passcode, call.text(AUTHORIZED_KEYS.name))?.into(),
         host_key: classroom::host_key(&key)?,
         most_students: most.min(100_000) as usize,
     })
 }
 
-/// How to join, the passcode, and then what is only shown with the roster.
-fn invitation(class: &Classroom, passcode: Message) -> Vec<Message> {
-    let (address, port) = (class.address, u64::from(class.address.port()));
-    let host = if address.ip().is_unspecified() { terminal::host_name() } else { address.ip().to_string() };
-    let closed = address.ip().is_loopback().then(|| msg!("class-local-only", port = port));
-    [
-        msg!("class-join", port = port, host = host),
-        passcode,
-        msg!("class-fingerprint", fingerprint = &class.fingerprint),
-    ]
-    .into_iter()
-    .chain(closed)
-    .collect()
+fn invitation(class: &Classroom, passcode: Message, lang: Lang) -> Invitation {
+    let port = u64::from(class.address.port());
+    let addresses: Vec<String> =
+        classroom::reachable(class.address.ip()).iter().map(ToString::to_string).collect();
+    let mut notes = vec![msg!("class-fingerprint", fingerprint = &class.fingerprint)];
+    match &addresses[..] {
+        [] => notes.push(msg!("class-no-network")),
+        [_] if class.address.ip().is_loopback() => notes.push(msg!("class-local-only", port = port)),
+        [_] => {}
+        [_, others @ ..] => {
+            notes.push(msg!("class-other-addresses", addresses = Message::list(others.iter().take(3))))
+        }
+    }
+    notes.extend(class.complaints().iter().map(|complaint| complaint.sentence(lang).into()));
+    let host = addresses.first().map_or("localhost", String::as_str);
+    Invitation { join: msg!("class-join", port = port, host = host), passcode, notes }
 }
 
 pub fn serve(call: &mut Call) -> Result<ExitCode> {
@@ -60,17 +63,18 @@ pub fn serve(call: &mut Call) -> Result<ExitCode> {
     if call.has(HEADLESS.name) {
         let class = Classroom::open(options, &app, None)?;
         // A service's log is no place for a secret that its owner already has.
-        call.tell(&invitation(&class, if given.is_some() { msg!("class-passcode-set") } else { shown }));
+        let passcode = if given.is_some() { msg!("class-passcode-set") } else { shown };
+        call.tell(&invitation(&class, passcode, call.lang()).lines());
         terminal::wait_for_signal().map_err(|error| files::io_error(&error))?;
         class.close();
         return Ok(ExitCode::SUCCESS);
     }
     let mailbox = Mailbox::default();
-    app.class = Some(Class::new(Role::Teacher, Vec::new()));
+    app.class = Some(Class::new(Role::Teacher, None));
     let mut class = Classroom::open(options, &app, Some(mailbox.post.clone()))?;
-    let invitation = invitation(&class, shown);
-    app.notice = Some(crate::app::Notice::Remark(invitation[2..].to_vec()));
-    app.class = Some(Class::new(Role::Teacher, invitation));
+    let invitation = invitation(&class, shown, call.lang());
+    app.notice = Some(crate::app::Notice::Remark(invitation.notes.clone()));
+    app.class = Some(Class::new(Role::Teacher, Some(invitation)));
     let app = visualize::show(app, mailbox, &mut class);
     class.close();
     visualize::farewell(&app?)

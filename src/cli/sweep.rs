@@ -31,7 +31,7 @@ pub fn sweep(call: &mut Call) -> Result<ExitCode> {
     }
     call.tell(&scene.notes);
     let progress = Progress::counting(rates.len() as u64);
-    let Some(found) = Sweep::run(&plan, plan.tuning(0), &rates, || false, |done| progress.set(done)) else {
+    let Some(found) = Sweep::run(&plan, plan.tuning(0), &rates, |done| progress.set(done)) else {
         return Err(msg!("sweep-none").into());
     };
     drop(progress);

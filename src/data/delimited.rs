@@ -98,7 +98,14 @@ pub fn read(source: impl Read + Send, separator: Option<u8>, skip: u64) -> Resul
     blocks.sort_by_key(|block| block.lines.first().copied());
     let Layout { names, index, titles, has_header, .. } = layout;
     let form = Form { separator, has_header, ignored_lines: titles, ..Form::default() };
-    let mut table = Table { names, index, blocks, file: Some(form), selections: Default::default() };
+    let mut table = Table {
+        names,
+        index,
+        blocks,
+        file: Some(form),
+        selections: Default::default(),
+        claim: Default::default(),
+    };
     subtotals::remove(&mut table);
     footer::trim(&mut table);
     table.mark_asides();

@@ -4,6 +4,7 @@ use super::block::Block;
 use super::cell::Kind;
 use super::table::Table;
 use super::{MOST_CELLS, too_large};
+use crate::memory::Claim;
 use crate::message::Result;
 use crate::random::{self, Purpose, between, normal};
 
@@ -30,6 +31,7 @@ pub fn generate(shape: Shape, rows: u64, noise: Option<f64>, seed: u64) -> Resul
     }
     let (noise, stream) = (noise.unwrap_or(usual_noise), &mut random::stream(seed, Purpose::Data));
     let rounded = |value: f64| (1000.0 * value).round() / 1000.0;
+    let claim = Claim::new(rows as usize * (9 * width + 4))?;
     let mut block = Block::new(width, rows as usize);
     for row in 0..rows {
         let cells = match shape {
@@ -48,5 +50,7 @@ pub fn generate(shape: Shape, rows: u64, noise: Option<f64>, seed: u64) -> Resul
         };
         block.push_row(cells.map(|cell| (Kind::Plain, rounded(cell))), row as u32 + 1);
     }
-    Ok(Table::bare(block))
+    let mut table = Table::bare(block);
+    table.claim = claim;
+    Ok(table)
 }

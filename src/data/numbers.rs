@@ -1,19 +1,24 @@
 //! A block of floats on huge pages, where the system has them. Shuffled batches read rows at random,
 //! and on ordinary pages most of that time goes to finding the page.
 
+use crate::memory::Claim;
 use crate::message::Result;
 use memmap2::MmapMut;
 use std::ops::{Deref, DerefMut};
 
 #[derive(Debug)]
-pub struct Numbers(MmapMut);
+pub struct Numbers {
+    memory: MmapMut,
+    _claim: Claim,
+}
 
 impl Numbers {
     pub fn zeros(count: usize) -> Result<Self> {
+        let claim = Claim::new(count * size_of::<f64>())?;
         let memory = MmapMut::map_anon(count * size_of::<f64>()).map_err(super::unreadable)?;
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(Self(memory))
+        Ok(Self { memory, _claim: claim })
     }
 }
 
@@ -22,12 +27,12 @@ impl Deref for Numbers {
 
     #[inline(always)]
     fn deref(&self) -> &[f64] {
-        bytemuck::cast_slice(&self.0)
+        bytemuck::cast_slice(&self.memory)
     }
 }
 
 impl DerefMut for Numbers {
     fn deref_mut(&mut self) -> &mut [f64] {
-        bytemuck::cast_slice_mut(&mut self.0)
+        bytemuck::cast_slice_mut(&mut self.memory)
     }
 }

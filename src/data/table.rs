@@ -3,6 +3,7 @@
 use super::block::{Block, Cell};
 use super::cell::Kind;
 use super::select::Selections;
+use crate::memory::Claim;
 use crate::message::{Error, Message, Result, text};
 use crate::msg;
 
@@ -15,6 +16,8 @@ pub struct Table {
     /// None for data that was typed or generated.
     pub(super) file: Option<Form>,
     pub(super) selections: Selections,
+    /// Counts generated rows, of which a student may ask for their own.
+    pub(super) claim: Claim,
 }
 
 /// How a file was laid out.
@@ -46,6 +49,7 @@ impl Table {
             blocks: vec![block],
             file: None,
             selections: Selections::default(),
+            claim: Claim::default(),
         }
     }
 

@@ -91,6 +91,7 @@ fn descends(plan: &Plan, tuning: &Tuning, rate: f64) -> bool {
     let Ok(mut stepper) = Stepper::<f64>::start(&trial) else { return true };
     let mut losses = Vec::new();
     let stop = loop {
+        crate::cancel::checkpoint();
         let (t, loss) = (stepper.t(), stepper.row().full_loss);
         let stop = stepper.run_to(t + 1);
         losses.extend(loss.filter(|_| stepper.t() > t).map(|loss| problem.sign() * loss));

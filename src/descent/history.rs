@@ -1,6 +1,7 @@
 //! The rows of a run, in shared chunks, so that a ghost or a student's copy costs almost nothing.
 
 use super::{Plan, Row, Watch};
+use crate::memory::Claim;
 use std::sync::Arc;
 
 /// A row is stored as these numbers, then θ, the gradient and the optimizer's state.
@@ -41,6 +42,7 @@ struct Chunk {
     numbers: Vec<f64>,
     /// For each block, one for each series.
     summaries: Vec<[Extremes; 3]>,
+    claim: Claim,
 }
 
 impl Chunk {
@@ -104,6 +106,7 @@ impl History {
                 stride,
                 numbers,
                 summaries: vec![],
+                claim: Claim::default(),
             }));
         }
         let Some(chunk) = self.chunks.last_mut().map(Arc::make_mut) else { return };
@@ -112,6 +115,9 @@ impl History {
             [row.loss, row.rate, full_loss, residual, row.seen as f64, row.watch.packed()];
         for part in [&header, row.theta, row.gradient, row.state] {
             chunk.numbers.extend_from_slice(part);
+        }
+        if chunk.claim.bytes() != size_of::<f64>() * chunk.numbers.capacity() {
+            chunk.claim = Claim::noted(size_of::<f64>() * chunk.numbers.capacity());
         }
         chunk.summarise((self.length - chunk.first) as usize);
         self.length += 1;

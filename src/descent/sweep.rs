@@ -50,27 +50,26 @@ pub fn round_rates(plan: &Plan, tuning: &Tuning, low: Option<f64>, high: Option<
 }
 
 impl Sweep {
-    /// Runs `tuning` from the start of `plan` at each rate. None if `abandoned` came true.
+    /// Runs `tuning` from the start of `plan` at each rate. None if it cannot start.
     /// `progress` hears how many are done.
-    pub fn run(
-        plan: &Plan,
-        tuning: &Tuning,
-        rates: &[f64],
-        abandoned: impl Fn() -> bool + Sync,
-        progress: impl Fn(u64) + Sync,
-    ) -> Option<Self> {
+    pub fn run(plan: &Plan, tuning: &Tuning, rates: &[f64], progress: impl Fn(u64) + Sync) -> Option<Self> {
         let done = AtomicU64::new(0);
         let trial = |&rate: &f64| {
             let plan = Arc::new(plan.with_tuning(Tuning { rate: Traced::of(rate), ..tuning.clone() }));
             let mut stepper: Stepper = Stepper::start(&plan).ok()?;
-            let mut spells =
-                std::iter::from_fn(|| (!abandoned()).then(|| stepper.run_to(stepper.t() + plan.spell())));
-            let stop = spells.find_map(|stop| stop)?;
+            let stop = loop {
+                crate::cancel::checkpoint();
+                if let Some(stop) = stepper.run_to(stepper.t() + plan.spell()) {
+                    break stop;
+                }
+            };
             progress(done.fetch_add(1, Ordering::Relaxed) + 1);
             let outlook = (stop == Stop::Steps).then(|| Status::ahead(&stepper)).flatten();
             let hopeless = outlook.filter(|status| matches!(status, Status::Cycling | Status::Diverging));
             Some(Trial { rate, stop, hopeless, steps: stepper.row().t, loss: stepper.full_loss() })
         };
+        let token = crate::cancel::current();
+        let trial = |rate| token.enter(|| trial(rate));
         let trials: Vec<Trial> = rates.par_iter().with_max_len(1).map(trial).collect::<Option<_>>()?;
         let merit = |trial: &Trial| {
             let converged = trial.stop == Stop::Converged;

@@ -1,7 +1,9 @@
 //! Work that must never hold up a step or a frame.
 
 use super::{Event, Post};
-use crate::studies::{Abandon, Key, Studies, locked};
+use crate::cancel::CancelToken;
+use crate::memory;
+use crate::studies::{Key, Studies, locked};
 use std::sync::{Arc, Mutex};
 
 /// A study this short is finished even when nobody waits for it: while a run plays, each frame wants
@@ -17,8 +19,17 @@ pub enum Share {
 }
 
 impl Share {
-    pub(super) fn within<T: Send>(self, work: impl FnOnce() -> T + Send) -> T {
-        if self == Self::Whole { work() } else { humbly(1, work) }
+    /// Does `work`, which has up to `scratch` bytes in use. None if it was cancelled.
+    pub(super) fn within<T: Send>(
+        self,
+        token: &CancelToken,
+        scratch: u64,
+        work: impl FnOnce() -> T + Send,
+    ) -> Option<T> {
+        match self {
+            Self::Whole => token.run(work),
+            Self::Student => humbly(1, || token.run(|| memory::for_a_student(scratch, work))),
+        }
     }
 }
 
@@ -48,7 +59,7 @@ fn yield_to_others() {
 /// Does one viewer's studies, one at a time, cheapest first.
 pub struct Scholar {
     studies: Arc<Studies>,
-    running: Arc<Mutex<Option<(Key, f64, Abandon)>>>,
+    running: Arc<Mutex<Option<(Key, f64, CancelToken)>>>,
     post: Post,
     share: Share,
 }
@@ -63,20 +74,26 @@ impl Scholar {
     }
 
     /// Takes up what the last frame asked for.
-    pub fn pursue(&self) {
-        let (jobs, mut running) = (self.studies.take_jobs(), locked(&self.running));
-        if let Some((key, cost, abandon)) = &*running {
+    pub fn pursue(&self, scratch: u64) {
+        let jobs = self.studies.take_jobs();
+        let mut running = locked(&self.running);
+        if let Some((key, cost, token)) = &*running {
             if *cost > ALWAYS_FINISHED && jobs.iter().all(|job| job.key != *key) {
-                abandon.raise();
+                token.cancel();
             }
             return;
         }
         let Some(job) = jobs.into_iter().next() else { return };
-        let (abandon, slot, post) = (Abandon::default(), self.running.clone(), self.post.clone());
-        *running = Some((job.key, job.cost, abandon.clone()));
-        let threads = usize::from(self.share == Share::Student);
+        let token = CancelToken::default();
+        *running = Some((job.key, job.cost, token.clone()));
+        let slot = self.running.clone();
+        let post = self.post.clone();
+        let share = self.share;
         spawn(move || {
-            humbly(threads, || (job.run)(&abandon));
+            match share {
+                Share::Whole => humbly(0, || token.run(job.run)),
+                Share::Student => share.within(&token, scratch, job.run),
+            };
             *locked(&slot) = None;
             post(Event::Studied);
         });
@@ -85,6 +102,8 @@ impl Scholar {
 
 impl Drop for Scholar {
     fn drop(&mut self) {
-        locked(&self.running).iter().for_each(|(_, _, abandon)| abandon.raise());
+        if let Some((_, _, token)) = &*locked(&self.running) {
+            token.cancel();
+        }
     }
 }

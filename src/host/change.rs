@@ -2,6 +2,7 @@
 
 use super::{Event, Post, Share, background};
 use crate::app::{Action, App, Effect};
+use crate::cancel::{CancelOnDrop, CancelToken};
 use crate::studies::Studies;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -13,6 +14,8 @@ const NOTICED_AFTER: Duration = Duration::from_millis(400);
 pub struct Change {
     result: Receiver<(App, Vec<Effect>)>,
     began: Instant,
+    /// A change that is given up, or whose viewer has left, stops its work.
+    _work: CancelOnDrop,
     /// What has happened since, in order.
     pub waiting: Vec<Action>,
 }
@@ -29,12 +32,16 @@ impl Drop for Wake {
 impl Change {
     pub fn begin(mut app: App, action: Action, studies: Arc<Studies>, share: Share, post: Post) -> Self {
         let (sender, result) = mpsc::channel();
+        let token = CancelToken::default();
+        let work = CancelOnDrop(token.clone());
+        let scratch = app.session.plan().problem.scratch_bytes();
         background::spawn(move || {
             let (_wake, sender) = (Wake(post), sender);
-            let effects = share.within(|| app.update(action, &studies));
-            let _ = sender.send((app, effects));
+            if let Some(effects) = share.within(&token, scratch, || app.update(action, &studies)) {
+                let _ = sender.send((app, effects));
+            }
         });
-        Self { result, began: Instant::now(), waiting: Vec::new() }
+        Self { result, began: Instant::now(), _work: work, waiting: Vec::new() }
     }
 
     /// The changed app and its effects, if they come within `patience`.

@@ -12,6 +12,7 @@ pub mod requests;
 mod screen;
 
 use crate::app::{Action, App, ClassEffect, Effect, Key};
+use crate::cancel::{CancelOnDrop, CancelToken};
 use crate::view::{self, Frame, Target};
 pub use background::{Scholar, Share, humbly};
 use change::Change;
@@ -47,7 +48,8 @@ pub struct Host {
     scholar: Scholar,
     post: Post,
     share: Share,
-    stepping: bool,
+    /// The slice of steps that is under way, with the generation of the rows that it extends.
+    stepping: Option<(u64, CancelOnDrop)>,
     change: Option<Change>,
     last_tick: Option<Instant>,
     target: Option<Target>,
@@ -63,7 +65,7 @@ impl Host {
             scholar,
             post,
             share,
-            stepping: false,
+            stepping: None,
             change: None,
             last_tick: None,
             target: None,
@@ -102,14 +104,13 @@ impl Host {
 
     fn act(&mut self, action: Action) -> Vec<Effect> {
         match (&mut self.change, action) {
-            (Some(change), Action::Key(Key::Ctrl('c'))) if change.has_been_noticed() => vec![Effect::Quit],
-            // Work that is given up still runs to its end, so a student may not pile it up.
-            (Some(change), Action::Key(Key::Esc))
-                if change.has_been_noticed() && self.share == Share::Whole =>
-            {
-                let waiting = std::mem::take(&mut change.waiting).into_iter();
-                (self.change, self.app.notice) = (None, None);
-                waiting.filter(|action| !action.is_typed()).flat_map(|action| self.act(action)).collect()
+            (Some(change), Action::Key(key @ (Key::Esc | Key::Ctrl('c')))) if change.has_been_noticed() => {
+                let mut waiting = std::mem::take(&mut change.waiting);
+                waiting.retain(|action| !action.is_typed());
+                waiting.extend((key != Key::Esc).then_some(Action::Key(key)));
+                self.change = None;
+                self.app.notice = None;
+                waiting.into_iter().flat_map(|action| self.act(action)).collect()
             }
             (Some(change), action) => {
                 change.waiting.push(action);
@@ -118,11 +119,13 @@ impl Host {
             (None, action) if self.app.may_rebuild(&action) => {
                 let (app, studies) = (self.app.clone(), self.scholar.studies().clone());
                 self.change = Some(Change::begin(app, action, studies, self.share, self.post.clone()));
-                self.app.say_working(self.share == Share::Whole);
+                self.app.say_working();
                 self.finish_change(CHANGE_PATIENCE)
             }
             (None, action) => {
-                self.stepping &= !matches!(action, Action::Stepped(_));
+                if let Action::Stepped(stepped) = &action {
+                    self.stepping.take_if(|(generation, _)| *generation == stepped.generation);
+                }
                 let effects = self.app.update(action, self.scholar.studies());
                 self.step();
                 effects
@@ -152,17 +155,24 @@ impl Host {
     /// Small jobs are done at once, so that a key and its step make one frame. Others go to a thread.
     fn step(&mut self) {
         let (at_once, slice) = if self.share == Share::Whole { (1e6, 1.5e7) } else { (1e5, 4e6) };
+        let generation = self.app.session.generation();
+        self.stepping.take_if(|(of_the_slice, _)| *of_the_slice != generation);
         for round in 0..4 {
-            let Some(job) = self.app.session.job().filter(|_| !self.stepping && self.leads()) else { return };
+            if self.stepping.is_some() || !self.leads() {
+                return;
+            }
+            let Some(job) = self.app.session.job() else { return };
             if job.cost() <= at_once && round < 3 {
                 self.app.update(Action::Stepped(job.run(f64::INFINITY)), self.scholar.studies());
                 continue;
             }
             let (post, share) = (self.post.clone(), self.share);
-            self.stepping = true;
+            let scratch = self.app.session.plan().problem.scratch_bytes();
+            let token = CancelToken::default();
+            self.stepping = Some((generation, CancelOnDrop(token.clone())));
             background::spawn(move || {
                 let began = Instant::now();
-                let stepped = share.within(|| job.run(slice));
+                let Some(stepped) = share.within(&token, scratch, || job.run(slice)) else { return };
                 if share == Share::Student {
                     std::thread::sleep((4 * began.elapsed()).min(Duration::from_millis(200)));
                 }
@@ -198,7 +208,7 @@ impl Host {
     pub fn frame(&mut self) -> ratatui::buffer::Buffer {
         let Frame { cells, target } = view::draw(&self.app, self.scholar.studies(), self.size);
         (self.target, self.stale) = (target, false);
-        self.scholar.pursue();
+        self.scholar.pursue(self.app.session.plan().problem.scratch_bytes());
         cells
     }
 }

@@ -3,6 +3,8 @@
 use super::{Loss, kernel, modelled};
 use crate::data::{Dataset, Rows};
 use crate::formula::Derivatives;
+use crate::memory::Claim;
+use crate::message::Result;
 use crate::real::{Real, Traced, dot, values};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -18,6 +20,8 @@ pub struct Fit {
     /// The latest few on all the rows, each after its δ and θ. The step, the worked step and the
     /// diagnosis all ask for the same ones.
     pub(super) hessians: Mutex<Vec<[Vec<f64>; 2]>>,
+    /// Room for those matrices.
+    _claim: Claim,
 }
 
 #[derive(Debug)]
@@ -52,8 +56,9 @@ pub enum Quality {
 }
 
 impl Fit {
-    pub fn new(data: Arc<Dataset>, model: Model, loss: Loss) -> Self {
-        Self { data, model, loss, gram: OnceLock::new(), hessians: Mutex::default() }
+    pub fn new(data: Arc<Dataset>, model: Model, loss: Loss, parameters: usize) -> Result<Self> {
+        let claim = Claim::new(4 * size_of::<f64>() * parameters * parameters)?;
+        Ok(Self { data, model, loss, gram: OnceLock::new(), hessians: Mutex::default(), _claim: claim })
     }
 
     pub fn is_linear(&self) -> bool {

@@ -2,6 +2,7 @@
 //! vector width changes a digit.
 
 use super::Loss;
+use crate::cancel;
 use crate::data::Rows;
 use crate::vectorised;
 use rayon::prelude::*;
@@ -26,13 +27,14 @@ pub fn summed(
         return work(rows, vector);
     }
     let length = vector.len();
+    let token = cancel::current();
     let of_chunk = |index: usize| {
         let mut part = vec![0.0; length];
-        (work(rows.part(index * CHUNK, CHUNK), &mut part), part)
+        (token.enter(|| work(rows.part(index * CHUNK, CHUNK), &mut part)), part)
     };
     let (chunks, mut total) = (rows.len().div_ceil(CHUNK), 0.0);
     // Long vectors, such as Hessians, are added a few at a time to bound the memory in use.
-    let at_once = ((1 << 22) / length.max(1)).max(4);
+    let at_once = ((1 << 17) / length.max(1)).max(4);
     for first in (0..chunks).step_by(at_once) {
         let group = first..chunks.min(first + at_once);
         let parts: Vec<_> = if cost * rows.len() as f64 > WORTH_THREADS {

@@ -163,6 +163,11 @@ impl Problem {
         self.cost() * size + 3.0 * size.powi(3)
     }
 
+    /// Roughly the most bytes that any one computation on it has in use: some copies of the Hessian.
+    pub fn scratch_bytes(&self) -> u64 {
+        (16 * size_of::<f64>() * self.size() * self.size()) as u64
+    }
+
     /// Whether the arithmetic at `theta` overflows, which tells divergence from a pole.
     pub fn overflows(&self, theta: &[f64]) -> bool {
         match &self.objective {

@@ -60,6 +60,7 @@ pub fn hessian(model: &Derivatives, loss: Loss, delta: f64, theta: &[f64], rows:
     first.set_all(theta);
     second.set_all(theta);
     vectorised!(for block in rows.blocks(BLOCK) {
+        crate::cancel::checkpoint();
         load(block, theta.len(), &mut first);
         load(block, theta.len(), &mut second);
         model.slopes.run(&mut first);

@@ -3,7 +3,7 @@
 
 use super::kernel::{BLOCK, losses};
 use super::{Evaluator, Fit, Problem, Terms};
-use crate::data::Dataset;
+use crate::data::{Dataset, Rows};
 use crate::vectorised;
 use nalgebra::{DMatrix, DVector};
 use std::sync::Arc;
@@ -59,9 +59,9 @@ impl Plane {
             shortcut = if !fit.is_linear() {
                 sample.map_or(Shortcut::None, Shortcut::Sample)
             } else if fit.loss.is_squared() {
-                Shortcut::Triangle(triangle(columns(fit, data, anchor, axes)))
+                Shortcut::Triangle(triangle(fit, data.rows(), anchor, axes))
             } else {
-                Shortcut::Columns(columns(fit, data, anchor, axes))
+                Shortcut::Columns(columns(fit, data.rows(), anchor, axes))
             };
         }
         let (evaluator, theta) = (Evaluator::new(problem), anchor.to_vec());
@@ -93,18 +93,27 @@ impl Plane {
 }
 
 /// The two features that vary, the rest of the prediction, and the target.
-fn columns(fit: &Fit, data: &Dataset, anchor: &[f64], axes: [usize; 2]) -> [Vec<f64>; 4] {
+fn columns(fit: &Fit, rows: Rows, anchor: &[f64], axes: [usize; 2]) -> [Vec<f64>; 4] {
     let mut held = anchor.to_vec();
     axes.iter().for_each(|axis| held[*axis] = 0.0);
-    let (rows, mut predict) = (data.rows(), fit.predictor(&held));
+    let mut predict = fit.predictor(&held);
     let feature = |axis: usize| rows.iter().map(|(x, _)| *x.get(axis).unwrap_or(&1.0)).collect();
     let second = if axes[0] == axes[1] { vec![0.0; rows.len()] } else { feature(axes[1]) };
     [feature(axes[0]), second, rows.iter().map(|(x, _)| predict(x)).collect(), rows.y.to_vec()]
 }
 
-fn triangle([first, second, rest, y]: [Vec<f64>; 4]) -> DMatrix<f64> {
-    let offsets = DVector::from(rest) - DVector::from(y);
-    DMatrix::from_columns(&[first.into(), second.into(), offsets]).qr().r()
+/// R of all the rows, from R of those so far and a few more, so that no copy of the data is made.
+fn triangle(fit: &Fit, rows: Rows, anchor: &[f64], axes: [usize; 2]) -> DMatrix<f64> {
+    let mut r = DMatrix::zeros(0, 3);
+    for block in rows.blocks(4096) {
+        let [first, second, rest, y] = columns(fit, block, anchor, axes);
+        let offsets = DVector::from(rest) - DVector::from(y);
+        let mut stacked = DMatrix::from_columns(&[first.into(), second.into(), offsets])
+            .resize_vertically(block.len() + r.nrows(), 0.0);
+        stacked.rows_mut(block.len(), r.nrows()).copy_from(&r);
+        r = stacked.qr().r();
+    }
+    r
 }
 
 #[inline(always)]

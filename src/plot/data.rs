@@ -232,7 +232,7 @@ fn quality(stage: &Stage, fit: &Fit) -> Option<Message> {
     let (problem, theta) = (stage.problem().clone(), stage.focused().row.theta.to_vec());
     let (key, cost) =
         (Key::new(("quality", &problem), bits(&theta)), 3.0 * fit.cost_of_row() * fit.data.len() as f64);
-    match *stage.studies.get(key, cost, move |_| problem.fit().map(|fit| fit.quality(&theta)))? {
+    match *stage.studies.get(key, cost, move || problem.fit().map(|fit| fit.quality(&theta)))? {
         Quality::Accuracy { right, of } => Some(msg!("chart-accuracy", right = right, of = of)),
         Quality::RSquared(value) => {
             value.map(|value| format!("R² = {}", crate::message::number::significant(value, 3)).into())

@@ -45,7 +45,7 @@ impl Frame {
             plans.push(stage.focused().plan.clone());
         }
         let cost: f64 = plans.iter().map(|plan| 3.0 * scouting_steps(plan) as f64 * plan.step_cost(0)).sum();
-        stage.studies.get(Key::new("frame", &plans), cost + plans[0].problem.curvature_cost(), move |_| {
+        stage.studies.get(Key::new("frame", &plans), cost + plans[0].problem.curvature_cost(), move || {
             Some(Self::scout(&plans))
         })
     }

@@ -3,6 +3,7 @@
 use super::frame::Frame;
 use super::grid::{Grid, position};
 use super::{Axis, Field, Point, Stage, Tone, axis};
+use crate::cancel;
 use crate::descent::Plan;
 use crate::descent::diagnosis::{LeastSquares, settle};
 use crate::message::text::subscripted;
@@ -11,7 +12,7 @@ use crate::msg;
 use crate::objective::{Plane, Terms};
 use crate::real::{distance, values};
 use crate::setup::View;
-use crate::studies::{Abandon, Key, bits};
+use crate::studies::{Key, bits};
 use ndarray::Array2;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -71,9 +72,9 @@ impl Ground {
         let (making, point) = Plane::costs(&self.plan.problem);
         let study = |size: [usize; 2]| {
             let (ground, points) = (self.clone(), (size[0] * size[1]) as f64);
-            stage.studies.get(self.key(size), making + points * (point + 150.0), move |abandon| {
-                ground.survey(size, abandon)
-            })
+            stage
+                .studies
+                .get(self.key(size), making + points * (point + 150.0), move || Some(ground.survey(size)))
         };
         study(FINE).or_else(|| study(COARSE)).or_else(|| stage.studies.stand_in(self.key(())))
     }
@@ -90,13 +91,15 @@ impl Ground {
         sample.into_iter().chain(slice).collect()
     }
 
-    fn survey(&self, size: [usize; 2], abandon: &Abandon) -> Option<Landscape> {
+    fn survey(&self, size: [usize; 2]) -> Landscape {
+        let token = cancel::current();
         let (problem, window) = (&self.plan.problem, [self.x.range(), self.y.range()]);
         let (plane, depth) =
             (Plane::new(problem, self.terms, &self.anchor, self.axes), 1 + problem.constraints.len());
         let line = |row: usize| {
             let (mut plane, mut numbers) = (plane.clone(), Vec::with_capacity(depth * size[0]));
-            for column in (0..size[0]).take_while(|_| !abandon.raised()) {
+            for column in 0..size[0] {
+                token.checkpoint();
                 numbers.push(plane.at(position(window, size, [column as f64, row as f64])));
                 numbers.extend(plane.excesses());
             }
@@ -107,9 +110,7 @@ impl Ground {
         } else {
             (0..size[1]).map(line).collect()
         };
-        if abandon.raised() {
-            return None;
-        }
+
         let layer = |at: usize| Grid {
             window,
             values: Array2::from_shape_fn((size[1], size[0]), |(row, column)| {
@@ -141,7 +142,7 @@ impl Ground {
             tones: Arc::new(tones),
             levels: inner.iter().map(|level| problem.sign() * level).collect(),
         };
-        Some(Landscape {
+        Landscape {
             key: self.key(size),
             extent: axis::extent(ends.map(|end| problem.sign() * end)),
             heights,
@@ -149,7 +150,7 @@ impl Ground {
             curves,
             boundaries: Arc::new(boundaries),
             minima,
-        })
+        }
     }
 
     /// True minima only: the grid suggests places, and a descent from each confirms it.

@@ -69,7 +69,7 @@ fn curve(stage: &Stage, x: &Axis) -> Option<Arc<Curve>> {
         Key::new(("slice", &problem, index), (terms, bits(&anchor), bits(&x.range()))),
         Plane::costs(&problem),
     );
-    let work = move |_: &_| {
+    let work = move || {
         let mut plane = Plane::new(&problem, terms, &anchor, [index; 2]);
         let mut sample = |at: f64| {
             let height = plane.at([at; 2]);

@@ -30,7 +30,7 @@ pub fn chart(stage: &Stage, aspect: f64) -> Chart {
     let angles = [open_side(grid, &scale) + stage.camera.angles[0], stage.camera.angles[1]];
     let (eye, lit) = (Eye::new(angles), landscape.clone());
     let key = Key::new("relief", (landscape.key, bits(&angles), log));
-    let Some(relief) = stage.studies.get(key, 0.0, move |_| Some(Relief::new(&lit, scale, eye))) else {
+    let Some(relief) = stage.studies.get(key, 0.0, move || Some(Relief::new(&lit, scale, eye))) else {
         return trail::waiting(title);
     };
     let [x, y] = page(&relief, eye, aspect);

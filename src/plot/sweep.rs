@@ -26,8 +26,8 @@ pub fn study(stage: &Stage) -> Option<Arc<Sweep>> {
         ..plan
     };
     let cost = epoch_cost * (steps as f64 / plan.step_of_epoch(1) as f64).max(1.0);
-    stage.studies.get(Key::new("sweep", &plan), cost, move |abandon| {
-        Sweep::run(&plan, &tuning, &round_rates(&plan, &tuning, None, None), || abandon.raised(), |_| ())
+    stage.studies.get(Key::new("sweep", &plan), cost, move || {
+        Sweep::run(&plan, &tuning, &round_rates(&plan, &tuning, None, None), |_| ())
     })
 }
 

@@ -14,6 +14,7 @@ pub struct Json<'a> {
     scene: &'a Scene,
     options: Options,
     run: usize,
+    has_batches: bool,
     out: &'a mut dyn Write,
     line: Vec<u8>,
 }
@@ -39,7 +40,7 @@ struct Line<'a> {
 
 impl<'a> Json<'a> {
     pub fn new(scene: &'a Scene, options: Options, out: &'a mut dyn Write) -> Self {
-        Self { scene, options, run: 0, out, line: Vec::new() }
+        Self { scene, options, run: 0, has_batches: false, out, line: Vec::new() }
     }
 
     fn opening(&mut self) -> io::Result<()> {
@@ -62,6 +63,7 @@ fn fractions(row: &Row<Traced>) -> Value {
 impl Sink for Json<'_> {
     fn begin_run(&mut self, run: usize) -> io::Result<()> {
         self.run = run;
+        self.has_batches = self.scene.plans[run].has_batches();
         if run == 0 {
             self.opening()?
         } else {
@@ -86,9 +88,9 @@ impl Sink for Json<'_> {
             gradient: row.gradient,
             loss: row.loss,
             lr: row.rate,
-            epoch: plan.has_batches().then(|| plan.epoch(row)),
+            epoch: self.has_batches.then(|| plan.epoch(row)),
             batch: plan.batch(row).map(|batch| batch.into_iter().map(|at| at + 1).collect()),
-            full_loss: row.full_loss.filter(|_| plan.has_batches()),
+            full_loss: row.full_loss.filter(|_| self.has_batches),
             fractions: exact.map(fractions),
             explanation: (options.explain && !last).then(explanation),
         };

@@ -151,7 +151,8 @@ fn fit(reader: &Reader, table: &Table, notes: &mut Vec<Message>) -> Result<(Vec<
     if formula.is_some() {
         notes.push(msg!("note-parameters", names = Message::list(&names)));
     }
-    Ok((names, Objective::Fit(Fit::new(data, model, loss(reader)))))
+    let fit = Fit::new(data, model, loss(reader), names.len())?;
+    Ok((names, Objective::Fit(fit)))
 }
 
 fn linear(width: usize, intercept: bool) -> Result<(Vec<String>, Model)> {

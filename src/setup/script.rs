@@ -5,11 +5,15 @@ use super::{Entry, Origin, table};
 use crate::message::{Error, Result};
 use crate::msg;
 use crate::setting::{Kind, Scope, Setting};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Entries by the step from which they apply.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Script(BTreeMap<u64, Vec<Entry>>);
+pub struct Script {
+    by_step: BTreeMap<u64, Vec<Entry>>,
+    /// Each setting's name with each step that sets it, so that no look-up goes through every change.
+    index: BTreeSet<(&'static str, u64)>,
+}
 
 impl Script {
     /// Reads the text of a `vs`: what differs from the first run, and any later changes.
@@ -45,7 +49,8 @@ impl Script {
     }
 
     pub fn set(&mut self, t: u64, entry: Entry) {
-        let entries = self.0.entry(t).or_default();
+        self.index.insert((entry.setting.name, t));
+        let entries = self.by_step.entry(t).or_default();
         let repeats = matches!(entry.setting.kind, Kind::Repeated(_));
         match entries
             .iter_mut()
@@ -58,34 +63,34 @@ impl Script {
 
     /// The entry in force at step `t`, and the step that set it.
     pub fn get(&self, setting: &Setting, t: u64) -> Option<(u64, &Entry)> {
-        let mut latest_first = self.0.range(..=t).rev();
-        latest_first
-            .find_map(|(from, entries)| Some((*from, entries.iter().find(|entry| entry.setting == setting)?)))
+        let (_, from) = *self.index.range((setting.name, 0)..=(setting.name, t)).next_back()?;
+        Some((from, self.at(from).iter().find(|entry| entry.setting == setting)?))
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (u64, &Entry)> {
-        self.0.iter().flat_map(|(t, entries)| entries.iter().map(|entry| (*t, entry)))
+        self.by_step.iter().flat_map(|(t, entries)| entries.iter().map(|entry| (*t, entry)))
     }
 
     /// The entries that are set exactly at step `t`.
     pub fn at(&self, t: u64) -> &[Entry] {
-        self.0.get(&t).map_or(&[], Vec::as_slice)
+        self.by_step.get(&t).map_or(&[], Vec::as_slice)
     }
 
     pub fn steps(&self) -> impl Iterator<Item = u64> {
-        self.0.keys().copied()
+        self.by_step.keys().copied()
     }
 
     pub fn retain(&mut self, mut keep: impl FnMut(u64, &Entry) -> bool) {
-        self.0.retain(|t, entries| {
+        self.by_step.retain(|t, entries| {
             entries.retain(|entry| keep(*t, entry));
             !entries.is_empty()
         });
+        self.index = self.entries().map(|(t, entry)| (entry.setting.name, t)).collect();
     }
 
     /// Makes the values in force at `t` the starting ones, and forgets all changes.
     pub fn flatten(&mut self, t: u64) {
-        let in_force = std::mem::take(&mut self.0).into_iter().filter(|(from, _)| *from <= t);
+        let in_force = std::mem::take(self).by_step.into_iter().filter(|(from, _)| *from <= t);
         in_force.flat_map(|(_, entries)| entries).for_each(|entry| self.set(0, entry));
     }
 

@@ -11,6 +11,7 @@ use crate::setting::Kind::{Choice, Count, Flag, Number, Path, Repeated, Text};
 use crate::setting::Range::{NonNegative, Positive};
 use crate::setting::Scope::{Hyper, Presentation, Problem, Script, Source, Stop, Variant};
 use crate::setting::Setting;
+use std::sync::LazyLock;
 
 macro_rules! settings {
     ($($name:ident = $setting:expr;)+) => {
@@ -80,6 +81,11 @@ fn optimizer_names() -> Vec<&'static str> {
 
 /// Every setting once, the optimizers' own right after `optimizer`.
 pub fn all() -> Vec<&'static Setting> {
+    static ALL: LazyLock<Vec<&'static Setting>> = LazyLock::new(gathered);
+    ALL.clone()
+}
+
+fn gathered() -> Vec<&'static Setting> {
     let (before, after) =
         GENERAL.split_at(GENERAL.iter().position(|setting| *setting == SCHEDULE).unwrap_or(0));
     let mut all = before.to_vec();

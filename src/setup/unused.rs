@@ -6,12 +6,16 @@ use crate::descent::optimizer::Optimizer;
 use crate::message::{Error, Message, Result};
 use crate::msg;
 use crate::setting::Setting;
+use std::collections::HashSet;
 
 impl Scene {
     /// An error if an entry that `matters` is of no use to any run.
     pub fn refuse_unused(&self, matters: impl Fn(usize, u64, &Entry) -> bool) -> Result<()> {
         for &(run, t, setting) in &self.unused {
-            if self.setup.script(run).get(setting, t).is_some_and(|(_, entry)| matters(run, t, entry)) {
+            // The first run's own seed is how a rival that no longer differs is written down.
+            let is_a_placeholder = run > 0 && setting == SEED && self.plans[run].seed == self.plans[0].seed;
+            let entry = self.setup.script(run).get(setting, t);
+            if !is_a_placeholder && entry.is_some_and(|(_, entry)| matters(run, t, entry)) {
                 return Err(Error::from(msg!("setting-unused", name = setting.name)).hint(needs(setting)));
             }
         }
@@ -21,22 +25,20 @@ impl Scene {
     /// The setup without the entries that no run needs.
     pub fn needed(&self) -> Setup {
         let mut setup = self.setup.clone();
-        for &(run, t, setting) in &self.unused {
-            setup.script_mut(run).retain(|step, entry| step != t || entry.setting != setting);
+        let unused: HashSet<_> =
+            self.unused.iter().map(|(run, t, setting)| (*run, *t, setting.name)).collect();
+        for run in 0..setup.run_count() {
+            setup.script_mut(run).retain(|t, entry| !unused.contains(&(run, t, entry.setting.name)));
         }
         // A rival must say something, even if it no longer differs.
-        for (rival, plan) in setup
-            .rivals
-            .iter_mut()
-            .zip(&self.plans[1..])
-            .filter(|(rival, _)| rival.entries().next().is_none())
-        {
+        let seed = setup.entry(SEED, 0, 0).and_then(Entry::count).unwrap_or_default();
+        for rival in setup.rivals.iter_mut().filter(|rival| rival.entries().next().is_none()) {
             rival.set(
                 0,
                 Entry {
                     setting: SEED,
-                    text: plan.seed.to_string(),
-                    value: crate::setting::Value::Count(plan.seed),
+                    text: seed.to_string(),
+                    value: crate::setting::Value::Count(seed),
                     origin: Origin::Automatic,
                 },
             );

@@ -14,8 +14,4 @@ pub fn wait_for_signal() -> std::io::Result<()> {
     }
 }
 
-pub fn host_name() -> String {
-    std::env::var("COMPUTERNAME").unwrap_or_else(|_| "this-computer".into())
-}
-
 pub fn allow_many_files() {}

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 use std::time::Instant;
-pub use system::{allow_many_files, host_name, pass_on_signal, wait_for_signal};
+pub use system::{allow_many_files, pass_on_signal, wait_for_signal};
 
 /// The queue of events for the visualizer, made first so that others can post to it.
 pub struct Mailbox {

@@ -79,10 +79,6 @@ pub fn wait_for_signal() -> std::io::Result<()> {
     Ok(())
 }
 
-pub fn host_name() -> String {
-    rustix::system::uname().nodename().to_string_lossy().into_owned()
-}
-
 /// The usual limit of 256 or 1024 open files is too low for a class.
 pub fn allow_many_files() {
     let Rlimit { current, maximum } = process::getrlimit(Resource::Nofile);

@@ -117,8 +117,7 @@ impl Banner {
                 class
                     .invitation
                     .iter()
-                    .take(2)
-                    .cloned()
+                    .flat_map(|invitation| [invitation.join.clone(), invitation.passcode.clone()])
                     .chain([msg!("class-present", count = present)])
                     .collect(),
             ),

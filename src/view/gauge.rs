@@ -20,7 +20,7 @@ fn rates(app: &App, studies: &Studies) -> Option<Rates> {
     let key =
         Key::new(("curvature", &problem), (terms, (!problem.is_quadratic(&terms)).then(|| bits(&theta))));
     let found =
-        studies.get(key, problem.curvature_cost(), move |_| Some(Curvature::at(&problem, &terms, &theta)));
+        studies.get(key, problem.curvature_cost(), move || Some(Curvature::at(&problem, &terms, &theta)));
     let rates = (*found.or_else(|| studies.stand_in(key))?)?.rates(&plan.problem, tuning)?;
     // A schedule may yet bring the rate back under the limit.
     Some(Rates { exact: rates.exact && tuning.schedule.is_none(), ..rates })

@@ -24,7 +24,7 @@ pub fn worked(app: &App, studies: &Studies) -> Option<Arc<Worked>> {
     } else {
         5.0 * tuning.optimizer.extra_cost(&plan.problem)
     };
-    studies.get(Key::new("worked", (&plan, t, fractions)), cost, move |_| {
+    studies.get(Key::new("worked", (&plan, t, fractions)), cost, move || {
         Some(Worked::new(&plan, &row.row(), fractions))
     })
 }
@@ -79,7 +79,7 @@ pub fn summary(pen: &mut Pen, app: &App, studies: &Studies, area: Rect, scroll: 
     let history = app.session.history().clone();
     let sentences = match app.hides_answer() {
         true => Some(Arc::new(vec![msg!("notice-hidden")])),
-        false => studies.get(key, cost, move |_| {
+        false => studies.get(key, cost, move || {
             let mut summary = Summary::new(&Stepper::resume(&plan, &row.row()), stop);
             let at_rest =
                 history.measured(&plan, t).take_while(|row| plan.limit_at(row) == Some(Stop::Converged));

@@ -12,8 +12,12 @@ use ratatui::style::Style;
 pub fn draw(pen: &mut Pen, app: &App, area: Rect, selected: usize) {
     let Some(class) = &app.class else { return };
     let inside = pen.frame(area, &msg!("roster-title")).inner(Margin::new(1, 0));
-    let invitation: Vec<String> =
-        class.invitation.iter().flat_map(|line| wrapped(&pen.say(line), inside.width)).collect();
+    let invitation: Vec<String> = class
+        .invitation
+        .iter()
+        .flat_map(crate::app::Invitation::lines)
+        .flat_map(|line| wrapped(&pen.say(&line), inside.width))
+        .collect();
     let (top, list) = split_top(inside, (invitation.len() as u16 + 1).min(inside.height / 2));
     pen.paragraph(top, &invitation, Style::new());
     let row = |[name, sees, rate, t, loss, status]: [Message; 6]| {

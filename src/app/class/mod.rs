@@ -24,7 +24,7 @@ pub enum Role {
 pub struct Class {
     pub role: Role,
     /// For the teacher: how to join, and who has.
-    pub invitation: Vec<Message>,
+    pub invitation: Option<Invitation>,
     pub seats: Arc<Vec<Seat>>,
     /// Whose run is on show.
     pub showing: Option<String>,
@@ -40,6 +40,20 @@ pub struct Class {
     /// A student's copy that a newer one has taken the place of.
     earlier: Option<Box<Workspace>>,
     polls: u64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Invitation {
+    pub join: Message,
+    pub passcode: Message,
+    /// Shown as the class opens, and with the roster.
+    pub notes: Vec<Message>,
+}
+
+impl Invitation {
+    pub fn lines(&self) -> Vec<Message> {
+        [&self.join, &self.passcode].into_iter().chain(&self.notes).cloned().collect()
+    }
 }
 
 /// A run with all that belongs to it.
@@ -113,7 +127,7 @@ pub enum ClassEffect {
 }
 
 impl Class {
-    pub fn new(role: Role, invitation: Vec<Message>) -> Self {
+    pub fn new(role: Role, invitation: Option<Invitation>) -> Self {
         let seats = Arc::default();
         Self {
             role,

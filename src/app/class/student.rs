@@ -10,7 +10,7 @@ use std::sync::Arc;
 impl App {
     /// Makes this app a student's, with a student's share of memory.
     pub fn seat(&mut self, role: Role) {
-        (self.class, self.session.allowance) = (Some(Class::new(role, Vec::new())), Allowance::STUDENT);
+        (self.class, self.session.allowance) = (Some(Class::new(role, None)), Allowance::STUDENT);
     }
 
     /// The student's own run, whether on screen or parked.

@@ -89,6 +89,13 @@ impl App {
         }
     }
 
+    pub(in crate::app) fn note_removal(&mut self, name: &str, passcode: &str) {
+        if let Some(invitation) = self.class.as_mut().and_then(|class| class.invitation.as_mut()) {
+            invitation.passcode = msg!("class-passcode", passcode = passcode);
+        }
+        self.remark(msg!("class-new-passcode", name = name, passcode = passcode));
+    }
+
     pub(in crate::app) fn act_on_seat(&mut self, show: bool) {
         let (Mode::Roster { selected }, Some(class)) = (&self.mode, &self.class) else { return };
         let Some(name) = class.seats.get(*selected).map(|seat| seat.name.clone()) else { return };

@@ -97,20 +97,19 @@ impl Decomposition {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use nalgebra::{dmatrix, dvector};
 
     #[test]
     fn units_do_not_hide_a_direction() {
-        let decomposition = Decomposition::of(&dmatrix![1e-30, 0.0; 0.0, 1e30]);
+        let decomposition = Decomposition::of(&DMatrix::from_row_slice(2, 2, &[1e-30, 0.0, 0.0, 1e30]));
         assert_eq!(decomposition.bends(), Bends { up: 2, down: 0, level: 0 });
-        let solution = decomposition.solve(&dvector![2e-30, 3e30]);
-        assert!((solution - dvector![2.0, 3.0]).amax() < 1e-12);
+        let solution = decomposition.solve(&DVector::from(vec![2e-30, 3e30]));
+        assert!((solution - DVector::from(vec![2.0, 3.0])).amax() < 1e-12);
     }
 
     #[test]
     fn a_slope_along_level_ground_is_found() {
-        let decomposition = Decomposition::of(&dmatrix![1.0, 1.0; 1.0, 1.0]);
-        let along = decomposition.level_part(&dvector![1.0, 0.0]).unwrap();
-        assert!((along - dvector![0.5, -0.5]).amax() < 1e-12);
+        let decomposition = Decomposition::of(&DMatrix::from_row_slice(2, 2, &[1.0, 1.0, 1.0, 1.0]));
+        let along = decomposition.level_part(&DVector::from(vec![1.0, 0.0])).unwrap();
+        assert!((along - DVector::from(vec![0.5, -0.5])).amax() < 1e-12);
     }
 }

@@ -1,0 +1,128 @@
+//! Counts the large allocations, so that a class can be held to a budget. Only work that is done for a
+//! student is ever refused or made to wait.
+
+use crate::cancel;
+use crate::message::Result;
+use crate::msg;
+use std::cell::Cell;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+/// What may be kept on top of the scene that a class opens with: data, history and Hessians.
+pub const CLASS_BUDGET: u64 = 1 << 30;
+/// What students' computations may have in use for the moment.
+const SCRATCH_BUDGET: u64 = 512 << 20;
+
+static KEPT: Account = Account::with_limit(u64::MAX);
+static SCRATCH: Account = Account::with_limit(SCRATCH_BUDGET);
+
+thread_local! {
+    static IS_FOR_A_STUDENT: Cell<bool> = const { Cell::new(false) };
+}
+
+#[derive(Debug)]
+struct Account {
+    held: AtomicU64,
+    limit: AtomicU64,
+}
+
+impl Account {
+    const fn with_limit(limit: u64) -> Self {
+        Self { held: AtomicU64::new(0), limit: AtomicU64::new(limit) }
+    }
+
+    fn take(&'static self, bytes: u64) -> Claim {
+        self.held.fetch_add(bytes, Ordering::Relaxed);
+        Claim { account: self, bytes }
+    }
+
+    fn take_within_limit(&'static self, bytes: u64) -> Option<Claim> {
+        let limit = self.limit.load(Ordering::Relaxed);
+        let with_it = |held: u64| held.checked_add(bytes).filter(|total| *total <= limit);
+        self.held.fetch_update(Ordering::Relaxed, Ordering::Relaxed, with_it).ok()?;
+        Some(Claim { account: self, bytes })
+    }
+}
+
+/// Bytes that count as held until this is dropped.
+#[derive(Debug)]
+pub struct Claim {
+    account: &'static Account,
+    bytes: u64,
+}
+
+impl Claim {
+    /// Counts `bytes` whatever the budget says.
+    pub fn noted(bytes: usize) -> Self {
+        KEPT.take(bytes as u64)
+    }
+
+    /// An error if it is for a student, and the class has no room for it. A small problem always fits.
+    pub fn new(bytes: usize) -> Result<Self> {
+        const SMALL: usize = 64 << 10;
+        if bytes <= SMALL || !IS_FOR_A_STUDENT.get() {
+            return Ok(Self::noted(bytes));
+        }
+        KEPT.take_within_limit(bytes as u64).ok_or_else(|| msg!("class-memory-full").into())
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes as usize
+    }
+}
+
+impl Default for Claim {
+    fn default() -> Self {
+        Self::noted(0)
+    }
+}
+
+impl Clone for Claim {
+    fn clone(&self) -> Self {
+        self.account.take(self.bytes)
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        self.account.held.fetch_sub(self.bytes, Ordering::Relaxed);
+    }
+}
+
+/// Starts the budget from what is held now.
+pub fn open_class() {
+    KEPT.limit.store(KEPT.held.load(Ordering::Relaxed) + CLASS_BUDGET, Ordering::Relaxed);
+}
+
+pub fn is_class_full() -> bool {
+    KEPT.held.load(Ordering::Relaxed) >= KEPT.limit.load(Ordering::Relaxed)
+}
+
+/// Does a student's work on a thread of its own, once `scratch` bytes are free for it.
+pub fn for_a_student<T>(scratch: u64, work: impl FnOnce() -> T) -> T {
+    // Small work never waits behind large.
+    const SMALL: u64 = 1 << 20;
+    let _claim = loop {
+        match SCRATCH.take_within_limit(if scratch <= SMALL { 0 } else { scratch.min(SCRATCH_BUDGET) }) {
+            Some(claim) => break claim,
+            None => std::thread::sleep(Duration::from_millis(50)),
+        }
+        cancel::checkpoint();
+    };
+    IS_FOR_A_STUDENT.set(true);
+    work()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_account_refuses_past_its_limit_and_has_room_again_once_a_claim_is_dropped() {
+        static ACCOUNT: Account = Account::with_limit(100);
+        let first = ACCOUNT.take_within_limit(60).unwrap();
+        assert!(ACCOUNT.take_within_limit(41).is_none());
+        drop(first);
+        assert!(ACCOUNT.take_within_limit(100).is_some());
+    }
+}
