@@ -23,6 +23,11 @@ impl Budget {
         Self((3e4 * plan.usual_step_cost(0)).clamp(1e7, 1e9))
     }
 
+    /// What a step costs when it is taken singly and looked at.
+    pub fn of_a_step(plan: &Plan, t: u64) -> f64 {
+        plan.usual_step_cost(t) + 150.0
+    }
+
     pub fn left(&self) -> f64 {
         self.0
     }

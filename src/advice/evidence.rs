@@ -62,7 +62,8 @@ impl<'a> Evidence<'a> {
             (Cause::Unbounded, self.is_unbounded),
             (Cause::Domain, stop == Some(Stop::Undefined)),
             (Cause::Saddle, is_wrong_kind),
-            (Cause::RateHigh, self.is_unstable()),
+            // Too long a step can clear the rim of a valley, and then fall for ever.
+            (Cause::RateHigh, self.is_unstable() || self.is_unbounded && stop == Some(Stop::Diverged)),
             (Cause::Unscaled, self.is_unscaled()),
             (Cause::Singular, stop == Some(Stop::Singular)),
             (Cause::LooseTol, stop == Some(Stop::Converged) && self.findings.kind.is_none()),

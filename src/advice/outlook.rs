@@ -19,7 +19,7 @@ pub struct Outlook {
 impl Outlook {
     pub fn of(from: &Stepper, budget: &mut Budget) -> Self {
         let plan = from.plan();
-        let step_cost = plan.usual_step_cost(from.t());
+        let step_cost = Budget::of_a_step(plan, from.t());
         let steps = MAX_STEPS.min((SHARE * budget.left() / step_cost) as u64);
         let mut outlook = Self::default();
         let mut stepper = from.clone();

@@ -39,7 +39,7 @@ pub fn attempt(case: &Case, changes: &Changes, form: Form, budget: &mut Budget) 
 fn follow(plan: &Arc<Plan>, present: &Findings, budget: &mut Budget) -> Option<Outcome> {
     // One trial that never arrives must leave something for the next.
     let mut allowed = 0.6 * budget.left();
-    let step_cost = plan.usual_step_cost(0);
+    let step_cost = Budget::of_a_step(plan, 0);
     if plan.limits.tol.is_none() && plan.length() as f64 * step_cost > allowed {
         return None;
     }
@@ -53,7 +53,7 @@ fn follow(plan: &Arc<Plan>, present: &Findings, budget: &mut Budget) -> Option<O
         if let Some(stop) = plan.limit_at(&row) {
             break stop;
         }
-        let cost = plan.usual_step_cost(row.t);
+        let cost = Budget::of_a_step(plan, row.t);
         allowed -= cost;
         if allowed < 0.0 || !budget.spend(cost) {
             return None;

@@ -80,7 +80,7 @@ pub fn read(source: impl Read + Send, separator: Option<u8>, skip: u64) -> Resul
     first.separated(separator).refuse_open_quote().map_err(|error| error.hint(msg!("data-skip-hint")))?;
     let sample = first.records(separator, SAMPLE_RECORDS)?;
     let could_be_preamble = |error: Error| {
-        if sample.len() == SAMPLE_RECORDS { error.hint(msg!("data-skip-hint")) } else { error }
+        if sample.len() > 2 { error.hint(msg!("data-skip-hint")) } else { error }
     };
     let layout = Layout::find(&sample, separator).map_err(could_be_preamble)?;
     let (cells, second) = (AtomicU64::new(0), pieces.next_piece()?);

@@ -3,7 +3,7 @@
 use super::optimizer::Notes;
 use super::workspace::{Line, Point, Workspace};
 use super::{Phase, Plan, Row, SMALL_GRADIENT, Stop, Tolerance, Watch, diagnosis, line_search};
-use crate::real::{Real, Traced, distance, length, values};
+use crate::real::{Real, Traced, distance, dot, length, values};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -148,13 +148,21 @@ impl<R: Real> Stepper<R> {
         if let Err(stop) = self.proposal {
             return stop == Stop::Stalled;
         }
+        // Squares, since this is asked at every step.
         let here = &self.here;
-        let step = distance(&here.theta, &self.next.theta);
+        let size = dot(&here.theta, &here.theta).value();
+        let slope = dot(&here.gradient, &here.gradient).value();
+        let step: f64 = here
+            .theta
+            .iter()
+            .zip(&self.next.theta)
+            .map(|(from, to)| (to.value() - from.value()).powi(2))
+            .sum();
         // Momentum can carry a run through the very minimum, where the gradient says nothing of its speed.
         if self.plan.phases[here.phase].tuning.optimizer.about().carries_momentum {
-            return step <= 1e-13 * length(&here.theta);
+            return step <= 1e-26 * size;
         }
-        step <= 1e-8 * length(&here.theta) || step * length(&here.gradient) <= 1e-15 * here.loss.value().abs()
+        step <= 1e-16 * size || step * slope <= 1e-30 * here.loss.value().powi(2)
     }
 
     #[cold]

@@ -22,15 +22,19 @@ struct Centring {
 impl<'a> Design<'a> {
     pub fn new(fit: &'a Fit, size: usize) -> Self {
         let is_near_zero = |column: &Moments| column.mean.abs() <= 100.0 * column.deviation;
-        if fit.is_linear() && (!fit.has_intercept() || fit.data.moments().iter().all(is_near_zero)) {
-            return Self { fit, size, centring: None };
+        let mut design = Self { fit, size, centring: None };
+        if !fit.is_linear() {
+            design.centring = Some(Centring { shifts: vec![0.0; size + 1], constant: None });
+            design.centring = Some(design.centring_on_means());
+        } else if fit.has_intercept() && !fit.data.moments().iter().all(is_near_zero) {
+            let means = fit.data.feature_moments().iter().map(|column| column.mean);
+            let shifts = means.chain([0.0, fit.data.target_moments().mean]).collect();
+            design.centring = Some(Centring { shifts, constant: Some((size - 1, 1.0)) });
         }
-        let mut design =
-            Self { fit, size, centring: Some(Centring { shifts: vec![0.0; size + 1], constant: None }) };
-        design.centring = Some(design.centring_on_means());
         design
     }
 
+    /// For a model that is a formula, whose columns are known only by working them out.
     fn centring_on_means(&self) -> Centring {
         let all = self.fit.data.rows();
         let (first_x, first_y) = self.shifted(all.part(0, 1));
@@ -60,33 +64,34 @@ impl<'a> Design<'a> {
 
     /// Each row's ∂h/∂θ, and its target less what h is at θ = 0; both less their shifts.
     fn shifted(&self, rows: Rows) -> (Vec<f64>, Vec<f64>) {
-        let mut x = Vec::with_capacity(rows.len() * self.size);
         let mut y = rows.y.to_vec();
-        match self.fit.derivatives() {
-            None => {
-                for (features, _) in rows.iter() {
-                    x.extend_from_slice(features);
-                    x.push(1.0);
-                }
-            }
+        let mut x = match self.fit.derivatives() {
+            None => rows.x.to_vec(),
             Some(model) => {
                 let mut registers = model.slopes.registers();
                 let mut inputs = vec![0.0; self.size + rows.width];
-                x.resize(rows.len() * self.size, 0.0);
+                let mut x = vec![0.0; rows.len() * self.size];
                 for (row, partials) in x.chunks_exact_mut(self.size).enumerate() {
                     inputs[self.size..].copy_from_slice(rows.features(row));
                     y[row] -= model.slopes.all_at(&inputs, &mut registers, partials);
                 }
+                x
             }
-        }
+        };
         if let Some(Centring { shifts, .. }) = &self.centring {
-            for (partials, target) in x.chunks_exact_mut(self.size).zip(&mut y) {
-                for (value, shift) in partials.iter_mut().chain([target]).zip(shifts) {
+            for (partials, target) in x.chunks_exact_mut(self.width()).zip(&mut y) {
+                for (value, shift) in partials.iter_mut().zip(shifts) {
                     *value -= shift;
                 }
+                *target -= shifts[self.size];
             }
         }
         (x, y)
+    }
+
+    /// The columns that are stored. The kernels add a linear model's column of ones themselves.
+    fn width(&self) -> usize {
+        if self.fit.is_linear() { self.fit.data.width() } else { self.size }
     }
 
     /// Adds up `work` over the design's rows.
@@ -97,7 +102,7 @@ impl<'a> Design<'a> {
             }
             let of_block = |block: Rows| {
                 let (x, y) = self.shifted(block);
-                work(Rows { x: &x, y: &y, width: self.size }, vector)
+                work(Rows { x: &x, y: &y, width: self.width() }, vector)
             };
             rows.blocks(4 * kernel::BLOCK).map(of_block).sum()
         })

@@ -45,16 +45,6 @@ fn latex(c: char) -> String {
     format!("${symbol}$")
 }
 
-/// Rewrites a number's text as LaTeX mathematics.
-pub fn latex_number(text: &mut String) {
-    if let Some(at) = text.find('e') {
-        text.replace_range(at..=at, "\\times10^{");
-        text.push('}');
-    }
-    text.insert(0, '$');
-    text.push('$');
-}
-
 /// One field of CSV. A spreadsheet would run one that begins like a formula, so that gets a quote mark.
 pub fn spreadsheet_field(text: &str) -> String {
     let text = printable(text);

@@ -2,7 +2,7 @@
 
 use super::Format;
 use super::escape::{escaped, spreadsheet_field};
-use super::latex::{Cell, Tabulars};
+use super::latex::Tabulars;
 use crate::message::Voice;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
@@ -37,12 +37,8 @@ impl Grid {
                 .collect(),
         };
         if format == Format::Latex {
-            // Letters are wider than digits.
-            let cell = |(source, (heading, _)): (String, &(String, usize))| Cell {
-                source,
-                width: heading.width() * 5 / 4,
-            };
-            grid.tabulars = Some(Tabulars::new(headings.into_iter().zip(columns).map(cell).collect()));
+            let widths = columns.iter().map(|(heading, _)| heading.width());
+            grid.tabulars = Some(Tabulars::new(headings.into_iter().zip(widths)));
             return Ok(grid);
         }
         grid.row(&headings, out)?;
@@ -54,7 +50,7 @@ impl Grid {
 
     pub fn row(&mut self, cells: &[String], out: &mut dyn Write) -> io::Result<()> {
         if let Some(tabulars) = &mut self.tabulars {
-            return tabulars.row(cells.iter().map(|cell| Cell::of(cell)).collect(), out);
+            return tabulars.row(cells, out);
         }
         let [opening, between, closing] = match self.format {
             Format::Markdown => ["| ", " | ", " |"],

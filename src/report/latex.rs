@@ -1,7 +1,6 @@
 //! Tables that fit an article's page with no package loaded. A `tabular` cannot break, so a long table
 //! becomes several, and so does a wide one, each part with the first column again.
 
-use super::escape::latex_number;
 use std::io::{self, Write};
 use std::ops::Range;
 
@@ -14,76 +13,82 @@ const GAP: usize = 3;
 /// What fits in a line of `verbatim` at `\footnotesize`.
 const VERBATIM_WIDTH: usize = 72;
 
-/// A cell as LaTeX, with about how many digits wide it is set.
-#[derive(Clone)]
-pub struct Cell {
-    pub source: String,
-    pub width: usize,
-}
-
-impl Cell {
-    /// A number as the plain table shows it, or any other cell that needs no escaping.
-    pub fn of(text: &str) -> Self {
-        let is_number = text.starts_with(|c: char| c == '-' || c.is_ascii_digit()) && !text.contains(' ');
-        let mut source = text.to_owned();
-        if is_number {
-            latex_number(&mut source);
-        }
-        // A minus sign is wider than a digit, and "e" becomes "× 10".
-        Self {
-            source,
-            width: text.len()
-                + usize::from(text.starts_with('-'))
-                + if is_number && text.contains('e') { 3 } else { 0 },
-        }
-    }
-}
-
 pub struct Tabulars {
-    headings: Vec<Cell>,
-    rows: Vec<Vec<Cell>>,
+    /// The cells one after another, the headings first.
+    source: String,
+    /// Where each cell ends.
+    ends: Vec<usize>,
+    /// For each column, about how many digits wide its heading is set, and its widest cell so far.
+    heading_widths: Vec<usize>,
+    widths: Vec<usize>,
 }
 
 impl Tabulars {
-    pub fn new(headings: Vec<Cell>) -> Self {
-        Self { headings, rows: Vec::new() }
+    /// Each heading is already escaped, and comes with its number of characters.
+    pub fn new(headings: impl Iterator<Item = (String, usize)>) -> Self {
+        let mut tabulars =
+            Self { source: String::new(), ends: Vec::new(), heading_widths: Vec::new(), widths: Vec::new() };
+        for (heading, characters) in headings {
+            tabulars.source += &heading;
+            tabulars.ends.push(tabulars.source.len());
+            // Letters are wider than digits.
+            tabulars.heading_widths.push(characters * 5 / 4);
+        }
+        tabulars.widths.clone_from(&tabulars.heading_widths);
+        tabulars
     }
 
-    pub fn row(&mut self, cells: Vec<Cell>, out: &mut dyn Write) -> io::Result<()> {
-        if self.rows.len() == ROWS_IN_A_PART {
+    /// The cells are numbers as the plain table shows them, or words that need no escaping.
+    pub fn row(&mut self, cells: &[String], out: &mut dyn Write) -> io::Result<()> {
+        if self.ends.len() > ROWS_IN_A_PART * self.widths.len() {
             self.flush(out)?;
         }
-        self.rows.push(cells);
+        for (cell, widest) in cells.iter().zip(&mut self.widths) {
+            *widest = add_cell(cell, &mut self.source).max(*widest);
+            self.ends.push(self.source.len());
+        }
         Ok(())
     }
 
     pub fn flush(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        let width = |column: usize| {
-            self.rows.iter().chain([&self.headings]).map(|row| row[column].width).max().unwrap_or(0)
+        let columns = self.widths.len();
+        let cell = |index: usize| {
+            &self.source[index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]]
         };
-        let widths: Vec<usize> = (0..self.headings.len()).map(width).collect();
-        let mut text = String::new();
-        for group in groups(&widths) {
+        let mut text = String::with_capacity(2 * self.source.len());
+        for group in groups(&self.widths) {
             text += &format!("\\noindent\\begin{{tabular}}{{{}}}\n\\hline\n", "r".repeat(1 + group.len()));
-            add_line(&self.headings, &group, &mut text);
-            text += "\\hline\n";
-            for row in &self.rows {
-                add_line(row, &group, &mut text);
+            for first in (0..self.ends.len()).step_by(columns) {
+                text += cell(first);
+                for column in group.clone() {
+                    text += " & ";
+                    text += cell(first + column);
+                }
+                text += if first == 0 { " \\\\\n\\hline\n" } else { " \\\\\n" };
             }
             text += "\\hline\n\\end{tabular}\\par\\medskip\n";
         }
-        self.rows.clear();
+        self.source.truncate(self.ends[columns - 1]);
+        self.ends.truncate(columns);
+        self.widths.clone_from(&self.heading_widths);
         out.write_all(text.as_bytes())
     }
 }
 
-fn add_line(cells: &[Cell], group: &Range<usize>, text: &mut String) {
-    *text += &cells[0].source;
-    for cell in &cells[group.clone()] {
-        *text += " & ";
-        *text += &cell.source;
+/// Adds a cell to `source`, a number as mathematics, and returns about how many digits wide it is set.
+fn add_cell(cell: &str, source: &mut String) -> usize {
+    let is_number = cell.starts_with(|c: char| c == '-' || c.is_ascii_digit()) && !cell.contains(' ');
+    // A minus sign is wider than a digit.
+    let width = cell.len() + usize::from(cell.starts_with('-'));
+    match cell.split_once('e') {
+        _ if !is_number => *source += cell,
+        None => source.extend(["$", cell, "$"]),
+        Some((digits, exponent)) => {
+            source.extend(["$", digits, "\\times10^{", exponent, "}$"]);
+            return width + 3;
+        }
     }
-    *text += " \\\\\n";
+    width
 }
 
 /// The columns after the first, in runs that each fit the page beside it.

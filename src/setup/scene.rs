@@ -11,8 +11,12 @@ use crate::msg;
 use crate::objective::Problem;
 use crate::real::{Real, Traced};
 use crate::setting::{Scope, Setting};
-use std::collections::BTreeSet;
+use crate::studies::hashed;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
+
+/// Each takes a trial run.
+const MAX_AUTOMATIC_RATES: usize = 2_000;
 
 #[derive(Clone, Debug)]
 pub struct Scene {
@@ -196,11 +200,16 @@ impl Scene {
 
     fn set_rates(&mut self, run: usize, plan: &mut Plan, used: &Used) -> Result<()> {
         let length = plan.length();
+        // Many changes often come back to the same few tunings.
+        let mut chosen_for: HashMap<u64, f64> = HashMap::new();
         for index in 0..plan.phases.len() {
             let Phase { from: t, tuning, .. } = &plan.phases[index];
             if tuning::standing_rate(&Reader { setup: &self.setup, run, t: *t, used }, tuning).is_none() {
-                let chosen =
-                    Entry::parse(LR, &number::full(automatic_rate(plan, tuning)), Origin::Automatic)?;
+                let rate = *chosen_for.entry(hashed(tuning)).or_insert_with(|| automatic_rate(plan, tuning));
+                if chosen_for.len() > MAX_AUTOMATIC_RATES {
+                    return Err(msg!("setup-too-many-rates", limit = MAX_AUTOMATIC_RATES).into());
+                }
+                let chosen = Entry::parse(LR, &number::full(rate), Origin::Automatic)?;
                 self.setup.script_mut(run).set(*t, chosen);
             }
             let reader = Reader { setup: &self.setup, run, t: *t, used };

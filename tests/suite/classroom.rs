@@ -242,7 +242,10 @@ fn the_openssh_client_joins() {
         &[],
         [80, 24],
     );
-    ssh.shows("password:").send(&format!("{PASSCODE}\r")).shows("teacher's run");
+    // Longer than the interval of a keep-alive, on which a client that is still logging in hangs up.
+    ssh.shows("password:");
+    std::thread::sleep(std::time::Duration::from_secs(17));
+    ssh.send(&format!("{PASSCODE}\r")).shows("teacher's run");
     class.teacher.send("   ");
     ssh.shows("1.1563").send(" ").shows("your own copy");
     class.teacher.send("qy");
@@ -260,4 +263,104 @@ async fn being_called_back_loses_neither_a_half_typed_line_nor_a_copy() {
     class.teacher.send(":recall\r");
     ana.shows("called everyone back").await.send("0.7\r").await.shows("new copy").await.shows("0.7").await;
     ana.send(":earlier\r").await.shows("t = 20 /").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn ending_the_class_is_always_asked_about() {
+    let mut class = Class::begin(&[]);
+    let mut ana = class.join("ana").await;
+    for keys in ["\x03\x03", ":quit\r"] {
+        class
+            .teacher
+            .send(keys)
+            .shows("End the class")
+            .send("n")
+            .until(|pty| !pty.text().contains("End the class"));
+    }
+    class.teacher.send(" ");
+    ana.shows("t = 1").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_removed_student_cannot_return_with_the_old_passcode() {
+    let mut class = Class::begin(&[]);
+    let mut eve = class.join("eve").await;
+    let mut ana = class.join("ana").await;
+    let text = class.teacher.send(":remove eve\r").shows("everyone else stays").text();
+    eve.is_sent_away("removed you").await;
+    assert!(
+        !student::connect(class.port).await.authenticate_password("eva", PASSCODE).await.unwrap().success()
+    );
+    let passcode = &text.split("passcode ").nth(1).unwrap()[..8];
+    Student::join(class.port, "bia", passcode, [80, 24], &[]).await.shows("t = 0").await;
+    class.teacher.send(" ");
+    ana.shows("t = 1").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_locale_that_we_do_not_have_gets_the_language_of_the_class() {
+    let class = Class::begin(&["--lang", "es"]);
+    Student::join(class.port, "luc", PASSCODE, [80, 24], &[("LANG", "fr_FR.UTF-8")])
+        .await
+        .shows("Iteraciones")
+        .await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_student_can_give_up_a_costly_change() {
+    let class = Class::begin(&["--generate", "wave", "--rows", "300000", "--lr", "0.1"]);
+    let mut ana = class.join("ana").await;
+    let factors: Vec<String> = (1..=200).map(|index| format!("a{index}")).collect();
+    ana.send(&format!(":model=x*{}\r", factors.join("*"))).await.shows("Esc gives up").await;
+    tokio::time::sleep(std::time::Duration::from_millis(600)).await;
+    ana.send("\x1b").await.until(|text| !text.contains("Esc gives up")).await;
+    ana.send(" ").await.shows("t = 1 /").await.shows("h(x) = wx + b").await;
+}
+
+#[test]
+fn a_file_that_holds_no_key_is_refused_at_the_start() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("keys"), "# ours\nnot a key\n").unwrap();
+    let serve = |options: &str| {
+        crate::support::call_in(
+            folder.path(),
+            &format!("serve --headless --listen 127.0.0.1:0 {options}"),
+            b"",
+        )
+    };
+    serve("--authorized-keys keys").refused(&["keys: line 2"]);
+    serve("--host-key keys").refused(&["not a usable"]);
+}
+
+#[test]
+#[ignore = "needs the OpenSSH client; .ci/run runs it"]
+fn keys_that_cannot_serve_are_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let make = |name: &str, kind: &str, passphrase: &str| {
+        let mut keygen = std::process::Command::new("ssh-keygen");
+        assert!(
+            keygen
+                .args(["-q", "-t", kind, "-N", passphrase, "-f"])
+                .arg(folder.path().join(name))
+                .status()
+                .unwrap()
+                .success()
+        );
+    };
+    make("rsa", "rsa", "");
+    make("locked", "ed25519", "a passphrase");
+    let serve = |key: &str| {
+        crate::support::call_in(
+            folder.path(),
+            &format!("serve --headless --listen 127.0.0.1:0 --host-key {key}"),
+            b"",
+        )
+    };
+    serve("rsa").refused(&["RSA"]);
+    serve("locked").refused(&["passphrase"]);
+    let keys = folder.path().join("rsa.pub");
+    let mut class = Class::begin(&["--authorized-keys", keys.to_str().unwrap()]);
+    class.teacher.until(|pty| {
+        crate::support::flowed(&pty.text()).contains("line 1: gradus cannot use a key of this kind (RSA)")
+    });
 }

@@ -12,7 +12,7 @@ fn read(bytes: &[u8]) -> (Vec<f64>, Vec<f64>) {
     let explained = |error: gradus::message::Error| {
         format!("{}\n{}", error.sentence(Default::default()), String::from_utf8_lossy(bytes))
     };
-    let (data, _) = data::read(bytes, None)
+    let (data, _) = data::read(bytes, Default::default())
         .and_then(|table| data::select(&table, &Choice::default()))
         .map_err(explained)
         .unwrap();
@@ -57,7 +57,8 @@ fn every_form_gives_the_same_numbers() {
         assert_eq!(read(form.as_bytes()), (vec![1.5, 2.0, 3.0], vec![1200.5, 1900.0, 2450.25]), "{form}");
     }
     assert_eq!(read(b"x;y\n1,5;2\n2e-04;4\n").0, [1.5, 0.0002]);
-    assert_eq!(read(b"x;y\n1.250;2\n3.500;4\n").0, [1.25, 3.5]);
+    assert_eq!(read(b"x;y\n1.250;2\n3.5;4\n").0, [1.25, 3.5]);
+    assert_eq!(read(b"x;y\n1;2,50\xa0\x80\n2;3,75\xa0\x80\n").1, [2.5, 3.75]);
 }
 
 #[test]
@@ -222,7 +223,7 @@ proptest! {
 
     #[test]
     fn no_bytes_panic(text in "([0-9,;.\t \"#\r\n-]|x|Total|NA|é){0,60}") {
-        let chosen = data::read(text.as_bytes(), None).and_then(|table| data::select(&table, &Choice::default()));
+        let chosen = data::read(text.as_bytes(), Default::default()).and_then(|table| data::select(&table, &Choice::default()));
         prop_assert!(chosen.ok().is_none_or(|(data, _)| !data.is_empty()));
     }
 }
@@ -230,7 +231,7 @@ proptest! {
 #[test]
 fn a_reading_that_could_be_otherwise_is_asked_about_or_noted() {
     piped(b"x;y\n50;120.000\n70;185.500\n80;950\n", "").refused(&["120 or 120000", "--decimal"]);
-    assert!(piped(b"x;y\n1;12.500\n2;14.750\n", "--last").err.contains("12.500 is read as 12.5"));
+    piped(b"x;y\n1;12.500\n2;14.750\n", "").refused(&["12.5 or 12500", "--decimal"]);
     assert!(piped(b"0,1\n1,2\n2,4\n", "--last").err.contains("first row is data"));
     assert!(piped(b"t,v\n1/s,%\n1,2\n2,4\n", "--last").err.contains("Predicting v from t"));
     assert!(piped(b"x,y,z\n1,2,5\n2,4,\n3,7,\n", "--last").err.contains("Most rows were skipped"));
@@ -239,4 +240,85 @@ fn a_reading_that_could_be_otherwise_is_asked_about_or_noted() {
         piped(sparse.as_bytes(), "--last").err.contains("Predicting y from x, on 19 rows. Left out: note.")
     );
     piped(b"a,b,k\n1,2,p\n2,5,q\n3,7,q\n", "--vs loss=hinge").refused(&["predict b and another k"]);
+}
+
+/// The target and the features that are chosen.
+fn columns(table: &str, settings: &str) -> String {
+    let data = piped(table.as_bytes(), &format!("{settings} --steps 0 --format json")).json()["data"].take();
+    format!("{} from {}", data["target"], data["features"]).replace('"', "")
+}
+
+#[test]
+fn a_total_is_known_by_its_sums_whatever_it_is_called() {
+    let rows = "who,x,y\na,1,2.5\nb,2,4\nc,3,7\nd,5,8\n";
+    for total in ["Nacional,11,21.5", "2020-24,11,21.5", "Σ,11,21.5\nSource: our own count"] {
+        assert_eq!(read(format!("{rows}{total}\n").as_bytes()).0, [1.0, 2.0, 3.0, 5.0], "{total}");
+    }
+    assert_eq!(read(b"x;who;y\n1;a;900\n2;b;1.200\n3;c;1,5\n5;d;8\n11;todos;2.109,5\n").0.len(), 4);
+    assert_eq!(read(format!("{rows}e,11,30\n").as_bytes()).0.len(), 5);
+    assert_eq!(read(b"who,x,y\na,1,2\nb,2,4\nc,3,6\n").0.len(), 3);
+}
+
+#[test]
+fn a_columns_name_can_make_it_the_target() {
+    let rows = "\n1,2,3\n2,5,4\n4,1,9\n";
+    let cases = [
+        ("Target,a,b", "Target from [a,b]"),
+        ("a,label,b", "label from [a,b]"),
+        ("y,a,b", "y from [a,b]"),
+        ("x,y,z", "z from [x,y]"),
+    ];
+    for (header, chosen) in cases {
+        assert_eq!(columns(&format!("{header}{rows}"), ""), chosen);
+    }
+    assert_eq!(columns("label,a,b\nAna,1,2\nBo,2,5\n", ""), "b from [a]");
+    piped(b"a,b,label\n1,2,p\n2,5,q\n3,1,q\n", "").refused(&["label", "--loss logistic"]);
+}
+
+#[test]
+fn an_identifier_is_left_out_and_named_unless_it_is_asked_for() {
+    let table = "age,cost,PassengerId\n10,2,7\n20,5,3\n30,6,9\n";
+    assert_eq!(columns(table, ""), "cost from [age]");
+    assert!(piped(table.as_bytes(), "--steps 0").err.contains("identifiers: PassengerId"));
+    assert_eq!(columns(table, "--features passengerid"), "cost from [PassengerId]");
+    assert_eq!(columns("shop id,cost\n1,2\n1,5\n2,6\n", ""), "cost from [shop id]");
+}
+
+#[test]
+fn a_constant_column_is_left_out_of_standardizing_and_named() {
+    let table = "k,age,cost\n6,10,2\n6,20,5\n";
+    assert_eq!(columns(table, "--standardize"), "cost from [age]");
+    assert!(piped(table.as_bytes(), "--standardize --steps 0").err.contains("never varying: k"));
+    piped(table.as_bytes(), "--vs standardize").refused(&["same parameters", "--ignore"]);
+}
+
+#[test]
+fn ignore_leaves_columns_out_and_is_suggested_for_a_half_numeric_one() {
+    let table = "ticket,age,cost,tip\n101,2,1,1\nPC 7,3,2,0\n103,4,2,1\n";
+    piped(table.as_bytes(), "").refused(&["PC 7", "--ignore ticket"]);
+    assert_eq!(columns(table, "--ignore Ticket,4"), "cost from [age]");
+    piped(table.as_bytes(), "--ignore age --features age").refused(&["age", "ignore"]);
+}
+
+#[test]
+fn skip_passes_over_a_preamble_and_lines_keep_their_numbers() {
+    let preamble = "Model: \"unclosed\nb1 = 1 2 3\n\n";
+    let table = format!("{preamble}x y\n1 2\n2 5\n");
+    piped(table.as_bytes(), "").refused(&["--skip"]);
+    assert_eq!(columns(&table, "--skip 3"), "y from [x]");
+    piped(format!("{table}3 6o\n").as_bytes(), "--skip 3").refused(&["line 7"]);
+    piped(table.as_bytes(), "--skip 6").refused(&["nothing after"]);
+}
+
+#[test]
+fn one_endless_row_is_refused_as_too_wide() {
+    piped("1,".repeat(1_000_000).as_bytes(), "").refused(&["100000 columns"]);
+}
+
+#[test]
+fn runs_that_differ_only_in_their_loss_share_their_data() {
+    let scene =
+        crate::support::scene("--generate line --vs loss=mse --vs standardize --vs 'standardize loss=mae'");
+    let data = |run: usize| std::sync::Arc::as_ptr(&scene.problem_of(run).fit().unwrap().data);
+    assert!(data(0) == data(1) && data(2) == data(3) && data(0) != data(2));
 }

@@ -59,7 +59,7 @@ fn nothing_is_guessed() {
     check("t,loss\n0,9\n", "--function x^2 --lr 0.1").refused(&["start"]);
     check("t,thetta\n0,0\n", "").refused(&["Did you mean theta?"]);
     check("t,theta\n0,0\n1,0,5\n", "").refused(&["line 3", "semicolons"]);
-    check("t,theta\n0,0\n1,o.5\n", "").refused(&["line 3", "o.5"]);
+    check("t,theta\n0,0\n1,\n", "").refused(&["only the start"]);
 }
 
 #[test]
@@ -69,12 +69,8 @@ fn a_worksheet_carries_its_settings_back_to_check() {
         sheet.ends_with("t,x,gradient,loss\n0,4,,\n1,,,\n2,,,\n3,,,\n") && !sheet.contains("2x"),
         "{sheet}"
     );
-    assert_eq!(verdict(&sheet.replace("1,,,", "1,2,4,7"), ""), Value::Null);
+    assert_eq!(verdict(&sheet.replace("1,,,\n2,,,\n3,,,", "1,2,4,7\n2,1,,\n3,0.5,,"), ""), Value::Null);
     assert_eq!(verdict(&sheet.replace("1,,,", "1,6,,"), "")["cause"], "sign");
-    assert_eq!(
-        verdict(&call("run --points '1,2; 3,5' --lr 0.1 --worksheet").out.replace("1,,", "1,0.85,"), ""),
-        Value::Null
-    );
 }
 
 #[test]
@@ -87,7 +83,9 @@ fn the_worksheet_on_the_screen() {
         .keys("\u{8}")
         .press(gradus::app::Key::Backspace)
         .keys("1/2\n")
-        .shows("Correct: 4 cells");
+        .shows("Unfinished")
+        .keys("↓7/8↓37/32\n")
+        .shows("Correct: 6 cells");
 }
 
 /// Descent on a line as a student does it, rounding what they write and, if `carried`, going on from that.
@@ -133,7 +131,7 @@ proptest! {
         let (points, rate) = (points.into_iter().map(|(x, y)| (f64::from(x) / 10.0, f64::from(y) / 10.0)).collect::<Vec<_>>(), f64::from(rate) / 100.0);
         let list = points.iter().map(|(x, y)| format!("{x},{y}")).collect::<Vec<_>>().join(";");
         let scene = crate::support::scene(&format!("--points {list} --lr {rate}"));
-        let mistake = |table: String| check::check(&scene, &Sheet::read(&table, scene.problem_of(0)).unwrap()).unwrap().mistake;
+        let mistake = |table: String| check::check(&scene, &Sheet::read(&table, None, scene.problem_of(0)).unwrap(), None).unwrap().mistake;
         prop_assert!(mistake(worked(&points, rate, digits, carried, None)).is_none());
         prop_assert!(mistake(worked(&points, rate, digits.max(3), false, Some(slip))).unwrap().causes.contains(&slip));
     }
@@ -152,9 +150,39 @@ fn blank_cells_are_counted_and_a_flag_is_laid_over_the_worksheet() {
     let check = |table: &str, flags: &str| {
         call_in(&std::env::temp_dir(), &format!("check - {flags}"), table.as_bytes())
     };
-    check(&sheet, "").refused(&["only the start"]);
-    let begun = sheet.replace("1,,", "1,1.7,");
-    assert_eq!(check(&begun, "").status, 1);
-    let marked = check(&begun, "--loss mse --format json").json();
-    assert_eq!((marked["correct"].as_bool(), marked["blank"].as_u64()), (Some(true), Some(17)));
+    let begun = sheet.replace("1,,,", "1,1.7,0.7,");
+    assert_eq!(check(&begun, "--format json").json()["first_mistake"]["cause"], "loss-factor");
+    let marked = check(&begun, "--loss mse --steps 1 --format json").json();
+    assert_eq!((marked["correct"].as_bool(), marked["blank"].as_u64()), (Some(true), Some(16)));
+}
+
+#[test]
+fn a_sheet_that_lacks_a_parameter_up_to_its_last_step_is_unfinished() {
+    let problem = "--points '1,2; 3,5' --lr 0.1";
+    let sheet = call(&format!("run {problem} --worksheet")).out;
+    let place = |table: &str, settings: &str| {
+        let mistake = verdict(table, settings);
+        format!("{} {} {}", mistake["cause"], mistake["t"], mistake["column"]).replace('"', "")
+    };
+    assert_eq!(place(&sheet, ""), "unfinished 1 w");
+    assert_eq!(place(&sheet.replace("1,,", "1,0.85,"), ""), "unfinished 1 b");
+    // A teacher who names the problem anew still gets the worksheet's length.
+    assert_eq!(place(&sheet.replace("1,,,", "1,0.85,0.35,"), problem), "unfinished 2 w");
+    assert_eq!(place("t,theta\n1,0.5\n3,1.15625\n", "--steps 3"), "unfinished 2 theta");
+    assert_eq!(place("t,theta\n1,-0.5\n", "--steps 3"), "sign 1 theta");
+    assert_eq!(place("t,theta\n1,0\n2,0.5\n", "--steps 2"), "unfinished 3 theta");
+    assert_eq!(verdict("t,theta\n1,0.5\n2,0.875\n", "--steps 2"), Value::Null);
+}
+
+#[test]
+fn an_unfinished_sheet_is_not_told_the_answer() {
+    let done = call_in(&std::env::temp_dir(), "check - --steps 2", b"t,theta\n1,0.5\n");
+    assert!(done.out.contains("Unfinished") && !done.out.contains("0.875"), "{}", done.out);
+}
+
+#[test]
+fn a_cell_that_is_cut_short_or_holds_words_is_wrong_for_that_reason() {
+    assert_eq!(verdict("t,theta\n3,1.15\n", "")["cause"], "truncated");
+    assert_eq!(verdict("t,theta\n1,0.5\n2,no idea\n", "")["cause"], "not-a-number");
+    assert_eq!(verdict("t,theta,gradient\n0,0,(5)\n3,1.15...,\nI think it converges\n", ""), Value::Null);
 }

@@ -1,6 +1,7 @@
 //! Tests of the whole product. They share one binary, which links once.
 #![allow(clippy::unwrap_used)]
 
+mod advice;
 mod catalogues;
 mod charts;
 mod classroom;
@@ -10,6 +11,7 @@ mod examples;
 mod formulas;
 mod homework;
 mod lessons;
+mod line_searches;
 mod manual;
 mod mathematics;
 mod pty;
@@ -20,3 +22,6 @@ mod support;
 #[cfg(unix)]
 mod terminal;
 mod time;
+mod verdicts;
+mod workbooks;
+mod writing;

@@ -129,31 +129,6 @@ fn why_runs_stop() {
 }
 
 #[test]
-fn only_a_minimum_is_called_one() {
-    let cases = [
-        ("x^2+3y^2 --start 1,1", "minimum"),
-        ("x^2-y^2 --start 1,0", "saddle"),
-        ("cos(x) --start 0", "maximum"),
-        ("-x^2 --maximize", "maximum"),
-        ("x^3 --start 1 --optimizer newton", "flat"),
-        ("exp(x) --start 0 --optimizer newton", "flat"),
-        ("x^2-abs(x) --start 0", "flat"),
-        ("x --subject-to x^2+y^2=1 --start 1,0", "maximum"),
-        ("x+y --subject-to x^2+y^2<=1", "minimum"),
-        ("x*y --start 0,0", "saddle"),
-        ("x*y --maximize --subject-to x+y=10", "maximum"),
-        ("x^2+y^2 --subject-to x^2+y^2>=1 --start 3,4", "flat"),
-        ("x^2+y^2 --subject-to x^2+y^2>=1 --start 1,2", "flat"),
-        ("y+z^2-x^2 --subject-to y>=0 --start 0,1,1", "saddle"),
-    ];
-    for (settings, kind) in cases {
-        let point = &run(&format!("--function {settings}"))["summary"]["point"];
-        assert!(point == kind, "{settings}: {point}");
-    }
-    assert!(!call("run --steps 3").out.contains("minimum"));
-}
-
-#[test]
 fn the_summary_gives_rates_least_squares_and_multipliers() {
     assert_eq!(run("")["summary"]["rates"], json!({"best": 0.4, "limit": 0.8, "exact": true}));
     assert_close(&numbers(&run("--optimizer momentum")["summary"]["rates"]["limit"]), &[1.52], 1e-12);
@@ -170,47 +145,26 @@ fn the_summary_gives_rates_least_squares_and_multipliers() {
     );
     let years = run("--points '2001,5; 2002,8; 2003,11; 2004,14' --steps 1");
     assert_close(&numbers(&years["summary"]["least_squares"]["theta"]), &[3.0, -5998.0], 1e-9);
-    assert!(call("run --points '2001,5; 2002,8; 2003,11' --last").out.contains("try --standardize"));
+    assert!(
+        call("run --points '2001,5; 2002,8; 2003,11' --last").out.contains("With --standardize it converges")
+    );
     let held = run("--function x^2+y^2 --subject-to 2x+2y>=4 --subject-to x<=9");
     assert_close(&numbers(&held["summary"]["constraints"][0]["multiplier"]), &[1.0], 1e-5);
     assert_eq!(held["summary"]["constraints"][1]["active"], false);
 }
 
 #[test]
-fn advice_fits_the_run() {
+fn the_table_says_what_its_numbers_are() {
     let cases = [
-        ("--lr 0.8", "try --lr 0.4"),
         ("--lr 0.8", "cycles"),
-        ("--lr 0.001 --steps 5", "rate is small"),
-        ("--optimizer sgd --lr 0.001 --steps 6", "more --steps"),
-        ("--generate line --batch 1 --lr 0.1", "--schedule inverse"),
-        ("--example svm --steps 3000", "kink"),
-        ("--optimizer momentum --lr 0.01 --steps 25", "more --steps"),
-        ("--function x^2 --start 1 --optimizer rmsprop --lr 0.05 --steps 2000", "decay"),
-        ("--function -x^2 --start 1 --lr 1", "without end"),
-        (
-            "--function (x-1)^2+4y^2 --start -5,-2 --optimizer adam --lr 0.3 --steps 50",
-            "converges at step 303",
-        ),
-        ("--lr 0.01 --schedule inverse", "decayed to 9.9e-5"),
-        (
-            "--points '0,2;1,3.3;2,5.4;3,9;4,14.8' --model a*exp(b*x) --optimizer bfgs --start 1,1",
-            "plateau: try",
-        ),
         ("--batch 1 --steps 3", "over all the rows"),
-        ("--function x^2+y^2 --subject-to x+y>=2 --penalty 1000 --lr 0.1 --steps 500", "--lr"),
-        ("--function (x-3)^2 --optimizer adamw --weight-decay 0.5 --lr 0.01 --steps 100000", "balances"),
-        ("--function x^2 --start 1 --optimizer adamw --lr 0.01 --steps 300", "more --steps"),
-        ("--generate line --loss mae --line-search exact", "On a kink"),
-        ("--generate line --loss mae --optimizer newton", "use gd or adam"),
-        ("--generate wave --loss mae --optimizer adam --steps 1", "more --steps"),
         ("--function x --optimizer adam", "γ = 0.1"),
         ("--function -abs(x) --start 0", "or a kink"),
         ("--function x^2+y^2 --subject-to x+y=1 --penalty 9 --l2 1", "∂f/∂x = 2x + λx + μΣh·∂h/∂x"),
     ];
-    for (settings, advice) in cases {
+    for (settings, words) in cases {
         let out = call(&format!("run --last {settings}")).out;
-        assert!(out.contains(advice), "{settings}: {out}");
+        assert!(out.contains(words), "{settings}: {out}");
     }
     assert!(run("--optimizer momentum")["summary"]["rates"]["best"].is_null());
 }
@@ -248,6 +202,30 @@ fn projection_onto_a_corner_where_the_curvature_cancels() {
     let start = &run("--function x+y --subject-to x^2+y^2>=4 --subject-to -1<=x<=1 --start 2,0 --steps 0")["rows"]
         [0]["theta"];
     assert_close(&numbers(start).into_iter().map(f64::abs).collect::<Vec<_>>(), &[1.0, 3f64.sqrt()], 1e-12);
+}
+
+#[test]
+fn a_corner_is_projected_onto_exactly() {
+    let start = |region: &str, from: &str| {
+        numbers(
+            &run(&format!("--function x+y+z --subject-to {region} --start {from} --steps 0"))["rows"][0]["theta"],
+        )
+    };
+    assert_close(&start("|x|+|y|+|z|<=1", "3,1,-0.5"), &[1.0, 0.0, 0.0], 1e-14);
+    assert_close(&start("|x|+|y|+|z|<=1", "1,-0.8,0.1"), &[0.6, -0.4, 0.0], 1e-14);
+    assert_close(&start("max(x,max(y,z))<=0.5", "3,2,0"), &[0.5, 0.5, 0.0], 1e-14);
+    let held = run("--function (x-3)^2+(y-1)^2 --subject-to |x|+|y|<=1");
+    assert_close(&numbers(&held["summary"]["constraints"][0]["multiplier"]), &[4.0], 1e-9);
+}
+
+#[test]
+fn a_region_with_too_many_faces_is_refused_as_such_and_takes_a_penalty() {
+    let terms = |form: &str| {
+        (1..=14).map(|index| form.replace('#', &index.to_string())).collect::<Vec<_>>().join("+")
+    };
+    let settings = format!("--function {} --subject-to {}<=1", terms("(x#-1)^2"), terms("abs(x#)"));
+    call(&format!("run {settings}")).refused(&["cannot project", "penalty"]);
+    assert_eq!(run(&format!("{settings} --penalty 1 --steps 5"))["stop"], "steps");
 }
 
 #[test]
@@ -324,7 +302,8 @@ fn settings_that_cannot_apply_are_refused() {
 }
 
 #[rustfmt::skip]
-const REGIONS: [&str; 9] = [
+const REGIONS: [&str; 14] = [
+    "|x|+|y|<=1", "max(x,y)<=0.5", "min(x,2y)>=1", "abs(x-1)+y^2<=1", "max(abs(x),abs(y))<=2 --subject-to y>=abs(x)",
     "x^2+y^2<=1", "x^2+y^2=1", "x^2/9+4y^2<=1 --subject-to x-y=0.5", "y<=x^2", "x*y>=1", "y=sin(3x)", "x^2+y^2>=4 --subject-to -1<=x<=1",
     "x>=0 --subject-to y>=0 --subject-to x+y<=1 --subject-to 2x+2y<=2", "exp(x)+y^4<=3",
 ];

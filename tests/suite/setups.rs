@@ -1,18 +1,9 @@
 //! Setup files.
 
-use crate::support::{Visualizer, call, call_in};
-use gradus::app::{Action, Effect};
-use gradus::host::files;
+use crate::support::{Visualizer, call, call_in, perform_files};
+use gradus::host::output;
 
 const VERSION_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/setup-v1.toml");
-
-fn perform_files(app: &mut Visualizer) -> &mut Visualizer {
-    for effect in std::mem::take(&mut app.effects) {
-        let Effect::File(effect) = effect else { continue };
-        gradus::host::requests::perform(effect).into_iter().for_each(|action: Action| _ = app.act(action));
-    }
-    app
-}
 
 #[test]
 fn a_version_1_file_always_opens_whole() {
@@ -66,7 +57,7 @@ fn what_is_wrong_with_a_file_is_named_with_its_line() {
     let cases: [(&str, &[&str]); 6] = [
         ("", &["nothing in it"]),
         ("version = '1'\rstepz = 3", &["line 2", "Did you mean steps?"]),
-        ("version = 2\nnew = 1", &["version 2"]),
+        ("version = 3\nnew = 1", &["version 3"]),
         ("\nlr = 0,1", &["line 2", "^"]),
         ("beta1 = 0.5", &["no run uses"]),
         (&"#".repeat(1 << 21), &["1 MiB"]),
@@ -82,7 +73,7 @@ fn a_failed_write_says_why_and_leaves_the_old_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("kept.csv");
     std::fs::write(&path, "old").unwrap();
-    let failed = files::write_atomically(path.to_str().unwrap(), |out| {
+    let failed = output::write_atomically(path.to_str().unwrap(), |out| {
         out.write_all(b"half").and(Err(std::io::Error::other("the disk is full")))
     });
     assert!(failed.unwrap_err().sentence(Default::default()).contains("the disk is full"));
@@ -91,4 +82,52 @@ fn a_failed_write_says_why_and_leaves_the_old_file() {
         ("old", 1)
     );
     perform_files(Visualizer::open("").keys(":export /no/such/folder.md\n")).shows("was not written");
+}
+
+/// Each file is as release 0.1 saved it, beside the settings that give its rows today.
+#[test]
+fn a_version_1_file_keeps_the_defaults_that_it_was_saved_under() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("d.csv"), "y;User ID;z\n1;7;1.250\n2;9;2.500\n4;8;3.125\n").unwrap();
+    let cases = [
+        (
+            "data = 'd.csv'\nstart = '1; 2; 3'\nlr = 0.001",
+            "--data d.csv --start 1,2,3 --lr 0.001 --decimal point --target z --features 'y,User ID'",
+        ),
+        (
+            "function = 'x^4+y^2'\nstart = '2; 1'\noptimizer = 'bfgs'\nlr = 1\nvs = ['optimizer=gd lr=0.01']",
+            "--function x^4+y^2 --start 2,1 --optimizer bfgs --line-search backtracking --vs 'optimizer=gd lr=0.01 line-search=none'",
+        ),
+        ("function = 'x^4'\nlr = 0.01\nvs = ['seed=3']", "--function x^4 --lr 0.01 --vs lr=0.01"),
+        ("points = '1,2; 2,4'\nlr = 0.1\nvs = ['seed=0']", "--points '1,2; 2,4' --lr 0.1 --vs lr=0.1"),
+    ];
+    for (saved, settings) in cases {
+        std::fs::write(folder.path().join("s.toml"), format!("version = 1\n{saved}")).unwrap();
+        let rows = |settings: &str| {
+            let runs = call_in(folder.path(), &format!("run {settings} --steps 4 --format json"), b"").json()
+                ["runs"]
+                .take();
+            runs.as_array().unwrap().iter().map(|run| run["rows"].clone()).collect::<Vec<_>>()
+        };
+        assert_eq!(rows("--setup s.toml"), rows(settings), "{saved}");
+    }
+}
+
+#[test]
+fn a_worksheet_without_a_version_keeps_the_defaults_that_it_was_made_under() {
+    let sheet = "# gradus run --function x^2 --start 3 --optimizer bfgs --lr 1 --steps 1\nt,x\n0,3\n1,0\n";
+    assert_eq!(call_in(&std::env::temp_dir(), "check -", sheet.as_bytes()).status, 0);
+    let present = format!("# gradus worksheet format 2\n{sheet}");
+    assert_eq!(call_in(&std::env::temp_dir(), "check -", present.as_bytes()).status, 1);
+}
+
+#[test]
+fn a_version_1_lesson_keeps_its_line_search_for_bfgs_alone() {
+    let source = "version = 1\ntitle = 'T'\n[[page]]\nsay = 'a'\nscene = { function = 'x^4', optimizer = 'bfgs' }\n\
+        [[page]]\nsay = 'b'\nscene = { optimizer = 'gd' }";
+    let lesson =
+        gradus::lesson::Lesson::from_toml("", source, std::path::Path::new(""), &|_| Ok(())).unwrap();
+    let searches: Vec<_> =
+        lesson.pages.iter().map(|page| page.scene.plans[0].tuning(0).line_search).collect();
+    assert_eq!(searches, [Some(gradus::descent::LineSearch::Backtracking), None]);
 }

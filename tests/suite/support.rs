@@ -129,8 +129,12 @@ pub struct Visualizer {
 
 impl Visualizer {
     pub fn open(settings: &str) -> Self {
+        Self::of(scene(settings))
+    }
+
+    pub fn of(scene: Scene) -> Self {
         let mut opened = Self {
-            app: App::new(Arc::new(scene(settings)), Look::default()).unwrap(),
+            app: App::new(Arc::new(scene), Look::default()).unwrap(),
             studies: Studies::default(),
             effects: Vec::new(),
         };
@@ -205,4 +209,13 @@ impl Visualizer {
 /// A screen's words in reading order, so that wrapped text can be looked for.
 pub fn flowed(text: &str) -> String {
     text.split_whitespace().filter(|word| !matches!(*word, "│" | "|")).collect::<Vec<_>>().join(" ")
+}
+
+/// Does the file work that the app has asked for.
+pub fn perform_files(app: &mut Visualizer) -> &mut Visualizer {
+    for effect in std::mem::take(&mut app.effects) {
+        let Effect::File(effect) = effect else { continue };
+        gradus::host::requests::perform(effect).into_iter().for_each(|action: Action| _ = app.act(action));
+    }
+    app
 }

@@ -192,3 +192,33 @@ fn keys_typed_during_a_change_follow_it_in_order() {
         .send("q")
         .shows("--loss logistic --lr 0.1 --steps 3 --at '2:lr=0.2'");
 }
+
+#[test]
+fn a_save_that_fails_as_the_program_quits_is_reported_and_is_an_error() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut pty = gradus(&[], &[]);
+    pty.send(&format!(":save {}/missing/s.toml\rq", folder.path().display()));
+    pty.until(|pty| !pty.parser.screen().alternate_screen() && pty.text().contains("gradus run"));
+    assert!(pty.text().replace('\n', "").contains("s.toml was not written"), "{}", pty.text());
+    assert_eq!(pty.child.wait().unwrap().exit_code(), 2);
+}
+
+#[test]
+fn instances_side_by_side_keep_each_others_progress() {
+    let folder = tempfile::tempdir().unwrap();
+    let home = [("XDG_DATA_HOME", folder.path().to_str().unwrap())];
+    let names = gradus::lesson::names();
+    let mut open: Vec<Pty> =
+        names.iter().map(|name| Pty::spawn(&[GRADUS, "lesson", name], &home, [80, 24])).collect();
+    for pty in &mut open {
+        pty.shows("· 1/");
+    }
+    for pty in &mut open {
+        pty.send(".q");
+    }
+    for pty in &mut open {
+        assert!(pty.child.wait().unwrap().success());
+    }
+    let progress = std::fs::read_to_string(folder.path().join("gradus/progress.toml")).unwrap();
+    assert!(names.iter().all(|name| progress.contains(&format!("{name} = 1"))), "{progress}");
+}

@@ -1,8 +1,10 @@
 //! The rules of time: stepping, going back, tuning, restarting, and replaying.
 
-use crate::support::{Visualizer, rows, scene_from, seeded};
+use crate::support::{Visualizer, perform_files, rows, scene_from, seeded};
 use gradus::app::{Action, Key, Notice};
 use gradus::descent::Row;
+use gradus::host::files::read_setup;
+use gradus::setup::Scene;
 use proptest::prelude::*;
 
 #[test]
@@ -130,7 +132,9 @@ fn a_full_history_says_so_and_pauses() {
     app.keys("p").shows("t = 5000 /").shows("history is full").shows("paused");
 }
 
-const SCENES: [&str; 9] = [
+const SCENES: [&str; 11] = [
+    "--example network",
+    "--example noise-floor",
     "",
     "--example svm",
     "--example disc",
@@ -143,7 +147,9 @@ const SCENES: [&str; 9] = [
 ];
 
 #[rustfmt::skip]
-const LINES: [&str; 30] = [
+const LINES: [&str; 44] = [
+    "vs seed=3", "vs momentum=0.5", "vs batch=1 order=cyclic", "vs standardize", "vs start=random", "optimizer=bfgs", "optimizer=gd",
+    "order=random", "tol=auto", "tol=", "subject-to=", "model=", "loss=huber delta=2", "points=1,2; 3,5",
     "lr=1/3", "lr=auto", "lr=50", "optimizer=adam", "optimizer=newton", "optimizer=sgd", "optimizer=svrg", "optimizer=nesterov",
     "batch=2", "batch=full", "schedule=cosine", "schedule=1-t/T", "steps=7", "epochs=2", "tol=0.1", "l2=0.5", "penalty=3",
     "line-search=exact", "loss=hinge", "standardize", "start=random", "seed=4", "vs lr=0.01", "vs optimizer=adagrad", "drop",
@@ -151,7 +157,7 @@ const LINES: [&str; 30] = [
 ];
 
 fn moves() -> impl Strategy<Value = Vec<Action>> {
-    let characters: Vec<char> = "      nnp<>++--rRxedscayvFzZwmigl?,.t".chars().collect();
+    let characters: Vec<char> = "      nnp<>++--rRxeddbbscayvFzZwmigl?,.t".chars().collect();
     let named = vec![
         Key::Left,
         Key::Right,
@@ -190,7 +196,7 @@ proptest! {
     #![proptest_config(seeded(250))]
 
     #[test]
-    fn no_actions_panic_and_the_printed_command_replays_bit_for_bit(
+    fn after_any_actions_the_printed_command_and_the_saved_file_give_the_same_rows(
         settings in prop::sample::select(SCENES.to_vec()),
         moves in prop::collection::vec((moves(), 0u16..170, 0u16..50), 1..40),
     ) {
@@ -200,15 +206,43 @@ proptest! {
             actions.into_iter().for_each(|action| _ = app.act(action));
             app.screen_at([width, height]);
         }
-        let session = &app.app.session;
+        let session = app.app.session.clone();
         let command = session.scene.lasting(session.reached()).unwrap().command();
         let replayed = scene_from(shlex::split(&command).unwrap().split_off(1));
-        let (replayed, _) = rows(&replayed.unwrap_or_else(|error| panic!("{command}: {error:?}")).plans[session.focus]);
-        prop_assert_eq!(replayed.len(), session.reached() + 1, "{}", command);
-        for t in 0..replayed.len() {
-            prop_assert_eq!(bits(replayed.row(t).unwrap()), bits(session.history().row(t).unwrap()), "row {} of {}", t, command);
+        let replayed = replayed.unwrap_or_else(|error| panic!("{command}: {error:?}"));
+        let (focused, _) = rows(&replayed.plans[session.focus]);
+        prop_assert_eq!(focused.len(), session.reached() + 1, "{}", command);
+        for t in 0..focused.len() {
+            prop_assert_eq!(bits(focused.row(t).unwrap()), bits(session.history().row(t).unwrap()), "row {} of {}", t, command);
+        }
+
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("saved.toml").display().to_string();
+        app.effects.clear();
+        perform_files(app.keys(&format!("\x1b:save {path}\n")));
+        let saved = std::fs::read_to_string(&path).unwrap_or_else(|_| panic!("{command}: {:?}", app.app.notice));
+        let mut reopened = Visualizer::of(Scene::open(read_setup(&path).unwrap()).unwrap());
+        reopened.catch_up();
+        prop_assert_eq!(reopened.app.session.place(), session.place(), "{}", saved);
+        for (opened, original) in reopened.app.session.traces().iter().zip(session.traces()) {
+            for t in 0..=original.row.t.min(opened.row.t) {
+                prop_assert_eq!(bits(opened.history.row(t).unwrap()), bits(original.history.row(t).unwrap()), "row {} of {}", t, saved);
+            }
         }
     }
+}
+
+#[test]
+fn ghosts_give_way_to_the_run_within_one_allowance() {
+    let mut app = Visualizer::open("--steps 1000000");
+    app.app.session.allowance.bytes = 100_000;
+    let held = |app: &Visualizer| {
+        let session = &app.app.session;
+        session.ghosts().iter().map(|ghost| ghost.history.bytes()).sum::<u64>() + session.history().bytes()
+    };
+    assert_eq!(app.keys(":goto 500\nr:goto 500\nr:goto 500\n").app.session.ghosts().len(), 2);
+    assert!(held(app.keys(":goto 1400\n")) <= 100_000);
+    assert_eq!(app.app.session.cursor(), 1400);
 }
 
 #[test]

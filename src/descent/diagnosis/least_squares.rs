@@ -5,6 +5,8 @@ use crate::objective::{Design, Problem, Terms};
 use crate::real::Real;
 use nalgebra::{DMatrix, DVector};
 
+const REFINEMENTS: usize = 3;
+
 #[derive(Clone, Debug)]
 pub struct LeastSquares {
     pub theta: Vec<f64>,
@@ -34,13 +36,21 @@ impl LeastSquares {
         let mut phi = DVector::zeros(problem.size());
         let weights = |phi: &DVector<f64>| (&transform * phi + &origin).component_mul(&shrunk);
         // The normal equations lose digits; repeating Newton's step on the true gradient wins them back.
-        for _ in 0..3 {
-            let gradient = design.loss_and_gradient(&phi).1 + transform.tr_mul(&weights(&phi)) * l2;
-            phi -= decomposition.solve(&gradient);
+        let mut loss = f64::NAN;
+        for round in 0..=REFINEMENTS {
+            let (own_loss, own_gradient) = design.loss_and_gradient(&phi);
+            loss = own_loss + if l2 > 0.0 { 0.5 * l2 * weights(&phi).norm_squared() } else { 0.0 };
+            let gradient = own_gradient + transform.tr_mul(&weights(&phi)) * l2;
+            let step = decomposition.solve(&gradient);
+            if round < REFINEMENTS {
+                phi -= &step;
+            }
+            if step.dot(&gradient) <= 1e-18 * loss {
+                break;
+            }
         }
-        let added = if l2 > 0.0 { 0.5 * l2 * weights(&phi).norm_squared() } else { 0.0 };
         let answer = Self {
-            loss: design.loss_and_gradient(&phi).0 + added,
+            loss,
             theta: (&transform * phi + &origin).data.into(),
             unique: decomposition.bends().level == 0,
         };

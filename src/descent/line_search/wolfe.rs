@@ -33,7 +33,10 @@ pub fn search<R: Real>(slopes: &mut Slopes<R, impl Line<R>>, guess: f64) -> Resu
         if falls_enough && is_flatter && sample.moves {
             return Ok(rate);
         }
-        if falls_enough && sample.slope < 0.0 {
+        // Falling far less than either end's slope says, the step has crossed a valley on its way.
+        let least_fall = (sample.rate - low.rate) * low.slope.max(sample.slope);
+        let has_kept_falling = sample.loss <= low.loss + 0.5 * least_fall + slopes.rounding();
+        if falls_enough && sample.slope < 0.0 && (has_kept_falling || !sample.moves) {
             low = sample;
         } else {
             if falls_enough && sample.loss < origin.loss {
