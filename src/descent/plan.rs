@@ -69,10 +69,10 @@ impl Tolerance {
 
     #[inline(always)]
     pub fn is_met(self, row: &Row<impl Real>) -> bool {
-        row.residual.is_some_and(|residual| match self {
-            Self::Automatic => row.watch.at_rest,
-            Self::Given(length) => residual <= length.value(),
-        })
+        match self {
+            Self::Automatic => row.watch.at_rest && row.residual.is_some(),
+            Self::Given(length) => row.residual.is_some_and(|residual| residual <= length.value()),
+        }
     }
 }
 

@@ -21,15 +21,14 @@ fn rates(app: &App, studies: &Studies) -> Option<Rates> {
         Key::new(("curvature", &problem), (terms, (!problem.is_quadratic(&terms)).then(|| bits(&theta))));
     let found =
         studies.get(key, problem.curvature_cost(), move || Some(Curvature::at(&problem, &terms, &theta)));
-    let rates = (*found.or_else(|| studies.stand_in(key))?)?.rates(&plan.problem, tuning)?;
-    // A schedule may yet bring the rate back under the limit.
-    Some(Rates { exact: rates.exact && tuning.schedule.is_none(), ..rates })
+    (*found.or_else(|| studies.stand_in(key))?)?.rates(&plan.problem, tuning)
 }
 
-fn zone(rate: f64, Rates { best, limit, exact }: Rates) -> (Message, Ink) {
+/// `is_scheduled` says that the rate will not stay as it is, and may yet come back under the limit.
+fn zone(rate: f64, Rates { best, limit, exact }: Rates, is_scheduled: bool) -> (Message, Ink) {
     let (known, best) = (best.is_some(), best.unwrap_or(0.0));
     match rate / limit {
-        share if !exact && share > 1.0 => (msg!("zone-over-limit"), Ink::Gradient),
+        share if (!exact || is_scheduled) && share > 1.0 - 1e-9 => (msg!("zone-over-limit"), Ink::Gradient),
         _ if !exact => (msg!("zone-under-limit"), Ink::Run(0)),
         share if share > 1.0 + 1e-9 => (msg!("zone-diverges"), Ink::Boundary),
         share if share > 1.0 - 1e-9 => (msg!("zone-cycles"), Ink::Boundary),
@@ -52,13 +51,18 @@ pub fn draw(pen: &mut Pen, app: &App, studies: &Studies, area: Rect) {
         pen.paragraph(area, &lines, theme.faint());
         return;
     };
-    let (name, ink) = zone(rate, rates);
+    let is_scheduled = app.session.plan().tuning(app.session.cursor()).schedule.is_some();
+    let (name, ink) = zone(rate, rates, is_scheduled);
     let bar = Rect { width: area.width.saturating_sub(12).min(36), ..line(area, 0) };
     pen.write(super::pen::after(line(area, 0), bar.width + 1), &pen.say(&name), theme.ink(ink, false));
     let cell =
         |rate: f64| bar.x + super::canvas::place(rate / (REACH * rates.limit), bar.width.into()) as u16;
     for x in (bar.x..bar.right()).filter(|_| bar.height > 0) {
-        let (_, ink) = zone((f64::from(x - bar.x) + 0.5) / f64::from(bar.width) * REACH * rates.limit, rates);
+        let (_, ink) = zone(
+            (f64::from(x - bar.x) + 0.5) / f64::from(bar.width) * REACH * rates.limit,
+            rates,
+            is_scheduled,
+        );
         pen.put(
             x,
             bar.y,

@@ -29,7 +29,7 @@ fn a_search_that_cannot_move_has_stalled_unless_it_rests_on_the_answer() {
         ("--function (1-x)^2+100(y-x^2)^2 --start -1.2,1 --optimizer bfgs --steps 500", "converged"),
         ("--function 1e15*((x-0.3)^2+exp(x)) --start 2 --line-search exact", "converged"),
         ("--function abs(x-0.3) --start 2 --line-search exact", "converged"),
-        ("--function 5abs(x-2y)+x^2+y^2 --start 3.3,1 --line-search exact", "stalled"),
+        ("--function 5abs(x-3y)+(x-1)^2+y^2 --start 3.3,1 --line-search exact", "stalled"),
         ("--function x^4-x^2 --start 0.1 --optimizer newton --line-search wolfe", "stalled"),
         ("--function 1e-30*(x-9)^2 --start 1 --line-search backtracking", "stalled"),
     ];

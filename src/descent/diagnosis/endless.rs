@@ -30,10 +30,10 @@ pub fn is_unbounded(plan: &Plan, terms: &Terms, theta: &[f64]) -> bool {
         let mut rays =
             vec![theta.iter().zip(&start).map(|(now, then)| now - then).collect(), downhill.clone()];
         rays.extend(least_curved(&mut evaluator, terms, from, &downhill));
-        for axis in 0..from.len().min(MAX_AXES) {
-            rays.push(
-                (0..from.len()).map(|index| if index == axis { downhill[axis] } else { 0.0 }).collect(),
-            );
+        for (axis, slope) in downhill.iter().enumerate().take(MAX_AXES) {
+            let mut ray = vec![0.0; from.len()];
+            ray[axis] = *slope;
+            rays.push(ray);
         }
         if rays.iter().any(|ray| falls_for_ever(&mut evaluator, terms, from, ray)) {
             return true;

@@ -1,6 +1,7 @@
 //! BFGS (Broyden, Fletcher, Goldfarb and Shanno, 1970): Newton's step with an estimate B of H⁻¹, learnt
 //! from the last move s and the change y in the gradient. With ρ = 1/(sᵀy),
-//! B ← (I − ρsyᵀ)·B·(I − ρysᵀ) + ρssᵀ, skipped when sᵀy ≤ 0.
+//! B ← (I − ρsyᵀ)·B·(I − ρysᵀ) + ρssᵀ, skipped when sᵀy ≤ 0. Should rounding leave B pointing uphill,
+//! it begins again from (sᵀy/yᵀy)·I.
 
 use super::{About, LineSearch, Real, Rule, Scale, Step, Stop, Traced, gd::Gd};
 use crate::real::dot;
@@ -21,13 +22,16 @@ impl Rule for Bfgs {
         let (previous, inverse) = step.state.split_at_mut(2 * size);
         let now = [step.theta, step.gradient].concat();
         if step.count == 1 {
-            inverse.iter_mut().step_by(size + 1).for_each(|diagonal| *diagonal = R::of(1.0));
+            set_to_multiple_of_identity(inverse, R::of(1.0));
         } else {
             let changes: Vec<R> = now.iter().zip(&*previous).map(|(now, before)| *now - *before).collect();
             let (s, y) = changes.split_at(size);
             step.notes.record_all("s", s);
             step.notes.record_all("y", y);
             learn(inverse, s, y);
+            if dot(step.gradient, &times(inverse, step.gradient)).value() <= 0.0 && dot(s, y).value() > 0.0 {
+                set_to_multiple_of_identity(inverse, dot(s, y) / dot(y, y));
+            }
         }
         previous.copy_from_slice(&now);
         let direction = times(inverse, step.gradient);
@@ -37,6 +41,13 @@ impl Rule for Bfgs {
 
     fn equations(_: &[Traced]) -> Vec<&'static str> {
         vec!["s = {θ} − {θ⁻}", "y = {g} − {g⁻}", "d = {B}·{g}", "θ = {θ} − {γ}·{d}"]
+    }
+}
+
+fn set_to_multiple_of_identity<R: Real>(matrix: &mut [R], factor: R) {
+    let size = matrix.len().isqrt();
+    for (index, entry) in matrix.iter_mut().enumerate() {
+        *entry = if index % (size + 1) == 0 { factor } else { R::of(0.0) };
     }
 }
 
