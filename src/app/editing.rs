@@ -81,8 +81,9 @@ impl App {
             return self.open_setup(setup);
         }
         let scene = Scene::build(setup, Some(&old))?;
-        scene.refuse_unused(|_, step, entry| {
-            step >= t && entries.contains(entry)
+        scene.refuse_unused(|run, step, entry| {
+            run >= old.plans.len()
+                || step >= t && entries.contains(entry)
                 || step == 0 && entry.setting.scope != Scope::Hyper && entries.contains(entry)
         })?;
         let camera = Camera::new(&scene)?;

@@ -63,9 +63,13 @@ impl<'a> Chooser<'a> {
             .map_err(|error| error.within("ignore"))?;
         let ignored = ignored.unwrap_or_default();
         let is_left_out = |column: usize| {
-            table.index[column]
-                || ignored.contains(&column)
-                || defaults == Defaults::Present && table.is_identifier(column)
+            let by_default = match defaults {
+                Defaults::Present => table.is_identifier(column),
+                Defaults::Released => {
+                    table.file.as_ref().is_some_and(|form| form.former_dates.contains(&column))
+                }
+            };
+            table.index[column] || ignored.contains(&column) || by_default
         };
         Ok(Self {
             table,

@@ -42,6 +42,8 @@ const MAX_COLUMNS: usize = 100_000;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Part<'a> {
     pub sheet: Option<&'a str>,
+    /// Whether the first sheet is the default even if it is hidden, as it was in release 0.1.
+    pub may_be_hidden: bool,
     /// The lines, or a sheet's rows, to pass over first.
     pub skip: u64,
 }

@@ -29,7 +29,10 @@ pub struct Form {
     pub ignored_lines: Vec<u32>,
     /// For a workbook: the sheet that was read.
     pub sheet: Option<String>,
+    pub is_hidden_sheet: bool,
     pub has_durations: bool,
+    /// The columns that release 0.1 took for dates.
+    pub former_dates: Vec<usize>,
     /// Columns with a formula that was never computed, each with the first such line.
     pub uncomputed: Vec<(usize, u32)>,
 }
@@ -55,6 +58,11 @@ impl Table {
 
     pub fn names(&self) -> &[String] {
         &self.names
+    }
+
+    /// The name of the sheet that it was read from, if that is a hidden one.
+    pub fn hidden_sheet(&self) -> Option<&str> {
+        self.file.as_ref().filter(|form| form.is_hidden_sheet)?.sheet.as_deref()
     }
 
     pub(super) fn len(&self) -> usize {

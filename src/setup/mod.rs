@@ -200,9 +200,9 @@ impl Setup {
     /// The file that a host has yet to read into `table`, and which part of it.
     pub fn wanted_file(&self) -> Option<(&str, Part<'_>)> {
         let skip = self.entry(SKIP, 0, 0).and_then(Entry::count).unwrap_or(0);
-        self.text(DATA)
-            .filter(|_| self.table.is_none())
-            .map(|path| (path, Part { sheet: self.text(SHEET), skip }))
+        self.text(DATA).filter(|_| self.table.is_none()).map(|path| {
+            (path, Part { sheet: self.text(SHEET), may_be_hidden: self.version == Version::One, skip })
+        })
     }
 
     /// Every setting as a name and its text: the form that flags and files share.

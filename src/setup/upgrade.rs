@@ -45,6 +45,9 @@ fn pin_reading(setup: &mut Setup) -> Result<Vec<String>> {
     let model = problem::model(&reader, &table)?;
     let choice = problem::choice(&reader, model.as_ref());
     let mut settings = Vec::new();
+    if let (None, Some(sheet)) = (setup.text(SHEET), table.hidden_sheet()) {
+        settings.push((SHEET, sheet.to_owned()));
+    }
     if choice.decimal.is_none() && table.has_only_doubtful_dots() {
         settings.push((DECIMAL, "point".to_owned()));
     }

@@ -93,14 +93,10 @@ pub fn summary(pen: &mut Pen, app: &App, studies: &Studies, area: Rect, scroll: 
             app.counsel(studies).map_or(vec![msg!("remedy-trying")], |counsel| counsel.sentences.clone())
         }
     };
-    let advice: Vec<String> = advice.iter().map(|sentence| pen.say(sentence)).collect();
     let lines = sentences.or_else(|| studies.stand_in(key)).map(|sentences| {
-        let mut lines: Vec<String> = sentences.iter().chain(&lines).map(|line| pen.say(line)).collect();
-        // The advice comes right after where the run stands, so that it needs no scrolling.
-        if !advice.is_empty() {
-            lines.insert(sentences.len().min(2), advice.join(" "));
-        }
-        lines
+        let said = |messages: &[Message]| messages.iter().map(|message| pen.say(message)).collect::<Vec<_>>();
+        let advice = (!advice.is_empty()).then(|| said(&advice).join(" "));
+        said(&sentences).into_iter().chain(advice).chain(said(&lines)).collect()
     });
     show(pen, area, &msg!("pane-summary"), lines, scroll, |_| false);
 }

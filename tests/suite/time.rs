@@ -233,6 +233,12 @@ proptest! {
 }
 
 #[test]
+fn a_rival_whose_settings_nothing_uses_is_refused() {
+    let mut app = Visualizer::open("");
+    assert_eq!(app.keys(":vs momentum=0.5\n").shows("no run uses").app.session.scene.plans.len(), 1);
+}
+
+#[test]
 fn ghosts_give_way_to_the_run_within_one_allowance() {
     let mut app = Visualizer::open("--steps 1000000");
     app.app.session.allowance.bytes = 100_000;

@@ -136,3 +136,14 @@ fn check_reads_a_workbook() {
     assert_eq!(check("t,theta;0,0;1,0.5;2,0.875").status, 0);
     assert!(check("t,theta;0,0;1,0.5;2,0.975").out.contains("is 0.975 but should be 0.875"));
 }
+
+#[test]
+fn a_version_1_setup_keeps_the_sheet_and_the_columns_that_it_had() {
+    let folder = tempfile::tempdir().unwrap();
+    let workbook =
+        xlsx(&[("Old", "hidden", "x,time,out;1,1@2,9;2,3@2,1"), ("Data", "visible", "x,y;1,2;2,5")]);
+    std::fs::write(folder.path().join("d.xlsx"), workbook).unwrap();
+    std::fs::write(folder.path().join("s.toml"), "version = 1\ndata = 'd.xlsx'\nstart = '1; 2'").unwrap();
+    let done = call_in(folder.path(), "run --setup s.toml --steps 0 --format json", b"");
+    assert!(slope(&done) == -8.0 && done.err.contains("sheet=Old"), "{}", done.err);
+}

@@ -90,7 +90,7 @@ fn value_of(data: &Data, not_a_date: Option<NotADate>) -> Value {
         (Data::Int(number), _) => Value::Number(*number as f64),
         (Data::DateTime(time), _) if time.is_duration() => Value::Duration(time.as_f64()),
         (Data::DateTime(time), Some(NotADate::Duration)) => Value::Duration(time.as_f64()),
-        (Data::DateTime(time), Some(NotADate::Amount)) => Value::Number(time.as_f64()),
+        (Data::DateTime(time), Some(NotADate::Amount)) => Value::Amount(time.as_f64()),
         (Data::DateTime(_), None) => Value::Date(data.to_string()),
         (other, _) => Value::Text(other.to_string()),
     }

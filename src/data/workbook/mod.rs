@@ -40,13 +40,14 @@ pub fn read(bytes: &[u8], part: Part) -> Result<Table> {
     let mut workbook = open(bytes)?;
     let tabs = workbook.tabs()?;
     if let Some(wanted) = part.sheet {
-        let name = named(&tabs, wanted)?;
-        return table_of(&workbook.sheet(name)?, name, part.skip);
+        let tab = named(&tabs, wanted)?;
+        return table_of(&workbook.sheet(&tab.name)?, tab, part.skip);
     }
     let mut first = None;
-    for tab in tabs.iter().filter(|tab| tab.is_visible).take(MAX_SHEETS_TRIED) {
+    let may_be_default = |tab: &&Tab| tab.is_visible || part.may_be_hidden && tab.position == 1;
+    for tab in tabs.iter().filter(may_be_default).take(MAX_SHEETS_TRIED) {
         let sheet = workbook.sheet(&tab.name).map_err(|error| within_sheet(error, &tab.name))?;
-        let table = table_of(&sheet, &tab.name, part.skip);
+        let table = table_of(&sheet, tab, part.skip);
         if sheet.has_a_table() {
             return table;
         }
@@ -74,14 +75,16 @@ pub fn first_table_as_text(bytes: &[u8]) -> Result<String> {
     }
 }
 
-fn table_of(sheet: &Sheet, name: &str, skip: u64) -> Result<Table> {
+fn table_of(sheet: &Sheet, tab: &Tab, skip: u64) -> Result<Table> {
     let mut formulas = sheet.uncomputed();
     formulas.retain(|(_, line)| u64::from(*line) > skip);
     let likelier_cause = |error| formulas.first().map_or(error, |(column, line)| uncomputed(*column, *line));
     let read = delimited::read(sheet.text.as_bytes(), Some(b'\t'), skip);
-    let mut table = read.map_err(|error| within_sheet(likelier_cause(error), name))?;
+    let mut table = read.map_err(|error| within_sheet(likelier_cause(error), &tab.name))?;
     if let Some(form) = &mut table.file {
-        form.sheet = Some(name.to_owned());
+        form.sheet = Some(tab.name.clone());
+        form.is_hidden_sheet = !tab.is_visible;
+        form.former_dates = sheet.former_dates.iter().copied().collect();
         form.has_durations = sheet.has_durations;
         form.uncomputed = formulas;
     }
@@ -96,10 +99,10 @@ pub(super) fn uncomputed(column: usize, line: u32) -> Error {
     msg!("data-uncomputed", line = u64::from(line), column = column + 1).into()
 }
 
-fn named<'a>(tabs: &'a [Tab], wanted: &str) -> Result<&'a str> {
+fn named<'a>(tabs: &'a [Tab], wanted: &str) -> Result<&'a Tab> {
     let by_name = tabs.iter().find(|tab| text::folded(&tab.name) == text::folded(wanted));
     let found = by_name.or_else(|| tabs.iter().find(|tab| wanted.parse() == Ok(tab.position)));
-    found.map(|tab| tab.name.as_str()).ok_or_else(|| {
+    found.ok_or_else(|| {
         let names = || tabs.iter().map(|tab| tab.name.as_str());
         Error::from(msg!("data-no-sheet", name = wanted, sheets = Message::list(names())))
             .suggest(wanted, names())

@@ -2,13 +2,15 @@
 
 use crate::data::{MOST_BYTES, MOST_CELLS, read_number, too_large};
 use crate::message::Result;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Empty,
     Number(f64),
+    /// A number in a format that looks like a date's.
+    Amount(f64),
     /// In days, as spreadsheets count them.
     Duration(f64),
     Date(String),
@@ -19,6 +21,8 @@ pub enum Value {
 pub struct Sheet {
     pub text: String,
     pub has_durations: bool,
+    /// The columns that release 0.1 took for dates.
+    pub former_dates: BTreeSet<usize>,
     /// The cell at which the text ends.
     row: u32,
     column: u32,
@@ -75,14 +79,21 @@ impl Sheet {
         }
         self.text.extend(std::iter::repeat_n('\t', column.saturating_sub(self.column) as usize));
         self.column = column;
+        if matches!(value, Value::Amount(_) | Value::Duration(_)) {
+            self.former_dates.insert(column as usize);
+        }
         self.count(value);
         let _ = match value {
             Value::Empty => Ok(()),
             // With an exponent, 1.125 cannot be taken for thousands.
-            Value::Number(number) | Value::Duration(number) if number.fract() != 0.0 => {
+            Value::Number(number) | Value::Amount(number) | Value::Duration(number)
+                if number.fract() != 0.0 =>
+            {
                 write!(self.text, "{number}e0")
             }
-            Value::Number(number) | Value::Duration(number) => write!(self.text, "{number}"),
+            Value::Number(number) | Value::Amount(number) | Value::Duration(number) => {
+                write!(self.text, "{number}")
+            }
             Value::Date(date) => write!(self.text, "date:{date}"),
             Value::Text(text) => {
                 write!(self.text, "\"{}\"", text.replace('"', "\"\"").replace(['\n', '\r', '\0'], " "))
@@ -112,7 +123,7 @@ impl Sheet {
         self.row_has_a_number |= match value {
             Value::Text(text) => read_number(text).is_some(),
             Value::Date(_) => false,
-            Value::Empty | Value::Number(_) | Value::Duration(_) => true,
+            Value::Empty | Value::Number(_) | Value::Amount(_) | Value::Duration(_) => true,
         };
         self.rows_of_a_table += usize::from(self.cells_in_row >= 2 && self.row_has_a_number);
     }
