@@ -68,7 +68,11 @@ impl Cause {
             ],
             Self::RateHigh | Self::Domain => {
                 let searches = (tuning.optimizer.about().scale == Scale::Curvature).then(search);
-                searches.into_iter().chain(rates(case, [0.5, 0.1])).chain([schedule("cosine")]).collect()
+                // A curve's parameters often differ so much in scale that no one rate suits them.
+                let is_a_curve =
+                    case.findings.plan.problem.fit().is_some_and(|fit| !fit.is_linear_in_parameters());
+                let others = [schedule("cosine")].into_iter().chain(is_a_curve.then(|| optimizer("bfgs")));
+                searches.into_iter().chain(rates(case, [0.5, 0.1])).chain(others).collect()
             }
             Self::RateLow => {
                 let undecayed = tuning.schedule.as_ref().map(|_| schedule("constant"));

@@ -4,7 +4,7 @@ use super::outlook::Outlook;
 use super::{Budget, Case, Cause};
 use crate::descent::diagnosis::{Findings, LeastSquares, PointKind, Status, endless};
 use crate::descent::optimizer::Scale;
-use crate::descent::{SMALL_GRADIENT, Stop};
+use crate::descent::{SMALL_GRADIENT, Stop, Tolerance};
 use crate::objective::{Evaluator, Fit};
 use crate::real::{Real, values};
 
@@ -16,6 +16,8 @@ pub struct Evidence<'a> {
     outlook: Outlook,
     is_separable: bool,
     is_unbounded: bool,
+    /// Whether the user's `tol` has ended it before it came to rest.
+    has_stopped_early: bool,
     is_cycling: bool,
     is_worse_than_at_the_start: bool,
 }
@@ -32,15 +34,20 @@ impl<'a> Evidence<'a> {
             || budget.spend(endless::cost_of_separating(plan, terms))
                 && endless::can_be_separated(plan, terms);
         let has_a_floor = problem.fit().is_some() && !problem.maximize;
-        let is_unbounded = !has_a_floor
-            && !outlook.converges
-            && budget.spend(endless::cost_of_rays(plan))
-            && endless::is_unbounded(plan, terms, &findings.theta);
         let first_loss = Evaluator::new(problem).value(terms, &values(&plan.start));
+        let has_fallen_for_ever = findings.stop == Some(Stop::Diverged)
+            && problem.sign() * findings.loss < -1e30 * first_loss.abs().max(1.0);
+        let may_be_unbounded =
+            !has_a_floor && !outlook.converges && budget.spend(endless::cost_of_rays(plan));
+        let is_unbounded =
+            has_fallen_for_ever || may_be_unbounded && endless::is_unbounded(plan, terms, &findings.theta);
+        let has_met_its_tol =
+            findings.stop == Some(Stop::Converged) && plan.limits.tol_or_usual() != Tolerance::Automatic;
         Self {
             findings,
             is_separable,
             is_unbounded,
+            has_stopped_early: has_met_its_tol && !case.stepper.is_at_rest(findings.residual),
             is_cycling: goes_on && Status::ahead(case.stepper) == Some(Status::Cycling),
             is_worse_than_at_the_start: problem.sign() * (findings.loss - first_loss)
                 > 1e-9 * first_loss.abs(),
@@ -66,13 +73,14 @@ impl<'a> Evidence<'a> {
             (Cause::RateHigh, self.is_unstable() || self.is_unbounded && stop == Some(Stop::Diverged)),
             (Cause::Unscaled, self.is_unscaled()),
             (Cause::Singular, stop == Some(Stop::Singular)),
-            (Cause::LooseTol, stop == Some(Stop::Converged) && self.findings.kind.is_none()),
+            (Cause::LooseTol, self.has_stopped_early),
             (Cause::Plateau, self.is_on_a_plateau()),
             (Cause::Kink, !is_smooth && (stop == Some(Stop::Stalled) || self.swings())),
             (Cause::Stalled, stop == Some(Stop::Stalled)),
             (Cause::Noise, self.is_noisy()),
             (Cause::WeightDecay, self.is_held_by_weight_decay()),
             (Cause::RateHigh, self.swings() && self.findings.tuning().batching.is_none()),
+            (Cause::RateHigh, stop == Some(Stop::Diverged)),
             (Cause::RateLow, self.is_slow()),
             (Cause::IllConditioned, self.is_in_a_ravine()),
             (Cause::Unfinished, !self.findings.has_converged && matches!(stop, None | Some(Stop::Steps))),
@@ -111,7 +119,7 @@ impl<'a> Evidence<'a> {
         let findings = self.findings;
         let is_level = findings.residual <= SMALL_GRADIENT && !self.outlook.converges;
         let is_a_bowl = findings.curvature.is_some_and(|curvature| curvature.lasts && curvature.lowest > 0.0);
-        findings.kind == Some(PointKind::Flat) || is_level && !is_a_bowl
+        !findings.is_on_a_boundary() && (findings.kind == Some(PointKind::Flat) || is_level && !is_a_bowl)
     }
 
     /// Whether the batches disagree more than they agree, and would go on doing so at the minimum.

@@ -91,6 +91,9 @@ impl Advice {
                 ),
             };
             sentences.push(result.with("remedy", remedy.to_string()));
+            if outcome.has_other_loss && self.cause == Cause::Unscaled {
+                sentences.push(msg!("remedy-other-answer"));
+            }
         }
         sentences
     }

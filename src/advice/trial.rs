@@ -5,7 +5,7 @@ use super::{Budget, Case, Cause, Cure, Form, Remedy};
 use crate::descent::diagnosis::{Findings, PointKind};
 use crate::descent::{Plan, Stepper, Stop, cost_of_automatic_rate};
 use crate::objective::{Evaluator, Terms};
-use crate::real::values;
+use crate::real::{Real, values};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -18,7 +18,7 @@ pub struct Outcome {
     /// Whether `tol` ended it, and not its length.
     was_stopped: bool,
     /// Whether its loss means something else than the present run's.
-    has_other_loss: bool,
+    pub has_other_loss: bool,
 }
 
 /// None if the remedy does not apply, fails, or cannot be followed to its end within the budget.
@@ -78,7 +78,7 @@ fn follow(plan: &Arc<Plan>, present: &Findings, budget: &mut Budget) -> Option<O
 /// Standardizing keeps every loss that can be reached, unless the weights themselves are charged or bound.
 fn has_other_loss(plan: &Plan, terms: &Terms, present: &Findings) -> bool {
     let is_rescaled = !Arc::ptr_eq(&plan.problem, &present.plan.problem);
-    let weights_matter = crate::real::Real::value(terms.l2) != 0.0 || !plan.problem.constraints.is_empty();
+    let weights_matter = terms.l2.value() != 0.0 || !plan.problem.constraints.is_empty();
     *terms != present.tuning().terms || is_rescaled && weights_matter
 }
 
@@ -89,6 +89,8 @@ pub struct Bar {
     /// Where no minimum need exist, a lower loss is no progress.
     needs_a_minimum: bool,
     has_failed: bool,
+    /// A run that has come to rest is not bettered by a gain that is nothing beside its own.
+    least_gain: f64,
 }
 
 impl Bar {
@@ -98,6 +100,7 @@ impl Bar {
         Self {
             signed_loss: (problem.sign() * findings.loss).min(problem.sign() * first),
             needs_a_minimum,
+            least_gain: if findings.has_converged { 1e-6 * (first - findings.loss).abs() } else { 0.0 },
             has_failed: matches!(findings.stop, Some(Stop::Diverged | Stop::Undefined)),
         }
     }
@@ -106,7 +109,9 @@ impl Bar {
         let gain = self.signed_loss - outcome.signed_loss;
         let size = self.signed_loss.abs().max(outcome.signed_loss.abs());
         if outcome.converged_at.is_none() {
-            return !self.needs_a_minimum && !outcome.has_other_loss && gain > 0.01 * size;
+            return !self.needs_a_minimum
+                && !outcome.has_other_loss
+                && gain > self.least_gain.max(0.01 * size);
         }
         // Having a minimum at all is worth a higher loss.
         let gives_a_minimum = self.has_failed || cause == Cause::Separable;

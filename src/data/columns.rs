@@ -217,7 +217,7 @@ impl<'a> Chooser<'a> {
     fn refusal(&self, error: Error) -> Error {
         match self.table.file.as_ref().and_then(|form| form.uncomputed.first()) {
             Some((column, line)) => super::workbook::uncomputed(*column, *line),
-            None => self.table.with_preamble_hint(error),
+            None => self.table.with_hints_on_the_part_read(error),
         }
     }
 }
@@ -235,8 +235,12 @@ impl Table {
             && values.is_sorted_by(|earlier, later| earlier < later)
     }
 
-    pub(super) fn with_preamble_hint(&self, error: Error) -> Error {
-        if self.may_have_a_preamble() { error.also(msg!("data-skip-hint")) } else { error }
+    pub(super) fn with_hints_on_the_part_read(&self, error: Error) -> Error {
+        let error = if self.may_have_a_preamble() { error.also(msg!("data-skip-hint")) } else { error };
+        match self.file.as_ref().and_then(|form| form.sheet.as_ref()) {
+            Some(sheet) => error.also(msg!("data-sheet-hint", sheet = sheet)),
+            None => error,
+        }
     }
 }
 

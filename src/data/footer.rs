@@ -94,7 +94,13 @@ fn is_a_labelled_total(table: &Table, last: &[Cell], numeric: &[usize]) -> bool 
                 .nth(1)
                 .is_none()
     };
-    let sums = numeric.iter().filter(|column| last[**column].kind.is_number() && is_sum(table, **column));
+    // In a column of noughts and ones, the last often equals the only other 1.
+    let has_terms = |column: usize| {
+        table.cells(column).filter(|cell| cell.kind.is_number() && cell.value != 0.0).nth(2).is_some()
+    };
+    let sums = numeric
+        .iter()
+        .filter(|column| last[**column].kind.is_number() && is_sum(table, **column) && has_terms(**column));
     table.len() > 4
         && last.iter().any(|cell| cell.kind == Kind::Text)
         && sums.take(2).count() == 2

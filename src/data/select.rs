@@ -92,7 +92,7 @@ fn numeric(table: &Table, column: usize, target: usize, given: Option<Decimal>) 
                 column = shlex::try_quote(&table.names[column]).unwrap_or_default().as_ref()
             ),
         };
-        table.with_preamble_hint(error.hint(hint))
+        table.with_hints_on_the_part_read(error.hint(hint))
     };
     table.refuse(column, Kind::Text, |_| msg!("data-not-a-number")).map_err(with_a_way_on)?;
     table.decimal(column, given)

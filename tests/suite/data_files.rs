@@ -256,6 +256,7 @@ fn a_total_is_known_by_its_sums_whatever_it_is_called() {
     }
     assert_eq!(read(b"x;who;y\n1;a;900\n2;b;1.200\n3;c;1,5\n5;d;8\n11;todos;2.109,5\n").0.len(), 4);
     assert_eq!(read(format!("{rows}e,11,30\n").as_bytes()).0.len(), 5);
+    assert_eq!(read(b"who,p,q,y\na,0,0,1\nb,1,0,4\nc,0,1,9\nd,0,0,2\ne,1,1,7\n").1.len(), 5);
     assert_eq!(read(b"who,x,y\na,1,2\nb,2,4\nc,3,6\n").0.len(), 3);
 }
 

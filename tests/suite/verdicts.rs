@@ -18,6 +18,12 @@ fn only_a_point_of_that_kind_is_named() {
         ("x^2-abs(x) --start 0", json!("flat")),
         ("x^2-abs(x)/1e9 --start 0", json!("flat")),
         ("x^2+abs(x) --start 0", json!("minimum")),
+        ("abs(x-3) --start 0 --lr 1", json!("minimum")),
+        (
+            "3x+3y --maximize --subject-to x+y<=4 --subject-to x>=0 --subject-to y>=0 --start 0,0",
+            json!("maximum"),
+        ),
+        ("x^2*(1+y^2) --start 1,1", json!("flat")),
         ("y^2+x^3 --start 0.00001,1", json!("flat")),
         ("x --subject-to x^2+y^2=1 --start 1,0", json!("maximum")),
         ("x+y --subject-to x^2+y^2<=1", json!("minimum")),

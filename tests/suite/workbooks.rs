@@ -50,7 +50,7 @@ fn xlsx(sheets: &[(&str, &str, &str)]) -> Vec<u8> {
         ("_rels/.rels".into(), format!("<Relationships>{root}</Relationships>")),
         (
             "xl/workbook.xml".into(),
-            format!("<workbook xmlns:r=\"{KINDS}\"><sheets>{listed}</sheets></workbook>"),
+            format!("<workbook xmlns:r=\"{KINDS}\"><sheets>{listed}</sheets><calcPr fullCalcOnLoad=\"1\"/></workbook>"),
         ),
         ("xl/_rels/workbook.xml.rels".into(), format!("<Relationships>{links}</Relationships>")),
         ("xl/styles.xml".into(), styles.into()),
@@ -92,7 +92,7 @@ fn slope(done: &Outcome) -> f64 {
 fn the_default_sheet_is_the_first_visible_one_with_a_table_and_is_named() {
     let workbook = xlsx(&[
         ("Old", "hidden", "x,y;1,9;2,1"),
-        ("Notes", "visible", "Read me;Year,2024"),
+        ("Notes", "visible", "Read me;Year,2024;Version,2"),
         ("Data", "visible", "x,y;1,2;2,5"),
     ]);
     let done = fit(&workbook, "");
@@ -105,7 +105,7 @@ fn the_default_sheet_is_the_first_visible_one_with_a_table_and_is_named() {
 
 #[test]
 fn formulas_that_were_never_computed_get_a_message_and_no_fit() {
-    for rows in ["a,b,y;1,2,=A2*2;2,5,=A3*2", "a,b,y;1,2,=A2*2:0;2,5,=A3*2:0"] {
+    for rows in ["a,b,y;1,2,=A2*2;2,5,=A3*2", "a,b,y;1,2,=A2*2:0;2,5,4"] {
         let workbook = xlsx(&[("Data", "visible", rows)]);
         fit(&workbook, "").refused(&["line 2", "formula"]);
         assert_eq!(slope(&fit(&workbook, "--ignore y")), 3.0);

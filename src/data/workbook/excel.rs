@@ -7,9 +7,12 @@ use crate::message::Result;
 use crate::msg;
 use calamine::{Data, Reader, SheetType, SheetVisible, Sheets, Xlsx};
 use std::collections::HashMap;
-use std::io::Cursor;
+use std::io::{Cursor, Read};
 
-pub struct Excel<'a>(Sheets<Cursor<&'a [u8]>>);
+pub struct Excel<'a> {
+    sheets: Sheets<Cursor<&'a [u8]>>,
+    is_stale: bool,
+}
 
 /// What a number is, by its format, where calamine takes it for a date.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,14 +24,25 @@ enum NotADate {
 impl<'a> Excel<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
         let opened = calamine::open_workbook_auto_from_rs(Cursor::new(bytes));
-        opened.map(Self).map_err(|_| msg!("data-binary").into())
+        let sheets = opened.map_err(|_| msg!("data-binary"))?;
+        Ok(Self { sheets, is_stale: asks_to_be_recalculated(bytes) == Some(true) })
     }
+}
+
+fn asks_to_be_recalculated(bytes: &[u8]) -> Option<bool> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).ok()?;
+    let settings = std::io::read_to_string(archive.by_name("xl/workbook.xml").ok()?.take(1 << 20)).ok()?;
+    Some(settings.contains(r#"fullCalcOnLoad="1""#) || settings.contains(r#"fullCalcOnLoad="true""#))
 }
 
 impl Workbook for Excel<'_> {
     fn tabs(&mut self) -> Result<Vec<Tab>> {
-        let sheets =
-            self.0.sheets_metadata().iter().zip(1..).filter(|(sheet, _)| sheet.typ == SheetType::WorkSheet);
+        let sheets = self
+            .sheets
+            .sheets_metadata()
+            .iter()
+            .zip(1..)
+            .filter(|(sheet, _)| sheet.typ == SheetType::WorkSheet);
         let tab = |(sheet, position): (&calamine::Sheet, usize)| Tab {
             name: sheet.name.clone(),
             position,
@@ -39,7 +53,8 @@ impl Workbook for Excel<'_> {
 
     fn sheet(&mut self, name: &str) -> Result<Sheet> {
         let mut sheet = Sheet::default();
-        if let Sheets::Xlsx(workbook) = &mut self.0 {
+        sheet.is_stale = self.is_stale;
+        if let Sheets::Xlsx(workbook) = &mut self.sheets {
             let not_dates = not_dates(workbook, name)?;
             let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
             while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(unreadable)? {
@@ -47,7 +62,7 @@ impl Workbook for Excel<'_> {
                 sheet.put(cell.pos, &value, cell.formula.is_some())?;
             }
         } else {
-            let range = self.0.worksheet_range(name).map_err(unreadable)?;
+            let range = self.sheets.worksheet_range(name).map_err(unreadable)?;
             let (top, left) = range.start().unwrap_or_default();
             for (row, column, data) in range.used_cells() {
                 sheet.put((top + row as u32, left + column as u32), &value_of(data, None), false)?;

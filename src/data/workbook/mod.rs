@@ -43,32 +43,35 @@ pub fn read(bytes: &[u8], part: Part) -> Result<Table> {
         let tab = named(&tabs, wanted)?;
         return table_of(&workbook.sheet(&tab.name)?, tab, part.skip);
     }
-    let mut first = None;
-    let may_be_default = |tab: &&Tab| tab.is_visible || part.may_be_hidden && tab.position == 1;
-    for tab in tabs.iter().filter(may_be_default).take(MAX_SHEETS_TRIED) {
-        let sheet = workbook.sheet(&tab.name).map_err(|error| within_sheet(error, &tab.name))?;
-        let table = table_of(&sheet, tab, part.skip);
-        if sheet.has_a_table() {
-            return table;
-        }
-        first.get_or_insert(table);
-    }
-    first.unwrap_or_else(|| Err(msg!("data-empty").into()))
+    let (tab, sheet) = default_sheet(workbook.as_mut(), &tabs, part.may_be_hidden)?;
+    table_of(&sheet, tab, part.skip)
 }
 
-/// The text of the first visible sheet that has a table, or else of the first visible one.
+/// The first visible sheet with a table; failing that, the first that may have one, or just the first.
+fn default_sheet<'a>(
+    workbook: &mut dyn Workbook,
+    tabs: &'a [Tab],
+    may_be_hidden: bool,
+) -> Result<(&'a Tab, Sheet)> {
+    let mut best: Option<(&Tab, Sheet)> = None;
+    let is_candidate = |tab: &&Tab| tab.is_visible || may_be_hidden && tab.position == 1;
+    for tab in tabs.iter().filter(is_candidate).take(MAX_SHEETS_TRIED) {
+        let sheet = workbook.sheet(&tab.name).map_err(|error| within_sheet(error, &tab.name))?;
+        if sheet.has_a_table() {
+            return Ok((tab, sheet));
+        }
+        if best.as_ref().is_none_or(|(_, best)| sheet.may_have_a_table() && !best.may_have_a_table()) {
+            best = Some((tab, sheet));
+        }
+    }
+    best.ok_or_else(|| msg!("data-empty").into())
+}
+
+/// The text of the default sheet.
 pub fn first_table_as_text(bytes: &[u8]) -> Result<String> {
     let mut workbook = open(bytes)?;
-    let mut chosen = None;
-    for tab in workbook.tabs()?.iter().filter(|tab| tab.is_visible).take(MAX_SHEETS_TRIED) {
-        let sheet = workbook.sheet(&tab.name)?;
-        if sheet.has_a_table() {
-            chosen = Some(sheet);
-            break;
-        }
-        chosen.get_or_insert(sheet);
-    }
-    let sheet = chosen.ok_or_else(|| msg!("data-empty"))?;
+    let tabs = workbook.tabs()?;
+    let (_, sheet) = default_sheet(workbook.as_mut(), &tabs, false)?;
     match sheet.uncomputed().first() {
         Some((column, line)) => Err(uncomputed(*column, *line)),
         None => Ok(sheet.text),

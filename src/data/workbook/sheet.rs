@@ -28,25 +28,32 @@ pub struct Sheet {
     column: u32,
     widest: u32,
     cells_in_row: usize,
-    row_has_a_number: bool,
-    /// Rows with two cells or more, of which one is a number.
-    rows_of_a_table: usize,
+    numbers_in_row: usize,
+    /// Rows with two cells or more, of which at least one is a number; and those with two numbers.
+    rows_with_a_number: usize,
+    rows_of_numbers: usize,
+    /// Whether the workbook asks to be recalculated, as programs that cannot compute formulas make it do.
+    pub is_stale: bool,
     /// For each column, the first line on which it has a formula without a value, or with a zero.
     empty_formulas: BTreeMap<usize, u32>,
     zero_formulas: BTreeMap<usize, u32>,
-    zero_formula_count: usize,
     has_other_formulas: bool,
 }
 
 impl Sheet {
     pub fn has_a_table(&self) -> bool {
-        self.rows_of_a_table >= 2
+        self.rows_of_numbers >= 2 || self.rows_with_a_number >= 8
+    }
+
+    /// A few numbers with words beside them are a small table of labels, or else notes.
+    pub fn may_have_a_table(&self) -> bool {
+        self.rows_with_a_number >= 2
     }
 
     /// Columns of formulas that were never computed, each with the first such line. Programs that write
     /// workbooks leave their values out, or else give every one of them as zero.
     pub fn uncomputed(&self) -> Vec<(usize, u32)> {
-        let all_zero = self.zero_formula_count > 1 && !self.has_other_formulas;
+        let all_zero = self.is_stale && !self.has_other_formulas;
         let zeros = self.zero_formulas.iter().take(if all_zero { usize::MAX } else { 0 });
         self.empty_formulas.iter().chain(zeros).map(|(column, line)| (*column, *line)).collect()
     }
@@ -75,7 +82,7 @@ impl Sheet {
             self.row = row;
             self.column = 0;
             self.cells_in_row = 0;
-            self.row_has_a_number = false;
+            self.numbers_in_row = 0;
         }
         self.text.extend(std::iter::repeat_n('\t', column.saturating_sub(self.column) as usize));
         self.column = column;
@@ -108,7 +115,6 @@ impl Sheet {
             self.empty_formulas.entry(column as usize).or_insert(line);
         } else if *value == Value::Number(0.0) {
             self.zero_formulas.entry(column as usize).or_insert(line);
-            self.zero_formula_count += 1;
         } else {
             self.has_other_formulas = true;
         }
@@ -116,15 +122,19 @@ impl Sheet {
 
     fn count(&mut self, value: &Value) {
         self.has_durations |= matches!(value, Value::Duration(_));
-        if self.has_a_table() || self.cells_in_row >= 2 && self.row_has_a_number {
+        if self.has_a_table() {
             return;
         }
-        self.cells_in_row += 1;
-        self.row_has_a_number |= match value {
+        let is_number = match value {
             Value::Text(text) => read_number(text).is_some(),
             Value::Date(_) => false,
             Value::Empty | Value::Number(_) | Value::Amount(_) | Value::Duration(_) => true,
         };
-        self.rows_of_a_table += usize::from(self.cells_in_row >= 2 && self.row_has_a_number);
+        let was_counted = self.cells_in_row >= 2 && self.numbers_in_row >= 1;
+        self.cells_in_row += 1;
+        self.numbers_in_row += usize::from(is_number);
+        self.rows_with_a_number +=
+            usize::from(!was_counted && self.cells_in_row >= 2 && self.numbers_in_row >= 1);
+        self.rows_of_numbers += usize::from(is_number && self.numbers_in_row == 2);
     }
 }

@@ -63,6 +63,10 @@ impl Findings {
         self.plan.tuning(self.t)
     }
 
+    pub fn is_on_a_boundary(&self) -> bool {
+        self.kkt.iter().flat_map(|kkt| &kkt.multipliers).any(Option::is_some)
+    }
+
     pub fn rates(&self) -> Option<Rates> {
         self.curvature?.rates(&self.plan.problem, self.tuning())
     }

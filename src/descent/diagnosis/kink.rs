@@ -38,6 +38,19 @@ pub fn is_a_pit(problem: &Arc<Problem>, terms: &Terms, theta: &[f64]) -> bool {
     theta.len() <= MAX_PARAMETERS && directions(theta.len()).iter().all(rises)
 }
 
+/// Whether there is one parameter, and the loss rises at once on both sides of it, as |x| does.
+pub fn is_a_notch(problem: &Arc<Problem>, terms: &Terms, theta: &[f64]) -> bool {
+    let [at] = *theta else { return false };
+    let mut evaluator = Evaluator::new(problem);
+    let floor = problem.sign() * evaluator.value(terms, theta);
+    let reach = 1e-10 * at.abs().max(1e-100);
+    [-1.0, 1.0].into_iter().all(|way| {
+        let mut slope = [0.0];
+        let loss = problem.sign() * evaluator.gradient(terms, &[at + way * reach], None, &mut slope);
+        loss >= floor && way * problem.sign() * slope[0] > 0.0
+    })
+}
+
 /// Whether the slope turns downward just beside `theta`, as it does on the ridge of −|x|.
 pub fn falls_away(problem: &Arc<Problem>, terms: &Terms, theta: &[f64]) -> bool {
     if theta.len() > MAX_PARAMETERS {

@@ -39,8 +39,12 @@ pub fn is_at_rest(plan: &Plan, terms: &Terms, theta: &[f64], stalled: bool) -> b
     if !(level || stalled) || place.has_more_to_gain(LEFT_AT_REST) {
         return false;
     }
-    // Far from any stationary point, only a tail such as that of eˣ has nothing more to give.
-    !place.is_far() || place.model.bends().down == 0 && !place.model.keeps_its_curvature()
+    if !place.is_far() {
+        return true;
+    }
+    // With no stationary point ahead, this is a tail such as that of eˣ, or else the brink of a plateau.
+    let negligible = place.negligible(LEFT_AT_REST);
+    !place.model.keeps_its_curvature() && (place.model.bends().down == 0 || !place.model.drops_by(negligible))
 }
 
 impl PointKind {
@@ -62,7 +66,13 @@ impl PointKind {
         if place.is_far() || place.has_more_to_gain(LEFT_WHEN_NAMED) {
             return (!place.model.keeps_its_curvature()).then_some(Self::Flat);
         }
-        if is_convex_with_a_floor {
+        // With no higher terms to bend it down, level ground is a floor too.
+        let is_a_quadratic_program =
+            problem.is_quadratic(terms) && problem.boundary.iter().all(|piece| piece.excess.is_linear());
+        if is_convex_with_a_floor || is_a_quadratic_program && place.model.bends().down == 0 {
+            return Some(Self::Minimum);
+        }
+        if !problem.is_smooth() && kink::is_a_notch(problem, terms, theta) {
             return Some(Self::Minimum);
         }
         let kind = Self::by_curvature(&place.model);
@@ -111,8 +121,13 @@ impl Place {
         })
     }
 
+    /// A gain that is this share of the scale, or lost in the loss's rounding.
+    fn negligible(&self, share: f64) -> f64 {
+        (share * self.scale).max(64.0 * f64::EPSILON * self.model.loss.abs())
+    }
+
     fn has_more_to_gain(&mut self, share: f64) -> bool {
-        let negligible = (share * self.scale).max(64.0 * f64::EPSILON * self.model.loss.abs());
+        let negligible = self.negligible(share);
         let step = self.model.newton_step();
         let in_last_digits =
             step.iter().zip(&self.model.theta).all(|(step, at)| step.abs() <= 1e-14 * at.abs());

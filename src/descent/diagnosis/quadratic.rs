@@ -118,13 +118,23 @@ impl Quadratic {
         if slope <= 0.0 {
             return false;
         }
-        let mut there = &self.theta - uphill * (10.0 * gain / slope);
+        gain == 0.0 || self.fall_after(&(uphill * (-10.0 * gain / slope))) > gain
+    }
+
+    /// Whether the loss falls by more than `gain` anywhere on the way down that the curvature suggests.
+    pub fn drops_by(&mut self, gain: f64) -> bool {
+        let downhill = -self.along_free(|parts, gradient| Some(parts.solve_unsigned(gradient)));
+        (0..40).any(|stride| self.fall_after(&(&downhill * 1.3f64.powi(stride))) > gain)
+    }
+
+    fn fall_after(&mut self, step: &DVector<f64>) -> f64 {
+        let mut there = &self.theta + step;
         let problem = self.evaluator.problem().clone();
         if problem.projects(&self.terms) && project(&mut self.evaluator, there.as_mut_slice(), None).is_none()
         {
-            return false;
+            return 0.0;
         }
-        gain == 0.0 || self.loss - problem.sign() * self.evaluator.value(&self.terms, there.as_slice()) > gain
+        self.loss - problem.sign() * self.evaluator.value(&self.terms, there.as_slice())
     }
 
     /// Whether rounding alone could give a gradient this long. `size` is that of the terms in the loss.

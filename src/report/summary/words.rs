@@ -37,6 +37,7 @@ impl Summary {
             self.findings.tuning().batching.map(|_| msg!("summary-all-rows", symbol = problem.symbol())),
         );
         sentences.extend(self.point_kind().map(|kind| match kind {
+            PointKind::Flat if self.findings.is_on_a_boundary() => msg!("point-flat-on-a-boundary"),
             PointKind::Flat if !problem.is_smooth() => msg!("point-flat-or-kink"),
             _ => Message::new(format!("point-{}", kind.name())),
         }));
