@@ -46,6 +46,16 @@ fn only_a_point_of_that_kind_is_named() {
 }
 
 #[test]
+fn a_slope_that_a_far_column_hides_in_rounding_is_not_taken_for_the_answer() {
+    let points =
+        "1.700000001e-3,1.700000001e10; 1.700000002e-3,1.70000000211e10; 1.700000003e-3,1.700000003e10";
+    let found = run(&format!("--points '{points}' --optimizer momentum --last"));
+    assert_eq!((&found["stop"], &found["summary"]["point"]), (&json!("steps"), &Value::Null));
+    let far = run("--points '1700000001,0; 1700000002,1; 1700000003,0; 1700000004,1' --loss logistic --last");
+    assert_eq!((&far["stop"], &far["summary"]["advice"]["cause"]), (&json!("steps"), &json!("unscaled")));
+}
+
+#[test]
 fn a_tol_that_was_given_keeps_its_meaning() {
     let loose = run("--function 1e-9*(x-100)^2 --start 0 --tol 1e-6");
     assert_eq!((&loose["stop"], &loose["summary"]["steps"]), (&json!("converged"), &json!(0)));

@@ -19,8 +19,10 @@ pub struct LeastSquares {
 impl LeastSquares {
     /// The minimum of the loss with the `l2` of `terms`, which is the ridge answer unless that is zero.
     pub fn of(problem: &Problem, terms: &Terms) -> Option<Self> {
-        let plain = problem.constraints.is_empty() && !problem.maximize && problem.is_quadratic(terms);
-        let design = Design::new(problem.fit().filter(|_| plain)?, problem.size());
+        if !problem.constraints.is_empty() || problem.maximize || !problem.is_quadratic(terms) {
+            return None;
+        }
+        let design = Design::new(problem.fit()?, problem.size());
         // The work is done on the design's own parameters φ, with θ = T·φ + θ₀.
         let (transform, origin) = design.to_parameters();
         let shrunk = DVector::from_fn(problem.size(), |index, _| f64::from(index < problem.weight_count()));

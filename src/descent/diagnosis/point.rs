@@ -1,10 +1,10 @@
 //! Whether a run has come to rest, and in what kind of place. No unit of θ or of the loss decides either.
 
 use super::decomposition::Bends;
-use super::kink;
 use super::quadratic::Quadratic;
+use super::{LeastSquares, kink};
 use crate::descent::{Plan, SMALL_GRADIENT};
-use crate::objective::{Evaluator, Loss, Terms};
+use crate::objective::{Evaluator, Fit, Loss, Terms};
 use crate::real::{Real, length, values};
 use nalgebra::DVector;
 
@@ -34,7 +34,7 @@ pub fn is_at_rest(plan: &Plan, terms: &Terms, theta: &[f64], stalled: bool) -> b
     };
     let level = place.is_rounding || place.model.slope <= SMALL_GRADIENT;
     if !level && stalled && !plan.problem.is_smooth() {
-        return kink::is_stationary(&plan.problem, terms, theta);
+        return place.hidden_gain.is_none() && kink::is_stationary(&plan.problem, terms, theta);
     }
     if !(level || stalled) || place.has_more_to_gain(LEFT_AT_REST) {
         return false;
@@ -95,6 +95,13 @@ impl PointKind {
     }
 }
 
+fn has_a_far_column(fit: &Fit) -> bool {
+    fit.data
+        .feature_moments()
+        .iter()
+        .any(|column| column.deviation > 0.0 && column.mean.abs() > 1e4 * column.deviation)
+}
+
 /// A point, with the yardsticks that the run gives for it.
 struct Place {
     model: Quadratic,
@@ -102,6 +109,8 @@ struct Place {
     start: DVector<f64>,
     /// A loss that counts as large: that of the best constant on data, else what the run has gained.
     scale: f64,
+    /// What is left to gain where the Hessian cannot show it.
+    hidden_gain: Option<f64>,
 }
 
 impl Place {
@@ -113,7 +122,15 @@ impl Place {
         let gained = || (problem.sign() * Evaluator::new(problem).value(terms, &start) - model.loss).abs();
         let scale = of_a_constant.filter(|loss| *loss > 0.0).unwrap_or_else(gained);
         let size = model.loss.abs() + problem.fit().map_or(0.0, |fit| fit.size_of_targets());
+        // Beside a column far from zero, such as a Unix time, a real slope is lost in rounding and looks level.
+        let is_blind =
+            model.bends().level > 0 && model.loss != 0.0 && problem.fit().is_some_and(has_a_far_column);
+        let rounding = 8.0 * f64::EPSILON * (model.loss.abs() * size).sqrt();
+        let by_least_squares = || {
+            LeastSquares::of(problem, terms).map_or(f64::INFINITY, |least| model.loss - least.loss - rounding)
+        };
         Some(Self {
+            hidden_gain: is_blind.then(by_least_squares),
             is_rounding: model.gradient_is_rounding(size),
             start: start.into(),
             scale: if scale.is_finite() { scale } else { 0.0 },
@@ -128,6 +145,9 @@ impl Place {
 
     fn has_more_to_gain(&mut self, share: f64) -> bool {
         let negligible = self.negligible(share);
+        if let Some(gain) = self.hidden_gain {
+            return gain > negligible;
+        }
         let step = self.model.newton_step();
         let in_last_digits =
             step.iter().zip(&self.model.theta).all(|(step, at)| step.abs() <= 1e-14 * at.abs());
