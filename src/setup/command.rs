@@ -37,11 +37,14 @@ impl Scene {
     pub fn lasting(&self, steps: u64) -> Result<Self> {
         let mut setup = self.setup.clone();
         self.pin_horizons(&mut setup)?;
-        setup.retain(|t, entry| {
-            t <= steps
-                && ![EPOCHS, TOL].contains(&entry.setting)
-                && entry.setting.scope != Scope::Presentation
-        });
+        // Every run stays, even one that only differs later.
+        for run in 0..setup.run_count() {
+            setup.script_mut(run).retain(|t, entry| {
+                t <= steps
+                    && ![EPOCHS, TOL].contains(&entry.setting)
+                    && entry.setting.scope != Scope::Presentation
+            });
+        }
         setup.set(0, 0, Entry::parse(STEPS, &steps.to_string(), Origin::User)?)?;
         Self::build(setup, Some(self))
     }

@@ -99,7 +99,10 @@ impl Setup {
 
     /// A new problem drops the old one, and whatever an example set for it.
     pub fn drop_problem(&mut self) {
-        self.retain(|_, entry| entry.origin != Origin::Example && entry.setting.scope != Scope::Source);
+        let was_chosen_for_it = |entry: &Entry| {
+            entry.origin == Origin::Example || entry.origin == Origin::Automatic && entry.setting == LR
+        };
+        self.retain(|_, entry| !was_chosen_for_it(entry) && entry.setting.scope != Scope::Source);
         (self.table, self.about, self.place) = (None, None, Place::default());
         self.version = Version::Present;
     }
