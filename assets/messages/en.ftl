@@ -260,8 +260,9 @@ file-written = Wrote { $path }.
 notice-working = Working… Esc gives up.
 file-working = Working…
 file-is-input = this run reads from that file. Choose another name.
-file-exists = it exists, and gradus ended before it could ask whether to replace it.
+file-exists = it exists, and gradus ended without an answer on whether to replace it.
 file-would-not-open = it could not have been opened again
+file-kept = Nothing was written; the file is as it was.
 
 ## Tables and summaries
 
@@ -709,3 +710,8 @@ class-new-passcode = { $name } is removed. To keep them out, the passcode is now
 class-other-addresses = If students cannot reach that address, try: { $addresses }
 class-no-network = This machine has no network address, so nobody else can join yet.
 class-passcode-changed = The passcode has changed. Join again with the new one.
+class-keys-refused = { $count ->
+        [1] One key is not let in.
+       *[other] { $count } keys are not let in; the terminal lists them after the class. The first:
+    } { $first }
+class-key-not-private = this is not a private key in OpenSSH's format.

@@ -260,8 +260,9 @@ file-written = Se escribió { $path }.
 notice-working = Trabajando… Esc desiste.
 file-working = Trabajando…
 file-is-input = esta ejecución lee de ese archivo. Elige otro nombre.
-file-exists = ya existe, y gradus terminó antes de poder preguntar si lo reemplazaba.
+file-exists = ya existe, y gradus terminó sin respuesta sobre si reemplazarlo.
 file-would-not-open = no habría podido abrirse de nuevo
+file-kept = No se escribió nada; el archivo queda como estaba.
 
 ## Tables and summaries
 
@@ -712,3 +713,8 @@ class-new-passcode = Se quitó a { $name }. Para que no vuelva, el código ahora
 class-other-addresses = Si no se puede llegar a esa dirección, prueba: { $addresses }
 class-no-network = Esta máquina no tiene dirección de red, así que nadie más puede entrar todavía.
 class-passcode-changed = El código cambió. Vuelve a entrar con el nuevo.
+class-keys-refused = { $count ->
+        [1] Una clave no puede entrar.
+       *[other] { $count } claves no pueden entrar; la terminal las muestra al acabar la clase. La primera:
+    } { $first }
+class-key-not-private = esto no es una clave privada en el formato de OpenSSH.

@@ -260,8 +260,9 @@ file-written = { $path } foi escrito.
 notice-working = Trabalhando… Esc desiste.
 file-working = Trabalhando…
 file-is-input = esta execução lê desse arquivo. Escolha outro nome.
-file-exists = ele já existe, e o gradus terminou antes de poder perguntar se o substituía.
+file-exists = ele já existe, e o gradus terminou sem resposta sobre substituí-lo.
 file-would-not-open = ele não poderia ser aberto de novo
+file-kept = Nada foi gravado; o arquivo ficou como estava.
 
 ## Tables and summaries
 
@@ -712,3 +713,8 @@ class-new-passcode = { $name } saiu da turma. Para que não volte, o código ago
 class-other-addresses = Se não for possível acessar esse endereço, tente: { $addresses }
 class-no-network = Esta máquina não tem endereço de rede, então ninguém mais pode entrar por enquanto.
 class-passcode-changed = O código mudou. Entre de novo com o novo código.
+class-keys-refused = { $count ->
+        [1] Uma chave não pode entrar.
+       *[other] { $count } chaves não podem entrar; o terminal as lista depois da aula. A primeira:
+    } { $first }
+class-key-not-private = isto não é uma chave privada no formato do OpenSSH.

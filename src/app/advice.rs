@@ -28,7 +28,9 @@ impl Counsel {
         let stop = stepper.run_to(from + affordable);
         let findings = Findings::at(&stepper, stop);
         let mut counsel = Self::default();
-        if let Some(stop) = stop.filter(|_| stepper.t() > from) {
+        if let Some(stop) = stop
+            && stepper.t() > from
+        {
             let stop = if findings.has_converged { Stop::Converged } else { stop };
             counsel.sentences.push(msg!("remedy-played-on", steps = stepper.t(), result = stop.word()));
         }

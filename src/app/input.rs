@@ -108,9 +108,13 @@ impl App {
     }
 
     fn answer_question(&mut self, yes: bool) {
-        let (Mode::Confirm(question), true) = (std::mem::replace(&mut self.mode, Mode::Normal), yes) else {
+        let Mode::Confirm(question) = std::mem::replace(&mut self.mode, Mode::Normal) else { return };
+        if !yes {
+            if matches!(question, Question::Replace(_)) {
+                self.remark(msg!("file-kept"));
+            }
             return;
-        };
+        }
         self.effects.push(match question {
             Question::Leave => Effect::Quit,
             Question::Remove(name) => Effect::Class(ClassEffect::Remove(name)),

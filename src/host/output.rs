@@ -37,11 +37,11 @@ pub fn not_written(why: Error, path: &str) -> Error {
 fn stream(path: &Path, about: Option<&fs::Metadata>) -> io::Result<Option<Box<dyn Write>>> {
     let Some(about) = about else { return Ok(None) };
     let names_a_descriptor = path.starts_with("/dev/fd") || path.starts_with("/proc");
-    Ok(if !about.is_file() || names_a_descriptor && !is(path, Handle::stdout()) {
+    Ok(if !about.is_file() || names_a_descriptor && !is_same_file(path, Handle::stdout()) {
         Some(Box::new(File::options().append(true).open(path)?))
-    } else if is(path, Handle::stdout()) {
+    } else if is_same_file(path, Handle::stdout()) {
         Some(Box::new(io::stdout()))
-    } else if is(path, Handle::stderr()) {
+    } else if is_same_file(path, Handle::stderr()) {
         Some(Box::new(io::stderr()))
     } else {
         None
@@ -49,7 +49,7 @@ fn stream(path: &Path, about: Option<&fs::Metadata>) -> io::Result<Option<Box<dy
 }
 
 /// Only ordinary files are compared: opening a pipe to look at it could wait for ever.
-fn is(path: &Path, other: io::Result<Handle>) -> bool {
+fn is_same_file(path: &Path, other: io::Result<Handle>) -> bool {
     path.is_file() && Handle::from_path(path).ok().zip(other.ok()).is_some_and(|(own, other)| own == other)
 }
 
@@ -60,5 +60,9 @@ pub fn refuse_to_replace(path: &str, input: Option<&str>) -> Result<()> {
         Some(input) if expanded(input).is_file() => Handle::from_path(expanded(input)),
         _ => return Ok(()),
     };
-    if is(&expanded(path), handle) { Err(not_written(msg!("file-is-input").into(), path)) } else { Ok(()) }
+    if is_same_file(&expanded(path), handle) {
+        Err(not_written(msg!("file-is-input").into(), path))
+    } else {
+        Ok(())
+    }
 }

@@ -7,7 +7,7 @@ mod input;
 #[cfg_attr(not(unix), path = "elsewhere.rs")]
 mod system;
 
-use crate::app::{Action, App, Effect, FileEffect, Notice};
+use crate::app::{Action, App, Effect, FileEffect, Mode, Notice, Question};
 use crate::host::{self, Audience, Event, FRAME_INTERVAL, Host, Post, Screen, Share, output::not_written};
 use crate::message::Error;
 use crate::msg;
@@ -79,6 +79,9 @@ pub fn run(app: App, Mailbox { post, events }: Mailbox, audience: &mut dyn Audie
     let _ = writer.join();
     drop(guard);
     unasked.extend(events.try_iter().filter_map(|event| unasked_about(&event)));
+    if let Mode::Confirm(Question::Replace(effect)) = &host.app.mode {
+        unasked.extend(unanswered(effect));
+    }
     unwritten.append(&mut unasked);
     host.app.session.playing = false;
     Ok(Ending { app: host.app, unwritten })
@@ -86,7 +89,11 @@ pub fn run(app: App, Mailbox { post, events }: Mailbox, audience: &mut dyn Audie
 
 fn unasked_about(event: &Event) -> Option<Error> {
     let Event::Action(Action::Exists(effect)) = event else { return None };
-    let FileEffect::Write { path, .. } = &**effect else { return None };
+    unanswered(effect)
+}
+
+fn unanswered(effect: &FileEffect) -> Option<Error> {
+    let FileEffect::Write { path, .. } = effect else { return None };
     Some(not_written(msg!("file-exists").into(), path))
 }
 

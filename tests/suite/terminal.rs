@@ -131,7 +131,7 @@ fn keys_work_after_piped_data_and_files_are_replaced_only_when_asked() {
         .send("  :export rows.csv\r")
         .shows("Replace it?")
         .send("n")
-        .shows("q quit");
+        .shows("Nothing was written");
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "old");
     pty.send(":export rows.csv\r").shows("Replace it?").send("y").shows("Wrote rows.csv");
     assert_eq!(std::fs::read_to_string(&path).unwrap().lines().count(), 4);
@@ -221,4 +221,15 @@ fn instances_side_by_side_keep_each_others_progress() {
     }
     let progress = std::fs::read_to_string(folder.path().join("gradus/progress.toml")).unwrap();
     assert!(names.iter().all(|name| progress.contains(&format!("{name} = 1"))), "{progress}");
+}
+
+#[test]
+fn quitting_at_the_question_whether_to_replace_a_file_says_that_it_was_not_written() {
+    let old = tempfile::NamedTempFile::new().unwrap();
+    let mut pty = gradus(&[], &[]);
+    pty.send(&format!(":save {}\r", old.path().display()))
+        .shows("Replace it?")
+        .send("\x03")
+        .shows("was not written");
+    assert_eq!(pty.child.wait().unwrap().exit_code(), 2);
 }
