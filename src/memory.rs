@@ -94,6 +94,11 @@ pub fn open_class() {
     KEPT.limit.store(KEPT.held.load(Ordering::Relaxed) + CLASS_BUDGET, Ordering::Relaxed);
 }
 
+/// Whether over half of the class's budget is in use.
+pub fn is_class_tight() -> bool {
+    KEPT.held.load(Ordering::Relaxed) >= KEPT.limit.load(Ordering::Relaxed) - CLASS_BUDGET / 2
+}
+
 pub fn is_class_full() -> bool {
     KEPT.held.load(Ordering::Relaxed) >= KEPT.limit.load(Ordering::Relaxed)
 }

@@ -58,6 +58,8 @@ impl Action {
 #[derive(Debug)]
 pub enum Opened {
     Scene(Arc<Scene>),
+    /// Whose data is already read, and which is yet to be built.
+    Setup(Box<Setup>),
     /// With the page to begin at.
     Lesson(Arc<Lesson>, usize),
 }

@@ -106,6 +106,9 @@ impl App {
             Action::Tick(steps) => self.session.tick(steps),
             Action::Stepped(stepped) => self.session.receive(stepped),
             Action::Opened(Opened::Scene(scene)) => return self.open_by_choice(scene),
+            Action::Opened(Opened::Setup(setup)) => {
+                return self.open_by_choice(Arc::new(Scene::build(*setup, Some(&self.session.scene))?));
+            }
             Action::Opened(Opened::Lesson(lesson, page)) => return self.begin_lesson(lesson, page),
             Action::Exists(effect) => self.mode = Mode::Confirm(Question::Replace(effect)),
             Action::Notice(notice) => self.notice = Some(notice),

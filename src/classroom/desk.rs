@@ -3,7 +3,7 @@
 use super::door::Credential;
 use super::mirror::Mirror;
 use super::room::{Room, Ticket};
-use crate::app::{Action, App, Broadcast, ClassEffect, Effect, Look, Notice, Role};
+use crate::app::{Action, App, Broadcast, ClassEffect, Effect, Look, Notice, Opened, Role};
 use crate::host::{self, ENTER, Event, FRAME_INTERVAL, Host, LEAVE, Post, Screen, Share};
 use crate::message::Message;
 use crate::msg;
@@ -42,17 +42,20 @@ impl Desk {
     ) -> Result<Ticket, Message> {
         let (sender, events) = mpsc::channel();
         let post: Post = Arc::new(move |event| _ = sender.send(event));
-        let (ticket, mut app) = room.enter(name, credential, post.clone())?;
+        let (ticket, mut app, to_rebuild) = room.enter(name, credential, post.clone())?;
         let (room, seat, renamed) = (room.clone(), ticket.name.clone(), ticket.name != name);
         (app.look, app.mouse) = (look, false);
         app.notice = renamed.then(|| Notice::Remark(vec![msg!("class-named", name = &seat)]));
         let work = move || {
-            let (host, screen) = (Host::new(app, size, Share::Student, post), Screen::default());
+            if let Some(setup) = to_rebuild {
+                post(Event::Action(Action::Opened(Opened::Setup(setup))));
+            }
+            let host = Host::new(app, size, Share::Student, post);
             Self {
                 room,
                 name: seat,
                 host,
-                screen,
+                screen: Screen::default(),
                 frames,
                 unflushed: 0,
                 pending: ENTER.into(),
@@ -116,6 +119,9 @@ impl Desk {
         let effects = match event {
             _ if self.leaving => return,
             Event::Several(events) => {
+                if crate::memory::is_class_tight() {
+                    self.room.make_room();
+                }
                 self.listen();
                 return events.into_iter().for_each(|event| self.handle(event));
             }

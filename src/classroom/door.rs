@@ -116,7 +116,8 @@ impl Door {
 pub fn host_key(path: &Path) -> Result<PrivateKey> {
     let name = path.to_string_lossy();
     if path.exists() {
-        let key = PrivateKey::from_openssh(read_text(&name)?).map_err(bad_key(&name))?;
+        let key = PrivateKey::from_openssh(read_text(&name)?)
+            .map_err(|_| Error::from(msg!("class-key-not-private")).within(&*name))?;
         let fault = if key.is_encrypted() {
             msg!("class-key-encrypted")
         } else if !is_usable(&key.algorithm()) {

@@ -11,6 +11,8 @@ const EACH_SECOND: f64 = 1_024.0;
 
 /// How long the rest of a key's sequence or of a paste may take to arrive.
 const SEQUENCE_PATIENCE: Duration = Duration::from_secs(1);
+/// The same after only two bytes, which are more likely Alt with [ or O.
+const KEY_PATIENCE: Duration = Duration::from_millis(50);
 const ESC: u8 = 0x1b;
 
 pub struct Keyboard {
@@ -38,7 +40,8 @@ impl Keyboard {
     /// None if the student sends too much.
     pub fn read(&mut self, bytes: &[u8]) -> Option<Vec<Event>> {
         // The start of a sequence whose end never came must not swallow the keys after it.
-        if self.unparsed > 0 && self.since.elapsed() > SEQUENCE_PATIENCE {
+        let patience = if self.unparsed <= 2 { KEY_PATIENCE } else { SEQUENCE_PATIENCE };
+        if self.unparsed > 0 && self.since.elapsed() > patience {
             self.parser = termina::Parser::default();
             self.unparsed = 0;
         }
@@ -92,7 +95,7 @@ mod tests {
             keys(&mut keyboard, &[ESC, byte]);
             // These two also begin the arrow keys, so only time can tell.
             if b"[O".contains(&byte) {
-                keyboard.since -= 2 * SEQUENCE_PATIENCE;
+                keyboard.since -= 2 * KEY_PATIENCE;
             }
             assert_eq!(keys(&mut keyboard, b" p"), [Key::Char(' '), Key::Char('p')], "{}", char::from(byte));
         }

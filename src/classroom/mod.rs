@@ -88,11 +88,6 @@ impl Classroom {
         Ok(Self { address, fingerprint, room, door, teacher })
     }
 
-    /// Why some of the authorized keys let nobody in.
-    pub fn complaints(&self) -> &[Error] {
-        &self.door.complaints
-    }
-
     /// Sends everyone away with their terminal restored.
     pub fn close(&self) {
         let began = Instant::now();

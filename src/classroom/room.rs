@@ -6,6 +6,7 @@ use crate::app::{Action, App, Broadcast, Look, Role, Seat, Session, Standing};
 use crate::host::{Event, Post};
 use crate::message::{Lang, Message, text::folded};
 use crate::msg;
+use crate::setup::Setup;
 use crate::studies::locked;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, Weak};
@@ -36,7 +37,15 @@ struct Place {
 enum Occupant {
     /// With why they are being sent away, if they are.
     Present(Post, Option<Message>),
-    Away(Box<App>, Instant),
+    Away(Belongings, Instant),
+}
+
+/// What a student finds on coming back.
+enum Belongings {
+    Whole(Box<App>),
+    /// Only the settings and the place of their copy, from which it is built again. Its rows and data
+    /// have made room for those who are present.
+    Settings(Option<Box<Setup>>),
 }
 
 /// A connection's hold on its seat. Dropping it closes the desk.
@@ -112,7 +121,7 @@ impl Room {
         wanted: &str,
         credential: Credential,
         post: Post,
-    ) -> Result<(Ticket, App), Message> {
+    ) -> Result<(Ticket, App, Option<Box<Setup>>), Message> {
         let (mut places, wanted) =
             (locked(&self.places), if wanted.is_empty() { "student".to_owned() } else { folded(wanted) });
         if places.values().filter(|place| place.is_present()).count() >= self.most_students {
@@ -121,9 +130,13 @@ impl Room {
         let mut names =
             std::iter::once(wanted.clone()).chain((2..).map(|number| format!("{wanted}-{number}")));
         let name = names.find(|name| !places.get(name).is_some_and(Place::is_present)).unwrap_or_default();
-        let (app, vote) = match places.remove(&name) {
-            Some(Place { occupant: Occupant::Away(app, _), vote, .. }) => (*app, vote),
-            _ => (self.newcomer.clone(), None),
+        let (belongings, vote) = match places.remove(&name) {
+            Some(Place { occupant: Occupant::Away(belongings, _), vote, .. }) => (belongings, vote),
+            _ => (Belongings::Settings(None), None),
+        };
+        let (app, to_rebuild) = match belongings {
+            Belongings::Whole(app) => (*app, None),
+            Belongings::Settings(setup) => (self.newcomer.clone(), setup),
         };
         places.insert(
             name.clone(),
@@ -136,7 +149,24 @@ impl Room {
             },
         );
         self.changed.notify_one();
-        Ok((Ticket { name, post, room: self.clone() }, app))
+        Ok((Ticket { name, post, room: self.clone() }, app, to_rebuild))
+    }
+
+    /// Lets go of the rows and the data of all who are away.
+    pub fn make_room(&self) {
+        for place in locked(&self.places).values_mut() {
+            if let Occupant::Away(belongings, _) = &mut place.occupant
+                && let Belongings::Whole(app) = belongings
+            {
+                let setup = app.own_session().map(|session| {
+                    let mut setup = session.scene.setup.clone();
+                    setup.place = session.place();
+                    Box::new(setup)
+                });
+                *belongings = Belongings::Settings(setup);
+                place.run = None;
+            }
+        }
     }
 
     /// Keeps the student's copy for their return, and says what to tell them.
@@ -144,7 +174,7 @@ impl Room {
         let mut places = locked(&self.places);
         app.session.set_playing(false);
         app.mode = crate::app::Mode::Normal;
-        let away = Occupant::Away(Box::new(app), Instant::now());
+        let away = Occupant::Away(Belongings::Whole(Box::new(app)), Instant::now());
         let why = match places.get_mut(name).map(|place| std::mem::replace(&mut place.occupant, away)) {
             Some(Occupant::Present(_, Some(why))) => why,
             _ => msg!("class-left"),

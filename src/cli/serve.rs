@@ -5,7 +5,7 @@ use super::{Call, visualize};
 use crate::app::{Class, Invitation, Role};
 use crate::classroom::{self, Classroom, Door, Options};
 use crate::host::files;
-use crate::message::{Lang, Message, Result};
+use crate::message::{Message, Result};
 use crate::msg;
 use crate::setup::Entry;
 use crate::terminal::{self, Mailbox};
@@ -34,7 +34,7 @@ fn options(call: &Call, passcode: &str) -> Result<Options> {
     })
 }
 
-fn invitation(class: &Classroom, passcode: Message, lang: Lang) -> Invitation {
+fn invitation(class: &Classroom, passcode: Message) -> Invitation {
     let port = u64::from(class.address.port());
     let addresses: Vec<String> =
         classroom::reachable(class.address.ip()).iter().map(ToString::to_string).collect();
@@ -47,7 +47,6 @@ fn invitation(class: &Classroom, passcode: Message, lang: Lang) -> Invitation {
             notes.push(msg!("class-other-addresses", addresses = Message::list(others.iter().take(3))))
         }
     }
-    notes.extend(class.complaints().iter().map(|complaint| complaint.sentence(lang).into()));
     let host = addresses.first().map_or("localhost", String::as_str);
     Invitation { join: msg!("class-join", port = port, host = host), passcode, notes }
 }
@@ -59,20 +58,29 @@ pub fn serve(call: &mut Call) -> Result<ExitCode> {
     }
     let passcode = given.clone().unwrap_or_else(classroom::random_passcode);
     let (options, shown) = (options(call, &passcode)?, msg!("class-passcode", passcode = passcode));
+    for complaint in &options.door.complaints {
+        super::complain(complaint, call.look.voice());
+    }
     terminal::allow_many_files();
     if call.has(HEADLESS.name) {
         let class = Classroom::open(options, &app, None)?;
         // A service's log is no place for a secret that its owner already has.
         let passcode = if given.is_some() { msg!("class-passcode-set") } else { shown };
-        call.tell(&invitation(&class, passcode, call.lang()).lines());
+        call.tell(&invitation(&class, passcode).lines());
         terminal::wait_for_signal().map_err(|error| files::io_error(&error))?;
         class.close();
         return Ok(ExitCode::SUCCESS);
     }
+    // The terminal keeps the whole list, behind the visualizer.
+    let complaints = &options.door.complaints;
+    let refused_keys = complaints.first().map(|first| {
+        msg!("class-keys-refused", count = complaints.len(), first = first.sentence(call.lang()))
+    });
     let mailbox = Mailbox::default();
     app.class = Some(Class::new(Role::Teacher, None));
     let mut class = Classroom::open(options, &app, Some(mailbox.post.clone()))?;
-    let invitation = invitation(&class, shown, call.lang());
+    let mut invitation = invitation(&class, shown);
+    invitation.notes.extend(refused_keys);
     app.notice = Some(crate::app::Notice::Remark(invitation.notes.clone()));
     app.class = Some(Class::new(Role::Teacher, Some(invitation)));
     let app = visualize::show(app, mailbox, &mut class);

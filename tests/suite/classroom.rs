@@ -329,7 +329,7 @@ fn a_file_that_holds_no_key_is_refused_at_the_start() {
         )
     };
     serve("--authorized-keys keys").refused(&["keys: line 2"]);
-    serve("--host-key keys").refused(&["not a usable"]);
+    serve("--host-key keys").refused(&["not a private key"]);
 }
 
 #[test]
@@ -363,4 +363,33 @@ fn keys_that_cannot_serve_are_named() {
     class.teacher.until(|pty| {
         crate::support::flowed(&pty.text()).contains("line 1: gradus cannot use a key of this kind (RSA)")
     });
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_full_class_says_so_and_those_who_leave_make_room_without_losing_their_copy() {
+    // Each seed's two million rows take 76 MB, so the budget holds about fourteen.
+    let mut class =
+        Class::begin(&["--generate", "line", "--rows", "2000000", "--lr", "0.1", "--view", "loss"]);
+    let mut seated = Vec::new();
+    let mut refused = loop {
+        let seed = seated.len() + 1;
+        let mut student = class.join(&format!("s{seed}")).await;
+        student
+            .send(&format!(":seed={seed}\r"))
+            .await
+            .until(|text| text.contains("own copy") || text.contains("memory is full"))
+            .await;
+        if student.text().contains("memory is full") {
+            break student;
+        }
+        seated.push(student);
+        assert!(seated.len() < 16);
+    };
+    seated[0].send("  ").await.shows("t = 2").await;
+    for student in seated {
+        student.drop_connection().await;
+    }
+    class.teacher.shows(" 1 here");
+    refused.send(":seed=99\r").await.shows("own copy").await;
+    class.join("s1").await.shows("own copy").await.shows("t = 2").await;
 }
