@@ -2,8 +2,9 @@
 //! its points, so whatever does not vary on the plane is worked out once.
 
 use super::kernel::{BLOCK, losses};
-use super::{Evaluator, Fit, Problem, Terms};
+use super::{Evaluator, Fit, Loss, Problem, Terms};
 use crate::data::{Dataset, Rows};
+use crate::real::summed_softplus;
 use crate::vectorised;
 use nalgebra::{DMatrix, DVector};
 use std::sync::Arc;
@@ -125,7 +126,15 @@ fn summed_loss(fit: &Fit, delta: f64, [first, second, rest, y]: &[Vec<f64>; 4], 
         for (((p, first), second), rest) in predictions.iter_mut().zip(first).zip(second).zip(rest) {
             *p = rest + a * first + b * second;
         }
-        total += losses(fit.loss, delta, &mut predictions, y);
+        total += if fit.loss == Loss::Logistic && y.len() == BLOCK {
+            // No slopes are wanted here, which allows a quicker sum.
+            for (p, y) in predictions.iter_mut().zip(y) {
+                *p *= -y;
+            }
+            summed_softplus(&predictions)
+        } else {
+            losses(fit.loss, delta, &mut predictions, y)
+        };
     }
     total
 }

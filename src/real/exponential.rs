@@ -5,10 +5,38 @@ use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
 /// (ln(1 + eˣ), 1/(1 + e⁻ˣ)), finite for every finite x.
 #[inline(always)]
 pub fn softplus_and_sigmoid(x: f64) -> (f64, f64) {
-    let (excess, power) = shifted_exp(-x.abs(), 0);
-    let small = if x.abs() > 708.0 { 0.0 } else { (1.0 + excess) * power };
+    let small = exp_of_minus_size(x);
     let (linear, numerator) = if x > 0.0 { (x, 1.0) } else { (0.0, small) };
     (linear + ln_1p_of_unit(small), numerator / (1.0 + small))
+}
+
+/// Σ ln(1 + eˣ) = Σ max(x, 0) + ln Π(1 + e^−|x|), which takes one logarithm for all.
+#[inline(always)]
+pub fn summed_softplus<const N: usize>(values: &[f64; N]) -> f64 {
+    const { assert!(N.is_power_of_two() && N <= 512) };
+    let (mut linear, mut excess) = ([0.0; N], [0.0; N]);
+    for (index, &x) in values.iter().enumerate() {
+        linear[index] = if x > 0.0 { x } else { 0.0 };
+        excess[index] = exp_of_minus_size(x);
+    }
+    // The product is kept less one, so that a tiny loss keeps its digits: (1 + a)(1 + b) − 1 = a + b + ab.
+    let mut half = N / 2;
+    while half > 0 {
+        for index in 0..half {
+            let (a, b) = (excess[index], excess[index + half]);
+            excess[index] = a + b + a * b;
+            linear[index] += linear[index + half];
+        }
+        half /= 2;
+    }
+    linear[0] + excess[0].ln_1p()
+}
+
+/// e^−|x|, or zero where that is no normal float.
+#[inline(always)]
+fn exp_of_minus_size(x: f64) -> f64 {
+    let (excess, power) = shifted_exp(-x.abs(), 0);
+    if x.abs() > 708.0 { 0.0 } else { (1.0 + excess) * power }
 }
 
 #[inline(always)]
@@ -97,6 +125,16 @@ mod tests {
                 assert!((tanh(x) - x.tanh()).abs() <= 7e-16 * x.tanh().abs(), "{x}");
             }
         }
+    }
+
+    #[test]
+    fn a_sum_by_one_logarithm_agrees_with_the_sum_of_its_terms() {
+        for centre in [-800.0, -300.0, -40.0, -1.0, 0.0, 3.0, 1e300] {
+            let values: [f64; 32] = std::array::from_fn(|index| centre + 0.1 * index as f64);
+            let expected: f64 = values.iter().map(|x| softplus_and_sigmoid(*x).0).sum();
+            assert!((summed_softplus(&values) - expected).abs() <= 4e-15 * expected, "{centre}");
+        }
+        assert!(summed_softplus(&[0.0, f64::NAN]).is_nan());
     }
 
     #[test]

@@ -3,7 +3,7 @@
 mod exponential;
 mod traced;
 
-pub use exponential::{exp, softplus_and_sigmoid, tanh};
+pub use exponential::{exp, softplus_and_sigmoid, summed_softplus, tanh};
 use std::ops::{Add, Div, Mul, Neg, Sub};
 pub use traced::{Fraction, Precision, Traced};
 
