@@ -21,5 +21,6 @@ pub mod report;
 pub mod setting;
 pub mod setup;
 pub mod studies;
+mod sync;
 pub mod terminal;
 pub mod view;

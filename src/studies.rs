@@ -1,9 +1,10 @@
 //! Results that the screen wants but must not wait for: landscapes, sweeps, curvatures. Asking for
 //! one returns it if it is known or cheap, and otherwise leaves a job for the host.
 
+use crate::sync::locked;
 use std::any::Any;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 /// Costs are rough nanoseconds. Up to this, a study is done on the spot.
 const ON_THE_SPOT: f64 = 1.5e6;
@@ -48,11 +49,6 @@ pub struct Studies {
     results: Arc<Results>,
     /// None when every study is done on the spot, as for a file or a test.
     wanted: Option<Mutex<Vec<Job>>>,
-}
-
-/// A thread that panicked leaves nothing half-written here, so its lock is still good.
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn keep(results: &Results, key: Key, value: Arc<dyn Any + Send + Sync>) {

@@ -42,7 +42,7 @@ impl<'a> Evidence<'a> {
         let is_unbounded =
             has_fallen_for_ever || may_be_unbounded && endless::is_unbounded(plan, terms, &findings.theta);
         let has_met_its_tol =
-            findings.stop == Some(Stop::Converged) && plan.limits.tol_or_usual() != Tolerance::Automatic;
+            findings.stop == Some(Stop::Converged) && plan.limits.tol_or_default() != Tolerance::Automatic;
         Self {
             findings,
             is_separable,

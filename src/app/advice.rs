@@ -11,7 +11,7 @@ use crate::studies::{Key, Studies};
 use std::sync::Arc;
 
 /// Always enough to keep it off the screen's thread.
-const LEAST_COST: f64 = 1e7;
+const MIN_COST: f64 = 1e7;
 
 #[derive(Default)]
 pub struct Counsel {
@@ -60,7 +60,7 @@ impl App {
         let is_under_way = self.session.playing && self.session.plan().limit_at(&row).is_none();
         let key = Key::new("counsel", (&scene.plans, run, (!is_under_way).then_some(row.t)));
         let row = SavedRow::from(&row);
-        let cost = Budget::for_the_screen(self.session.plan()).left().max(LEAST_COST);
+        let cost = Budget::for_the_screen(self.session.plan()).left().max(MIN_COST);
         studies.get(key, cost, move || Some(Counsel::new(&scene, run, &row)))
     }
 

@@ -20,7 +20,7 @@ pub fn cycled<T: PartialEq + Clone>(items: &[T], current: &T, by: i8) -> T {
 }
 
 impl App {
-    pub(super) fn obey(&mut self, command: Command, way: [i8; 2], studies: &Studies) -> Result<()> {
+    pub(super) fn run_command(&mut self, command: Command, way: [i8; 2], studies: &Studies) -> Result<()> {
         use Command::*;
         let (by, covered) =
             (way[0], matches!(self.mode, Mode::Help { .. } | Mode::Open { .. } | Mode::Roster { .. }));
@@ -50,7 +50,7 @@ impl App {
             Explain => self.toggle(Mode::Explain { scroll: 0 }),
             Summary => self.toggle(Mode::Summary { scroll: 0 }),
             Help => self.toggle(Mode::Help { scroll: 0 }),
-            Look => self.toggle(Mode::Look),
+            Pan => self.toggle(Mode::Pan),
             MoveStart => self.toggle(Mode::MoveStart),
             Roster => self.toggle(Mode::Roster { selected: 0 }),
             Sweep if self.hides_answer() => self.remark(msg!("notice-hidden")),
@@ -142,7 +142,7 @@ impl App {
         match command {
             Command::View => {
                 self.view = cycled(&plot::views(&self.session.scene.plans), &view, by);
-                if !matches!(self.mode, Mode::Look | Mode::MoveStart) {
+                if !matches!(self.mode, Mode::Pan | Mode::MoveStart) {
                     self.mode = Mode::Normal;
                 }
             }
@@ -174,21 +174,21 @@ impl App {
                 self.remark(if self.mouse { msg!("notice-mouse-on") } else { msg!("notice-mouse-off") });
             }
             Command::Glyphs => {
-                self.look.glyphs = cycled(Glyphs::ALL, &self.look.glyphs, 1);
-                self.remark(Message::from(format!("glyphs={}", self.look.glyphs.name())));
+                self.profile.glyphs = cycled(Glyphs::ALL, &self.profile.glyphs, 1);
+                self.remark(Message::from(format!("glyphs={}", self.profile.glyphs.name())));
             }
-            _ => self.look.lang = self.look.lang.next(),
+            _ => self.profile.lang = self.profile.lang.next(),
         }
     }
 
     fn nudge(&mut self, way: [f64; 2], studies: &Studies) -> Result<()> {
         match (&self.mode, self.view) {
-            (Mode::Look, View::Surface) => {
+            (Mode::Pan, View::Surface) => {
                 let [turn, tilt] = self.camera.angles;
                 self.camera.angles =
                     [(turn + 15.0 * way[0]) % 360.0, (tilt + 10.0 * way[1]).clamp(5.0, 85.0)];
             }
-            (Mode::Look, view) => self.camera.pan(view, way.map(|share| 0.125 * share)),
+            (Mode::Pan, view) => self.camera.pan(view, way.map(|share| 0.125 * share)),
             (_, view) => {
                 let flat = view == View::Slice || self.session.plan().start.len() == 1;
                 let chart = self.stage(studies).chart(if flat { View::Slice } else { View::Contour }, 1.5);

@@ -150,7 +150,7 @@ impl App {
             self.camera = camera;
         }
         if new_source || !same_names {
-            self.greet_scene();
+            self.reset_view();
         } else if self.session.scene.notes != old.notes && !self.session.scene.notes.is_empty() {
             self.notice = Some(Notice::Remark(self.session.scene.notes.clone()));
         }
@@ -160,7 +160,7 @@ impl App {
     }
 
     fn present(&mut self, entry: &Entry, camera: &Camera) {
-        self.look.set(entry);
+        self.profile.set(entry);
         if entry.setting == VIEW {
             self.view = View::named(&entry.text).unwrap_or(self.view);
         } else if entry.setting == SPEED {

@@ -2,7 +2,7 @@
 
 use super::keymap::Command;
 use super::{Action, App, ClassEffect, Effect, FileEffect, Key, Mode, Notice, Question};
-use crate::formula::MOST_CHARACTERS;
+use crate::formula::MAX_CHARACTERS;
 use crate::message::Result;
 use crate::msg;
 use crate::studies::Studies;
@@ -12,7 +12,7 @@ use tui_input::{Input, InputRequest};
 pub fn edit(input: &mut Input, key: Key) {
     let request = match key {
         // A little over the longest formula, so that the limit can be named.
-        Key::Char(c) if !c.is_control() && input.value().len() < 2 * MOST_CHARACTERS => {
+        Key::Char(c) if !c.is_control() && input.value().len() < 2 * MAX_CHARACTERS => {
             InputRequest::InsertChar(c)
         }
         Key::Backspace | Key::Ctrl('h') => InputRequest::DeletePrevChar,
@@ -75,7 +75,7 @@ impl App {
             }
             _ => {}
         }
-        self.command_for(key).map_or(Ok(()), |(command, way)| self.obey(command, way, studies))
+        self.command_for(key).map_or(Ok(()), |(command, way)| self.run_command(command, way, studies))
     }
 
     /// Pasted text only ever goes into a line; it is never taken for commands.

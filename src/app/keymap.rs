@@ -10,7 +10,7 @@ pub enum Command {
     Step, Back, Epoch, Play, Speed, Ends, Page,
     Select, Tune, Type, Restart, Restore, Hide,
     View, Explain, Summary, Sweep, Axes, Anchor, Scale, Focus, Fractions,
-    Zoom, Fit, Look, MoveStart, Mouse, Glyphs, Language,
+    Zoom, Fit, Pan, MoveStart, Mouse, Glyphs, Language,
     Open, Prompt, Help, Close, Quit, Interrupt, Suspend, Redraw,
     Nudge, Scroll, Pick, Take, Race,
     Proceed, Turn, Hint,
@@ -22,7 +22,7 @@ pub enum Command {
 #[rustfmt::skip]
 pub enum Context {
     General, Lesson, Student, Teacher,
-    Look, MoveStart, Sweep, Text, Diagnosis, Menu, Roster,
+    Pan, MoveStart, Sweep, Text, Diagnosis, Menu, Roster,
 }
 
 pub struct Binding {
@@ -79,7 +79,7 @@ bindings! {
     General &[(Char('F'), NONE)] => Fractions "fractions";
     General &[(Char('z'), MORE), (Char('Z'), LESS)] => Zoom "zoom";
     General &[(Char('w'), NONE)] => Fit "fit";
-    General &[(Char('m'), NONE)] => Look "look";
+    General &[(Char('m'), NONE)] => Pan "look";
     General &[(Char('i'), NONE)] => MoveStart "move-start";
     General &[(Char('M'), NONE)] => Mouse "mouse";
     General &[(Char('g'), NONE)] => Glyphs "glyphs";
@@ -98,8 +98,8 @@ bindings! {
     Student &[(Char('f'), NONE)] => Follow "follow" 4;
     Student &[(Enter, NONE)] => Answer "";
     Teacher &[(Char('k'), NONE)] => Roster "roster" 4;
-    Look ARROWS => Nudge "pan" 0;
-    Look &[(Char('+'), MORE), (Char('-'), LESS), (Char('='), MORE)] => Zoom "zoom" 1;
+    Pan ARROWS => Nudge "pan" 0;
+    Pan &[(Char('+'), MORE), (Char('-'), LESS), (Char('='), MORE)] => Zoom "zoom" 1;
     MoveStart ARROWS => Nudge "nudge" 0;
     Sweep &[(Left, LESS), (Right, MORE)] => Pick "pick" 0;
     Sweep &[(Enter, NONE)] => Take "take" 1;
@@ -131,7 +131,7 @@ impl App {
     /// The contexts whose bindings hold now, the most particular first.
     pub fn contexts(&self) -> Vec<Context> {
         let own = match self.mode {
-            Mode::Look => Some(Context::Look),
+            Mode::Pan => Some(Context::Pan),
             Mode::MoveStart => Some(Context::MoveStart),
             Mode::Sweep => Some(Context::Sweep),
             Mode::Explain { .. } | Mode::Help { .. } => Some(Context::Text),

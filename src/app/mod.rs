@@ -9,9 +9,9 @@ mod course;
 mod editing;
 mod input;
 pub mod keymap;
-mod look;
 mod mode;
 pub mod panel;
+mod profile;
 mod prompt;
 mod session;
 mod start;
@@ -19,7 +19,7 @@ mod stepping;
 mod worksheet;
 
 use crate::message::{Error, Message, Result};
-use crate::plot::{self, Camera, Stage};
+use crate::plot::{self, Camera, ChartContext};
 use crate::setting::Setting;
 use crate::setup::table::{LR, VIEW};
 use crate::setup::{Scene, View};
@@ -27,8 +27,8 @@ use crate::studies::Studies;
 pub use action::{Action, Effect, FileEffect, Key, Opened, Output};
 pub use class::{Broadcast, Class, ClassEffect, Invitation, Poll, Role, Seat, Standing};
 pub use course::Course;
-pub use look::{Depth, Look};
 pub use mode::{Choice, Mode, Question};
+pub use profile::{Depth, TerminalProfile};
 pub use session::{Allowance, Session};
 use std::sync::Arc;
 pub use stepping::{StepJob, Stepped};
@@ -39,7 +39,7 @@ pub struct App {
     pub session: Session,
     pub course: Option<Course>,
     pub class: Option<Class>,
-    pub look: Look,
+    pub profile: TerminalProfile,
     pub mode: Mode,
     pub view: View,
     pub camera: Camera,
@@ -61,12 +61,12 @@ pub enum Notice {
 }
 
 impl App {
-    pub fn new(scene: Arc<Scene>, look: Look) -> Result<Self> {
+    pub fn new(scene: Arc<Scene>, profile: TerminalProfile) -> Result<Self> {
         let (camera, session) = (Camera::new(&scene)?, Session::new(scene, Allowance::LOCAL)?);
         let mut app = Self {
             session,
             camera,
-            look,
+            profile,
             course: None,
             class: None,
             mode: Mode::Normal,
@@ -77,7 +77,7 @@ impl App {
             mouse: false,
             effects: Vec::new(),
         };
-        app.greet_scene();
+        app.reset_view();
         Ok(app)
     }
 
@@ -131,11 +131,11 @@ impl App {
         let (camera, session) = (Camera::new(&scene)?, Session::new(scene, self.session.allowance)?);
         self.take_own_copy();
         (self.camera, self.session) = (camera, session);
-        self.greet_scene();
+        self.reset_view();
         Ok(())
     }
 
-    fn greet_scene(&mut self) {
+    fn reset_view(&mut self) {
         let scene = self.session.scene.clone();
         self.view = scene.setup.text(VIEW).and_then(View::named).unwrap_or(plot::views(&scene.plans)[0]);
         (self.mode, self.selected) = (Mode::Normal, LR);
@@ -153,11 +153,11 @@ impl App {
             || self.open_poll().is_some()
     }
 
-    pub fn stage<'a>(&'a self, studies: &'a Studies) -> Stage<'a> {
+    pub fn stage<'a>(&'a self, studies: &'a Studies) -> ChartContext<'a> {
         let hidden = self.hides_answer();
         // A ghost that went the same way would give the answer away.
         let ghosts = if hidden { Vec::new() } else { self.session.ghosts() };
-        Stage {
+        ChartContext {
             runs: self.session.traces(),
             focus: self.session.focus,
             ghosts,

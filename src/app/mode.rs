@@ -9,7 +9,7 @@ use tui_input::Input;
 pub enum Mode {
     Normal,
     /// The arrows move the window or turn the surface.
-    Look,
+    Pan,
     /// The arrows move the start.
     MoveStart,
     Sweep,

@@ -53,7 +53,7 @@ pub fn value(session: &Session, setting: &'static Setting, t: u64) -> String {
             plan.start
                 .iter()
                 .take(12)
-                .map(|entry| entry.shown(Precision::USUAL))
+                .map(|entry| entry.shown(Precision::DEFAULT))
                 .collect::<Vec<_>>()
                 .join("; "),
         ),

@@ -12,7 +12,7 @@ use crate::setup::{Place, Scene};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-const MOST_GHOSTS: usize = 3;
+const MAX_GHOSTS: usize = 3;
 
 /// How much history may be kept.
 #[derive(Clone, Copy, Debug)]
@@ -241,7 +241,7 @@ impl Session {
         let mut history = self.history().clone();
         history.truncate(self.reached() + 1);
         self.ghosts.push((self.plan().clone(), history));
-        self.ghosts.drain(..self.ghosts.len().saturating_sub(MOST_GHOSTS));
+        self.ghosts.drain(..self.ghosts.len().saturating_sub(MAX_GHOSTS));
     }
 
     /// Ghosts give way, oldest first, to the rows of the runs themselves.

@@ -1,7 +1,7 @@
 //! A table to fill in on the screen, for students who have no files.
 
 use super::{Key, Session, input};
-use crate::check::{self, Answer, Line, Sheet, Verdict, worksheet::USUAL_STEPS};
+use crate::check::{self, Answer, Line, Sheet, Verdict, worksheet::DEFAULT_STEPS};
 use crate::message::{Result, number};
 use crate::msg;
 use crate::real::Real;
@@ -10,7 +10,7 @@ use crate::setup::Scene;
 use std::sync::Arc;
 use tui_input::Input;
 
-const MOST_PARAMETERS: usize = 3;
+const MAX_PARAMETERS: usize = 3;
 
 #[derive(Clone, Debug)]
 pub struct Worksheet {
@@ -25,11 +25,11 @@ pub struct Worksheet {
 impl Worksheet {
     pub fn new(session: &Session) -> Result<Self> {
         let (scene, size) = (session.scene.clone(), session.plan().problem.size());
-        if size > MOST_PARAMETERS {
-            return Err(msg!("worksheet-too-wide", limit = MOST_PARAMETERS).into());
+        if size > MAX_PARAMETERS {
+            return Err(msg!("worksheet-too-wide", limit = MAX_PARAMETERS).into());
         }
         let columns = Columns::new(size, false, false).0.split_off(1);
-        let mut cells = vec![Input::default(); columns.len() * (USUAL_STEPS as usize + 1)];
+        let mut cells = vec![Input::default(); columns.len() * (DEFAULT_STEPS as usize + 1)];
         cells
             .iter_mut()
             .zip(&scene.plans[0].start)
@@ -44,7 +44,7 @@ impl Worksheet {
             Key::BackTab | Key::Left => self.selected = (self.selected + count - 1) % count,
             Key::Down => self.selected = (self.selected + width) % count,
             Key::Up => self.selected = (self.selected + count - width) % count,
-            Key::Enter => self.verdict = Some(check::check(&self.scene, &self.sheet(), Some(USUAL_STEPS))?),
+            Key::Enter => self.verdict = Some(check::check(&self.scene, &self.sheet(), Some(DEFAULT_STEPS))?),
             _ => {
                 input::edit(&mut self.cells[self.selected], key);
                 self.verdict = None;

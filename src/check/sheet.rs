@@ -3,7 +3,7 @@
 use super::Answer;
 use crate::data::{read_number, records};
 use crate::formula::names;
-use crate::message::{Error, Message, Repertoire, Result, text};
+use crate::message::{Charset, Error, Message, Result, text};
 use crate::msg;
 use crate::objective::Problem;
 use crate::report::{Column, Columns};
@@ -51,7 +51,7 @@ pub fn column_named(heading: &str, problem: &Problem) -> Option<Column> {
             problem.names.iter().position(|known| names::same(&text::folded(known), &text::folded(name)))
         })
     };
-    let plain = Repertoire::Ascii.spell(&heading).to_lowercase().replace([' ', '-'], "_");
+    let plain = Charset::Ascii.spell(&heading).to_lowercase().replace([' ', '-'], "_");
     let symbol = problem.symbol().to_lowercase();
     let by = ["grad_", "gradient_", "gradiente_", &format!("d{symbol}/d")]
         .iter()

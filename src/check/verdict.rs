@@ -3,7 +3,7 @@
 use super::{Answer, Cause};
 use crate::descent::worked::Worked;
 use crate::descent::{Plan, SavedRow};
-use crate::message::{Message, Voice, number, text::clip};
+use crate::message::{Locale, Message, number, text::clip};
 use crate::msg;
 use crate::report::{Column, explain};
 use crate::setup::Entry;
@@ -71,7 +71,7 @@ impl Verdict {
     }
 
     /// How the wrong cell should have been worked out.
-    pub fn arithmetic(&self, voice: Voice) -> Vec<String> {
+    pub fn arithmetic(&self, locale: Locale) -> Vec<String> {
         // Working out a cell that is still to do would give its answer away.
         let Some(mistake) = self.mistake.as_ref().filter(|mistake| mistake.given.is_some()) else {
             return Vec::new();
@@ -79,14 +79,14 @@ impl Verdict {
         let worked = |row: &SavedRow| Worked::new(&self.plan, &row.row(), false);
         match (mistake.column, &mistake.before) {
             (Column::Theta(_), Some(before)) => {
-                explain::lines(&self.plan, &worked(before), Default::default(), voice)
+                explain::lines(&self.plan, &worked(before), Default::default(), locale)
             }
             (Column::Theta(_), None) => Vec::new(),
             _ => explain::lines(
                 &self.plan,
                 &Worked { equations: Vec::new(), projected: false, ..worked(&mistake.row) },
                 Default::default(),
-                voice,
+                locale,
             ),
         }
     }

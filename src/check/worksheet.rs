@@ -9,8 +9,8 @@ use crate::setup::{Scene, Version};
 use std::io::{self, Write};
 
 /// The steps of a worksheet whose length was not given.
-pub const USUAL_STEPS: u64 = 3;
-pub const MOST_STEPS: u64 = 1_000;
+pub const DEFAULT_STEPS: u64 = 3;
+pub const MAX_STEPS: u64 = 1_000;
 /// Comes before the version, in every language. Release 0.1 wrote no such line.
 const FORMAT_LINE: &str = "gradus worksheet format";
 
@@ -35,7 +35,7 @@ pub fn problem(scene: &Scene, run: usize) -> Vec<Message> {
     lines
 }
 
-pub fn write(scene: &Scene, Options { format, voice, .. }: Options, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(scene: &Scene, Options { format, locale, .. }: Options, out: &mut dyn Write) -> io::Result<()> {
     let (plan, format) = (
         &scene.plans[0],
         if matches!(format, Format::Markdown | Format::Latex) { format } else { Format::Csv },
@@ -43,13 +43,13 @@ pub fn write(scene: &Scene, Options { format, voice, .. }: Options, out: &mut dy
     let mut lines: Vec<String> = problem(scene, 0)
         .iter()
         .chain([&msg!("worksheet-instructions")])
-        .map(|line| line.say(voice.lang))
+        .map(|line| line.say(locale.lang))
         .collect();
     if format == Format::Csv {
         lines.push(format!("{FORMAT_LINE} {}", Version::Present as u8));
         lines.push(scene.command());
     }
-    Grid::caption(format, voice, &lines, out)?;
+    Grid::caption(format, locale, &lines, out)?;
     let columns = Columns::new(plan.problem.size(), plan.has_batches(), false).0;
     let columns: Vec<Column> =
         columns.into_iter().filter(|column| !matches!(column, Column::Epoch | Column::FullLoss)).collect();
@@ -57,16 +57,16 @@ pub fn write(scene: &Scene, Options { format, voice, .. }: Options, out: &mut dy
         if format == Format::Csv {
             column.key(&plan.problem)
         } else {
-            column.heading(&plan.problem).say(voice.lang)
+            column.heading(&plan.problem).say(locale.lang)
         }
     };
     let mut grid = Grid::open(
         format,
-        voice,
+        locale,
         &columns.iter().map(|column| (heading(column), 10)).collect::<Vec<_>>(),
         out,
     )?;
-    for t in 0..=plan.length().min(MOST_STEPS) {
+    for t in 0..=plan.length().min(MAX_STEPS) {
         let row = Row { t, seen: plan.seen_at(t), ..Row::default() };
         let cell = |column: &Column| match column {
             Column::Theta(index) if t == 0 => number::full(plan.start[*index].value()),

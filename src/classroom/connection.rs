@@ -1,11 +1,11 @@
 //! One SSH connection. It is granted one terminal with the app on it; russh refuses whatever is not
 //! handled here, forwarding included.
 
-use super::desk::Desk;
-use super::door::{Credential, Door};
+use super::desk::StudentSession;
+use super::door::{Authenticator, Credential};
 use super::keys::Keyboard;
 use super::room::{Room, Ticket};
-use crate::app::Look;
+use crate::app::TerminalProfile;
 use crate::host::{Event, Post};
 use crate::message::Message;
 use crate::msg;
@@ -36,7 +36,7 @@ type Outcome<T = ()> = Result<T, russh::Error>;
 
 struct Connection {
     peer: IpAddr,
-    door: Arc<Door>,
+    door: Arc<Authenticator>,
     room: Arc<Room>,
     name: String,
     credential: Option<Credential>,
@@ -65,7 +65,7 @@ pub async fn serve(
     peer: IpAddr,
     login: Option<OwnedSemaphorePermit>,
     config: Arc<Config>,
-    door: Arc<Door>,
+    door: Arc<Authenticator>,
     room: Arc<Room>,
 ) {
     let Some(_login) = login else {
@@ -129,11 +129,11 @@ fn window(columns: u32, rows: u32) -> [u16; 2] {
 
 impl Connection {
     /// Many clients send no locale; those get UTF-8. Any without a language of ours gets the class's.
-    fn look(&self) -> Look {
+    fn profile(&self) -> TerminalProfile {
         let variable = |name: &str| {
             self.variables.get(name).cloned().or_else(|| (name == "LANG").then(|| "C.UTF-8".into()))
         };
-        Look::from_environment(variable, self.room.lang())
+        TerminalProfile::from_environment(variable, self.room.lang())
     }
 
     fn verdict(&mut self, user: &str, credential: Option<Credential>) -> Outcome<Auth> {
@@ -150,7 +150,7 @@ impl Connection {
     /// Says why, and closes the channel.
     fn refuse(&mut self, why: &Message) {
         if let Stage::Opened(lobby, channel) = std::mem::replace(&mut self.stage, Stage::Refused) {
-            let words = format!("{}\r\n", self.look().voice().say(why));
+            let words = format!("{}\r\n", self.profile().locale().say(why));
             let _ = lobby.entered.send(tokio::spawn(async move {
                 let _ = channel.extended_data_bytes(1, words).await;
                 hang_up(&channel, 1).await;
@@ -272,7 +272,7 @@ impl Handler for Connection {
         let credential = self.credential.clone().filter(|credential| self.door.accepts(credential));
         let seated = match (self.size, credential) {
             (Some(size), Some(credential)) => {
-                Desk::open(&self.room, &self.name, credential, self.look(), size, (frames, open))
+                StudentSession::open(&self.room, &self.name, credential, self.profile(), size, (frames, open))
             }
             (None, _) => Err(msg!("class-only-the-app")),
             (_, None) => Err(msg!("class-passcode-changed")),

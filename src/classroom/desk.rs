@@ -1,9 +1,9 @@
 //! One student's app, on a thread of its own, so that nothing it does can hold up another.
 
 use super::door::Credential;
-use super::mirror::Mirror;
+use super::mirror::SharedFrame;
 use super::room::{Room, Ticket};
-use crate::app::{Action, App, Broadcast, ClassEffect, Effect, Look, Notice, Opened, Role};
+use crate::app::{Action, App, Broadcast, ClassEffect, Effect, Notice, Opened, Role, TerminalProfile};
 use crate::host::{self, ENTER, Event, FRAME_INTERVAL, Host, LEAVE, Post, Screen, Share};
 use crate::message::Message;
 use crate::msg;
@@ -15,7 +15,7 @@ use tokio::sync::{mpsc::UnboundedSender, oneshot};
 /// Even a held key gets no more frames than this allows.
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(12);
 
-pub struct Desk {
+pub struct StudentSession {
     room: Arc<Room>,
     name: String,
     host: Host,
@@ -26,17 +26,17 @@ pub struct Desk {
     /// What must reach the terminal with the next frame.
     pending: String,
     heard: Option<Arc<Broadcast>>,
-    mirror: Option<Arc<Mirror>>,
+    mirror: Option<Arc<SharedFrame>>,
     leaving: bool,
 }
 
-impl Desk {
+impl StudentSession {
     /// Seats a student, or says why not. `open` is dropped when the desk closes.
     pub fn open(
         room: &Arc<Room>,
         name: &str,
         credential: Credential,
-        look: Look,
+        profile: TerminalProfile,
         size: [u16; 2],
         (frames, open): (UnboundedSender<String>, oneshot::Sender<()>),
     ) -> Result<Ticket, Message> {
@@ -44,7 +44,7 @@ impl Desk {
         let post: Post = Arc::new(move |event| _ = sender.send(event));
         let (ticket, mut app, to_rebuild) = room.enter(name, credential, post.clone())?;
         let (room, seat, renamed) = (room.clone(), ticket.name.clone(), ticket.name != name);
-        (app.look, app.mouse) = (look, false);
+        (app.profile, app.mouse) = (profile, false);
         app.notice = renamed.then(|| Notice::Remark(vec![msg!("class-named", name = &seat)]));
         let work = move || {
             if let Some(setup) = to_rebuild {
@@ -94,7 +94,7 @@ impl Desk {
             }
         }
         let words = self.room.leave(&self.name, self.host.app.clone());
-        let _ = self.frames.send(format!("{LEAVE}{}\r\n", self.host.app.look.voice().say(&words)));
+        let _ = self.frames.send(format!("{LEAVE}{}\r\n", self.host.app.profile.locale().say(&words)));
     }
 
     /// Takes in the teacher's latest, and says whether the screen changes with it.
@@ -154,8 +154,8 @@ impl Desk {
                 let mirror = self
                     .mirror
                     .take()
-                    .filter(|mirror| mirror.suits(size, app.look))
-                    .unwrap_or_else(|| self.room.mirror(size, app.look));
+                    .filter(|mirror| mirror.suits(size, app.profile))
+                    .unwrap_or_else(|| self.room.mirror(size, app.profile));
                 self.host.stale = false;
                 self.mirror.insert(mirror).frame(&self.host.app, news)
             }

@@ -4,7 +4,7 @@ use super::authorized_keys::{AuthorizedKeys, is_usable, kind_of};
 use crate::host::files::{io_error, read_text};
 use crate::message::{Error, Result};
 use crate::msg;
-use crate::studies::locked;
+use crate::sync::locked;
 use rand::seq::IndexedRandom;
 use russh::keys::ssh_key::{LineEnding, sha2::Digest, sha2::Sha256};
 use russh::keys::{Algorithm, PrivateKey, PublicKey};
@@ -23,7 +23,7 @@ const FOR_EACH_GUESS: Duration = Duration::from_millis(100);
 const LONGEST_WAIT: Duration = Duration::from_secs(3);
 const REMEMBERED: Duration = Duration::from_secs(60);
 
-pub struct Door {
+pub struct Authenticator {
     /// Hashed, so that comparing takes the same time whatever the lengths.
     passcode: Mutex<Vec<u8>>,
     keys: Mutex<Vec<PublicKey>>,
@@ -51,7 +51,7 @@ pub fn random_passcode() -> String {
         .collect()
 }
 
-impl Door {
+impl Authenticator {
     pub fn new(passcode: &str, authorized_keys: Option<&str>) -> Result<Self> {
         let mut read = AuthorizedKeys::default();
         if let Some(path) = authorized_keys {

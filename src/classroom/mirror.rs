@@ -1,35 +1,35 @@
 //! One frame for all the followers whose screens are alike.
 
-use crate::app::{App, Broadcast, Look};
+use crate::app::{App, Broadcast, TerminalProfile};
 use crate::host::{Post, Scholar, Share};
-use crate::studies::locked;
+use crate::sync::locked;
 use crate::view;
 use ratatui::buffer::Buffer;
 use std::sync::{Arc, Mutex};
 
 type Drawn = Mutex<Option<(Arc<Broadcast>, Arc<Buffer>)>>;
 
-pub struct Mirror {
+pub struct SharedFrame {
     size: [u16; 2],
-    look: Look,
+    profile: TerminalProfile,
     scholar: Scholar,
     drawn: Arc<Drawn>,
 }
 
-impl Mirror {
+impl SharedFrame {
     /// `wake` tells the followers that there is more to see.
-    pub fn new(size: [u16; 2], look: Look, wake: Post) -> Self {
+    pub fn new(size: [u16; 2], profile: TerminalProfile, wake: Post) -> Self {
         let drawn = Arc::<Drawn>::default();
         let outdated = drawn.clone();
         let studied = move |event| {
             *locked(&outdated) = None;
             wake(event);
         };
-        Self { size, look, scholar: Scholar::new(Arc::new(studied), Share::Student), drawn }
+        Self { size, profile, scholar: Scholar::new(Arc::new(studied), Share::Student), drawn }
     }
 
-    pub fn suits(&self, size: [u16; 2], look: Look) -> bool {
-        (self.size, self.look) == (size, look)
+    pub fn suits(&self, size: [u16; 2], profile: TerminalProfile) -> bool {
+        (self.size, self.profile) == (size, profile)
     }
 
     /// The first to ask draws it, from their `app`, which mirrors `news`.

@@ -16,7 +16,7 @@ use crate::host::{Audience, Event, Post};
 use crate::message::{Error, Message, Result};
 use crate::msg;
 pub use address::reachable;
-pub use door::{Door, host_key, random_passcode};
+pub use door::{Authenticator, host_key, random_passcode};
 use room::Room;
 use russh::keys::{HashAlg, PrivateKey};
 use russh::{MethodKind, MethodSet, server};
@@ -34,7 +34,7 @@ const ROSTER_INTERVAL: Duration = Duration::from_millis(200);
 pub struct Options {
     pub address: String,
     pub host_key: PrivateKey,
-    pub door: Arc<Door>,
+    pub door: Arc<Authenticator>,
     pub most_students: usize,
 }
 
@@ -42,7 +42,7 @@ pub struct Classroom {
     pub address: SocketAddr,
     pub fingerprint: String,
     room: Arc<Room>,
-    door: Arc<Door>,
+    door: Arc<Authenticator>,
     teacher: Option<Post>,
 }
 

@@ -1,13 +1,13 @@
 //! What the teacher and the desks share: the seats, the teacher's latest, and the votes.
 
-use super::door::{Credential, Door};
-use super::mirror::Mirror;
-use crate::app::{Action, App, Broadcast, Look, Role, Seat, Session, Standing};
+use super::door::{Authenticator, Credential};
+use super::mirror::SharedFrame;
+use crate::app::{Action, App, Broadcast, Role, Seat, Session, Standing, TerminalProfile};
 use crate::host::{Event, Post};
 use crate::message::{Lang, Message, text::folded};
 use crate::msg;
 use crate::setup::Setup;
-use crate::studies::locked;
+use crate::sync::locked;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Instant;
@@ -19,7 +19,7 @@ pub struct Room {
     most_students: usize,
     places: Mutex<BTreeMap<String, Place>>,
     latest: Mutex<Option<Arc<Broadcast>>>,
-    mirrors: Mutex<Vec<Weak<Mirror>>>,
+    mirrors: Mutex<Vec<Weak<SharedFrame>>>,
     /// Held by each connection until its last bytes are sent.
     presence: Arc<()>,
     pub changed: Notify,
@@ -104,7 +104,7 @@ impl Room {
     }
 
     pub fn lang(&self) -> Lang {
-        self.newcomer.look.lang
+        self.newcomer.profile.lang
     }
 
     pub fn presence(&self) -> Arc<()> {
@@ -246,15 +246,15 @@ impl Room {
         desks.into_iter().for_each(|post| post(Event::Studied));
     }
 
-    pub fn mirror(self: &Arc<Self>, size: [u16; 2], look: Look) -> Arc<Mirror> {
+    pub fn mirror(self: &Arc<Self>, size: [u16; 2], profile: TerminalProfile) -> Arc<SharedFrame> {
         let mut mirrors = locked(&self.mirrors);
         mirrors.retain(|mirror| mirror.strong_count() > 0);
-        mirrors.iter().filter_map(Weak::upgrade).find(|mirror| mirror.suits(size, look)).unwrap_or_else(
+        mirrors.iter().filter_map(Weak::upgrade).find(|mirror| mirror.suits(size, profile)).unwrap_or_else(
             || {
                 let room = Arc::downgrade(self);
-                let mirror = Arc::new(Mirror::new(
+                let mirror = Arc::new(SharedFrame::new(
                     size,
-                    look,
+                    profile,
                     Arc::new(move |_| room.upgrade().iter().for_each(|room| room.wake(false))),
                 ));
                 mirrors.push(Arc::downgrade(&mirror));
@@ -270,7 +270,7 @@ impl Room {
     }
 
     /// Returns the passcode from now on.
-    pub fn remove(&self, name: &str, door: &Door) -> Result<String, Message> {
+    pub fn remove(&self, name: &str, door: &Authenticator) -> Result<String, Message> {
         let mut places = locked(&self.places);
         let name = folded(name);
         let place = places.get_mut(&name).ok_or_else(|| msg!("class-no-student", name = &name))?;

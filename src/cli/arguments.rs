@@ -1,7 +1,7 @@
 //! The arguments that each command takes. Those for settings are made from the settings table.
 
 use crate::descent::Schedule;
-use crate::message::{Error, Message, Result, Voice};
+use crate::message::{Error, Locale, Message, Result};
 use crate::msg;
 use crate::report::Format;
 use crate::setting::{Kind, Range, Scope, Setting};
@@ -60,7 +60,7 @@ impl TypedValueParser for AnyText {
     }
 }
 
-fn argument(setting: &'static Setting, voice: Voice) -> Arg {
+fn argument(setting: &'static Setting, locale: Locale) -> Arg {
     let choices: Vec<&str> = if let Kind::Choice(names) = setting.kind {
         setting.off.into_iter().chain(names()).collect()
     } else {
@@ -70,9 +70,9 @@ fn argument(setting: &'static Setting, voice: Voice) -> Arg {
     let default = setting
         .default
         .filter(|_| setting.name != "eps")
-        .map(|value| voice.say(&msg!("cli-default", value = value)));
+        .map(|value| locale.say(&msg!("cli-default", value = value)));
     let listed = (!choices.is_empty()).then(|| format!("[{}]", choices.join(", ")));
-    let help: Vec<String> = [voice.say(&setting.help())].into_iter().chain(listed).chain(default).collect();
+    let help: Vec<String> = [locale.say(&setting.help())].into_iter().chain(listed).chain(default).collect();
     let argument = Arg::new(setting.name)
         .long(setting.name)
         .short((setting == OUTPUT).then_some('o'))
@@ -96,10 +96,10 @@ fn argument(setting: &'static Setting, voice: Voice) -> Arg {
     }
 }
 
-pub fn command(voice: Voice) -> Command {
+pub fn command(locale: Locale) -> Command {
     let settings: Vec<Arg> = table::all()
         .into_iter()
-        .map(|setting| argument(setting, voice).help_heading(voice.say(&msg!("cli-settings"))))
+        .map(|setting| argument(setting, locale).help_heading(locale.say(&msg!("cli-settings"))))
         .collect();
     let presentation = || {
         settings.iter().filter(|each| ["lang", "glyphs", "color"].contains(&each.get_id().as_str())).cloned()
@@ -109,32 +109,32 @@ pub fn command(voice: Voice) -> Command {
             .long("help")
             .short('h')
             .action(ArgAction::Help)
-            .help(voice.say(&msg!("cli-help")));
-        let template = format!("{{about}}\n\n{} {{usage}}\n\n{{all-args}}", voice.say(&msg!("cli-usage")));
+            .help(locale.say(&msg!("cli-help")));
+        let template = format!("{{about}}\n\n{} {{usage}}\n\n{{all-args}}", locale.say(&msg!("cli-usage")));
         let command = Command::new(name)
-            .about(voice.say(&Message::new(format!("command-{name}"))))
+            .about(locale.say(&Message::new(format!("command-{name}"))))
             .help_template(template);
         let command = command
             .args_override_self(true)
             .disable_help_flag(true)
-            .next_help_heading(voice.say(&msg!("cli-options")));
-        command.args(options.iter().map(|setting| argument(setting, voice))).arg(help)
+            .next_help_heading(locale.say(&msg!("cli-options")));
+        command.args(options.iter().map(|setting| argument(setting, locale))).arg(help)
     };
     let operand =
-        |name: &'static str, help: Message| Arg::new("operand").value_name(name).help(voice.say(&help));
+        |name: &'static str, help: Message| Arg::new("operand").value_name(name).help(locale.say(&help));
     let version = Arg::new("version")
         .long("version")
         .short('V')
         .action(ArgAction::Version)
-        .help(voice.say(&msg!("cli-version")));
+        .help(locale.say(&msg!("cli-version")));
     let shells = AnyText(SHELLS.to_vec());
     named("gradus", &[PLAY])
         .version(env!("CARGO_PKG_VERSION"))
         .disable_version_flag(true)
         .disable_help_subcommand(true)
-        .subcommand_help_heading(voice.say(&msg!("cli-commands")))
+        .subcommand_help_heading(locale.say(&msg!("cli-commands")))
         .arg(version)
-        .args(OF_RUN.map(|setting| argument(setting, voice).hide(true)))
+        .args(OF_RUN.map(|setting| argument(setting, locale).hide(true)))
         .args(&settings)
         .args_conflicts_with_subcommands(true)
         .subcommands([
@@ -143,7 +143,7 @@ pub fn command(voice: Voice) -> Command {
             named("check", &[FORMAT])
                 .arg(operand("FILE", msg!("cli-table")).required(true).value_hint(ValueHint::FilePath))
                 .args(&settings),
-            named("plot", &[]).arg(argument(OUTPUT, voice).required(true)).args(&settings),
+            named("plot", &[]).arg(argument(OUTPUT, locale).required(true)).args(&settings),
             named("lesson", &[])
                 .arg(
                     operand("NAME|FILE", msg!("cli-lesson"))
@@ -205,7 +205,7 @@ pub fn entries(matches: &ArgMatches) -> Result<Vec<Entry>> {
 }
 
 /// Prints the help, or says in the user's language what is wrong with the arguments.
-pub fn refuse(error: &clap::Error, voice: Voice) -> ExitCode {
+pub fn refuse(error: &clap::Error, locale: Locale) -> ExitCode {
     if !error.use_stderr() {
         let _ = error.print();
         return ExitCode::SUCCESS;
@@ -220,6 +220,6 @@ pub fn refuse(error: &clap::Error, voice: Voice) -> ExitCode {
     };
     let hint = context([ContextKind::SuggestedArg, ContextKind::SuggestedSubcommand])
         .map_or(msg!("cli-see-help"), |name| msg!("did-you-mean", name = name));
-    super::complain(&Error::from(message).hint(hint), voice);
+    super::complain(&Error::from(message).hint(hint), locale);
     super::BAD_INPUT.into()
 }

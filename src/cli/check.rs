@@ -16,7 +16,7 @@ const MISTAKE_FOUND: u8 = 1;
 /// The settings written in a worksheet. None if it has no command.
 fn written_settings(call: &Call, source: &str) -> Option<Result<Vec<Entry>>> {
     let words = arguments::joined(worksheet::arguments(source)?);
-    let Ok(matches) = arguments::command(call.look.voice()).try_get_matches_from(words) else {
+    let Ok(matches) = arguments::command(call.profile.locale()).try_get_matches_from(words) else {
         return Some(Err(msg!("check-bad-command").into()));
     };
     let entries = arguments::entries(matches.subcommand().map_or(&matches, |(_, inner)| inner));
@@ -46,7 +46,7 @@ fn scene(call: &mut Call, source: &str) -> Result<Scene> {
 fn required_steps(call: &Call, scene: &Scene, source: &str) -> Option<u64> {
     let recorded =
         || written_settings(call, source)?.ok()?.iter().find(|entry| entry.setting == STEPS)?.count();
-    scene.chosen_length().or_else(recorded).map(|steps| steps.min(worksheet::MOST_STEPS))
+    scene.chosen_length().or_else(recorded).map(|steps| steps.min(worksheet::MAX_STEPS))
 }
 
 pub fn check(call: &mut Call) -> Result<ExitCode> {
@@ -65,8 +65,8 @@ pub fn check(call: &mut Call) -> Result<ExitCode> {
         verdict
             .sentences()
             .iter()
-            .try_for_each(|sentence| writeln!(out, "{}", options.voice.say(sentence)))?;
-        let arithmetic = verdict.arithmetic(options.voice);
+            .try_for_each(|sentence| writeln!(out, "{}", options.locale.say(sentence)))?;
+        let arithmetic = verdict.arithmetic(options.locale);
         if arithmetic.is_empty() { Ok(()) } else { writeln!(out, "\n    {}", arithmetic.join("\n    ")) }
     })?;
     Ok(if verdict.mistake.is_some() { MISTAKE_FOUND.into() } else { ExitCode::SUCCESS })

@@ -13,6 +13,6 @@ pub fn completions(call: &Call) -> Result<ExitCode> {
         .parse()
         .map_err(|_| Error::from(msg!("setting-takes", kind = kind, text = name)).within("completions"))?;
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut arguments::command(call.look.voice()), "gradus", &mut script);
+    clap_complete::generate(shell, &mut arguments::command(call.profile.locale()), "gradus", &mut script);
     call.deliver(|out| out.write_all(&script))
 }

@@ -5,7 +5,7 @@ use crate::message::Result;
 use std::process::ExitCode;
 
 pub fn man(call: &Call) -> Result<ExitCode> {
-    let mut command = arguments::command(call.look.voice());
+    let mut command = arguments::command(call.profile.locale());
     command.build();
     // One page holds it all, so each command's own options follow the general ones.
     let sections = command.get_subcommands().map(|subcommand| {

@@ -12,9 +12,9 @@ mod serve;
 mod sweep;
 mod visualize;
 
-use crate::app::Look;
+use crate::app::TerminalProfile;
 use crate::host::{files, output};
-use crate::message::{Error, Lang, Message, Result, Voice};
+use crate::message::{Error, Lang, Locale, Message, Result};
 use crate::setup::table::{DATA, LANG, SETUP};
 use crate::setup::{Entry, Origin, Scene, Setup};
 pub use arguments::{command, entries, joined};
@@ -27,24 +27,24 @@ const BAD_INPUT: u8 = 2;
 /// One call of the program: its arguments, and how to speak to whoever made it.
 struct Call<'a> {
     matches: &'a ArgMatches,
-    look: Look,
+    profile: TerminalProfile,
 }
 
 pub fn main() -> ExitCode {
     let words = arguments::joined(std::env::args_os().map(|word| word.to_string_lossy().into_owned()));
-    let mut look = Look::from_environment(variable, Lang::default());
+    let mut profile = TerminalProfile::from_environment(variable, Lang::default());
     // The language is needed before the arguments are parsed, for the help and for what is wrong with them.
     let asked = words
         .iter()
         .rev()
         .find_map(|word| Entry::parse(LANG, word.strip_prefix("--lang=")?, Origin::User).ok());
-    asked.iter().for_each(|entry| look.set(entry));
-    let matches = match command(look.voice()).try_get_matches_from(words) {
+    asked.iter().for_each(|entry| profile.set(entry));
+    let matches = match command(profile.locale()).try_get_matches_from(words) {
         Ok(matches) => matches,
-        Err(error) => return arguments::refuse(&error, look.voice()),
+        Err(error) => return arguments::refuse(&error, profile.locale()),
     };
     let (name, matches) = matches.subcommand().unwrap_or(("", &matches));
-    let mut call = Call { matches, look };
+    let mut call = Call { matches, profile };
     let outcome = match name {
         "check" => check::check(&mut call),
         "" if io::stdout().is_terminal() && !call.asks_for_rows() => visualize::scene(&mut call),
@@ -58,13 +58,13 @@ pub fn main() -> ExitCode {
         _ => man::man(&call),
     };
     outcome.unwrap_or_else(|error| {
-        complain(&error, call.look.voice());
+        complain(&error, call.profile.locale());
         BAD_INPUT.into()
     })
 }
 
-fn complain(error: &Error, voice: Voice) {
-    let _ = writeln!(io::stderr(), "gradus: {}", voice.explain(error).join("\n"));
+fn complain(error: &Error, locale: Locale) {
+    let _ = writeln!(io::stderr(), "gradus: {}", locale.explain(error).join("\n"));
 }
 
 /// Windows has no locale variables, and its terminals all do Unicode and colour.
@@ -96,7 +96,7 @@ impl Call<'_> {
 
     fn entries(&mut self) -> Result<Vec<Entry>> {
         let entries = entries(self.matches)?;
-        entries.iter().for_each(|entry| self.look.set(entry));
+        entries.iter().for_each(|entry| self.profile.set(entry));
         Ok(entries)
     }
 
@@ -115,7 +115,7 @@ impl Call<'_> {
     }
 
     fn open(&mut self, mut setup: Setup) -> Result<Scene> {
-        setup.script(0).at(0).iter().for_each(|entry| self.look.set(entry));
+        setup.script(0).at(0).iter().for_each(|entry| self.profile.set(entry));
         if let Some(path) = self.text(arguments::OUTPUT.name) {
             output::refuse_to_replace(path, setup.text(DATA))?;
             output::refuse_to_replace(path, self.text(SETUP.name))?;
@@ -125,11 +125,13 @@ impl Call<'_> {
     }
 
     fn lang(&self) -> Lang {
-        self.look.lang
+        self.profile.lang
     }
 
     fn tell(&self, messages: &[Message]) {
-        messages.iter().for_each(|message| _ = writeln!(io::stderr(), "{}", self.look.voice().say(message)));
+        messages
+            .iter()
+            .for_each(|message| _ = writeln!(io::stderr(), "{}", self.profile.locale().say(message)));
     }
 
     /// Writes to `--output`, or else to standard output, where a reader that leaves is no error.

@@ -17,7 +17,7 @@ pub fn plot(call: &mut Call) -> Result<ExitCode> {
     let path = call.text(OUTPUT.name).unwrap_or_default().to_owned();
     let (kind, scene) = (export::picture_kind(&path)?, Arc::new(call.scene()?));
     let (mut app, studies, suitable) =
-        (App::new(scene.clone(), call.look)?, Studies::default(), crate::plot::views(&scene.plans));
+        (App::new(scene.clone(), call.profile)?, Studies::default(), crate::plot::views(&scene.plans));
     if !(suitable.contains(&app.view) || matches!(app.view, View::Rate | View::Sweep)) {
         let kind = msg!(
             "takes-choice",

@@ -5,27 +5,27 @@ use super::arguments::*;
 use super::progress::Progress;
 use crate::check::worksheet;
 use crate::host::export::format_of;
-use crate::message::{Error, Result, Voice};
+use crate::message::{Error, Locale, Result};
 use crate::msg;
 use crate::report::{self, Format, Options};
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
-const MOST_DIGITS: u64 = 17;
+const MAX_DIGITS: u64 = 17;
 
 pub fn options(call: &Call) -> Result<Options> {
     let named = call.option(FORMAT)?.and_then(|entry| Format::named(&entry.text));
     let format = named.or(call.text(OUTPUT.name).and_then(format_of)).unwrap_or(Format::Table);
     let digits = call.option(DIGITS)?.and_then(|entry| entry.count()).unwrap_or(4);
-    if digits > MOST_DIGITS {
-        return Err(Error::from(msg!("cli-too-many-digits", limit = MOST_DIGITS)).within(DIGITS.name));
+    if digits > MAX_DIGITS {
+        return Err(Error::from(msg!("cli-too-many-digits", limit = MAX_DIGITS)).within(DIGITS.name));
     }
     let every = call.option(EVERY)?.and_then(|entry| entry.count()).unwrap_or(1);
     // Only what is meant for this terminal is held to its characters.
-    let voice = if format == Format::Table {
-        call.look.voice()
+    let locale = if format == Format::Table {
+        call.profile.locale()
     } else {
-        Voice { lang: call.lang(), ..Voice::default() }
+        Locale { lang: call.lang(), ..Locale::default() }
     };
     let (explain, fractions) = (call.has(EXPLAIN.name), call.has(FRACTIONS.name));
     Ok(Options {
@@ -34,7 +34,7 @@ pub fn options(call: &Call) -> Result<Options> {
         digits: digits as usize,
         explain,
         fractions,
-        voice,
+        locale,
     })
 }
 
@@ -43,11 +43,11 @@ pub fn run(call: &mut Call) -> Result<ExitCode> {
     let options = options(call)?;
     call.tell(&scene.notes);
     if call.has(WORKSHEET.name) {
-        let scene = scene.lasting(scene.chosen_length().unwrap_or(worksheet::USUAL_STEPS))?;
+        let scene = scene.lasting(scene.chosen_length().unwrap_or(worksheet::DEFAULT_STEPS))?;
         return call.deliver(|out| {
             worksheet::write(
                 &scene,
-                Options { voice: Voice { lang: call.lang(), ..Voice::default() }, ..options },
+                Options { locale: Locale { lang: call.lang(), ..Locale::default() }, ..options },
                 out,
             )
         });

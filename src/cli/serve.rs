@@ -3,7 +3,7 @@
 use super::arguments::{AUTHORIZED_KEYS, HEADLESS, HOST_KEY, LISTEN, MAX_STUDENTS};
 use super::{Call, visualize};
 use crate::app::{Class, Invitation, Role};
-use crate::classroom::{self, Classroom, Door, Options};
+use crate::classroom::{self, Authenticator, Classroom, Options};
 use crate::host::files;
 use crate::message::{Message, Result};
 use crate::msg;
@@ -28,7 +28,7 @@ fn options(call: &Call, passcode: &str) -> Result<Options> {
         .unwrap_or_default();
     Ok(Options {
         address: call.text(LISTEN.name).or(LISTEN.default).unwrap_or_default().to_owned(),
-        door: Door::new(passcode, call.text(AUTHORIZED_KEYS.name))?.into(),
+        door: Authenticator::new(passcode, call.text(AUTHORIZED_KEYS.name))?.into(),
         host_key: classroom::host_key(&key)?,
         most_students: most.min(100_000) as usize,
     })
@@ -59,7 +59,7 @@ pub fn serve(call: &mut Call) -> Result<ExitCode> {
     let passcode = given.clone().unwrap_or_else(classroom::random_passcode);
     let (options, shown) = (options(call, &passcode)?, msg!("class-passcode", passcode = passcode));
     for complaint in &options.door.complaints {
-        super::complain(complaint, call.look.voice());
+        super::complain(complaint, call.profile.locale());
     }
     terminal::allow_many_files();
     if call.has(HEADLESS.name) {

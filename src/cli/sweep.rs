@@ -22,7 +22,7 @@ pub fn sweep(call: &mut Call) -> Result<ExitCode> {
         .map(|entry| entry.and_then(|entry| entry.number()).map(Real::value));
     // Without a tolerance no rate could be said to converge sooner than another.
     let plan = Plan {
-        limits: Limits { tol: Some(first.limits.tol_or_usual()), ..first.limits },
+        limits: Limits { tol: Some(first.limits.tol_or_default()), ..first.limits },
         ..Plan::clone(first)
     };
     let rates = round_rates(&plan, plan.tuning(0), from, to);
@@ -38,7 +38,7 @@ pub fn sweep(call: &mut Call) -> Result<ExitCode> {
     let (verdict, in_table) = (sweep::verdict(&found), options.format == Format::Table);
     let delivered = call.deliver(|out| {
         sweep::write(&plan, &found, options, out)?;
-        if in_table { writeln!(out, "\n{}", options.voice.say(&verdict)) } else { Ok(()) }
+        if in_table { writeln!(out, "\n{}", options.locale.say(&verdict)) } else { Ok(()) }
     });
     call.tell(if in_table { &[] } else { std::slice::from_ref(&verdict) });
     delivered

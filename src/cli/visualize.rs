@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 pub fn app(call: &mut Call) -> Result<App> {
     let scene = Arc::new(call.scene()?);
-    let mut app = App::new(scene, call.look)?;
+    let mut app = App::new(scene, call.profile)?;
     if call.has(PLAY.name) {
         app.session.set_playing(true);
     }
@@ -28,7 +28,7 @@ pub fn scene(call: &mut Call) -> Result<ExitCode> {
 pub fn lesson(call: &mut Call) -> Result<ExitCode> {
     call.entries()?;
     let (lesson, page) = progress::resume_lesson(call.text("operand"))?;
-    let mut app = App::new(lesson.pages[0].scene.clone(), call.look)?;
+    let mut app = App::new(lesson.pages[0].scene.clone(), call.profile)?;
     app.begin_lesson(lesson, page)?;
     farewell(&show(app, Mailbox::default(), &mut ())?)
 }
@@ -44,14 +44,14 @@ pub fn show(app: App, mailbox: Mailbox, audience: &mut dyn Audience) -> Result<E
 /// Prints what was not written, the last row, and the command that gives it again.
 pub fn farewell(Ending { app, unwritten }: &Ending) -> Result<ExitCode> {
     for error in unwritten {
-        super::complain(error, app.look.voice());
+        super::complain(error, app.profile.locale());
     }
     terminal::pass_on_signal();
-    let (session, voice) = (&app.session, app.look.voice());
+    let (session, locale) = (&app.session, app.profile.locale());
     let (plan, last) = (session.plan(), session.history().row(session.reached()).unwrap_or(session.row()));
     let cell = |column: &Column| {
         let value = column.number(&last).map_or_else(|| last.t.to_string(), |value| number::cell(value, 4));
-        format!("{} = {value}", voice.say(&column.heading(&plan.problem)))
+        format!("{} = {value}", locale.say(&column.heading(&plan.problem)))
     };
     let few = |column: &&Column| !matches!(column, Column::Theta(8..) | Column::Gradient(8..));
     terminal::print(

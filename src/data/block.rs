@@ -31,7 +31,7 @@ pub struct Texts {
 }
 
 impl Texts {
-    const MOST_KNOWN: usize = 1024;
+    const MAX_KNOWN: usize = 1024;
 
     pub fn add(&mut self, word: &str) -> Reading {
         self.words += word;
@@ -61,7 +61,7 @@ impl Texts {
             }
             other => other,
         };
-        if self.known.len() < Self::MOST_KNOWN && !cell.0.is_number() {
+        if self.known.len() < Self::MAX_KNOWN && !cell.0.is_number() {
             self.known.insert(field.to_vec(), cell);
         }
         cell

@@ -2,7 +2,7 @@
 
 use super::cell::Kind;
 use super::labels::Label;
-use super::{Decimal, Table};
+use super::{DecimalMark, Table};
 use crate::message::{Error, Message, Result, text};
 use crate::msg;
 
@@ -14,7 +14,7 @@ pub struct Choice<'a> {
     pub ignore: Option<&'a str>,
     /// The names in a model's formula; those that are columns become the features.
     pub model_names: Option<&'a [String]>,
-    pub decimal: Option<Decimal>,
+    pub decimal: Option<DecimalMark>,
     pub classify: bool,
     pub positive: Option<&'a str>,
     pub standardize: bool,

@@ -6,13 +6,13 @@ use crate::message::{Result, number};
 use crate::msg;
 
 crate::named_choices! {
-    pub enum Decimal {
+    pub enum DecimalMark {
         Comma = "comma",
         Point = "point",
     }
 }
 
-impl Decimal {
+impl DecimalMark {
     /// The kind of cell that was read as a decimal but, under this mark, counts thousands.
     pub(super) fn thousands(self) -> Kind {
         match self {
@@ -24,22 +24,25 @@ impl Decimal {
 
 impl Table {
     /// The column's own numbers decide; failing that, the rest of the file's; and if nothing does, the user must.
-    pub(super) fn decimal(&self, column: usize, given: Option<Decimal>) -> Result<Decimal> {
+    pub(super) fn decimal(&self, column: usize, given: Option<DecimalMark>) -> Result<DecimalMark> {
         let (points, commas) = (self.count(column, Kind::Point), self.count(column, Kind::Comma));
-        let own =
-            (points + commas > 0).then_some(if commas > points { Decimal::Comma } else { Decimal::Point });
+        let own = (points + commas > 0).then_some(if commas > points {
+            DecimalMark::Comma
+        } else {
+            DecimalMark::Point
+        });
         if let Some(mark) = given.or(own) {
             let (stray, why) = match mark {
-                Decimal::Comma => (Kind::Point, msg!("data-stray-point")),
-                Decimal::Point => (Kind::Comma, msg!("data-stray-comma")),
+                DecimalMark::Comma => (Kind::Point, msg!("data-stray-point")),
+                DecimalMark::Point => (Kind::Comma, msg!("data-stray-comma")),
             };
             return self.refuse(column, stray, |_| why.clone()).map(|()| mark);
         }
         if self.count(column, Kind::PointOrThousands) + self.count(column, Kind::CommaOrThousands) == 0 {
-            return Ok(Decimal::Point);
+            return Ok(DecimalMark::Point);
         }
         let doubtful: &[Kind] = match (self.has(Kind::Point), self.has(Kind::Comma)) {
-            (false, true) => return Ok(Decimal::Comma),
+            (false, true) => return Ok(DecimalMark::Comma),
             (true, false) => &[],
             (false, false)
                 if !self.blocks.iter().any(|block| block.dressed[column]) && !self.has_semicolons() =>
@@ -57,7 +60,7 @@ impl Table {
                 )
             })?;
         }
-        Ok(Decimal::Point)
+        Ok(DecimalMark::Point)
     }
 
     fn has(&self, kind: Kind) -> bool {

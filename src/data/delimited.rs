@@ -6,7 +6,7 @@ use super::header::Layout;
 use super::piece::{Piece, Pieces, SPACES};
 use super::record::Record;
 use super::table::{Form, Table};
-use super::{MAX_COLUMNS, MOST_CELLS, footer, subtotals, too_large, too_wide};
+use super::{MAX_CELLS, MAX_COLUMNS, footer, subtotals, too_large, too_wide};
 use crate::message::{Error, Result};
 use crate::msg;
 use rayon::prelude::*;
@@ -51,7 +51,7 @@ impl Piece {
     fn block(&self, separator: u8, layout: &Layout, cells: &AtomicU64) -> Result<Block> {
         let (width, separated) = (layout.names.len(), self.separated(separator));
         let own_cells = (width * self.line_count) as u64;
-        if cells.fetch_add(own_cells, Ordering::Relaxed) + own_cells > MOST_CELLS + MOST_CELLS / 100 {
+        if cells.fetch_add(own_cells, Ordering::Relaxed) + own_cells > MAX_CELLS + MAX_CELLS / 100 {
             return Err(too_large());
         }
         separated.refuse_open_quote()?;
@@ -115,7 +115,7 @@ pub fn read(source: impl Read + Send, separator: Option<u8>, skip: u64) -> Resul
     }
     match (table.len() * table.names.len()) as u64 {
         0 => Err(msg!("data-no-rows").into()),
-        cells if cells > MOST_CELLS => Err(too_large()),
+        cells if cells > MAX_CELLS => Err(too_large()),
         _ => Ok(table),
     }
 }

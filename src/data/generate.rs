@@ -3,7 +3,7 @@
 use super::block::Block;
 use super::cell::Kind;
 use super::table::Table;
-use super::{MOST_CELLS, too_large};
+use super::{MAX_CELLS, too_large};
 use crate::memory::Claim;
 use crate::message::Result;
 use crate::random::{self, Purpose, between, normal};
@@ -26,7 +26,7 @@ pub fn generate(shape: Shape, rows: u64, noise: Option<f64>, seed: u64) -> Resul
         Shape::Blobs => (3, 0.7),
         Shape::Wave => (2, 0.1),
     };
-    if rows.saturating_mul(width as u64) > MOST_CELLS {
+    if rows.saturating_mul(width as u64) > MAX_CELLS {
         return Err(too_large());
     }
     let (noise, stream) = (noise.unwrap_or(usual_noise), &mut random::stream(seed, Purpose::Data));

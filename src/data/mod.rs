@@ -25,7 +25,7 @@ use crate::msg;
 pub use cell::read_number;
 pub use columns::{Choice, released_columns};
 pub use dataset::{Dataset, Moments, Rows};
-pub use decimal::Decimal;
+pub use decimal::DecimalMark;
 pub use delimited::records;
 pub use generate::{Shape, generate};
 pub use points::{points, split_outside_brackets};
@@ -34,13 +34,13 @@ use std::io::Read;
 pub use table::Table;
 pub use workbook::{first_table_as_text, is_workbook};
 
-pub const MOST_BYTES: u64 = 2 << 30;
-pub const MOST_CELLS: u64 = 100_000_000;
+pub const MAX_BYTES: u64 = 2 << 30;
+pub const MAX_CELLS: u64 = 100_000_000;
 const MAX_COLUMNS: usize = 100_000;
 
 /// The part of a file that holds the table.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Part<'a> {
+pub struct TablePart<'a> {
     pub sheet: Option<&'a str>,
     /// Whether the first sheet is the default even if it is hidden, as it was in release 0.1.
     pub may_be_hidden: bool,
@@ -49,11 +49,11 @@ pub struct Part<'a> {
 }
 
 /// Reads delimited text, or a sheet of a workbook.
-pub fn read(mut source: impl Read + Send, part: Part) -> Result<Table> {
+pub fn read(mut source: impl Read + Send, part: TablePart) -> Result<Table> {
     let mut head = Vec::new();
     source.by_ref().take(piece::PIECE_BYTES).read_to_end(&mut head).map_err(unreadable)?;
     if is_workbook(&head) {
-        source.take(MOST_BYTES).read_to_end(&mut head).map_err(unreadable)?;
+        source.take(MAX_BYTES).read_to_end(&mut head).map_err(unreadable)?;
         return workbook::read(&head, part);
     }
     if part.sheet.is_some() {

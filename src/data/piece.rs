@@ -1,7 +1,7 @@
 //! Cuts a stream of text into pieces of whole records, and a piece into fields.
 
 use super::cell::STRAY_QUOTE;
-use super::{MOST_BYTES, too_large, too_wide, unreadable};
+use super::{MAX_BYTES, too_large, too_wide, unreadable};
 use crate::message::Result;
 use crate::msg;
 use memchr::{memchr, memchr_iter, memrchr_iter};
@@ -56,7 +56,7 @@ impl<R: Read> Pieces<R> {
             bytes.reserve(PIECE_BYTES as usize);
             let count = self.source.by_ref().take(PIECE_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
             self.bytes_read += count as u64;
-            if self.bytes_read > MOST_BYTES {
+            if self.bytes_read > MAX_BYTES {
                 return Err(too_large());
             }
             if memchr(0, &bytes[start..]).is_some() {

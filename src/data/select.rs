@@ -5,10 +5,11 @@ use super::cell::Kind;
 use super::columns::{self, Choice, Columns};
 use super::labels::Label;
 use super::numbers::Numbers;
-use super::{Dataset, Decimal, Table};
+use super::{Dataset, DecimalMark, Table};
 use crate::message::{Error, Message, Result};
 use crate::msg;
-use crate::studies::{hashed, locked};
+use crate::studies::hashed;
+use crate::sync::locked;
 use rayon::prelude::*;
 use std::sync::{Arc, Mutex, Weak};
 
@@ -82,7 +83,7 @@ fn copy(table: &Table, choice: &Choice, columns: &Columns) -> Result<Dataset> {
 }
 
 /// Checks that a column holds only numbers, and finds its decimal mark.
-fn numeric(table: &Table, column: usize, target: usize, given: Option<Decimal>) -> Result<Decimal> {
+fn numeric(table: &Table, column: usize, target: usize, given: Option<DecimalMark>) -> Result<DecimalMark> {
     let with_a_way_on = |error: Error| {
         let hint = match table.is_numeric(column) {
             false if column == target => msg!("data-labels-hint"),

@@ -77,10 +77,10 @@ impl Tolerance {
 }
 
 impl Limits {
-    pub const USUAL_STEPS: u64 = 1000;
+    pub const DEFAULT_STEPS: u64 = 1000;
 
     /// What counts as converged, also where no `tol` ends the run.
-    pub fn tol_or_usual(&self) -> Tolerance {
+    pub fn tol_or_default(&self) -> Tolerance {
         self.tol.unwrap_or_default()
     }
 }
@@ -173,7 +173,7 @@ impl Plan {
     }
 
     pub fn has_converged(&self, row: &Row<impl Real>) -> bool {
-        self.limits.tol_or_usual().is_met(row)
+        self.limits.tol_or_default().is_met(row)
     }
 
     #[inline(always)]
@@ -228,7 +228,7 @@ impl Plan {
     }
 
     /// The steps in a hundredth of a second or so, after which a long run looks up from its work.
-    pub fn spell(&self) -> u64 {
+    pub fn steps_per_slice(&self) -> u64 {
         1 + (1e7 / self.usual_step_cost(0)) as u64
     }
 

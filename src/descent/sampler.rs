@@ -10,7 +10,7 @@ use std::sync::mpsc::{self, Receiver};
 
 /// Rows that are fetched together.
 const PIECE: usize = 256;
-const MOST_CELLS_AHEAD: usize = 1 << 18;
+const MAX_CELLS_AHEAD: usize = 1 << 18;
 
 #[derive(Debug, Default)]
 pub struct Sampler {
@@ -68,7 +68,7 @@ impl Sampler {
     fn move_on(&mut self, data: &Arc<Dataset>, first: usize, size: usize) {
         let Some(epoch) = self.epoch else { return };
         // The longer a run goes on, the further ahead it is worth fetching.
-        let (so_far, most) = (self.held.y.len(), (MOST_CELLS_AHEAD / data.width()).max(PIECE));
+        let (so_far, most) = (self.held.y.len(), (MAX_CELLS_AHEAD / data.width()).max(PIECE));
         let count = ((2 * so_far).clamp(PIECE, most) / size).max(1) * size;
         let arrived = self.coming.take().and_then(|coming| coming.recv().ok());
         let mut spare = Window::default();
@@ -104,7 +104,7 @@ impl Window {
             fetch(epoch, all, first + piece * PIECE, x, y)
         };
         let (x, y) = (&mut self.x, &mut self.y);
-        if count * all.width > MOST_CELLS_AHEAD / 4 {
+        if count * all.width > MAX_CELLS_AHEAD / 4 {
             x.par_chunks_mut(PIECE * all.width).zip(y.par_chunks_mut(PIECE)).enumerate().for_each(fetch);
         } else {
             x.chunks_mut(PIECE * all.width).zip(y.chunks_mut(PIECE)).enumerate().for_each(fetch);

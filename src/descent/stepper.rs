@@ -23,7 +23,7 @@ impl<R: Real> Stepper<R> {
         let mut stepper = Self::blank(plan, plan.start.iter().map(|entry| R::from_traced(*entry)).collect());
         stepper.next.state = fresh_state(&plan.phases[0], plan.start.len());
         stepper.arrive(plan.start.len())?;
-        if plan.limits.tol_or_usual() == Tolerance::Automatic {
+        if plan.limits.tol_or_default() == Tolerance::Automatic {
             stepper.look_for_rest();
         }
         Ok(stepper)

@@ -59,7 +59,7 @@ impl Sweep {
             let mut stepper: Stepper = Stepper::start(&plan).ok()?;
             let stop = loop {
                 crate::cancel::checkpoint();
-                if let Some(stop) = stepper.run_to(stepper.t() + plan.spell()) {
+                if let Some(stop) = stepper.run_to(stepper.t() + plan.steps_per_slice()) {
                     break stop;
                 }
             };

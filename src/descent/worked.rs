@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 /// Beyond this many cells, the rows' shares are not worked out.
-const MOST_CELLS: usize = 600;
+const MAX_CELLS: usize = 600;
 
 pub struct Worked {
     pub t: u64,
@@ -47,7 +47,7 @@ impl Worked {
         let shares = plan.problem.fit().map_or_else(Vec::new, |fit| {
             let size =
                 tuning.batching.map_or(fit.data.len(), |batching| fit.data.len().min(batching.size as usize));
-            let used = (size * fit.data.width() <= MOST_CELLS)
+            let used = (size * fit.data.width() <= MAX_CELLS)
                 .then(|| plan.batch(row).unwrap_or_else(|| (0..size).collect()));
             let rows = fit.data.rows();
             let share =

@@ -20,8 +20,8 @@ use parser::Parser;
 pub use pieces::MAX_PIECES;
 pub use tape::{Registers, Tape};
 
-pub const MOST_CHARACTERS: usize = 10_000;
-pub const MOST_LEVELS: usize = 200;
+pub const MAX_CHARACTERS: usize = 10_000;
+pub const MAX_LEVELS: usize = 200;
 
 /// An expression and the names in it. Its inputs are `names`, in order.
 #[derive(Clone, Debug)]

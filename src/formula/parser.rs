@@ -3,7 +3,7 @@
 use super::graph::{Graph, Id, Node};
 use super::lexer::{Lexer, Spanned, Token, is_word_character};
 use super::op::Op;
-use super::{Formula, MOST_CHARACTERS, MOST_LEVELS, names};
+use super::{Formula, MAX_CHARACTERS, MAX_LEVELS, names};
 use crate::message::{Error, Message, Result};
 use crate::msg;
 use std::ops::Range;
@@ -59,8 +59,8 @@ impl<'a> Parser<'a> {
     }
 
     fn starting_at(source: &'a str, at: usize, known: &[String]) -> Result<Self> {
-        if source.chars().nth(MOST_CHARACTERS).is_some() {
-            return Err(msg!("formula-too-long", limit = MOST_CHARACTERS).into());
+        if source.chars().nth(MAX_CHARACTERS).is_some() {
+            return Err(msg!("formula-too-long", limit = MAX_CHARACTERS).into());
         }
         let (tokens, graph) = (Lexer::tokens(source, at, known)?, Graph::default());
         Ok(Self {
@@ -122,8 +122,8 @@ impl<'a> Parser<'a> {
     }
 
     fn nested<T>(&mut self, in_bars: bool, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.levels == MOST_LEVELS {
-            return Err(self.error(msg!("formula-too-deep", limit = MOST_LEVELS)));
+        if self.levels == MAX_LEVELS {
+            return Err(self.error(msg!("formula-too-deep", limit = MAX_LEVELS)));
         }
         self.levels += 1;
         let outer = std::mem::replace(&mut self.in_bars, in_bars);

@@ -3,7 +3,8 @@
 use super::{Event, Post};
 use crate::cancel::CancelToken;
 use crate::memory;
-use crate::studies::{Key, Studies, locked};
+use crate::studies::{Key, Studies};
+use crate::sync::locked;
 use std::sync::{Arc, Mutex};
 
 /// A study this short is finished even when nobody waits for it: while a run plays, each frame wants
@@ -28,14 +29,14 @@ impl Share {
     ) -> Option<T> {
         match self {
             Self::Whole => token.run(work),
-            Self::Student => humbly(1, || token.run(|| memory::for_a_student(scratch, work))),
+            Self::Student => at_low_priority(1, || token.run(|| memory::for_a_student(scratch, work))),
         }
     }
 }
 
 /// Runs `work` at the lowest priority, in a pool of its own, so that nothing ever queues behind it.
 /// Zero `threads` stands for one on each core.
-pub fn humbly<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+pub fn at_low_priority<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
     let name = std::thread::current().name().unwrap_or_default().to_owned();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).thread_name(move |_| name.clone());
     match pool.start_handler(|_| yield_to_others()).build() {
@@ -91,7 +92,7 @@ impl Scholar {
         let share = self.share;
         spawn(move || {
             match share {
-                Share::Whole => humbly(0, || token.run(job.run)),
+                Share::Whole => at_low_priority(0, || token.run(job.run)),
                 Share::Student => share.within(&token, scratch, job.run),
             };
             *locked(&slot) = None;

@@ -2,7 +2,7 @@
 
 use super::output::write_atomically;
 use crate::app::App;
-use crate::message::{Error, Message, Result, Voice, number};
+use crate::message::{Error, Locale, Message, Result, number};
 use crate::msg;
 use crate::plot::Trace;
 use crate::plot::figure::{self, Kind, Picture};
@@ -11,7 +11,7 @@ use crate::report::{self, Format, Options, describe};
 use crate::studies::Studies;
 use std::path::Path;
 
-const MOST_FRAMES: u64 = 60;
+const MAX_FRAMES: u64 = 60;
 
 fn extension(path: &str) -> String {
     Path::new(path)
@@ -40,16 +40,16 @@ pub fn write(path: &str, app: App) -> Result<()> {
     let scene = app.session.scene.lasting(app.session.reached())?;
     let options = Options {
         fractions: app.fractions,
-        ..Options::new(format, Voice { lang: app.look.lang, ..Voice::default() })
+        ..Options::new(format, Locale { lang: app.profile.lang, ..Locale::default() })
     };
     write_atomically(path, |out| report::write(&scene, options, out, &|_, _| ()).map(drop))
 }
 
 /// The main chart at the cursor; for a GIF, on the way there too.
 pub fn write_picture(path: &str, kind: Kind, mut app: App) -> Result<()> {
-    let (studies, last, lang) = (Studies::default(), app.session.cursor(), app.look.lang);
+    let (studies, last, lang) = (Studies::default(), app.session.cursor(), app.profile.lang);
     // Every early step, then ever longer leaps, since less and less happens.
-    let frames = last.min(MOST_FRAMES);
+    let frames = last.min(MAX_FRAMES);
     let step_of = |frame: u64| {
         frame + ((last - frames) as f64 * (frame as f64 / frames.max(1) as f64).powi(4)).round() as u64
     };

@@ -1,11 +1,11 @@
 //! Reading data, setups and lessons from the file system.
 
-use crate::data::{self, MOST_BYTES};
+use crate::data::{self, MAX_BYTES};
 use crate::lesson::Lesson;
 use crate::message::{Error, Result};
 use crate::msg;
 use crate::setup::table::DATA;
-use crate::setup::{MOST_FILE_BYTES, Origin, Setup};
+use crate::setup::{MAX_FILE_BYTES, Origin, Setup};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -44,7 +44,7 @@ fn open(path: &str) -> Result<(Source, Option<u64>)> {
 pub fn load_data(setup: &mut Setup, watch: &dyn Fn(Source, Option<u64>) -> Source) -> Result<()> {
     let Some((path, part)) = setup.wanted_file() else { return Ok(()) };
     let table = open(path).and_then(|(source, length)| match length {
-        Some(length) if length > MOST_BYTES => Err(data::too_large()),
+        Some(length) if length > MAX_BYTES => Err(data::too_large()),
         _ => data::read(watch(source, length), part),
     });
     setup.table = Some(Arc::new(
@@ -55,8 +55,8 @@ pub fn load_data(setup: &mut Setup, watch: &dyn Fn(Source, Option<u64>) -> Sourc
 
 fn read_small(path: &str) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    open(path)?.0.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|error| io_error(&error))?;
-    if bytes.len() as u64 > MOST_FILE_BYTES { Err(msg!("file-too-large").into()) } else { Ok(bytes) }
+    open(path)?.0.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|error| io_error(&error))?;
+    if bytes.len() as u64 > MAX_FILE_BYTES { Err(msg!("file-too-large").into()) } else { Ok(bytes) }
 }
 
 fn text_of(bytes: &[u8]) -> Result<String> {
@@ -77,7 +77,7 @@ pub fn read_table_text(path: &str) -> Result<(String, Option<u8>)> {
             return Ok((text_of(&bytes)?, None));
         }
         let text = data::first_table_as_text(&bytes)?;
-        if text.len() as u64 >= MOST_FILE_BYTES {
+        if text.len() as u64 >= MAX_FILE_BYTES {
             Err(msg!("file-too-large").into())
         } else {
             Ok((text, Some(b'\t')))

@@ -14,7 +14,7 @@ mod screen;
 use crate::app::{Action, App, ClassEffect, Effect, Key};
 use crate::cancel::{CancelOnDrop, CancelToken};
 use crate::view::{self, Frame, Target};
-pub use background::{Scholar, Share, humbly};
+pub use background::{Scholar, Share, at_low_priority};
 use change::Change;
 pub use event::{Event, Gesture, Post, arrivals};
 pub use screen::{ENTER, LEAVE, Screen, mouse_reporting};

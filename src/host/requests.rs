@@ -8,7 +8,7 @@ use crate::app::{Action, FileEffect, Notice, Opened, Output};
 use crate::message::Result;
 use crate::msg;
 use crate::setup::table::DATA;
-use crate::setup::{MOST_FILE_BYTES, Origin, Scene, Setup};
+use crate::setup::{MAX_FILE_BYTES, Origin, Scene, Setup};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -67,7 +67,7 @@ fn save(path: &str, scene: &Scene) -> Result<()> {
         return Err(not_written(msg!("file-save-piped").into(), path));
     }
     let text = scene.to_toml(scene.setup.place, scene.setup.text(DATA).and_then(relative).as_deref());
-    if text.len() as u64 > MOST_FILE_BYTES {
+    if text.len() as u64 > MAX_FILE_BYTES {
         return Err(not_written(msg!("file-too-large").into(), path));
     }
     refuse_unopenable(&text, scene)

@@ -1,5 +1,5 @@
 //! Frames as the fewest bytes that take a terminal from one to the next. crossterm's own colours
-//! obey this process's NO_COLOR and need 256-colour codes, but each viewer has a terminal of their own.
+//! run_command this process's NO_COLOR and need 256-colour codes, but each viewer has a terminal of their own.
 
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::style::{Color, Modifier};

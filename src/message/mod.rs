@@ -8,7 +8,7 @@ pub mod text;
 
 pub use catalogue::Lang;
 pub use error::{Error, Result};
-pub use spelling::{Repertoire, Voice};
+pub use spelling::{Charset, Locale};
 use std::borrow::Cow;
 
 /// Builds a [`Message`] from a catalogue key and named arguments.
@@ -48,9 +48,9 @@ impl Message {
 
     /// A comma-separated list, cut short once nobody would read on.
     pub fn list<T: Into<Message>>(items: impl IntoIterator<Item = T>) -> Self {
-        const MOST: usize = 24;
-        let mut items: Vec<Message> = items.into_iter().take(MOST + 1).map(Into::into).collect();
-        if let Some(excess) = items.get_mut(MOST) {
+        const MAX_ITEMS: usize = 24;
+        let mut items: Vec<Message> = items.into_iter().take(MAX_ITEMS + 1).map(Into::into).collect();
+        if let Some(excess) = items.get_mut(MAX_ITEMS) {
             *excess = "…".into();
         }
         Self::List(items)

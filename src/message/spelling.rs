@@ -4,7 +4,7 @@ use super::text::{SUBSCRIPTS, SUPERSCRIPTS, greek_name};
 use super::{Error, Lang, Message};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Repertoire {
+pub enum Charset {
     #[default]
     Unicode,
     /// What the fonts of a Linux console have in common.
@@ -14,9 +14,9 @@ pub enum Repertoire {
 
 /// A viewer's language and characters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Voice {
+pub struct Locale {
     pub lang: Lang,
-    pub repertoire: Repertoire,
+    pub charset: Charset,
 }
 
 const CONSOLE: &str = "áéíóúàâêôñçüÉÑÇ¿¡·²±°─│┌┐└┘├┤┬┴┼█▀▄░▒←↑→↓";
@@ -31,7 +31,7 @@ const STAND_INS: &[(char, &str)] = &[
     ('\u{303}', "~"), ('¿', ""), ('¡', ""), ('«', "\""), ('»', "\""),
 ];
 
-impl Repertoire {
+impl Charset {
     pub fn has(self, c: char) -> bool {
         c.is_ascii() || self == Self::Unicode || self == Self::Console && CONSOLE.contains(c)
     }
@@ -73,9 +73,9 @@ impl Repertoire {
     }
 }
 
-impl Voice {
+impl Locale {
     pub fn spell(self, text: &str) -> String {
-        self.repertoire.spell(text)
+        self.charset.spell(text)
     }
 
     pub fn say(self, message: &Message) -> String {
@@ -96,9 +96,9 @@ mod tests {
 
     #[test]
     fn mathematics_stays_readable_in_ascii() {
-        let spelt = Repertoire::Ascii.spell("θ⁽¹²⁾ = θ₁ − γ·∇L; Σ(θx − y)²; H⁻¹; m̂; preço");
+        let spelt = Charset::Ascii.spell("θ⁽¹²⁾ = θ₁ − γ·∇L; Σ(θx − y)²; H⁻¹; m̂; preço");
         assert_eq!(spelt, "theta(12) = theta1 - lr*grad L; sum(theta*x - y)^2; H^-1; m_hat; preco");
-        assert_eq!(Repertoire::Ascii.spell("ΔT, ξ"), "DeltaT, xi");
-        assert_eq!(Repertoire::Console.spell("γ·x² ⁽²⁾ año"), "lr·x² (2) año");
+        assert_eq!(Charset::Ascii.spell("ΔT, ξ"), "DeltaT, xi");
+        assert_eq!(Charset::Console.spell("γ·x² ⁽²⁾ año"), "lr·x² (2) año");
     }
 }

@@ -9,7 +9,7 @@ use crate::real::{Real, Traced, dot, values};
 use std::sync::{Arc, Mutex, OnceLock};
 
 /// Fractions are followed for data this small.
-const MOST_EXACT_CELLS: usize = 400;
+const MAX_EXACT_CELLS: usize = 400;
 
 #[derive(Debug)]
 pub struct Fit {
@@ -131,7 +131,7 @@ impl Fit {
     }
 
     pub(super) fn follows_fractions(theta: &[Traced], rows: Rows) -> bool {
-        rows.x.len() <= MOST_EXACT_CELLS && theta.iter().all(|entry| entry.exact().is_some())
+        rows.x.len() <= MAX_EXACT_CELLS && theta.iter().all(|entry| entry.exact().is_some())
     }
 
     /// The loss, then the gradient, one row at a time and in any kind of number.

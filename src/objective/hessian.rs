@@ -3,7 +3,7 @@
 use super::{Fit, Share, kernel, modelled};
 use crate::data::Rows;
 use crate::real::Real;
-use crate::studies::locked;
+use crate::sync::locked;
 
 impl Fit {
     /// Adds Σ ℓ″·∇h∇hᵀ + ℓ′·∇²h over `rows`.

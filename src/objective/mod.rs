@@ -19,7 +19,7 @@ pub use plane::Plane;
 use std::hash::{Hash, Hasher};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-pub const MOST_PARAMETERS: usize = 1_000;
+pub const MAX_PARAMETERS: usize = 1_000;
 
 #[derive(Debug)]
 pub struct Problem {

@@ -1,20 +1,20 @@
 //! The objective against two parameters, seen from above.
 
 use super::frame::Frame;
-use super::landscape::Ground;
-use super::{Chart, Ink, Layer, Point, Shape, Stage, trail};
+use super::landscape::PlaneWindow;
+use super::{Chart, ChartContext, Ink, Layer, Point, Shape, trail};
 use crate::descent::optimizer::{Notes, Scale};
 use crate::descent::{Row, Stepper};
 use crate::message::text::subscripted;
 use crate::msg;
 use crate::real::{Real, Traced, distance, length, values};
 
-pub fn chart(stage: &Stage, aspect: f64) -> Chart {
+pub fn chart(stage: &ChartContext, aspect: f64) -> Chart {
     let (problem, [a, b]) = (stage.problem(), stage.camera.axes);
     let [first, second] = [a, b].map(|index| subscripted(&problem.names[index]));
     let title = msg!("chart-contour", quantity = trail::quantity(problem), first = first, second = second);
     let Some(frame) = Frame::of(stage) else { return trail::waiting(title) };
-    let ground = Ground::new(stage, &frame, aspect);
+    let ground = PlaneWindow::new(stage, &frame, aspect);
     let mut chart = Chart::new(title, ground.x.clone(), ground.y.clone());
     chart.notes = ground.notes();
     let mut minima = Vec::new();
@@ -60,7 +60,7 @@ pub fn chart(stage: &Stage, aspect: f64) -> Chart {
 }
 
 /// The way that the run is pulled, at a fixed length: the step shows how far.
-fn gradient(chart: &mut Chart, stage: &Stage, aspect: f64) {
+fn gradient(chart: &mut Chart, stage: &ChartContext, aspect: f64) {
     let (row, axes, problem) = (stage.focused().row, stage.camera.axes, stage.problem());
     let (here, pull) =
         (axes.map(|index| row.theta[index]), axes.map(|index| -problem.sign() * row.gradient[index]));
@@ -81,7 +81,7 @@ fn gradient(chart: &mut Chart, stage: &Stage, aspect: f64) {
 }
 
 /// The next step in its parts: what momentum carries over, what the gradient adds, what projection undoes.
-fn step_parts(chart: &mut Chart, stage: &Stage) {
+fn step_parts(chart: &mut Chart, stage: &ChartContext) {
     let (trace, axes) = (stage.focused(), stage.camera.axes);
     let (plan, row, tuning) = (trace.plan, trace.row, trace.plan.tuning(trace.row.t));
     let (about, projects) = (tuning.optimizer.about(), plan.problem.projects(&tuning.terms));

@@ -2,7 +2,7 @@
 
 use super::axis::{equalise, extent, padded};
 use super::grid::Grid;
-use super::{Axis, Chart, Field, Ink, Layer, Point, Shape, Stage, Tone, Trace, trail};
+use super::{Axis, Chart, ChartContext, Field, Ink, Layer, Point, Shape, Tone, Trace, trail};
 use crate::message::Message;
 use crate::message::text::{clip, subscripted};
 use crate::msg;
@@ -12,7 +12,7 @@ use crate::studies::{Key, bits};
 use std::sync::Arc;
 
 /// More rows than this are drawn as dots instead of marks.
-const MOST_MARKS: usize = 150;
+const MAX_MARKS: usize = 150;
 
 /// A row as it is shown.
 struct Datum {
@@ -22,7 +22,7 @@ struct Datum {
     in_batch: bool,
 }
 
-pub fn chart(stage: &Stage, fit: &Fit, aspect: f64) -> Chart {
+pub fn chart(stage: &ChartContext, fit: &Fit, aspect: f64) -> Chart {
     let (trace, data, classifies) = (stage.focused(), &fit.data, fit.loss.classifies());
     let (rows, mut predict) = (data.rows(), fit.predictor(trace.row.theta));
     let shown = data.spread((1e6 / fit.cost_of_row()).clamp(100.0, 2_000.0) as usize);
@@ -73,14 +73,14 @@ fn model<'a>(trace: &Trace<'a>, fit: &'a Fit) -> impl FnMut(Point) -> f64 + 'a {
     }
 }
 
-fn fitted<'a>(stage: &Stage<'a>) -> impl Iterator<Item = (usize, Trace<'a>, &'a Fit)> {
+fn fitted<'a>(stage: &ChartContext<'a>) -> impl Iterator<Item = (usize, Trace<'a>, &'a Fit)> {
     let alike = |fit: &&Fit| stage.problem().fit().is_some_and(|own| own.data.features == fit.data.features);
     stage
         .back_to_front()
         .filter_map(move |(run, trace)| Some((run, trace, trace.plan.problem.fit().filter(alike)?)))
 }
 
-fn framed(stage: &Stage, title: Message, x: Axis, y: Axis) -> Chart {
+fn framed(stage: &ChartContext, title: Message, x: Axis, y: Axis) -> Chart {
     Chart::new(title, stage.camera.look(View::Data, 0, x), stage.camera.look(View::Data, 1, y))
 }
 
@@ -89,7 +89,7 @@ fn name(column: &str) -> String {
 }
 
 /// One feature: each model as a curve, with the residuals.
-fn curves(stage: &Stage, fit: &Fit, [x, y]: [[f64; 2]; 2], points: &[Datum]) -> Chart {
+fn curves(stage: &ChartContext, fit: &Fit, [x, y]: [[f64; 2]; 2], points: &[Datum]) -> Chart {
     // A model that starts at zero should be seen from its first step, unless that hides the data.
     let with_zero = |[low, high]: [f64; 2]| {
         if low.abs().min(high.abs()) < 2.0 * (high - low) {
@@ -131,7 +131,7 @@ fn curves(stage: &Stage, fit: &Fit, [x, y]: [[f64; 2]; 2], points: &[Datum]) -> 
 }
 
 /// Two features and two classes: where the prediction changes sign, and an SVM's margins.
-fn boundaries(stage: &Stage, fit: &Fit, ranges: [[f64; 2]; 2], aspect: f64) -> Chart {
+fn boundaries(stage: &ChartContext, fit: &Fit, ranges: [[f64; 2]; 2], aspect: f64) -> Chart {
     let [mut x, mut y] = [0, 1].map(|axis| Axis::linear(ranges[axis], name(&fit.data.features[axis])));
     equalise(&mut x, &mut y, aspect);
     let mut chart = framed(stage, msg!("chart-boundary"), x, y);
@@ -162,7 +162,7 @@ fn boundaries(stage: &Stage, fit: &Fit, ranges: [[f64; 2]; 2], aspect: f64) -> C
 }
 
 /// Many features: predicted against actual, or each row's score.
-fn predictions(stage: &Stage, fit: &Fit, [x, y]: [[f64; 2]; 2]) -> Chart {
+fn predictions(stage: &ChartContext, fit: &Fit, [x, y]: [[f64; 2]; 2]) -> Chart {
     if !fit.loss.classifies() {
         let y = Axis::linear(padded(extent([x[0], x[1], 0.0]), 0.05), msg!("axis-predicted"));
         let mut chart = framed(stage, msg!("chart-predicted"), Axis::linear(x, name(&fit.data.target)), y);
@@ -194,8 +194,8 @@ fn scatter(chart: &mut Chart, fit: &Fit, points: &[Datum]) {
         (false, _) => (Shape::Datum, Ink::Plain),
     };
     if fit.loss.classifies()
-        || points.len() <= MOST_MARKS + 256
-            && points.iter().filter(|datum| !datum.in_batch).count() <= MOST_MARKS
+        || points.len() <= MAX_MARKS + 256
+            && points.iter().filter(|datum| !datum.in_batch).count() <= MAX_MARKS
     {
         points.iter().for_each(|datum| chart.mark(datum.at, look(datum).0, look(datum).1));
     } else {
@@ -228,7 +228,7 @@ fn scatter(chart: &mut Chart, fit: &Fit, points: &[Datum]) {
     }
 }
 
-fn quality(stage: &Stage, fit: &Fit) -> Option<Message> {
+fn quality(stage: &ChartContext, fit: &Fit) -> Option<Message> {
     let (problem, theta) = (stage.problem().clone(), stage.focused().row.theta.to_vec());
     let (key, cost) =
         (Key::new(("quality", &problem), bits(&theta)), 3.0 * fit.cost_of_row() * fit.data.len() as f64);

@@ -1,7 +1,7 @@
 //! Charts as files: SVG as it is, PNG and GIF by painting that SVG with an embedded font.
 
 use super::svg::{self, SIZE};
-use super::{Chart, Stage};
+use super::{Chart, ChartContext};
 use crate::message::Lang;
 use crate::setup::View;
 use rayon::prelude::*;
@@ -38,7 +38,7 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub fn new(stage: &Stage, view: View, caption: String) -> Self {
+    pub fn new(stage: &ChartContext, view: View, caption: String) -> Self {
         Self { chart: stage.chart(view, svg::ASPECT), caption }
     }
 

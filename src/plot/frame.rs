@@ -1,6 +1,6 @@
 //! The part of parameter space worth showing, found by scouting ahead once.
 
-use super::Stage;
+use super::ChartContext;
 use super::axis::{extent, padded};
 use crate::descent::constraint::project;
 use crate::descent::diagnosis::{LeastSquares, settle};
@@ -38,7 +38,7 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn of(stage: &Stage) -> Option<Arc<Self>> {
+    pub fn of(stage: &ChartContext) -> Option<Arc<Self>> {
         let comparable = |plan: &&Arc<Plan>| super::trail::same_space(&plan.problem, stage.problem());
         let mut plans: Vec<Arc<Plan>> = stage.framing.iter().filter(comparable).cloned().collect();
         if plans.is_empty() {
@@ -75,7 +75,7 @@ impl Frame {
     }
 
     /// The range to show along `parameter`. `centred` gives both walls of a valley the same room.
-    pub fn range(&self, stage: &Stage, parameter: usize, centred: bool) -> [f64; 2] {
+    pub fn range(&self, stage: &ChartContext, parameter: usize, centred: bool) -> [f64; 2] {
         let [low, high] = self.bounds.theta[parameter];
         if let Some(fitted) = stage.camera.fitted.as_ref().and_then(|bounds| bounds.theta.get(parameter)) {
             return padded(

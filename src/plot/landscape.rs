@@ -2,7 +2,7 @@
 
 use super::frame::Frame;
 use super::grid::{Grid, position};
-use super::{Axis, Field, Point, Stage, Tone, axis};
+use super::{Axis, ChartContext, Field, Point, Tone, axis};
 use crate::cancel;
 use crate::descent::Plan;
 use crate::descent::diagnosis::{LeastSquares, settle};
@@ -35,7 +35,7 @@ pub struct Landscape {
 
 /// Which plane, and which part of it.
 #[derive(Clone)]
-pub struct Ground {
+pub struct PlaneWindow {
     plan: Arc<Plan>,
     terms: Terms,
     anchor: Vec<f64>,
@@ -45,8 +45,8 @@ pub struct Ground {
     pub equal_scales: bool,
 }
 
-impl Ground {
-    pub fn new(stage: &Stage, frame: &Frame, aspect: f64) -> Self {
+impl PlaneWindow {
+    pub fn new(stage: &ChartContext, frame: &Frame, aspect: f64) -> Self {
         let (plan, axes) = (stage.focused().plan, stage.camera.axes);
         let [mut x, mut y] = axes.map(|index| {
             Axis::linear(frame.range(stage, index, false), subscripted(&plan.problem.names[index]))
@@ -68,7 +68,7 @@ impl Ground {
     }
 
     /// The fine landscape; until it is ready, a coarse one or an earlier one.
-    pub fn landscape(&self, stage: &Stage) -> Option<Arc<Landscape>> {
+    pub fn landscape(&self, stage: &ChartContext) -> Option<Arc<Landscape>> {
         let (making, point) = Plane::costs(&self.plan.problem);
         let study = |size: [usize; 2]| {
             let (ground, points) = (self.clone(), (size[0] * size[1]) as f64);

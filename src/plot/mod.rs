@@ -40,7 +40,7 @@ pub struct Trace<'a> {
 
 /// Everything that a chart is made from.
 #[derive(Clone)]
-pub struct Stage<'a> {
+pub struct ChartContext<'a> {
     pub runs: Vec<Trace<'a>>,
     pub focus: usize,
     /// Paths that were replaced.
@@ -52,7 +52,7 @@ pub struct Stage<'a> {
     pub studies: &'a Studies,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> ChartContext<'a> {
     /// `aspect` is the plotting area's width over its height.
     pub fn chart(&self, view: View, aspect: f64) -> Chart {
         match view {

@@ -2,7 +2,7 @@
 
 use super::axis::{extent, padded};
 use super::frame::Frame;
-use super::{Axis, Chart, Ink, Point, Shape, Stage, trail};
+use super::{Axis, Chart, ChartContext, Ink, Point, Shape, trail};
 use crate::descent::Row;
 use crate::message::text::subscripted;
 use crate::msg;
@@ -20,7 +20,7 @@ struct Curve {
     minima: Vec<Point>,
 }
 
-pub fn chart(stage: &Stage) -> Chart {
+pub fn chart(stage: &ChartContext) -> Chart {
     let (problem, row, index) = (stage.problem(), stage.focused().row, stage.camera.axes[0]);
     let name = subscripted(&problem.names[index]);
     let title = msg!("chart-slice", quantity = trail::quantity(problem), parameter = &name);
@@ -60,7 +60,7 @@ pub fn chart(stage: &Stage) -> Chart {
     chart
 }
 
-fn curve(stage: &Stage, x: &Axis) -> Option<Arc<Curve>> {
+fn curve(stage: &ChartContext, x: &Axis) -> Option<Arc<Curve>> {
     let (problem, terms, index, x) =
         (stage.problem().clone(), stage.terms(), stage.camera.axes[0], x.clone());
     let mut anchor = stage.focused().row.theta.to_vec();
@@ -140,7 +140,7 @@ fn is_hump(five: &[Point]) -> bool {
 
 /// The vertical range. With one parameter it follows the curve, short of poles and steep walls. With
 /// more, the curve changes at each step and the axis must not.
-fn heights(stage: &Stage, frame: &Frame, curve: &Curve) -> [f64; 2] {
+fn heights(stage: &ChartContext, frame: &Frame, curve: &Curve) -> [f64; 2] {
     let (camera, mut sorted) = (
         stage.camera,
         curve.points.iter().map(|point| point[1]).filter(|y| y.is_finite()).collect::<Vec<_>>(),

@@ -3,9 +3,9 @@
 use super::axis::{equalise, extent, padded};
 use super::frame::Frame;
 use super::grid::Grid;
-use super::landscape::Ground;
+use super::landscape::PlaneWindow;
 use super::relief::{Eye, Relief, Scale};
-use super::{Axis, Chart, Ink, Layer, Point, Shape, Stage, trail};
+use super::{Axis, Chart, ChartContext, Ink, Layer, Point, Shape, trail};
 use crate::descent::Row;
 use crate::message::number;
 use crate::msg;
@@ -15,10 +15,10 @@ use crate::studies::{Key, bits};
 const TICKS_OUT: f64 = 1.16;
 const NAMES_OUT: f64 = 1.45;
 
-pub fn chart(stage: &Stage, aspect: f64) -> Chart {
+pub fn chart(stage: &ChartContext, aspect: f64) -> Chart {
     let (problem, [a, b]) = (stage.problem(), stage.camera.axes);
     let title = msg!("chart-surface", quantity = trail::quantity(problem));
-    let Some(ground) = Frame::of(stage).map(|frame| Ground::new(stage, &frame, 1.0)) else {
+    let Some(ground) = Frame::of(stage).map(|frame| PlaneWindow::new(stage, &frame, 1.0)) else {
         return trail::waiting(title);
     };
     let Some(landscape) = ground.landscape(stage) else { return trail::waiting(title) };

@@ -1,7 +1,7 @@
 //! The result of a run against its learning rate.
 
 use super::axis::{extent, padded};
-use super::{Axis, Chart, Ink, Point, Shape, Stage, trail};
+use super::{Axis, Chart, ChartContext, Ink, Point, Shape, trail};
 use crate::descent::sweep::{Sweep, Trial, round_rates};
 use crate::descent::{Limits, Plan, Stop, Tuning};
 use crate::message::{Message, number};
@@ -15,14 +15,14 @@ const BUDGET: f64 = 4e9;
 const ABOUT_THIS_MANY_RATES: f64 = 30.0;
 
 /// The sweep for the settings at the cursor.
-pub fn study(stage: &Stage) -> Option<Arc<Sweep>> {
+pub fn study(stage: &ChartContext) -> Option<Arc<Sweep>> {
     let trace = stage.focused();
     let tuning = Tuning { rate: Traced::ONE, ..trace.plan.tuning(trace.row.t).clone() };
     let plan = trace.plan.with_tuning(tuning.clone());
     let epoch_cost = ABOUT_THIS_MANY_RATES * plan.usual_step_cost(0) * plan.step_of_epoch(1) as f64;
     let steps = plan.length().min(plan.step_of_epoch((BUDGET / epoch_cost).max(2.0) as u64));
     let plan = Plan {
-        limits: Limits { steps: Some(steps), epochs: None, tol: Some(plan.limits.tol_or_usual()) },
+        limits: Limits { steps: Some(steps), epochs: None, tol: Some(plan.limits.tol_or_default()) },
         ..plan
     };
     let cost = epoch_cost * (steps as f64 / plan.step_of_epoch(1) as f64).max(1.0);
@@ -31,7 +31,7 @@ pub fn study(stage: &Stage) -> Option<Arc<Sweep>> {
     })
 }
 
-pub fn chart(stage: &Stage) -> Chart {
+pub fn chart(stage: &ChartContext) -> Chart {
     let Some(sweep) = study(stage).filter(|sweep| !sweep.trials.is_empty()) else {
         return trail::waiting(msg!("chart-sweep"));
     };

@@ -1,7 +1,7 @@
 //! The loss and the learning rate against time.
 
 use super::axis::{extent, padded};
-use super::{Axis, Chart, Clock, Ink, Point, Shape, Stage, Trace, trail};
+use super::{Axis, Chart, ChartContext, Clock, Ink, Point, Shape, Trace, trail};
 use crate::descent::Series;
 use crate::message::Message;
 use crate::msg;
@@ -10,13 +10,13 @@ use crate::setup::View;
 const STRETCHES: u64 = 400;
 
 /// Runs with different batches are compared by the rows that they have seen.
-fn clock(stage: &Stage) -> Clock {
+fn clock(stage: &ChartContext) -> Clock {
     let batching = |trace: &Trace| trace.plan.tuning(0).batching.map(|batching| batching.size);
     let uneven = stage.runs.iter().any(|trace| batching(trace) != batching(&stage.runs[0]));
     stage.camera.clock.unwrap_or(if uneven { Clock::Rows } else { Clock::Steps })
 }
 
-impl Stage<'_> {
+impl ChartContext<'_> {
     pub fn next_clock(&self) -> Clock {
         Clock::ALL[(clock(self) as usize + 1) % Clock::ALL.len()]
     }
@@ -30,7 +30,7 @@ fn time(clock: Clock, trace: &Trace, t: u64) -> f64 {
     }
 }
 
-fn series(stage: &Stage, trace: &Trace, series: Series) -> Vec<Point> {
+fn series(stage: &ChartContext, trace: &Trace, series: Series) -> Vec<Point> {
     let (clock, stretches) =
         (clock(stage), STRETCHES * stage.camera.magnification(View::Loss).clamp(1.0, 8.0) as u64);
     trace
@@ -42,7 +42,7 @@ fn series(stage: &Stage, trace: &Trace, series: Series) -> Vec<Point> {
 }
 
 /// An axis that grows in round leaps, so that it is mostly still.
-fn time_axis(stage: &Stage) -> Axis {
+fn time_axis(stage: &ChartContext) -> Axis {
     let (clock, focused) = (clock(stage), stage.focused());
     let latest = stage
         .runs
@@ -58,7 +58,7 @@ fn time_axis(stage: &Stage) -> Axis {
     }
 }
 
-fn value_axis(stage: &Stage, values: &[f64], label: Message, usually_log: bool) -> Axis {
+fn value_axis(stage: &ChartContext, values: &[f64], label: Message, usually_log: bool) -> Axis {
     let ([low, high], positive) =
         (extent(values.iter().copied()), extent(values.iter().copied().filter(|value| *value > 0.0)));
     if stage.camera.log.unwrap_or(usually_log && low >= 0.0) && positive[0] <= positive[1] {
@@ -70,14 +70,14 @@ fn value_axis(stage: &Stage, values: &[f64], label: Message, usually_log: bool) 
     Axis::linear(padded([if low > 0.0 && usually_log { 0.0 } else { low }, high], 0.04), label)
 }
 
-fn framed(stage: &Stage, view: View, title: Message, y: Axis) -> Chart {
+fn framed(stage: &ChartContext, view: View, title: Message, y: Axis) -> Chart {
     let mut chart =
         Chart::new(title, stage.camera.look(view, 0, time_axis(stage)), stage.camera.look(view, 1, y));
     chart.notes.extend(chart.y.log.then(|| msg!("chart-log")));
     chart
 }
 
-pub fn loss(stage: &Stage) -> Chart {
+pub fn loss(stage: &ChartContext) -> Chart {
     let (problem, focused) = (stage.problem(), stage.focused());
     let full: Vec<(usize, Vec<Point>)> =
         stage.back_to_front().map(|(run, trace)| (run, series(stage, &trace, Series::FullLoss))).collect();
@@ -107,7 +107,7 @@ pub fn loss(stage: &Stage) -> Chart {
     chart
 }
 
-pub fn rate(stage: &Stage) -> Chart {
+pub fn rate(stage: &ChartContext) -> Chart {
     let rates: Vec<(usize, Vec<Point>)> =
         stage.back_to_front().map(|(run, trace)| (run, series(stage, &trace, Series::Rate))).collect();
     let (focused, clock, end) = (stage.focused(), clock(stage), time_axis(stage).high);
@@ -131,7 +131,7 @@ pub fn rate(stage: &Stage) -> Chart {
     chart
 }
 
-fn draw_runs(chart: &mut Chart, stage: &Stage, runs: Vec<(usize, Vec<Point>)>) {
+fn draw_runs(chart: &mut Chart, stage: &ChartContext, runs: Vec<(usize, Vec<Point>)>) {
     for (run, points) in runs {
         if points.len() <= 21 && stage.runs.len() == 1 {
             points.iter().for_each(|point| chart.mark(*point, Shape::Visited, Ink::Run(run)));

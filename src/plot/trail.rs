@@ -1,6 +1,6 @@
 //! What every chart of parameter space shows: ghosts, paths, present points and the landing mark.
 
-use super::{Chart, Ink, Point, Shape, Stage, Trace};
+use super::{Chart, ChartContext, Ink, Point, Shape, Trace};
 use crate::descent::diagnosis::Status;
 use crate::descent::{Row, Stop};
 use crate::message::{Message, number};
@@ -15,7 +15,7 @@ pub fn same_space(a: &Problem, b: &Problem) -> bool {
 }
 
 /// Draws the paths, with `place` turning a row into a point.
-pub fn paths(chart: &mut Chart, stage: &Stage, place: &impl Fn(&Row) -> Point) {
+pub fn paths(chart: &mut Chart, stage: &ChartContext, place: &impl Fn(&Row) -> Point) {
     let points = |trace: &Trace| trace.history.path(trace.row.t).map(|row| place(&row)).collect::<Vec<_>>();
     for ghost in stage.ghosts.iter().filter(|ghost| same_space(&ghost.plan.problem, stage.problem())) {
         let points = points(ghost);
@@ -64,7 +64,7 @@ fn spaced(chart: &Chart, points: &[Point]) -> Vec<(usize, Point)> {
 }
 
 /// Marks where the next step lands and where each run stands, and begins the legend.
-pub fn heads(chart: &mut Chart, stage: &Stage, place: &impl Fn(&Row) -> Point) {
+pub fn heads(chart: &mut Chart, stage: &ChartContext, place: &impl Fn(&Row) -> Point) {
     if let Some(next) = stage.next() {
         chart.pin(place(&next), Shape::Landing, Ink::Landing);
     }
@@ -94,7 +94,7 @@ pub fn heads(chart: &mut Chart, stage: &Stage, place: &impl Fn(&Row) -> Point) {
 }
 
 /// The legend of a race: best first, by the latest loss on all the data.
-pub fn ranking(chart: &mut Chart, stage: &Stage) {
+pub fn ranking(chart: &mut Chart, stage: &ChartContext) {
     let loss = |trace: &Trace| {
         trace
             .history

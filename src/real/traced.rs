@@ -24,10 +24,10 @@ pub struct Precision {
 }
 
 impl Precision {
-    pub const USUAL: Self = Self { fractions: false, decimals: 4 };
+    pub const DEFAULT: Self = Self { fractions: false, decimals: 4 };
 
     pub fn new(fractions: bool) -> Self {
-        Self { fractions, ..Self::USUAL }
+        Self { fractions, ..Self::DEFAULT }
     }
 }
 

@@ -135,7 +135,7 @@ pub enum Rate {
 
 /// The hyperparameters that a run's arithmetic uses.
 pub fn tuning(plan: &Plan, tuning: &Tuning, kind: Rate) -> Message {
-    let base = if kind == Rate::Varied { "lr".to_owned() } else { tuning.rate.shown(Precision::USUAL) };
+    let base = if kind == Rate::Varied { "lr".to_owned() } else { tuning.rate.shown(Precision::DEFAULT) };
     let rate = tuning
         .schedule
         .as_ref()

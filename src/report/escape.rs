@@ -2,17 +2,17 @@
 
 use super::Format;
 use crate::message::text::{SUBSCRIPTS, SUPERSCRIPTS, greek_name, printable};
-use crate::message::{Repertoire, Voice};
+use crate::message::{Charset, Locale};
 
 /// `text` as it must be written in `format` to stay text.
-pub fn escaped(format: Format, voice: Voice, text: &str) -> String {
+pub fn escaped(format: Format, locale: Locale, text: &str) -> String {
     match format {
         Format::Markdown => text
             .chars()
             .flat_map(|c| "\\`*_[]<>|#&$~!".contains(c).then_some('\\').into_iter().chain([c]))
             .collect(),
         Format::Latex => text.chars().map(latex).collect::<String>().replace("$$", ""),
-        _ => voice.spell(text),
+        _ => locale.spell(text),
     }
 }
 
@@ -38,7 +38,7 @@ fn latex(c: char) -> String {
                 (Some(name), ..) => format!("$\\{name} $"),
                 (_, Some(digit), _) => format!("\\textsuperscript{{{digit}}}"),
                 (.., Some(digit)) => format!("\\textsubscript{{{digit}}}"),
-                _ => Repertoire::Ascii.spell(&c.to_string()).chars().map(latex).collect(),
+                _ => Charset::Ascii.spell(&c.to_string()).chars().map(latex).collect(),
             };
         }
     };

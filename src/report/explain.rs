@@ -5,14 +5,14 @@ use crate::descent::Plan;
 use crate::descent::equation::{Equation, Notation, signed};
 use crate::descent::worked::Worked;
 use crate::message::text::{clip, pad_left, subscripted};
-use crate::message::{Message, Voice};
+use crate::message::{Locale, Message};
 use crate::msg;
 use crate::objective::{Fit, Problem};
 use crate::real::{Precision, Real, Traced};
 use unicode_width::UnicodeWidthStr;
 
-const MOST_PARAMETERS: usize = 8;
-const MOST_ROWS: usize = 12;
+const MAX_PARAMETERS: usize = 8;
+const MAX_ROWS: usize = 12;
 /// What fits in the pane of an 80-column screen.
 const WIDEST: usize = 76;
 
@@ -25,7 +25,7 @@ pub struct Detail {
 
 impl Default for Detail {
     fn default() -> Self {
-        Self { precision: Precision::USUAL, hidden: false }
+        Self { precision: Precision::DEFAULT, hidden: false }
     }
 }
 
@@ -57,21 +57,21 @@ pub fn joined(parts: &[&String]) -> String {
 
 fn vector(values: &[Traced], precision: Precision) -> String {
     let shown: Vec<String> =
-        values.iter().take(MOST_PARAMETERS).map(|value| signed(value.shown(precision))).collect();
+        values.iter().take(MAX_PARAMETERS).map(|value| signed(value.shown(precision))).collect();
     match values.len() {
         1 => shown.concat(),
-        count => format!("({}{})", shown.join(", "), if count > MOST_PARAMETERS { ", …" } else { "" }),
+        count => format!("({}{})", shown.join(", "), if count > MAX_PARAMETERS { ", …" } else { "" }),
     }
 }
 
 /// The whole step: the gradient's origin, then each equation as rule, numbers and result.
-pub fn lines(plan: &Plan, worked: &Worked, detail: Detail, voice: Voice) -> Vec<String> {
+pub fn lines(plan: &Plan, worked: &Worked, detail: Detail, locale: Locale) -> Vec<String> {
     let (problem, t, precision) = (&plan.problem, worked.t, detail.precision);
     let whole = notation(problem, t, None);
     let mut lines = describe::derivatives(problem, &plan.tuning(t).terms);
     match problem.fit() {
-        Some(_) if worked.shares.is_empty() => lines.push(msg!("explain-many-rows").say(voice.lang)),
-        Some(fit) => lines.extend(shares(plan, fit, worked, precision, voice)),
+        Some(_) if worked.shares.is_empty() => lines.push(msg!("explain-many-rows").say(locale.lang)),
+        Some(fit) => lines.extend(shares(plan, fit, worked, precision, locale)),
         None => {}
     }
     if let Some((loss, slope)) = &worked.extra {
@@ -84,9 +84,9 @@ pub fn lines(plan: &Plan, worked: &Worked, detail: Detail, voice: Voice) -> Vec<
                 loss = loss,
                 slope = vector(slope, precision)
             )
-            .say(voice.lang),
+            .say(locale.lang),
         );
-        lines.extend(plan.tuning(t).terms.penalty.map(|_| msg!("explain-penalty").say(voice.lang)));
+        lines.extend(plan.tuning(t).terms.penalty.map(|_| msg!("explain-penalty").say(locale.lang)));
     }
     let loss = signed(worked.loss.shown(precision));
     lines.push(format!(
@@ -103,8 +103,8 @@ pub fn lines(plan: &Plan, worked: &Worked, detail: Detail, voice: Voice) -> Vec<
         .iter()
         .any(counted)
         .then(|| t - phase.optimizer_since + 1);
-    lines.extend(count.map(|count| msg!("explain-count", count = count).say(voice.lang)));
-    lines.extend(rate(plan, worked, precision).map(|line| line.say(voice.lang)));
+    lines.extend(count.map(|count| msg!("explain-count", count = count).say(locale.lang)));
+    lines.extend(rate(plan, worked, precision).map(|line| line.say(locale.lang)));
     if let Some((name, values)) = worked.matrix.as_ref().filter(|_| problem.size() <= 4) {
         let rows: Vec<String> = values.chunks(problem.size()).map(|row| vector(row, precision)).collect();
         lines.push(format!("{name} = {}", rows.join(" ")));
@@ -115,12 +115,12 @@ pub fn lines(plan: &Plan, worked: &Worked, detail: Detail, voice: Voice) -> Vec<
     match &worked.landing {
         Ok(theta) if worked.projected && !detail.hidden => lines.push(
             msg!("explain-projected", name = whole.theta(t + 1), point = vector(theta, precision))
-                .say(voice.lang),
+                .say(locale.lang),
         ),
         Ok(_) => {}
-        Err(stop) => lines.push(stop.obstacle().say(voice.lang)),
+        Err(stop) => lines.push(stop.obstacle().say(locale.lang)),
     }
-    lines.iter().map(|line| voice.spell(line)).collect()
+    lines.iter().map(|line| locale.spell(line)).collect()
 }
 
 fn equation_lines(problem: &Problem, t: u64, equation: &Equation, detail: Detail) -> Vec<String> {
@@ -139,8 +139,8 @@ fn equation_lines(problem: &Problem, t: u64, equation: &Equation, detail: Detail
         let [_, _, numbers, result] = parts(problem, t, equation, index, detail);
         format!("   {}: {numbers} = {result}", subscripted(&problem.names[index]))
     };
-    let more = (problem.size() > MOST_PARAMETERS).then(|| "   …".to_owned());
-    std::iter::once(rule).chain((0..problem.size().min(MOST_PARAMETERS)).map(component)).chain(more).collect()
+    let more = (problem.size() > MAX_PARAMETERS).then(|| "   …".to_owned());
+    std::iter::once(rule).chain((0..problem.size().min(MAX_PARAMETERS)).map(component)).chain(more).collect()
 }
 
 fn rate(plan: &Plan, worked: &Worked, precision: Precision) -> Option<Message> {
@@ -154,13 +154,13 @@ fn rate(plan: &Plan, worked: &Worked, precision: Precision) -> Option<Message> {
 }
 
 /// Each row's prediction, residual, loss and share of the gradient, and how they are put together.
-fn shares(plan: &Plan, fit: &Fit, worked: &Worked, precision: Precision, voice: Voice) -> Vec<String> {
+fn shares(plan: &Plan, fit: &Fit, worked: &Worked, precision: Precision, locale: Locale) -> Vec<String> {
     let (problem, rows, shown) =
         (&plan.problem, fit.data.rows(), |value: Traced| signed(value.shown(precision)));
     let (features, parameters) =
         (if fit.data.width() <= 2 { fit.data.width() } else { 0 }, problem.size().min(3));
     let miss = if fit.loss.classifies() { "y·h" } else { "h − y" };
-    let mut heading = vec![msg!("explain-row").say(voice.lang)];
+    let mut heading = vec![msg!("explain-row").say(locale.lang)];
     heading.extend(
         fit.data
             .features
@@ -181,7 +181,7 @@ fn shares(plan: &Plan, fit: &Fit, worked: &Worked, precision: Precision, voice: 
             .collect();
         sums.iter_mut().zip(&summed).for_each(|(sum, term)| *sum = *sum + *term);
         // Of many rows, the first few that pull at all are listed.
-        if worked.shares.len() > MOST_ROWS && (share.slope.value() == 0.0 || table.len() > MOST_ROWS / 2) {
+        if worked.shares.len() > MAX_ROWS && (share.slope.value() == 0.0 || table.len() > MAX_ROWS / 2) {
             continue;
         }
         let inputs = rows.features(*at).iter().take(features).map(|x| Traced::of(*x));
@@ -197,17 +197,18 @@ fn shares(plan: &Plan, fit: &Fit, worked: &Worked, precision: Precision, voice: 
     table.push(total("Σ".into(), 1.0));
     let divisor = fit.loss.divisor(worked.shares.len());
     table.extend((divisor != 1.0).then(|| total(format!("Σ/{divisor}"), divisor)));
-    let more = (unlisted > 0).then(|| msg!("explain-unlisted", rows = unlisted, idle = idle).say(voice.lang));
+    let more =
+        (unlisted > 0).then(|| msg!("explain-unlisted", rows = unlisted, idle = idle).say(locale.lang));
     // The features are the first to go, since the data can be seen elsewhere.
-    let whole = aligned(&table, voice);
+    let whole = aligned(&table, locale);
     table.iter_mut().for_each(|row| _ = row.drain(1..1 + features));
-    let fitting = if whole[0].width() <= WIDEST { whole } else { aligned(&table, voice) };
+    let fitting = if whole[0].width() <= WIDEST { whole } else { aligned(&table, locale) };
     fitting.into_iter().chain(more).collect()
 }
 
-fn aligned(table: &[Vec<String>], voice: Voice) -> Vec<String> {
+fn aligned(table: &[Vec<String>], locale: Locale) -> Vec<String> {
     let table: Vec<Vec<String>> =
-        table.iter().map(|row| row.iter().map(|cell| voice.spell(cell)).collect()).collect();
+        table.iter().map(|row| row.iter().map(|cell| locale.spell(cell)).collect()).collect();
     let width = |column: usize| table.iter().map(|row| row[column].width()).max().unwrap_or(0);
     table
         .iter()

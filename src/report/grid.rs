@@ -3,7 +3,7 @@
 use super::Format;
 use super::escape::{escaped, spreadsheet_field};
 use super::latex::Tabulars;
-use crate::message::Voice;
+use crate::message::Locale;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
@@ -20,12 +20,12 @@ impl Grid {
     /// Writes the heading of columns, each given with the width of its usual cell.
     pub fn open(
         format: Format,
-        voice: Voice,
+        locale: Locale,
         columns: &[(String, usize)],
         out: &mut dyn Write,
     ) -> io::Result<Self> {
         let headings: Vec<String> =
-            columns.iter().map(|(heading, _)| escaped(format, voice, heading)).collect();
+            columns.iter().map(|(heading, _)| escaped(format, locale, heading)).collect();
         let mut grid = Self {
             format,
             line: Vec::new(),
@@ -76,8 +76,8 @@ impl Grid {
     }
 
     /// Writes a paragraph of text outside the table.
-    pub fn caption(format: Format, voice: Voice, lines: &[String], out: &mut dyn Write) -> io::Result<()> {
-        for line in lines.iter().map(|line| escaped(format, voice, line)) {
+    pub fn caption(format: Format, locale: Locale, lines: &[String], out: &mut dyn Write) -> io::Result<()> {
+        for line in lines.iter().map(|line| escaped(format, locale, line)) {
             match format {
                 Format::Csv => writeln!(out, "{}", spreadsheet_field(&format!("# {line}")))?,
                 Format::Markdown | Format::Latex => writeln!(out, "{line}\n")?,

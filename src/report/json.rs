@@ -3,7 +3,7 @@
 use super::{Options, Sink, Summary, explain};
 use crate::descent::worked::Worked;
 use crate::descent::{Row, Stop};
-use crate::message::{Voice, text::printable};
+use crate::message::{Locale, text::printable};
 use crate::real::Traced;
 use crate::setup::Scene;
 use serde::Serialize;
@@ -79,7 +79,7 @@ impl Sink for Json<'_> {
                 plan,
                 &Worked::new(plan, row, options.fractions),
                 options.detail(),
-                Voice::default(),
+                Locale::default(),
             )
         };
         let line = Line {

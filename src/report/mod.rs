@@ -13,7 +13,7 @@ pub mod sweep;
 mod typeset;
 
 use crate::descent::{Plan, Row, SavedRow, Stepper, Stop};
-use crate::message::{Message, Voice};
+use crate::message::{Locale, Message};
 use crate::real::{Precision, Traced};
 use crate::setup::Scene;
 pub use columns::{Column, Columns};
@@ -51,17 +51,17 @@ pub struct Options {
     pub digits: usize,
     pub explain: bool,
     pub fractions: bool,
-    pub voice: Voice,
+    pub locale: Locale,
 }
 
 impl Options {
-    pub fn new(format: Format, voice: Voice) -> Self {
-        Self { format, every: Some(1), digits: 4, explain: false, fractions: false, voice }
+    pub fn new(format: Format, locale: Locale) -> Self {
+        Self { format, every: Some(1), digits: 4, explain: false, fractions: false, locale }
     }
 
     fn detail(self) -> explain::Detail {
         let precision =
-            Precision { fractions: self.fractions, decimals: self.digits.max(Precision::USUAL.decimals) };
+            Precision { fractions: self.fractions, decimals: self.digits.max(Precision::DEFAULT.decimals) };
         explain::Detail { precision, hidden: false }
     }
 }
@@ -116,7 +116,7 @@ fn rows(
         exact = exact.take().and_then(|stepper| stepper.exactly_at(row.t));
         sink.row(row, exact.as_ref().map(Stepper::row).as_ref(), last)
     };
-    let (mut held, spell) = (SavedRow::from(&stepper.row()), plan.spell());
+    let (mut held, spell) = (SavedRow::from(&stepper.row()), plan.steps_per_slice());
     let (mut next_kept, mut next_report) = (options.every.map_or(u64::MAX, |_| 0), spell);
     let stop = loop {
         if stepper.t() == next_kept {

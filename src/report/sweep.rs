@@ -23,7 +23,7 @@ pub fn verdict(sweep: &Sweep) -> Message {
 pub fn write(
     plan: &Plan,
     sweep: &Sweep,
-    Options { format, voice, digits, .. }: Options,
+    Options { format, locale, digits, .. }: Options,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     if format == Format::Json {
@@ -43,21 +43,21 @@ pub fn write(
         formulas.push(describe::tuning(plan, plan.tuning(0), describe::Rate::Varied));
         Grid::caption(
             format,
-            voice,
-            &formulas.iter().map(|line| line.say(voice.lang)).collect::<Vec<_>>(),
+            locale,
+            &formulas.iter().map(|line| line.say(locale.lang)).collect::<Vec<_>>(),
             out,
         )?;
     }
     let mut grid = Grid::open(
         format,
-        voice,
-        &headings.map(|heading| (heading.say(voice.lang), digits.max(4) + 8)),
+        locale,
+        &headings.map(|heading| (heading.say(locale.lang), digits.max(4) + 8)),
         out,
     )?;
     for trial in &sweep.trials {
         let (loss, stop) = match format {
             Format::Csv => (number::full(trial.loss), trial.stop.name().to_owned()),
-            _ => (number::cell(trial.loss, digits), voice.say(&trial.result())),
+            _ => (number::cell(trial.loss, digits), locale.say(&trial.result())),
         };
         grid.row(&[number::full(trial.rate), trial.steps.to_string(), loss, stop], out)?;
     }

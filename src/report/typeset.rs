@@ -3,7 +3,7 @@
 use super::{Column, Columns, Format, Grid, Options, Sink, Summary, describe, explain, latex};
 use crate::descent::worked::Worked;
 use crate::descent::{Row, Stop};
-use crate::message::{Repertoire, Voice, number};
+use crate::message::{Charset, Locale, number};
 use crate::real::Traced;
 use crate::setup::Scene;
 use std::io::{self, Write};
@@ -26,7 +26,7 @@ impl<'a> Typeset<'a> {
     }
 
     fn open_grid(&mut self) -> io::Result<Grid> {
-        let (plan, Options { format, voice, digits, fractions, .. }) =
+        let (plan, Options { format, locale, digits, fractions, .. }) =
             (&self.scene.plans[self.run], self.options);
         let width = |column: &Column| match column {
             Column::Step => plan.length().to_string().len().max(3),
@@ -37,18 +37,18 @@ impl<'a> Typeset<'a> {
             .columns
             .0
             .iter()
-            .map(|column| (column.heading(&plan.problem).say(voice.lang), width(column)))
+            .map(|column| (column.heading(&plan.problem).say(locale.lang), width(column)))
             .collect();
-        Grid::open(format, voice, &columns, self.out)
+        Grid::open(format, locale, &columns, self.out)
     }
 
     fn explain(&mut self, row: &Row) -> io::Result<()> {
-        let (plan, Options { format, voice, fractions, .. }) = (&self.scene.plans[self.run], self.options);
-        let voice = Voice {
-            repertoire: if format == Format::Latex { Repertoire::Ascii } else { voice.repertoire },
-            ..voice
+        let (plan, Options { format, locale, fractions, .. }) = (&self.scene.plans[self.run], self.options);
+        let locale = Locale {
+            charset: if format == Format::Latex { Charset::Ascii } else { locale.charset },
+            ..locale
         };
-        let lines = explain::lines(plan, &Worked::new(plan, row, fractions), self.options.detail(), voice);
+        let lines = explain::lines(plan, &Worked::new(plan, row, fractions), self.options.detail(), locale);
         if format == Format::Latex {
             return writeln!(self.out, "\n{}", latex::verbatim(&lines));
         }
@@ -61,15 +61,15 @@ impl<'a> Typeset<'a> {
 
 impl Sink for Typeset<'_> {
     fn begin_run(&mut self, run: usize) -> io::Result<()> {
-        let (plan, Options { format, voice, .. }) = (&self.scene.plans[run], self.options);
+        let (plan, Options { format, locale, .. }) = (&self.scene.plans[run], self.options);
         (self.run, self.columns) =
             (run, Columns::new(plan.problem.size(), plan.has_batches(), plan.rate_varies()));
         if run > 0 {
             writeln!(self.out)?;
         }
         let lines: Vec<String> =
-            describe::run(self.scene, run).iter().map(|line| line.say(voice.lang)).collect();
-        Grid::caption(format, voice, &lines, self.out)
+            describe::run(self.scene, run).iter().map(|line| line.say(locale.lang)).collect();
+        Grid::caption(format, locale, &lines, self.out)
     }
 
     fn row(&mut self, row: &Row, exact: Option<&Row<Traced>>, last: bool) -> io::Result<()> {
@@ -105,7 +105,7 @@ impl Sink for Typeset<'_> {
             summary
                 .sentences()
                 .iter()
-                .try_for_each(|sentence| writeln!(self.out, "{}", self.options.voice.say(sentence)))?;
+                .try_for_each(|sentence| writeln!(self.out, "{}", self.options.locale.say(sentence)))?;
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use toml::{Spanned, Value};
 
-pub const MOST_FILE_BYTES: u64 = 1 << 20;
+pub const MAX_FILE_BYTES: u64 = 1 << 20;
 
 pub fn line_of(source: &str, offset: usize) -> Message {
     msg!("file-line", line = 1 + source.bytes().take(offset).filter(|byte| *byte == b'\n').count())

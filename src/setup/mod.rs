@@ -17,13 +17,13 @@ mod unused;
 mod upgrade;
 pub mod words;
 
-use crate::data::{Part, Table};
+use crate::data::{Table, TablePart};
 use crate::message::{Message, Result};
 use crate::msg;
 use crate::setting::{Kind, Scope, Setting};
 pub use command::{flags, shell_words};
 pub use entry::{Entry, Origin, number};
-pub use file::{MOST_FILE_BYTES, line_of, read_toml, toml_error, translated};
+pub use file::{MAX_FILE_BYTES, line_of, read_toml, toml_error, translated};
 pub use presentation::{ColorChoice, Glyphs, View};
 pub use scene::Scene;
 pub use script::Script;
@@ -31,7 +31,7 @@ use std::sync::Arc;
 use table::*;
 pub use upgrade::Version;
 
-pub const MOST_RUNS: usize = 16;
+pub const MAX_RUNS: usize = 16;
 
 /// All the settings of a scene, not yet checked against each other.
 #[derive(Clone, Debug, Default)]
@@ -117,8 +117,8 @@ impl Setup {
         if setting == AT {
             return self.script_mut(0).change(&entry.text, entry.origin);
         } else if setting == VS {
-            if self.run_count() == MOST_RUNS {
-                return Err(msg!("setup-too-many-runs", limit = MOST_RUNS).into());
+            if self.run_count() == MAX_RUNS {
+                return Err(msg!("setup-too-many-runs", limit = MAX_RUNS).into());
             }
             self.rivals.push(Script::rival(&entry.text, entry.origin)?);
         } else if scope != Scope::Script {
@@ -201,10 +201,10 @@ impl Setup {
     }
 
     /// The file that a host has yet to read into `table`, and which part of it.
-    pub fn wanted_file(&self) -> Option<(&str, Part<'_>)> {
+    pub fn wanted_file(&self) -> Option<(&str, TablePart<'_>)> {
         let skip = self.entry(SKIP, 0, 0).and_then(Entry::count).unwrap_or(0);
         self.text(DATA).filter(|_| self.table.is_none()).map(|path| {
-            (path, Part { sheet: self.text(SHEET), may_be_hidden: self.version == Version::One, skip })
+            (path, TablePart { sheet: self.text(SHEET), may_be_hidden: self.version == Version::One, skip })
         })
     }
 

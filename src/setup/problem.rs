@@ -2,11 +2,11 @@
 
 use super::reader::Reader;
 use super::table::*;
-use crate::data::{self, Choice, Dataset, Decimal, Shape, Table};
+use crate::data::{self, Choice, Dataset, DecimalMark, Shape, Table};
 use crate::formula::{Formula, Relation, names};
 use crate::message::{Error, Message, Result};
 use crate::msg;
-use crate::objective::{Constraint, Fit, Function, Loss, MOST_PARAMETERS, Model, Objective, Piece, Problem};
+use crate::objective::{Constraint, Fit, Function, Loss, MAX_PARAMETERS, Model, Objective, Piece, Problem};
 use crate::real::Real;
 use crate::setting::Setting;
 use std::sync::Arc;
@@ -36,8 +36,8 @@ pub fn build(reader: &Reader, table: Option<&Table>) -> Result<(Problem, Vec<Mes
 }
 
 fn refuse_too_many(count: usize) -> Result<()> {
-    if count > MOST_PARAMETERS {
-        return Err(msg!("too-many-parameters", count = count, limit = MOST_PARAMETERS).into());
+    if count > MAX_PARAMETERS {
+        return Err(msg!("too-many-parameters", count = count, limit = MAX_PARAMETERS).into());
     }
     Ok(())
 }
@@ -127,7 +127,7 @@ pub fn choice<'a>(reader: &Reader<'a>, model: Option<&'a Formula>) -> Choice<'a>
         features: reader.text(FEATURES),
         ignore: reader.text(IGNORE),
         model_names: model.map(|formula| formula.names.as_slice()),
-        decimal: reader.given(DATA).and_then(|_| Decimal::named(reader.text(DECIMAL)?)),
+        decimal: reader.given(DATA).and_then(|_| DecimalMark::named(reader.text(DECIMAL)?)),
         classify,
         positive: if classify { reader.text(POSITIVE) } else { None },
         standardize: reader.flag(STANDARDIZE),

@@ -118,7 +118,7 @@ pub fn check(plan: &Plan) -> Result<()> {
                 .names
                 .iter()
                 .zip(&plan.start)
-                .map(|(name, at)| format!("{name} = {}", at.shown(Precision::USUAL))),
+                .map(|(name, at)| format!("{name} = {}", at.shown(Precision::DEFAULT))),
         )
     };
     match Stepper::<f64>::start(&Arc::new(plan.with_tuning(plain))) {

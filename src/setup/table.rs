@@ -1,7 +1,7 @@
 //! The one table of settings. The optimizers add their own.
 
 use super::{ColorChoice, Glyphs, View};
-use crate::data::{Decimal, Shape};
+use crate::data::{DecimalMark, Shape};
 use crate::descent::optimizer::Optimizer;
 use crate::descent::{LineSearch, Order};
 use crate::message::{Error, Lang, Result};
@@ -29,7 +29,7 @@ settings! {
     GENERATE = Setting::new("generate", Source, Choice(Shape::names));
     ROWS = Setting::new("rows", Problem, Count { least: 1 }).or("40");
     NOISE = Setting::new("noise", Problem, Number(NonNegative));
-    DECIMAL = Setting::new("decimal", Problem, Choice(Decimal::names));
+    DECIMAL = Setting::new("decimal", Problem, Choice(DecimalMark::names));
     SHEET = Setting::new("sheet", Problem, Text("NAME"));
     SKIP = Setting::new("skip", Problem, Count { least: 0 });
     TARGET = Setting::new("target", Problem, Text("COLUMN"));

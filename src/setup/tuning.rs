@@ -21,7 +21,7 @@ pub fn limits(reader: &Reader, problem: &Problem) -> Limits {
         Some(Value::Number(length)) => Some(Tolerance::Given(*length)),
         Some(_) => None,
     };
-    Limits { steps: steps.or(open_ended.then_some(Limits::USUAL_STEPS)), epochs, tol }
+    Limits { steps: steps.or(open_ended.then_some(Limits::DEFAULT_STEPS)), epochs, tol }
 }
 
 /// Everything but the rate and the schedule, which depend on the rest.

@@ -192,7 +192,7 @@ impl<'a> Canvas<'a> {
             if let Layer::Label { at, text, ink } = layer
                 && labelled.insert(self.index_of(*at))
             {
-                self.label(pen, self.index_of(*at), &pen.voice.spell(text), *ink);
+                self.label(pen, self.index_of(*at), &pen.locale.spell(text), *ink);
             }
         }
     }

@@ -4,7 +4,7 @@ use super::canvas::{Canvas, place};
 use super::layout::split_bottom;
 use super::pen::{Pen, after, line, width};
 use crate::message::{number, text::clip};
-use crate::plot::{Axis, Chart, Point, Shape, Stage, Tone};
+use crate::plot::{Axis, Chart, ChartContext, Point, Shape, Tone};
 use crate::setup::View;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
@@ -39,7 +39,7 @@ impl Target {
     }
 }
 
-pub fn draw(pen: &mut Pen, stage: &Stage, view: View, area: Rect, boxed: bool) -> Option<Target> {
+pub fn draw(pen: &mut Pen, stage: &ChartContext, view: View, area: Rect, boxed: bool) -> Option<Target> {
     // The plotting area depends on the labels, which depend on its shape: so the shape is estimated.
     let margins = if boxed { [6, 3 + u16::from(stage.runs.len() > 1) * 2] } else { [4, 2] };
     let [columns, rows] = [area.width.saturating_sub(margins[0]), area.height.saturating_sub(margins[1])]

@@ -27,7 +27,7 @@ pub fn draw(pen: &mut Pen, app: &App, studies: &Studies, screen: Rect, fault_sho
             Style::new().bold(),
         ),
         (Some(Notice::Fault(error) | Notice::FieldFault(error)), _) if !fault_shown => {
-            let lines = pen.voice.explain(error);
+            let lines = pen.locale.explain(error);
             (wrapped(&lines[0], room).into_iter().chain(lines.into_iter().skip(1)).collect(), theme.bad())
         }
         (_, Mode::Field(_)) => (wrapped(&pen.say(&app.selected.help()), room), theme.faint()),
@@ -117,7 +117,7 @@ fn arithmetic(pen: &Pen, app: &App, worked: &Worked, room: u16) -> String {
         joined(&[&left, &rule, &result]),
         joined(&[&left, &result]),
     ];
-    forms.into_iter().map(|form| pen.voice.spell(&form)).find(|form| width(form) <= room).unwrap_or_default()
+    forms.into_iter().map(|form| pen.locale.spell(&form)).find(|form| width(form) <= room).unwrap_or_default()
 }
 
 fn hints(pen: &mut Pen, app: &App, area: Rect) {
@@ -139,7 +139,7 @@ fn hints(pen: &mut Pen, app: &App, area: Rect) {
         Command::Back
             if contexts
                 .iter()
-                .any(|context| matches!(context, Context::Look | Context::MoveStart | Context::Sweep)) =>
+                .any(|context| matches!(context, Context::Pan | Context::MoveStart | Context::Sweep)) =>
         {
             None
         }

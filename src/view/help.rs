@@ -9,7 +9,7 @@ use ratatui::layout::{Margin, Rect};
 
 fn key_name(pen: &Pen, key: Key) -> String {
     let arrow = |fancy: char, plain: &str| {
-        if pen.voice.repertoire.has(fancy) { fancy.to_string() } else { plain.to_owned() }
+        if pen.locale.charset.has(fancy) { fancy.to_string() } else { plain.to_owned() }
     };
     match key {
         Key::Char(' ') => pen.say(&msg!("key-name-space")),

@@ -29,8 +29,8 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 /// The smallest screen, and the largest that is drawn on.
-pub const LEAST: [u16; 2] = [40, 12];
-pub const MOST: [u16; 2] = [500, 200];
+pub const MIN_SIZE: [u16; 2] = [40, 12];
+pub const MAX_SIZE: [u16; 2] = [500, 200];
 
 pub struct Frame {
     pub cells: Buffer,
@@ -39,11 +39,14 @@ pub struct Frame {
 }
 
 pub fn draw(app: &App, studies: &Studies, [width, height]: [u16; 2]) -> Frame {
-    let screen = Rect::new(0, 0, width.min(MOST[0]), height.min(MOST[1]));
-    let mut pen = Pen::new(screen, app.look);
-    if width < LEAST[0] || height < LEAST[1] {
-        let notice =
-            pen.say(&msg!("screen-too-small", width = u64::from(LEAST[0]), height = u64::from(LEAST[1])));
+    let screen = Rect::new(0, 0, width.min(MAX_SIZE[0]), height.min(MAX_SIZE[1]));
+    let mut pen = Pen::new(screen, app.profile);
+    if width < MIN_SIZE[0] || height < MIN_SIZE[1] {
+        let notice = pen.say(&msg!(
+            "screen-too-small",
+            width = u64::from(MIN_SIZE[0]),
+            height = u64::from(MIN_SIZE[1])
+        ));
         pen.paragraph(screen, &pen::wrapped(&notice, screen.width), Style::new());
         return Frame { cells: pen.finish(), target: None };
     }

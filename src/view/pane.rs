@@ -59,8 +59,8 @@ fn show(
 }
 
 pub fn explanation(pen: &mut Pen, app: &App, studies: &Studies, area: Rect, scroll: usize) {
-    let (plan, t, voice) = (app.session.plan(), app.session.cursor(), pen.voice);
-    let lines = worked(app, studies).map(|worked| explain::lines(plan, &worked, detail(app), voice));
+    let (plan, t, locale) = (app.session.plan(), app.session.cursor(), pen.locale);
+    let lines = worked(app, studies).map(|worked| explain::lines(plan, &worked, detail(app), locale));
     let heading = pen.say(&msg!("explain-row")) + "  ";
     let is_heading = |line: &String| line.trim_start().starts_with(&heading);
     show(pen, area, &msg!("pane-explain", from = t, to = t + 1), lines, scroll, is_heading);

@@ -21,7 +21,7 @@ fn label(pen: &Pen, setting: &'static Setting) -> String {
     } else {
         setting.name.into()
     };
-    let (name, symbol) = (pen.say(&name), pen.voice.spell(setting.symbol));
+    let (name, symbol) = (pen.say(&name), pen.locale.spell(setting.symbol));
     if symbol.is_empty() || symbol == name { name } else { format!("{name} {symbol}") }
 }
 
@@ -69,7 +69,7 @@ pub fn draw(pen: &mut Pen, app: &App, studies: &Studies, area: Rect, boxed: bool
     let label_width = rows.iter().map(|setting| width(&label(pen, setting))).max().unwrap_or(0).min(12);
     let fault = match &app.notice {
         Some(Notice::FieldFault(error)) => {
-            wrapped(&pen.voice.spell(&error.sentence(pen.voice.lang)), rest.width.saturating_sub(2))
+            wrapped(&pen.locale.spell(&error.sentence(pen.locale.lang)), rest.width.saturating_sub(2))
         }
         _ => Vec::new(),
     };
@@ -112,6 +112,6 @@ pub fn shows_fault(pen: &Pen, error: &crate::message::Error, area: Rect, boxed: 
     boxed
         && fits_under_field(
             area,
-            &wrapped(&pen.voice.spell(&error.sentence(pen.voice.lang)), area.width.saturating_sub(4)),
+            &wrapped(&pen.locale.spell(&error.sentence(pen.locale.lang)), area.width.saturating_sub(4)),
         )
 }

@@ -1,8 +1,8 @@
 //! Writing text and boxes into the screen's cells, in the viewer's language and characters.
 
 use super::theme::Theme;
-use crate::app::Look;
-use crate::message::{Message, Voice, text};
+use crate::app::TerminalProfile;
+use crate::message::{Locale, Message, text};
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
@@ -20,7 +20,7 @@ const ASCII_BORDER: border::Set = border::Set {
 pub struct Pen {
     cells: Buffer,
     pub theme: Theme,
-    pub voice: Voice,
+    pub locale: Locale,
 }
 
 pub fn width(text: &str) -> u16 {
@@ -51,8 +51,8 @@ pub fn scrolled(selected: usize, count: usize, height: usize) -> usize {
 }
 
 impl Pen {
-    pub fn new(screen: Rect, look: Look) -> Self {
-        Self { cells: Buffer::empty(screen), theme: Theme(look), voice: look.voice() }
+    pub fn new(screen: Rect, profile: TerminalProfile) -> Self {
+        Self { cells: Buffer::empty(screen), theme: Theme(profile), locale: profile.locale() }
     }
 
     pub fn finish(self) -> Buffer {
@@ -60,7 +60,7 @@ impl Pen {
     }
 
     pub fn say(&self, message: &Message) -> String {
-        self.voice.say(message)
+        self.locale.say(message)
     }
 
     pub fn cell(&mut self, x: u16, y: u16) -> Option<&mut Cell> {
@@ -77,14 +77,14 @@ impl Pen {
         if area.is_empty() {
             return area;
         }
-        let words = self.voice.spell(&text::clip(&self.voice.spell(words), area.width.into()));
+        let words = self.locale.spell(&text::clip(&self.locale.spell(words), area.width.into()));
         let (end, _) = self.cells.set_stringn(area.x, area.y, words, area.width.into(), style);
         after(area, end - area.x)
     }
 
     /// Writes at the end of `area`, and returns what is left of it.
     pub fn write_right(&mut self, area: Rect, words: &str, style: Style) -> Rect {
-        let rest = area.width.saturating_sub(width(&self.voice.spell(words)));
+        let rest = area.width.saturating_sub(width(&self.locale.spell(words)));
         self.write(after(area, rest), words, style);
         Rect { width: rest, ..area }
     }
@@ -128,7 +128,7 @@ impl Pen {
 
     /// Writes on a box's top or bottom edge.
     pub fn on_border(&mut self, edge: Rect, words: &str, style: Style) {
-        let words = text::clip(&self.voice.spell(words), usize::from(edge.width.saturating_sub(4)));
+        let words = text::clip(&self.locale.spell(words), usize::from(edge.width.saturating_sub(4)));
         self.write(edge.inner(Margin::new(1, 0)), &format!(" {words} "), style);
     }
 
@@ -138,7 +138,7 @@ impl Pen {
             input.value().char_indices().nth(input.cursor()).map_or(input.value().len(), |(at, _)| at),
         );
         let (under, later) = rest.split_at(rest.chars().next().map_or(0, char::len_utf8));
-        let shown = |part: &str| self.voice.spell(&text::printable(part));
+        let shown = |part: &str| self.locale.spell(&text::printable(part));
         let (before, under, later) = (
             text::tail(&shown(before), usize::from(area.width.saturating_sub(1))),
             shown(under),

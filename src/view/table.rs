@@ -2,7 +2,7 @@
 
 use super::pen::{Pen, after, line, width};
 use crate::app::App;
-use crate::message::{Voice, number, text};
+use crate::message::{Locale, number, text};
 use crate::msg;
 use crate::report::{Column, Columns};
 use ratatui::layout::Rect;
@@ -11,7 +11,7 @@ use ratatui::style::Style;
 const DECIMALS: usize = 4;
 
 /// The columns with their widths, the most needed first.
-fn columns(app: &App, voice: Voice, with_rate: bool) -> Vec<(Column, u16)> {
+fn columns(app: &App, locale: Locale, with_rate: bool) -> Vec<(Column, u16)> {
     let (plan, axes) = (app.session.plan(), app.camera.axes);
     let mut columns = Columns::new(plan.problem.size(), plan.has_batches(), with_rate).0;
     columns.sort_by_key(|column| match column {
@@ -49,14 +49,14 @@ fn columns(app: &App, voice: Voice, with_rate: bool) -> Vec<(Column, u16)> {
             }
             _ => 8,
         };
-        (column, 1 + least.max(width(&voice.say(&column.heading(&plan.problem))).min(12)))
+        (column, 1 + least.max(width(&locale.say(&column.heading(&plan.problem))).min(12)))
     };
     columns.into_iter().take(40).map(sized).collect()
 }
 
 /// The width at which nothing is left out, the rate included, so that tuning moves no panel.
 pub fn natural_width(app: &App) -> u16 {
-    1 + columns(app, app.look.voice(), true).iter().map(|(_, width)| width).sum::<u16>()
+    1 + columns(app, app.profile.locale(), true).iter().map(|(_, width)| width).sum::<u16>()
 }
 
 /// The first row to show. The table turns half a page at a time, since moving every row on every step
@@ -79,7 +79,7 @@ pub fn draw(pen: &mut Pen, app: &App, area: Rect, boxed: bool) {
         inside.width.saturating_sub(1),
         Columns::new(plan.problem.size(), plan.has_batches(), plan.rate_varies()).0.len(),
     );
-    let mut shown = columns(app, pen.voice, plan.rate_varies());
+    let mut shown = columns(app, pen.locale, plan.rate_varies());
     shown.retain(|(_, width)| room.checked_sub(*width).inspect(|left| room = *left).is_some());
     shown.sort();
     let spare = (room.saturating_sub(1) / shown.len().max(1) as u16).min(4);

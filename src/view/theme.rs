@@ -1,12 +1,12 @@
 //! Colours and marks for each kind of terminal. Whatever a colour tells, a glyph tells too.
 
-use crate::app::{Depth, Look};
+use crate::app::{Depth, TerminalProfile};
 use crate::plot::palette::{self, Rgb};
 use crate::plot::{Facet, Ink, Shape, Tone};
 use ratatui::style::{Color, Style};
 
 #[derive(Clone, Copy)]
-pub struct Theme(pub Look);
+pub struct Theme(pub TerminalProfile);
 
 impl Theme {
     /// Whether there are enough colours to paint a background.
@@ -79,7 +79,7 @@ impl Theme {
 
     /// `fancy` where the terminal has it, else `plain`.
     pub fn either(self, fancy: char, plain: char) -> char {
-        if self.0.voice().repertoire.has(fancy) { fancy } else { plain }
+        if self.0.locale().charset.has(fancy) { fancy } else { plain }
     }
 
     pub fn pointer(self) -> char {

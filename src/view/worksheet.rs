@@ -58,6 +58,6 @@ pub fn draw(pen: &mut Pen, area: Rect, sheet: &Worksheet) {
     );
     let (said, worked) = split_top(foot, words.len() as u16);
     pen.paragraph(said, &words, if mistake.is_some() { theme.bad() } else { theme.good() });
-    let arithmetic = verdict.arithmetic(pen.voice);
+    let arithmetic = verdict.arithmetic(pen.locale);
     pen.paragraph(worked, &arithmetic[arithmetic.len().saturating_sub(worked.height.into())..], Style::new());
 }

@@ -12,7 +12,7 @@ fn is_done(app: &Visualizer) -> bool {
 fn assert_whole(app: &mut Visualizer, prose: &Message) {
     assert!(matches!(prose, Message::Translated(versions) if versions.len() == 3));
     let screen = app.screen();
-    assert!(flowed(&screen).contains(&flowed(&prose.say(app.app.look.lang))), "{screen}");
+    assert!(flowed(&screen).contains(&flowed(&prose.say(app.app.profile.lang))), "{screen}");
     assert!(screen.matches('╭').count() == 3, "the three panels are not all there:\n{screen}");
 }
 
@@ -20,7 +20,7 @@ fn assert_whole(app: &mut Visualizer, prose: &Message) {
 fn every_lesson_plays_to_its_end_in_every_language() {
     for lang in Lang::ALL {
         let mut app = Visualizer::open("");
-        app.app.look.lang = lang;
+        app.app.profile.lang = lang;
         app.keys(":lesson 1\n");
         for name in lesson::names() {
             for (index, page) in lesson::named(name).unwrap().pages.iter().enumerate() {

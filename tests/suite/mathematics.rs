@@ -369,5 +369,5 @@ fn rows_fetched_ahead_on_another_thread_are_the_same_rows() {
         let mut stepper = gradus::descent::Stepper::<f64>::start(plan).unwrap();
         (stepper.finish(), stepper.row().theta.to_vec())
     };
-    assert_eq!(end(), gradus::host::humbly(1, end));
+    assert_eq!(end(), gradus::host::at_low_priority(1, end));
 }

@@ -64,7 +64,7 @@ fn no_size_panics() {
 fn every_view_of_every_example_draws_in_ascii_with_all_three_panels() {
     for name in examples::names() {
         let mut app = Visualizer::open(&format!("--example {name}"));
-        app.app.look.glyphs = Glyphs::Ascii;
+        app.app.profile.glyphs = Glyphs::Ascii;
         app.keys("   ");
         for key in "\t\t\t\t\t\t".chars().chain(['e', 'd']) {
             let screen = app
@@ -84,7 +84,7 @@ fn no_words_are_cut_off_in_any_language() {
     for lang in Lang::ALL {
         for name in examples::names() {
             let mut app = Visualizer::open(&format!("--example {name}"));
-            app.app.look.lang = lang;
+            app.app.profile.lang = lang;
             let about = app.app.session.scene.setup.about.clone().unwrap().say(lang);
             assert!(flowed(&app.screen()).contains(&about), "{}", app.screen());
             for key in "  \t\t\t\t\t".chars() {
@@ -97,7 +97,7 @@ fn no_words_are_cut_off_in_any_language() {
             }
         }
         let mut app = Visualizer::open("");
-        app.app.look.lang = lang;
+        app.app.profile.lang = lang;
         let help = app.keys("?").screen();
         for binding in
             BINDINGS.iter().filter(|binding| binding.context == Context::General && binding.is_listed())

@@ -1,8 +1,8 @@
 //! Ways of driving the product: as a command, as a library, and as an app with no terminal.
 
-use gradus::app::{Action, App, Effect, Key, Look};
+use gradus::app::{Action, App, Effect, Key, TerminalProfile};
 use gradus::descent::{History, Plan, Stepper, Stop};
-use gradus::message::{Lang, Result, Voice};
+use gradus::message::{Lang, Locale, Result};
 use gradus::setup::{Scene, Setup};
 use gradus::studies::Studies;
 use proptest::test_runner::{Config, RngSeed};
@@ -93,7 +93,7 @@ pub fn assert_close(got: &[f64], wanted: &[f64], tolerance: f64) {
 
 pub fn scene_from(arguments: Vec<String>) -> Result<Scene> {
     let words = gradus::cli::joined(["gradus".to_owned()].into_iter().chain(arguments));
-    let matches = gradus::cli::command(Voice::default()).try_get_matches_from(words).unwrap();
+    let matches = gradus::cli::command(Locale::default()).try_get_matches_from(words).unwrap();
     let mut setup = Setup::gather(
         None,
         gradus::cli::entries(matches.subcommand().map_or(&matches, |(_, inner)| inner))?,
@@ -134,7 +134,7 @@ impl Visualizer {
 
     pub fn of(scene: Scene) -> Self {
         let mut opened = Self {
-            app: App::new(Arc::new(scene), Look::default()).unwrap(),
+            app: App::new(Arc::new(scene), TerminalProfile::default()).unwrap(),
             studies: Studies::default(),
             effects: Vec::new(),
         };

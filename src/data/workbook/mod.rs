@@ -4,7 +4,7 @@ mod excel;
 mod ods;
 mod sheet;
 
-use super::{Part, Table, delimited};
+use super::{Table, TablePart, delimited};
 use crate::message::{Error, Message, Result, text};
 use crate::msg;
 use sheet::Sheet;
@@ -36,7 +36,7 @@ fn open(bytes: &[u8]) -> Result<Box<dyn Workbook + '_>> {
     }
 }
 
-pub fn read(bytes: &[u8], part: Part) -> Result<Table> {
+pub fn read(bytes: &[u8], part: TablePart) -> Result<Table> {
     let mut workbook = open(bytes)?;
     let tabs = workbook.tabs()?;
     if let Some(wanted) = part.sheet {

@@ -3,7 +3,7 @@
 
 use super::sheet::{Sheet, Value};
 use super::{Tab, Workbook};
-use crate::data::{MOST_BYTES, unreadable};
+use crate::data::{MAX_BYTES, unreadable};
 use crate::message::Result;
 use quick_xml::XmlVersion;
 use quick_xml::escape::resolve_predefined_entity;
@@ -38,7 +38,7 @@ impl<'a> Ods<'a> {
     /// Hands `visit` each event until it returns false. An empty element comes as a start and an end.
     fn walk(&mut self, mut visit: impl FnMut(&Event) -> Result<bool>) -> Result<()> {
         let content = self.archive.by_name(CONTENT).map_err(unreadable)?;
-        let mut reader = quick_xml::Reader::from_reader(BufReader::new(content.take(MOST_BYTES)));
+        let mut reader = quick_xml::Reader::from_reader(BufReader::new(content.take(MAX_BYTES)));
         reader.config_mut().expand_empty_elements = true;
         let mut buffer = Vec::new();
         loop {

@@ -1,6 +1,6 @@
 //! A sheet's cells, written out as they arrive, so that a far-flung one cannot ask for a huge grid.
 
-use crate::data::{MOST_BYTES, MOST_CELLS, read_number, too_large};
+use crate::data::{MAX_BYTES, MAX_CELLS, read_number, too_large};
 use crate::message::Result;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -61,7 +61,7 @@ impl Sheet {
     /// Refuses a sheet that would reach this far, with so much more text, before any of it is written.
     pub fn make_room(&self, rows: u64, columns: u64, bytes: u64) -> Result<()> {
         let cells = rows.saturating_mul(columns.max(u64::from(self.widest) + 1));
-        if cells > MOST_CELLS || bytes.saturating_add(self.text.len() as u64) > MOST_BYTES {
+        if cells > MAX_CELLS || bytes.saturating_add(self.text.len() as u64) > MAX_BYTES {
             Err(too_large())
         } else {
             Ok(())

@@ -39,7 +39,7 @@ impl Findings {
         let kkt = problem.projects(&terms).then(|| Kkt::at(&mut evaluator, row.theta, &gradient));
         let residual = kkt.as_ref().map_or_else(|| length(&gradient), |kkt| kkt.residual);
         let has_converged = stop == Some(Stop::Converged)
-            || plan.limits.tol_or_usual() == Tolerance::Automatic && stepper.is_at_rest(residual);
+            || plan.limits.tol_or_default() == Tolerance::Automatic && stepper.is_at_rest(residual);
         // Rounding can keep a search from a `tol` that was set too low, on the very answer.
         let is_resting = has_converged || stop == Some(Stop::Stalled) && stepper.is_at_rest(residual);
         let curvature = Curvature::at(problem, &terms, row.theta);

@@ -1,6 +1,6 @@
 //! What a viewer's terminal can show, and in which language.
 
-use crate::message::{Lang, Repertoire, Voice};
+use crate::message::{Charset, Lang, Locale};
 use crate::setup::table::{COLOR, GLYPHS, LANG};
 use crate::setup::{ColorChoice, Entry, Glyphs};
 
@@ -13,7 +13,7 @@ pub enum Depth {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Look {
+pub struct TerminalProfile {
     pub lang: Lang,
     pub glyphs: Glyphs,
     pub depth: Depth,
@@ -22,7 +22,7 @@ pub struct Look {
     pub(super) console: bool,
 }
 
-impl Default for Look {
+impl Default for TerminalProfile {
     fn default() -> Self {
         Self {
             lang: Lang::En,
@@ -34,7 +34,7 @@ impl Default for Look {
     }
 }
 
-impl Look {
+impl TerminalProfile {
     /// Reads TERM, the locale and the colour variables, from this process or from an SSH client.
     /// `otherwise` is the language for a locale that we do not have.
     pub fn from_environment(variable: impl Fn(&str) -> Option<String>, otherwise: Lang) -> Self {
@@ -91,13 +91,13 @@ impl Look {
         }
     }
 
-    pub fn voice(self) -> Voice {
-        let repertoire = match self.glyphs {
-            Glyphs::Ascii => Repertoire::Ascii,
-            Glyphs::Blocks if self.console => Repertoire::Console,
-            _ => Repertoire::Unicode,
+    pub fn locale(self) -> Locale {
+        let charset = match self.glyphs {
+            Glyphs::Ascii => Charset::Ascii,
+            Glyphs::Blocks if self.console => Charset::Console,
+            _ => Charset::Unicode,
         };
-        Voice { lang: self.lang, repertoire }
+        Locale { lang: self.lang, charset }
     }
 }
 
@@ -105,27 +105,30 @@ impl Look {
 mod tests {
     use super::*;
 
-    fn look(variables: &[(&str, &str)]) -> (Lang, Glyphs, Depth) {
+    fn profile(variables: &[(&str, &str)]) -> (Lang, Glyphs, Depth) {
         let variable = |name: &str| {
             variables.iter().find(|(known, _)| *known == name).map(|(_, value)| value.to_string())
         };
-        let look = Look::from_environment(variable, Lang::En);
-        (look.lang, look.glyphs, look.depth)
+        let profile = TerminalProfile::from_environment(variable, Lang::En);
+        (profile.lang, profile.glyphs, profile.depth)
     }
 
     #[test]
     fn the_environment_decides() {
         let modern = [("TERM", "xterm-256color"), ("LANG", "pt_BR.UTF-8"), ("COLORTERM", "truecolor")];
-        assert_eq!(look(&modern), (Lang::Pt, Glyphs::Braille, Depth::True));
-        assert_eq!(look(&[&modern[..], &[("STY", "1.pts")]].concat()).2, Depth::Indexed);
+        assert_eq!(profile(&modern), (Lang::Pt, Glyphs::Braille, Depth::True));
+        assert_eq!(profile(&[&modern[..], &[("STY", "1.pts")]].concat()).2, Depth::Indexed);
         assert_eq!(
-            look(&[&modern[..], &[("NO_COLOR", "1"), ("LC_ALL", "C")]].concat()),
+            profile(&[&modern[..], &[("NO_COLOR", "1"), ("LC_ALL", "C")]].concat()),
             (Lang::En, Glyphs::Ascii, Depth::None)
         );
         assert_eq!(
-            look(&[("TERM", "linux"), ("LANG", "es_MX.utf8")]),
+            profile(&[("TERM", "linux"), ("LANG", "es_MX.utf8")]),
             (Lang::Es, Glyphs::Blocks, Depth::Sixteen)
         );
-        assert_eq!(look(&[("TERM", "vt100"), ("LANG", "C.UTF-8")]), (Lang::En, Glyphs::Ascii, Depth::None));
+        assert_eq!(
+            profile(&[("TERM", "vt100"), ("LANG", "C.UTF-8")]),
+            (Lang::En, Glyphs::Ascii, Depth::None)
+        );
     }
 }
