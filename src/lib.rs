@@ -11,6 +11,7 @@ pub mod descent;
 pub mod formula;
 pub mod host;
 pub mod lesson;
+mod matrix;
 pub mod memory;
 pub mod message;
 pub mod objective;

@@ -20,14 +20,17 @@ pub fn problem(scene: &Scene, run: usize) -> Vec<Message> {
     let answers: Vec<Message> =
         describe::derivatives(&plan.problem, &plan.tuning(0).terms).into_iter().map(Message::from).collect();
     lines.retain(|line| !answers.contains(line));
-    if let Some(rows) = plan.problem.fit().map(|fit| fit.data.rows()).filter(|rows| rows.len() <= 20) {
-        let point = |(x, y): (&[f64], f64)| {
+    if let Some(data) = plan.problem.fit().map(|fit| &fit.data).filter(|data| data.len() <= 20) {
+        let point = |(x, y): (ndarray::ArrayView1<f64>, &f64)| {
             format!(
                 "({})",
-                x.iter().chain([&y]).map(|value| number::brief(*value)).collect::<Vec<_>>().join(", ")
+                x.iter().chain([y]).map(|value| number::brief(*value)).collect::<Vec<_>>().join(", ")
             )
         };
-        lines.push(msg!("worksheet-points", points = Message::list(rows.iter().map(point))));
+        lines.push(msg!(
+            "worksheet-points",
+            points = Message::list(data.x().rows().into_iter().zip(data.y()).map(point))
+        ));
     } else if plan.problem.fit().is_some() {
         lines.push(msg!("worksheet-many-points", rows = plan.epoch_length(), command = scene.command()));
     }

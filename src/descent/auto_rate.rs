@@ -3,10 +3,11 @@
 use super::diagnosis::Curvature;
 use super::optimizer::Scale;
 use super::{Limits, Plan, Stepper, Stop, Tolerance, Tuning};
+use crate::matrix::to_nalgebra;
 use crate::message::number::round_below;
-use crate::objective::{Evaluator, Fit, Loss};
+use crate::objective::{AnyModel, Evaluator, Fit, LinearModel, Loss};
 use crate::real::{Real, Traced, dot, length, values};
-use nalgebra::DMatrix;
+use ndarray::aview1;
 use std::sync::Arc;
 
 /// The work, in the units of `Problem::cost`, that one trial may take.
@@ -35,16 +36,18 @@ pub fn cost_of_automatic_rate(plan: &Plan) -> f64 {
 
 fn from_curvature(plan: &Plan, tuning: &Tuning) -> f64 {
     let (problem, terms, start) = (&plan.problem, &tuning.terms, values(&plan.start));
-    if let Some(fit) = problem.fit().filter(|fit| fit.is_linear()) {
+    if let Some(fit) = problem.fit()
+        && let AnyModel::Linear(model) = fit.model
+    {
         let pull = terms.l2.value() + terms.penalty.map_or(0.0, Real::value);
         // Momentum adds up noise as it adds up slope.
         let noisy = tuning.batching.is_some() && tuning.optimizer.about().carries_momentum;
-        return if noisy { 0.1 } else { 0.9 } / (linear_curvature(fit, tuning) + pull);
+        return if noisy { 0.1 } else { 0.9 } / (linear_curvature(fit, model, tuning) + pull);
     }
     let mut gradient = start.clone();
     Evaluator::new(problem).gradient(terms, &start, None, &mut gradient);
     let steepest =
-        Curvature::at(problem, terms, &start).map_or(0.0, |found| found.highest.max(-found.lowest));
+        Curvature::at(problem, terms, aview1(&start)).map_or(0.0, |found| found.highest.max(-found.lowest));
     if problem.is_quadratic(terms) && steepest > 0.0 {
         return 0.9 / steepest;
     }
@@ -53,10 +56,9 @@ fn from_curvature(plan: &Plan, tuning: &Tuning) -> f64 {
 }
 
 /// A bound on the curvature that holds everywhere, and for any batch of this size.
-fn linear_curvature(fit: &Fit, tuning: &Tuning) -> f64 {
-    let (rows, size) = (fit.data.rows(), fit.gram().len().isqrt());
-    let mut spread =
-        Curvature::of(&DMatrix::from_column_slice(size, size, fit.gram())).highest / rows.len() as f64;
+fn linear_curvature(fit: &Fit, model: LinearModel, tuning: &Tuning) -> f64 {
+    let rows = fit.data.rows();
+    let mut spread = Curvature::of(&to_nalgebra(fit.gram(model))).highest / rows.len() as f64;
     let batch = tuning.batching.map_or(rows.len(), |batching| rows.len().min(batching.size as usize));
     if batch < rows.len() {
         let longest =
@@ -67,7 +69,7 @@ fn linear_curvature(fit: &Fit, tuning: &Tuning) -> f64 {
         // These have kinks instead of curvature: a step should move a prediction by a small part of its range.
         Loss::Hinge => 2.0,
         Loss::Mae => 10.0 * rows.len() as f64 / rows.y.iter().map(|y| y.abs()).sum::<f64>().max(1e-100),
-        smooth => smooth.most_curvature(),
+        smooth => smooth.max_curvature(),
     };
     of_loss * spread * batch as f64 / fit.loss.divisor(batch)
 }

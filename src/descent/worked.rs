@@ -4,7 +4,7 @@
 use super::equation::{Equation, Term};
 use super::optimizer::Notes;
 use super::{Plan, Row, Stepper, Stop};
-use crate::objective::{Evaluator, Share};
+use crate::objective::{Contribution, Evaluator};
 use crate::real::{Real, Traced};
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -18,7 +18,7 @@ pub struct Worked {
     pub gradient: Vec<Traced>,
     pub rate: Traced,
     /// For small data: the position of each row in use, with its part in the gradient.
-    pub shares: Vec<(usize, Share<Traced>)>,
+    pub shares: Vec<(usize, Contribution)>,
     /// What `l2` and `penalty` add to the loss and to the gradient.
     pub extra: Option<(Traced, Vec<Traced>)>,
     /// The Hessian, or an estimate of its inverse, row by row.
@@ -49,9 +49,7 @@ impl Worked {
                 tuning.batching.map_or(fit.data.len(), |batching| fit.data.len().min(batching.size as usize));
             let used = (size * fit.data.width() <= MAX_CELLS)
                 .then(|| plan.batch(row).unwrap_or_else(|| (0..size).collect()));
-            let rows = fit.data.rows();
-            let share =
-                |at: usize| (at, fit.share(tuning.terms.delta, traced.theta, rows.features(at), rows.y[at]));
+            let share = |at: usize| (at, fit.contribution(tuning.terms.delta, traced.theta.into(), at));
             used.into_iter().flatten().map(share).collect()
         });
         let extra = (tuning.terms.l2.value() != 0.0 || tuning.terms.penalty.is_some()).then(|| {

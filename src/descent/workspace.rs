@@ -5,6 +5,7 @@ use super::sampler::Sampler;
 use super::{DIVERGED, Plan, Stop, Watch, constraint, line_search};
 use crate::objective::{Evaluator, Fit, Terms};
 use crate::real::{Real, length, values};
+use ndarray::aview1;
 
 #[derive(Clone, Debug)]
 pub struct Point<R> {
@@ -98,7 +99,11 @@ impl<R: Real> Workspace<R> {
             return Ok(());
         }
         let finite = losses.into_iter().chain(values(gradient)).all(f64::is_finite);
-        Err(if finite || plan.problem.overflows(&values(theta)) { Stop::Diverged } else { Stop::Undefined })
+        Err(if finite || plan.problem.overflows(aview1(&values(theta))) {
+            Stop::Diverged
+        } else {
+            Stop::Undefined
+        })
     }
 
     /// Applies the optimizer's rule at `rate`, then the projection.
@@ -141,9 +146,8 @@ impl<R: Real> Workspace<R> {
         let mut hessian = || {
             let data = tuning.batching.zip(problem.fit());
             let batch = data.map(|(batching, fit)| sampler.rows(&fit.data, batching, plan.seed, here.seen).0);
-            let (hessian, sign) =
-                (evaluator.hessian(&tuning.terms, &here.theta, batch), R::of(problem.sign()));
-            hessian.into_iter().map(|entry| sign * entry).collect()
+            let sign = R::of(problem.sign());
+            evaluator.hessian(&tuning.terms, aview1(&here.theta), batch).mapv_into(|entry| sign * entry)
         };
         tuning.optimizer.update(Step {
             theta: &here.theta[..size],

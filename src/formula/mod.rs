@@ -15,6 +15,7 @@ use crate::message::{Error, Result};
 use crate::msg;
 use crate::real::{Real, Traced};
 use graph::{Graph, Id, Node};
+use ndarray::ArrayViewMut2;
 use op::Op;
 use parser::Parser;
 pub use pieces::MAX_PIECES;
@@ -140,12 +141,11 @@ impl Derivatives {
         matches!(self.degree, Some(0 | 1))
     }
 
-    /// Adds `weight` times the Hessian at `inputs` to the row-major `hessian`.
-    pub fn add_hessian<R: Real>(&self, inputs: &[R], weight: R, hessian: &mut [R]) {
-        let count = self.curvature.output_count();
+    /// Adds `weight` times the Hessian at `inputs` to `hessian`.
+    pub fn add_hessian<R: Real>(&self, inputs: &[R], weight: R, mut hessian: ArrayViewMut2<R>) {
         let mut registers = self.curvature.registers::<R, 1>();
         registers.set_all(inputs);
-        for (index, row) in hessian.chunks_mut(count).enumerate() {
+        for (index, mut row) in hessian.rows_mut().into_iter().enumerate() {
             registers.input(inputs.len() + index)[0] = R::of(1.0);
             self.curvature.run(&mut registers);
             for (entry, [product]) in row.iter_mut().zip(self.curvature.outputs(&registers)) {

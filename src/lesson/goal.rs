@@ -72,7 +72,7 @@ impl Goal {
                 entry.value == wanted.value && (entry.number().is_some() || entry.text == wanted.text)
             })
         };
-        let accurate = |least: f64| matches!(plan.problem.fit().map(|fit| fit.quality(row.theta)), Some(Quality::Accuracy { right, of }) if right as f64 >= least * of as f64);
+        let accurate = |least: f64| matches!(plan.problem.fit().map(|fit| fit.quality(row.theta.into())), Some(Quality::Accuracy { right, of }) if right as f64 >= least * of as f64);
         let loss = history.measured(plan, t).next().and_then(|row| row.full_loss);
         self.after.is_none_or(|after| t >= after)
             && self.status.as_ref().is_none_or(|status| Status::at(plan, history, t).name() == status)

@@ -1,9 +1,10 @@
 //! The design matrix of a model that is linear in its parameters, for solving least squares directly.
 //! A column far from zero, such as a Unix time, loses its digits in XᵀX, so such data is centred first.
 
-use super::{Fit, kernel};
+use super::hessian::mirrored;
+use super::{AnyModel, Fit, kernel};
 use crate::data::{Moments, Rows};
-use nalgebra::{DMatrix, DVector};
+use ndarray::{Array1, Array2, ArrayView1};
 
 pub struct Design<'a> {
     fit: &'a Fit,
@@ -65,15 +66,16 @@ impl<'a> Design<'a> {
     /// Each row's ∂h/∂θ, and its target less what h is at θ = 0; both less their shifts.
     fn shifted(&self, rows: Rows) -> (Vec<f64>, Vec<f64>) {
         let mut y = rows.y.to_vec();
-        let mut x = match self.fit.derivatives() {
-            None => rows.x.to_vec(),
-            Some(model) => {
-                let mut registers = model.slopes.registers();
+        let mut x = match &self.fit.model {
+            AnyModel::Linear(_) => rows.x.to_vec(),
+            AnyModel::Formula(model) => {
+                let tape = &model.derivatives.slopes;
+                let mut registers = tape.registers();
                 let mut inputs = vec![0.0; self.size + rows.width];
                 let mut x = vec![0.0; rows.len() * self.size];
                 for (row, partials) in x.chunks_exact_mut(self.size).enumerate() {
                     inputs[self.size..].copy_from_slice(rows.features(row));
-                    y[row] -= model.slopes.all_at(&inputs, &mut registers, partials);
+                    y[row] -= tape.all_at(&inputs, &mut registers, partials);
                 }
                 x
             }
@@ -109,40 +111,43 @@ impl<'a> Design<'a> {
     }
 
     /// T and θ₀, where the model's parameters are T·φ + θ₀ for the design's own φ.
-    pub fn to_parameters(&self) -> (DMatrix<f64>, DVector<f64>) {
-        let mut transform = DMatrix::identity(self.size, self.size);
-        let mut origin = DVector::zeros(self.size);
+    pub fn to_parameters(&self) -> (Array2<f64>, Array1<f64>) {
+        let mut transform = Array2::eye(self.size);
+        let mut origin = Array1::zeros(self.size);
         if let Some(Centring { shifts, constant: Some((constant, value)) }) = &self.centring {
             for column in 0..self.size {
-                transform[(*constant, column)] -= shifts[column] / value;
+                transform[[*constant, column]] -= shifts[column] / value;
             }
             origin[*constant] = shifts[self.size] / value;
         }
         (transform, origin)
     }
 
-    pub fn hessian(&self) -> DMatrix<f64> {
-        let mut gram = DMatrix::zeros(self.size, self.size);
-        if self.centring.is_none() {
-            gram.copy_from_slice(self.fit.gram());
-        } else {
-            let origin = vec![0.0; self.size];
-            self.sum(gram.as_mut_slice(), |rows, matrix| {
-                kernel::outer_products(&origin, rows, |_, _| 1.0, matrix);
-                0.0
-            });
-            // The kernel fills the lower triangle row by row, which column by column is the upper.
-            gram.fill_lower_triangle_with_upper_triangle();
-        }
-        gram * (self.fit.loss.most_curvature() / self.divisor())
+    pub fn hessian(&self) -> Array2<f64> {
+        self.gram() * (self.fit.loss.max_curvature() / self.divisor())
     }
 
-    pub fn loss_and_gradient(&self, phi: &DVector<f64>) -> (f64, DVector<f64>) {
-        let mut gradient = DVector::zeros(self.size);
-        let loss = self.sum(gradient.as_mut_slice(), |rows, gradient| {
-            kernel::linear(self.fit.loss, 1.0, phi.as_slice(), rows, gradient)
+    fn gram(&self) -> Array2<f64> {
+        if let AnyModel::Linear(model) = self.fit.model
+            && self.centring.is_none()
+        {
+            return self.fit.gram(model).to_owned();
+        }
+        let origin = vec![0.0; self.size];
+        let mut lower = vec![0.0; self.size * self.size];
+        self.sum(&mut lower, |rows, matrix| {
+            kernel::outer_products(&origin, rows, |_, _| 1.0, matrix);
+            0.0
         });
-        (loss / self.divisor(), gradient / self.divisor())
+        mirrored(&lower, self.size)
+    }
+
+    pub fn loss_and_gradient(&self, phi: ArrayView1<f64>) -> (f64, Array1<f64>) {
+        let phi = phi.to_vec();
+        let mut gradient = vec![0.0; self.size];
+        let loss = self
+            .sum(&mut gradient, |rows, gradient| kernel::linear(self.fit.loss, 1.0, &phi, rows, gradient));
+        (loss / self.divisor(), Array1::from(gradient) / self.divisor())
     }
 
     fn divisor(&self) -> f64 {

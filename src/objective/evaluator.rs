@@ -1,9 +1,10 @@
 //! The whole objective at a point: its own part, plus `l2` and the penalty.
 
-use super::{Constraint, Fit, Objective, Problem, Terms};
+use super::{Constraint, Objective, Problem, Terms};
 use crate::data::Rows;
 use crate::formula::Registers;
-use crate::real::{Real, Traced, dot, values};
+use crate::real::{Real, dot};
+use ndarray::{Array2, ArrayView1};
 use std::sync::Arc;
 
 /// Holds the working memory, so that a step allocates nothing.
@@ -54,7 +55,7 @@ impl<R: Real> Evaluator<R> {
                 f.derivatives.slopes.all_at(theta, registers, gradient)
             }
             (Objective::Fit(fit), _) => {
-                on_data(fit, terms.delta, theta, batch.unwrap_or(fit.data.rows()), gradient)
+                fit.loss_in(terms.delta, theta, batch.unwrap_or(fit.data.rows()), gradient)
             }
         };
         if terms.l2.value() == 0.0 && terms.penalty.is_none() {
@@ -98,76 +99,43 @@ impl<R: Real> Evaluator<R> {
         (boundary[index].excess.slopes.all_at(theta, &mut self.pieces[index], &mut self.normal), &self.normal)
     }
 
-    /// The Hessian, row by row.
-    pub fn hessian(&mut self, terms: &Terms, theta: &[R], batch: Option<Rows>) -> Vec<R> {
-        let (problem, size) = (self.problem.clone(), theta.len());
-        let mut hessian = vec![R::of(0.0); size * size];
-        match &problem.objective {
+    /// The Hessian on `batch`, or on all rows.
+    pub fn hessian(&mut self, terms: &Terms, theta: ArrayView1<R>, batch: Option<Rows>) -> Array2<R> {
+        let theta = theta.to_vec();
+        let problem = &self.problem;
+        let mut hessian = match &problem.objective {
             Objective::Function(function) => {
-                function.derivatives.add_hessian(theta, R::of(1.0), &mut hessian)
+                let mut hessian = Array2::from_elem((theta.len(), theta.len()), R::of(0.0));
+                function.derivatives.add_hessian(&theta, R::of(1.0), hessian.view_mut());
+                hessian
             }
-            Objective::Fit(fit) => {
-                hessian = hessian_on_data(fit, terms.delta, theta, batch.unwrap_or(fit.data.rows()))
-            }
-        }
-        let sign = R::of(problem.sign());
-        for entry in hessian.iter_mut().step_by(size + 1).take(problem.weight_count()) {
-            *entry = *entry + sign * R::from_traced(terms.l2);
-        }
-        let Some(penalty) = terms.penalty.map(|penalty| sign * R::from_traced(penalty)) else {
-            return hessian;
+            Objective::Fit(fit) => fit.hessian_in(terms.delta, &theta, batch.unwrap_or(fit.data.rows())),
         };
+        let sign = R::of(problem.sign());
+        for index in 0..problem.weight_count() {
+            hessian[[index, index]] = hessian[[index, index]] + sign * R::from_traced(terms.l2);
+        }
+        if let Some(penalty) = terms.penalty {
+            self.add_penalty_hessian(sign * R::from_traced(penalty), &theta, &mut hessian);
+        }
+        hessian
+    }
+
+    /// Adds μ·(∇g∇gᵀ + g·∇²g) for each constraint g that is broken.
+    fn add_penalty_hessian(&mut self, penalty: R, theta: &[R], hessian: &mut Array2<R>) {
+        let problem = self.problem.clone();
         for (index, constraint) in problem.constraints.iter().enumerate() {
             let (excess, normal) = self.constraint(index, theta);
             if constraint.equality || excess.value() > 0.0 {
-                for (line, a) in hessian.chunks_mut(size).zip(normal) {
-                    line.iter_mut().zip(normal).for_each(|(entry, b)| *entry = *entry + penalty * *a * *b);
+                for ((i, j), entry) in hessian.indexed_iter_mut() {
+                    *entry = *entry + penalty * normal[i] * normal[j];
                 }
-                constraint.excess.add_hessian(theta, penalty * excess, &mut hessian);
+                constraint.excess.add_hessian(theta, penalty * excess, hessian.view_mut());
             }
         }
-        hessian
     }
 }
 
 fn violation<R: Real>(constraint: &Constraint, excess: R) -> R {
     if constraint.equality { excess } else { excess.relu() }
-}
-
-/// The floats always come from the fast kernel; fractions are worked out beside them.
-#[inline(always)]
-fn on_data<R: Real>(fit: &Fit, delta: Traced, theta: &[R], rows: Rows, gradient: &mut [R]) -> R {
-    if let (Some(theta), Some(gradient)) = (R::floats(theta), R::floats_mut(gradient)) {
-        return R::inexact(fit.evaluate(delta.value(), theta, rows, gradient));
-    }
-    let mut floats = vec![0.0; 1 + gradient.len()];
-    floats[0] = fit.evaluate(delta.value(), &values(theta), rows, &mut floats[1..]);
-    let results = with_fractions(floats, theta, rows, |theta| fit.row_by_row(delta, theta, rows));
-    gradient.copy_from_slice(&results[1..]);
-    results[0]
-}
-
-fn hessian_on_data<R: Real>(fit: &Fit, delta: Traced, theta: &[R], rows: Rows) -> Vec<R> {
-    let sums =
-        with_fractions(fit.summed_hessian(delta.value(), &values(theta), rows), theta, rows, |theta| {
-            let mut hessian = vec![Traced::ZERO; theta.len().pow(2)];
-            fit.add_row_hessians(delta, theta, rows, &mut hessian);
-            hessian
-        });
-    let divisor = R::of(fit.loss.divisor(rows.len()));
-    sums.into_iter().map(|sum| sum / divisor).collect()
-}
-
-fn with_fractions<R: Real>(
-    floats: Vec<f64>,
-    theta: &[R],
-    rows: Rows,
-    exactly: impl Fn(&[Traced]) -> Vec<Traced>,
-) -> Vec<R> {
-    let theta: Vec<Traced> = theta.iter().map(|entry| entry.traced()).collect();
-    if !Fit::follows_fractions(&theta, rows) {
-        return floats.into_iter().map(R::inexact).collect();
-    }
-    let pairs = floats.into_iter().zip(exactly(&theta));
-    pairs.map(|(float, traced)| R::from_traced(Traced::new(float, traced.exact()))).collect()
 }

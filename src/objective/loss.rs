@@ -47,17 +47,22 @@ impl Loss {
                 let unlikely = softplus_and_sigmoid(-p.value().abs()).1;
                 R::inexact(unlikely * (1.0 - unlikely))
             }
-            _ => R::of(self.most_curvature()),
+            _ => R::of(self.max_curvature()),
         }
     }
 
-    pub fn most_curvature(self) -> f64 {
+    pub fn max_curvature(self) -> f64 {
         match self {
             Self::HalfMse | Self::HalfSse | Self::Huber => 1.0,
             Self::Mse | Self::Sse => 2.0,
             Self::Logistic => 0.25,
             Self::Mae | Self::Hinge => 0.0,
         }
+    }
+
+    /// Roughly the nanoseconds that it adds to a row.
+    pub fn cost_of_row(self) -> f64 {
+        if self == Self::Logistic { 6.0 } else { 2.0 }
     }
 
     /// What the sum over `rows` rows is divided by.

@@ -1,21 +1,28 @@
 //! What is minimised: a formula, or a model's loss on data, with its extra terms and constraints.
 
+mod contribution;
 mod design;
 mod evaluator;
 mod fit;
+mod fractions;
 mod hessian;
 mod kernel;
 mod loss;
-mod modelled;
+mod model;
 mod plane;
+mod quality;
 
 use crate::formula::Derivatives;
 use crate::real::Traced;
+pub use contribution::Contribution;
 pub use design::Design;
 pub use evaluator::Evaluator;
-pub use fit::{Fit, Model, Quality, Share};
+pub use fit::Fit;
 pub use loss::Loss;
+pub use model::{AnyModel, FormulaModel, LinearModel};
+use ndarray::ArrayView1;
 pub use plane::Plane;
+pub use quality::Quality;
 use std::hash::{Hash, Hasher};
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -169,10 +176,10 @@ impl Problem {
     }
 
     /// Whether the arithmetic at `theta` overflows, which tells divergence from a pole.
-    pub fn overflows(&self, theta: &[f64]) -> bool {
+    pub fn overflows(&self, theta: ArrayView1<f64>) -> bool {
         match &self.objective {
-            Objective::Function(function) => function.derivatives.slopes.overflows(theta),
-            Objective::Fit(fit) => fit.overflows(theta),
+            Objective::Function(function) => function.derivatives.slopes.overflows(&theta.to_vec()),
+            Objective::Fit(fit) => fit.model.overflows(theta, fit.data.x()),
         }
     }
 }

@@ -7,6 +7,7 @@ use crate::data::{Dataset, Rows};
 use crate::real::summed_softplus;
 use crate::vectorised;
 use nalgebra::{DMatrix, DVector};
+use ndarray::{ArrayView1, aview1};
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -51,7 +52,7 @@ impl Plane {
         }
     }
 
-    pub fn new(problem: &Arc<Problem>, terms: Terms, anchor: &[f64], axes: [usize; 2]) -> Self {
+    pub fn new(problem: &Arc<Problem>, terms: Terms, anchor: ArrayView1<f64>, axes: [usize; 2]) -> Self {
         let (mut shortcut, mut scale) = (Shortcut::None, 1.0);
         if let Some(fit) = problem.fit() {
             let sample = Self::sample_size(problem).and_then(|size| fit.data.sample(size));
@@ -75,7 +76,7 @@ impl Plane {
         let summed = match (&*self.shortcut, self.evaluator.problem().fit()) {
             (Shortcut::Triangle(r), Some(fit)) => {
                 let squares: f64 = r.row_iter().map(|row| (row[0] * a + row[1] * b + row[2]).powi(2)).sum();
-                0.5 * fit.loss.most_curvature() * squares
+                0.5 * fit.loss.max_curvature() * squares
             }
             (Shortcut::Columns(columns), Some(fit)) => vectorised!(summed_loss(fit, delta, columns, [a, b])),
             (Shortcut::Sample(data), Some(fit)) => {
@@ -94,17 +95,17 @@ impl Plane {
 }
 
 /// The two features that vary, the rest of the prediction, and the target.
-fn columns(fit: &Fit, rows: Rows, anchor: &[f64], axes: [usize; 2]) -> [Vec<f64>; 4] {
+fn columns(fit: &Fit, rows: Rows, anchor: ArrayView1<f64>, axes: [usize; 2]) -> [Vec<f64>; 4] {
     let mut held = anchor.to_vec();
     axes.iter().for_each(|axis| held[*axis] = 0.0);
-    let mut predict = fit.predictor(&held);
+    let rest = fit.predict(aview1(&held), rows.x_view()).column(0).to_vec();
     let feature = |axis: usize| rows.iter().map(|(x, _)| *x.get(axis).unwrap_or(&1.0)).collect();
     let second = if axes[0] == axes[1] { vec![0.0; rows.len()] } else { feature(axes[1]) };
-    [feature(axes[0]), second, rows.iter().map(|(x, _)| predict(x)).collect(), rows.y.to_vec()]
+    [feature(axes[0]), second, rest, rows.y.to_vec()]
 }
 
 /// R of all the rows, from R of those so far and a few more, so that no copy of the data is made.
-fn triangle(fit: &Fit, rows: Rows, anchor: &[f64], axes: [usize; 2]) -> DMatrix<f64> {
+fn triangle(fit: &Fit, rows: Rows, anchor: ArrayView1<f64>, axes: [usize; 2]) -> DMatrix<f64> {
     let mut r = DMatrix::zeros(0, 3);
     for block in rows.blocks(4096) {
         let [first, second, rest, y] = columns(fit, block, anchor, axes);

@@ -9,6 +9,7 @@ use crate::msg;
 use crate::objective::{Fit, Loss, Quality};
 use crate::setup::View;
 use crate::studies::{Key, bits};
+use ndarray::{Array2, ArrayView1, aview1};
 use std::sync::Arc;
 
 /// More rows than this are drawn as dots instead of marks.
@@ -24,24 +25,14 @@ struct Datum {
 
 pub fn chart(stage: &ChartContext, fit: &Fit, aspect: f64) -> Chart {
     let (trace, data, classifies) = (stage.focused(), &fit.data, fit.loss.classifies());
-    let (rows, mut predict) = (data.rows(), fit.predictor(trace.row.theta));
     let shown = data.spread((1e6 / fit.cost_of_row()).clamp(100.0, 2_000.0) as usize);
     let small_batch = trace.plan.tuning(trace.row.t).batching.is_some_and(|batching| batching.size <= 256);
     let batch = small_batch.then(|| trace.plan.batch(&trace.row)).flatten().unwrap_or_default();
-    let mut datum = |row: usize, in_batch: bool| {
-        let (x, y, prediction) = (rows.features(row), rows.y[row], predict(rows.features(row)));
-        let at = match (data.width(), classifies) {
-            (1, _) => [original(fit, 0, x[0]), y],
-            (2, true) => [original(fit, 0, x[0]), original(fit, 1, x[1])],
-            (_, true) => [row as f64 + 1.0, prediction],
-            (_, false) => [y, prediction],
-        };
-        Datum { at, prediction, y, in_batch }
-    };
-    let mut points: Vec<Datum> = shown.iter().map(|row| datum(*row, false)).collect();
+    let mut points = data_points(fit, trace.row.theta.into(), &shown);
     let range = |axis: usize| padded(extent(points.iter().map(|datum| datum.at[axis])), 0.08);
     let ranges = [range(0), range(1)];
-    points.extend(batch.iter().map(|row| datum(*row, true)));
+    let in_batch = data_points(fit, trace.row.theta.into(), &batch);
+    points.extend(in_batch.into_iter().map(|datum| Datum { in_batch: true, ..datum }));
     let mut chart = match (data.width(), classifies) {
         (1, _) => curves(stage, fit, ranges, &points),
         (2, true) => boundaries(stage, fit, ranges, aspect),
@@ -59,18 +50,30 @@ pub fn chart(stage: &ChartContext, fit: &Fit, aspect: f64) -> Chart {
     chart
 }
 
-fn original(fit: &Fit, feature: usize, value: f64) -> f64 {
-    fit.data.scaling.as_ref().map_or(value, |scaling| scaling[feature].0 + scaling[feature].1 * value)
+/// The rows at `positions`, each placed as the chart for this kind of data places it.
+fn data_points(fit: &Fit, theta: ArrayView1<f64>, positions: &[usize]) -> Vec<Datum> {
+    let data = &fit.data;
+    let features = data.x().select(ndarray::Axis(0), positions);
+    let predictions = fit.predict(theta, features.view());
+    let mut points = Vec::new();
+    for ((&row, x), &prediction) in positions.iter().zip(features.rows()).zip(predictions.column(0)) {
+        let y = data.y()[row];
+        let at = match (data.width(), fit.loss.classifies()) {
+            (1, _) => [data.original(0, x[0]), y],
+            (2, true) => [data.original(0, x[0]), data.original(1, x[1])],
+            (_, true) => [row as f64 + 1.0, prediction],
+            (_, false) => [y, prediction],
+        };
+        points.push(Datum { at, prediction, y, in_batch: false });
+    }
+    points
 }
 
-/// A run's prediction from features in their original units, which all runs of a race share.
-fn model<'a>(trace: &Trace<'a>, fit: &'a Fit) -> impl FnMut(Point) -> f64 + 'a {
-    let (mut predict, scaling) =
-        (fit.predictor(trace.row.theta), fit.data.scaling.as_deref().unwrap_or_default());
-    move |mut point| {
-        point.iter_mut().zip(scaling).for_each(|(x, (mean, deviation))| *x = (*x - mean) / deviation);
-        predict(&point[..fit.data.width()])
-    }
+/// A run's predictions from features in their original units, which all runs of a race share.
+fn predictions_at(trace: &Trace, fit: &Fit, points: &[Point]) -> Vec<f64> {
+    let shape = (points.len(), fit.data.width());
+    let features = Array2::from_shape_fn(shape, |(row, column)| fit.data.scaled(column, points[row][column]));
+    fit.predict(trace.row.theta.into(), features.view()).column(0).to_vec()
 }
 
 fn fitted<'a>(stage: &ChartContext<'a>) -> impl Iterator<Item = (usize, Trace<'a>, &'a Fit)> {
@@ -114,9 +117,9 @@ fn curves(stage: &ChartContext, fit: &Fit, [x, y]: [[f64; 2]; 2], points: &[Datu
         chart.explain(Shape::Dashes, Ink::Faint, msg!("legend-residual"));
     }
     for (run, trace, fit) in fitted(stage) {
-        let mut model = model(&trace, fit);
-        let curve: Vec<Point> =
-            (0..=200).map(|at| chart.x.value(f64::from(at) / 200.0)).map(|x| [x, model([x, 0.0])]).collect();
+        let along: Vec<Point> = (0..=200).map(|at| [chart.x.value(f64::from(at) / 200.0), 0.0]).collect();
+        let heights = predictions_at(&trace, fit, &along);
+        let curve: Vec<Point> = along.iter().zip(heights).map(|([x, _], height)| [*x, height]).collect();
         let last_in_view =
             curve.iter().rev().skip(4 + 8 * run).find(|point| chart.contains(**point)).copied();
         chart.line(curve, Ink::Run(run));
@@ -137,7 +140,9 @@ fn boundaries(stage: &ChartContext, fit: &Fit, ranges: [[f64; 2]; 2], aspect: f6
     let mut chart = framed(stage, msg!("chart-boundary"), x, y);
     let size = if fit.cost_of_row() < 60.0 { [120, 48] } else { [48, 28] };
     for (run, trace, fit) in fitted(stage) {
-        let scores = Grid::from_fn([chart.x.range(), chart.y.range()], size, model(&trace, fit));
+        let scores = Grid::from_batch([chart.x.range(), chart.y.range()], size, |points| {
+            predictions_at(&trace, fit, points)
+        });
         if run == stage.focus {
             let side = |score: f64| {
                 if score.abs() > 0.0 { Tone::Side { positive: score > 0.0 } } else { Tone::Undefined }
@@ -232,7 +237,7 @@ fn quality(stage: &ChartContext, fit: &Fit) -> Option<Message> {
     let (problem, theta) = (stage.problem().clone(), stage.focused().row.theta.to_vec());
     let (key, cost) =
         (Key::new(("quality", &problem), bits(&theta)), 3.0 * fit.cost_of_row() * fit.data.len() as f64);
-    match *stage.studies.get(key, cost, move || problem.fit().map(|fit| fit.quality(&theta)))? {
+    match *stage.studies.get(key, cost, move || problem.fit().map(|fit| fit.quality(aview1(&theta))))? {
         Quality::Accuracy { right, of } => Some(msg!("chart-accuracy", right = right, of = of)),
         Quality::RSquared(value) => {
             value.map(|value| format!("R² = {}", crate::message::number::significant(value, 3)).into())

@@ -25,6 +25,20 @@ impl<T: Copy> Grid<T> {
         Self { window, values }
     }
 
+    /// As `from_fn`, with the values of all the points found at once.
+    pub fn from_batch(
+        window: [[f64; 2]; 2],
+        size: [usize; 2],
+        values: impl FnOnce(&[Point]) -> Vec<T>,
+    ) -> Self {
+        let points: Vec<Point> = Grid::from_fn(window, size, |point| point).values.into_iter().collect();
+        let values = values(&points);
+        Self {
+            window,
+            values: Array2::from_shape_fn((size[1], size[0]), |(row, column)| values[row * size[0] + column]),
+        }
+    }
+
     pub fn size(&self) -> [usize; 2] {
         [self.values.ncols(), self.values.nrows()]
     }

@@ -94,8 +94,10 @@ impl PlaneWindow {
     fn survey(&self, size: [usize; 2]) -> Landscape {
         let token = cancel::current();
         let (problem, window) = (&self.plan.problem, [self.x.range(), self.y.range()]);
-        let (plane, depth) =
-            (Plane::new(problem, self.terms, &self.anchor, self.axes), 1 + problem.constraints.len());
+        let (plane, depth) = (
+            Plane::new(problem, self.terms, ndarray::aview1(&self.anchor), self.axes),
+            1 + problem.constraints.len(),
+        );
         let line = |row: usize| {
             let (mut plane, mut numbers) = (plane.clone(), Vec::with_capacity(depth * size[0]));
             for column in 0..size[0] {

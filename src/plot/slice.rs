@@ -70,7 +70,7 @@ fn curve(stage: &ChartContext, x: &Axis) -> Option<Arc<Curve>> {
         Plane::costs(&problem),
     );
     let work = move || {
-        let mut plane = Plane::new(&problem, terms, &anchor, [index; 2]);
+        let mut plane = Plane::new(&problem, terms, ndarray::aview1(&anchor), [index; 2]);
         let mut sample = |at: f64| {
             let height = plane.at([at; 2]);
             let allowed = plane

@@ -4,7 +4,7 @@ use crate::descent::{Plan, Tuning};
 use crate::message::text::{clip, subscripted};
 use crate::message::{Message, number};
 use crate::msg;
-use crate::objective::{Fit, Model, Objective, Problem, Terms};
+use crate::objective::{AnyModel, Fit, Objective, Problem, Terms};
 use crate::real::{Precision, Real};
 use crate::setup::table::LR;
 use crate::setup::{Origin, Scene};
@@ -26,8 +26,8 @@ pub fn prediction(problem: &Problem, fit: &Fit) -> String {
         _ => subscripted(name) + &subscripted(&format!("x{}", index + 1)),
     };
     match &fit.model {
-        Model::Formula { text, .. } => text.clone(),
-        Model::Linear { .. } => abridged(problem.names.iter().enumerate().map(term).collect(), " + "),
+        AnyModel::Formula(model) => model.text.clone(),
+        AnyModel::Linear(_) => abridged(problem.names.iter().enumerate().map(term).collect(), " + "),
     }
 }
 
@@ -87,8 +87,10 @@ pub fn formulas(problem: &Problem, terms: &Terms) -> Vec<Message> {
 pub fn derivatives(problem: &Problem, terms: &Terms) -> Vec<String> {
     let (symbol, shown) = match &problem.objective {
         Objective::Function(function) => (function.title.as_str(), &function.derivatives.shown),
-        Objective::Fit(Fit { model: Model::Formula { derivatives, .. }, .. }) => ("h", &derivatives.shown),
-        Objective::Fit(_) => return Vec::new(),
+        Objective::Fit(fit) => match &fit.model {
+            AnyModel::Formula(model) => ("h", &model.derivatives.shown),
+            AnyModel::Linear(_) => return Vec::new(),
+        },
     };
     let sign = if problem.maximize { '−' } else { '+' };
     let line = |(name, text): (&String, &String)| {

@@ -155,8 +155,7 @@ fn rate(plan: &Plan, worked: &Worked, precision: Precision) -> Option<Message> {
 
 /// Each row's prediction, residual, loss and share of the gradient, and how they are put together.
 fn shares(plan: &Plan, fit: &Fit, worked: &Worked, precision: Precision, locale: Locale) -> Vec<String> {
-    let (problem, rows, shown) =
-        (&plan.problem, fit.data.rows(), |value: Traced| signed(value.shown(precision)));
+    let (problem, data, shown) = (&plan.problem, &fit.data, |value: Traced| signed(value.shown(precision)));
     let (features, parameters) =
         (if fit.data.width() <= 2 { fit.data.width() } else { 0 }, problem.size().min(3));
     let miss = if fit.loss.classifies() { "y·h" } else { "h − y" };
@@ -173,22 +172,26 @@ fn shares(plan: &Plan, fit: &Fit, worked: &Worked, precision: Precision, locale:
     let mut table = vec![heading];
     let mut sums = vec![Traced::ZERO; 1 + parameters];
     for (at, share) in &worked.shares {
-        let y = Traced::of(rows.y[*at]);
-        let miss = if fit.loss.classifies() { y * share.prediction } else { share.prediction - y };
-        let summed: Vec<Traced> = [share.loss]
-            .into_iter()
-            .chain(share.partials.iter().take(parameters).map(|partial| share.slope * *partial))
-            .collect();
+        let y = Traced::of(data.y()[*at]);
+        let prediction = share.outputs[0];
+        let miss = if fit.loss.classifies() { y * prediction } else { prediction - y };
+        let summed: Vec<Traced> =
+            [share.loss].into_iter().chain(share.gradient().into_iter().take(parameters)).collect();
         sums.iter_mut().zip(&summed).for_each(|(sum, term)| *sum = *sum + *term);
         // Of many rows, the first few that pull at all are listed.
-        if worked.shares.len() > MAX_ROWS && (share.slope.value() == 0.0 || table.len() > MAX_ROWS / 2) {
+        if worked.shares.len() > MAX_ROWS && (share.is_idle() || table.len() > MAX_ROWS / 2) {
             continue;
         }
-        let inputs = rows.features(*at).iter().take(features).map(|x| Traced::of(*x));
-        let cells = inputs.chain([y, share.prediction, miss]).chain(summed).map(shown);
+        let inputs = data
+            .x()
+            .index_axis_move(ndarray::Axis(0), *at)
+            .into_iter()
+            .take(features)
+            .map(|x| Traced::of(*x));
+        let cells = inputs.chain([y, prediction, miss]).chain(summed).map(shown);
         table.push([(at + 1).to_string()].into_iter().chain(cells).collect());
     }
-    let idle = worked.shares.iter().filter(|(_, share)| share.slope.value() == 0.0).count();
+    let idle = worked.shares.iter().filter(|(_, share)| share.is_idle()).count();
     let unlisted = worked.shares.len() + 1 - table.len();
     let total = |label: String, divisor: f64| {
         let cells = sums.iter().map(|sum| shown(*sum / Traced::of(divisor)));

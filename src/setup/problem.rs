@@ -6,7 +6,10 @@ use crate::data::{self, Choice, Dataset, DecimalMark, Shape, Table};
 use crate::formula::{Formula, Relation, names};
 use crate::message::{Error, Message, Result};
 use crate::msg;
-use crate::objective::{Constraint, Fit, Function, Loss, MAX_PARAMETERS, Model, Objective, Piece, Problem};
+use crate::objective::{
+    AnyModel, Constraint, Fit, FormulaModel, Function, LinearModel, Loss, MAX_PARAMETERS, Objective, Piece,
+    Problem,
+};
 use crate::real::Real;
 use crate::setting::Setting;
 use std::sync::Arc;
@@ -155,7 +158,7 @@ fn fit(reader: &Reader, table: &Table, notes: &mut Vec<Message>) -> Result<(Vec<
     Ok((names, Objective::Fit(fit)))
 }
 
-fn linear(width: usize, intercept: bool) -> Result<(Vec<String>, Model)> {
+fn linear(width: usize, intercept: bool) -> Result<(Vec<String>, AnyModel)> {
     refuse_too_many(width + usize::from(intercept))?;
     let weight = |index: usize| match (width, intercept) {
         (1, false) => "θ".to_owned(),
@@ -164,18 +167,18 @@ fn linear(width: usize, intercept: bool) -> Result<(Vec<String>, Model)> {
     };
     Ok((
         (1..=width).map(weight).chain(intercept.then(|| "b".to_owned())).collect(),
-        Model::Linear { intercept },
+        AnyModel::Linear(LinearModel { features: width, has_intercept: intercept }),
     ))
 }
 
-fn modelled(formula: &Formula, table: &Table, data: &Dataset) -> Result<(Vec<String>, Model)> {
+fn modelled(formula: &Formula, table: &Table, data: &Dataset) -> Result<(Vec<String>, AnyModel)> {
     if formula.names.contains(&data.target) {
         return Err(msg!("data-target-as-feature", column = &data.target).into());
     }
     let names = parameters(formula, table.names())?;
     let formula = over(formula, &[names.as_slice(), &data.features].concat())?;
-    let derivatives = Box::new(formula.differentiate(names.len()));
-    Ok((names, Model::Formula { text: formula.to_string(), derivatives }))
+    let model = FormulaModel::new(&formula, names.len());
+    Ok((names, AnyModel::Formula(Box::new(model))))
 }
 
 /// The constraint at `place` among the problem's, and its pieces.

@@ -19,8 +19,9 @@ fn rates(app: &App, studies: &Studies) -> Option<Rates> {
     let terms = Curvature::limits_rate(&problem, tuning).then_some(tuning.terms)?;
     let key =
         Key::new(("curvature", &problem), (terms, (!problem.is_quadratic(&terms)).then(|| bits(&theta))));
-    let found =
-        studies.get(key, problem.curvature_cost(), move || Some(Curvature::at(&problem, &terms, &theta)));
+    let found = studies.get(key, problem.curvature_cost(), move || {
+        Some(Curvature::at(&problem, &terms, ndarray::aview1(&theta)))
+    });
     (*found.or_else(|| studies.stand_in(key))?)?.rates(&plan.problem, tuning)
 }
 

@@ -1,6 +1,7 @@
 //! A locally nearest feasible point, by sequential quadratic programming on ½‖x − z‖².
 
 use super::{Linearised, nonnegative, tangents};
+use crate::matrix::symmetric_view_mut;
 use crate::objective::Evaluator;
 use crate::random::{self, Purpose};
 use crate::real::{Real, values};
@@ -82,7 +83,7 @@ impl<R: Real> Search<'_, R> {
             constraints.filter(|(each, weight)| **weight != 0.0 && each.excess.degree != Some(1))
         {
             let matrix = matrix.get_or_insert_with(|| DMatrix::identity(x.len(), x.len()));
-            constraint.excess.add_hessian(x.as_slice(), weight, matrix.as_mut_slice());
+            constraint.excess.add_hessian(x.as_slice(), weight, symmetric_view_mut(matrix));
         }
         matrix.filter(|matrix| matrix.iter().all(|entry| entry.is_finite()))
     }

@@ -6,6 +6,7 @@ use crate::message::number;
 use crate::objective::{Evaluator, Fit, Loss, Problem, Terms};
 use crate::real::dot;
 use nalgebra::DMatrix;
+use ndarray::ArrayView1;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,8 +31,8 @@ pub struct Rates {
 
 impl Curvature {
     /// None where curvature says nothing: the hinge and absolute losses are flat between their kinks.
-    pub fn at(problem: &Arc<Problem>, terms: &Terms, theta: &[f64]) -> Option<Self> {
-        if problem.fit().is_some_and(|fit| fit.loss.most_curvature() == 0.0) {
+    pub fn at(problem: &Arc<Problem>, terms: &Terms, theta: ArrayView1<f64>) -> Option<Self> {
+        if problem.fit().is_some_and(|fit| fit.loss.max_curvature() == 0.0) {
             return None;
         }
         let hessian = super::hessian(&mut Evaluator::new(problem), terms, theta)?;
@@ -45,8 +46,8 @@ impl Curvature {
             }
         }
         let is_saturated = problem.fit().is_some_and(|fit| is_saturated(fit, hessian.trace()));
-        curvature.lasts =
-            curvature.exact || !is_saturated && foretells_a_step(problem, terms, theta, curvature.highest);
+        curvature.lasts = curvature.exact
+            || !is_saturated && foretells_a_step(problem, terms, &theta.to_vec(), curvature.highest);
         Some(curvature)
     }
 
@@ -96,7 +97,7 @@ fn is_saturated(fit: &Fit, trace: f64) -> bool {
         return false;
     }
     let squares: f64 = fit.data.feature_moments().iter().map(|column| column.mean_square()).sum();
-    trace < 0.05 * fit.loss.most_curvature() * (squares + f64::from(fit.has_intercept()))
+    trace < 0.05 * fit.loss.max_curvature() * (squares + f64::from(fit.has_intercept()))
 }
 
 /// Whether a step at the rate 1/λmax gains at least half of what this curvature guarantees.

@@ -5,6 +5,7 @@ use crate::descent::optimizer::Optimizer;
 use crate::descent::{DIVERGED, Limits, LineSearch, Plan, Stepper, Tuning};
 use crate::objective::{Evaluator, Fit, Loss, Terms};
 use crate::real::{Real, Traced, length, values};
+use ndarray::Array1;
 use std::sync::Arc;
 
 /// Points looked at along a ray, each 16 times as far as the last, which reaches past 1e100.
@@ -49,7 +50,7 @@ fn least_curved(
     theta: &[f64],
     downhill: &[f64],
 ) -> Option<Vec<f64>> {
-    let eigen = super::hessian(evaluator, terms, theta)?.symmetric_eigen();
+    let eigen = super::hessian(evaluator, terms, theta.into())?.symmetric_eigen();
     let direction = eigen.eigenvectors.column(eigen.eigenvalues.argmin().0);
     let turn = if crate::real::dot(direction.as_slice(), downhill) < 0.0 { -1.0 } else { 1.0 };
     Some(direction.iter().map(|entry| (1e10 * turn * entry / direction.amax()).round() / 1e10).collect())
@@ -95,16 +96,22 @@ fn free_logistic<'a>(plan: &'a Plan, terms: &Terms) -> Option<&'a Fit> {
 /// Whether moving along `direction` makes the model surer of some rows, and less sure of none.
 pub fn separates(plan: &Plan, terms: &Terms, direction: &[f64]) -> bool {
     let Some(fit) = free_logistic(plan, terms) else { return false };
-    let origin = vec![0.0; direction.len()];
-    let mut moved = fit.predictor(direction);
-    let mut unmoved = fit.predictor(&origin);
-    let mut margins = fit.data.rows().iter().map(|(x, y)| y * (moved(x) - unmoved(x)));
-    let widest = margins.by_ref().try_fold([0.0f64; 2], |[least, most], margin| {
-        let range = [least.min(margin), most.max(margin)];
-        // Most directions fail within a few rows.
-        (range[0] >= -1e-3 * range[1].max(1.0)).then_some(range)
-    });
-    widest.is_some_and(|[least, most]| most > 0.0 && least >= -1e-9 * most)
+    let origin = Array1::zeros(direction.len());
+    let mut least = 0.0f64;
+    let mut most = 0.0f64;
+    for block in fit.data.rows().blocks(64) {
+        let moves =
+            fit.predict(direction.into(), block.x_view()) - fit.predict(origin.view(), block.x_view());
+        for (moved, y) in moves.column(0).iter().zip(block.y) {
+            least = least.min(y * moved);
+            most = most.max(y * moved);
+            // Most directions fail within a few rows.
+            if least < -1e-3 * most.max(1.0) {
+                return false;
+            }
+        }
+    }
+    most > 0.0 && least >= -1e-9 * most
 }
 
 /// The work that [`can_be_separated`] takes at most.

@@ -42,7 +42,7 @@ impl Findings {
             || plan.limits.tol_or_default() == Tolerance::Automatic && stepper.is_at_rest(residual);
         // Rounding can keep a search from a `tol` that was set too low, on the very answer.
         let is_resting = has_converged || stop == Some(Stop::Stalled) && stepper.is_at_rest(residual);
-        let curvature = Curvature::at(problem, &terms, row.theta);
+        let curvature = Curvature::at(problem, &terms, row.theta.into());
         Self {
             stop,
             t: row.t,

@@ -1,6 +1,7 @@
 //! The direct answer under a squared loss, for a model that is linear in its parameters.
 
 use super::decomposition::Decomposition;
+use crate::matrix::{to_column, to_nalgebra, view_of};
 use crate::objective::{Design, Problem, Terms};
 use crate::real::Real;
 use nalgebra::{DMatrix, DVector};
@@ -25,9 +26,11 @@ impl LeastSquares {
         let design = Design::new(problem.fit()?, problem.size());
         // The work is done on the design's own parameters φ, with θ = T·φ + θ₀.
         let (transform, origin) = design.to_parameters();
+        let transform = to_nalgebra(transform.view());
+        let origin = to_column(origin.view());
         let shrunk = DVector::from_fn(problem.size(), |index, _| f64::from(index < problem.weight_count()));
         let l2 = terms.l2.value();
-        let mut hessian = design.hessian();
+        let mut hessian = to_nalgebra(design.hessian().view());
         if l2 > 0.0 {
             hessian += transform.transpose() * DMatrix::from_diagonal(&(&shrunk * l2)) * &transform;
         }
@@ -40,9 +43,9 @@ impl LeastSquares {
         // The normal equations lose digits; repeating Newton's step on the true gradient wins them back.
         let mut loss = f64::NAN;
         for round in 0..=REFINEMENTS {
-            let (own_loss, own_gradient) = design.loss_and_gradient(&phi);
+            let (own_loss, own_gradient) = design.loss_and_gradient(view_of(&phi));
             loss = own_loss + if l2 > 0.0 { 0.5 * l2 * weights(&phi).norm_squared() } else { 0.0 };
-            let gradient = own_gradient + transform.tr_mul(&weights(&phi)) * l2;
+            let gradient = to_column(own_gradient.view()) + transform.tr_mul(&weights(&phi)) * l2;
             let step = decomposition.solve(&gradient);
             if round < REFINEMENTS {
                 phi -= &step;

@@ -19,11 +19,13 @@ pub use minimum::settle;
 pub use point::{PointKind, is_at_rest};
 pub use status::Status;
 
+use crate::matrix::to_nalgebra;
 use crate::objective::{Evaluator, Terms};
 use nalgebra::DMatrix;
+use ndarray::ArrayView1;
 
 /// The Hessian on all the data, signed so that lower is better. None where it has no value.
-fn hessian(evaluator: &mut Evaluator, terms: &Terms, theta: &[f64]) -> Option<DMatrix<f64>> {
-    let matrix = DMatrix::from_vec(theta.len(), theta.len(), evaluator.hessian(terms, theta, None));
+fn hessian(evaluator: &mut Evaluator, terms: &Terms, theta: ArrayView1<f64>) -> Option<DMatrix<f64>> {
+    let matrix = to_nalgebra(evaluator.hessian(terms, theta, None).t());
     matrix.iter().all(|entry| entry.abs() < 1e150).then(|| matrix * evaluator.problem().sign())
 }

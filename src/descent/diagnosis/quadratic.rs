@@ -3,6 +3,7 @@
 use super::Curvature;
 use super::decomposition::{Bends, Decomposition};
 use crate::descent::constraint::{Kkt, project, tangents};
+use crate::matrix::{symmetric_view_mut, view_of};
 use crate::objective::{Evaluator, Problem, Terms};
 use nalgebra::{DMatrix, DVector};
 use std::sync::Arc;
@@ -33,7 +34,7 @@ impl Quadratic {
         let mut evaluator = Evaluator::new(problem);
         let mut gradient = DVector::zeros(theta.len());
         let loss = evaluator.gradient(terms, theta, None, gradient.as_mut_slice());
-        let hessian = super::hessian(&mut evaluator, terms, theta)?;
+        let hessian = super::hessian(&mut evaluator, terms, theta.into())?;
         let mut lagrangian = hessian.clone();
         let mut slope = gradient.norm();
         let mut normals = Vec::new();
@@ -46,7 +47,7 @@ impl Quadratic {
                 let (piece, Some(multiplier)) = (&problem.boundary[index], multiplier) else { continue };
                 if piece.equality || multiplier > 0.0 {
                     is_held_back |= !piece.equality;
-                    piece.excess.add_hessian(theta, multiplier, lagrangian.as_mut_slice());
+                    piece.excess.add_hessian(theta, multiplier, symmetric_view_mut(&mut lagrangian));
                     normals.extend(
                         DVector::from_column_slice(evaluator.piece(index, theta).1).try_normalize(0.0),
                     );
@@ -157,7 +158,7 @@ impl Quadratic {
         if self.evaluator.problem().is_quadratic(&self.terms) {
             return true;
         }
-        let Some(after) = super::hessian(&mut self.evaluator, &self.terms, there.as_slice()) else {
+        let Some(after) = super::hessian(&mut self.evaluator, &self.terms, view_of(&there)) else {
             return false;
         };
         let directions = match &self.free {

@@ -36,7 +36,7 @@ impl Rule for Bfgs {
         previous.copy_from_slice(&now);
         let direction = times(inverse, step.gradient);
         step.notes.record_all("d", &direction);
-        Gd::update(Step { gradient: &direction, state: &mut [], hessian: &mut Vec::new, ..step })
+        Gd::update(Step { gradient: &direction, state: &mut [], hessian: &mut || unreachable!(), ..step })
     }
 
     fn equations(_: &[Traced]) -> Vec<&'static str> {

@@ -133,7 +133,7 @@ pub struct Step<'a, R> {
     /// This optimizer's own step number, from 1.
     pub count: u64,
     pub options: &'a [Traced],
-    pub hessian: &'a mut dyn FnMut() -> Vec<R>,
+    pub hessian: &'a mut dyn FnMut() -> ndarray::Array2<R>,
     /// Empty at a new row, and kept while a line search tries other rates.
     pub memo: &'a mut Vec<R>,
     pub state: &'a mut [R],

@@ -11,14 +11,14 @@ impl Rule for Newton {
     fn update<R: Real>(step: Step<R>) -> Result<(), Stop> {
         let squared = step.theta.len().pow(2);
         if step.memo.is_empty() {
-            let hessian = (step.hessian)();
+            let hessian: Vec<R> = (step.hessian)().into_iter().collect();
             let direction = solve(hessian.clone(), step.gradient.to_vec())?;
             *step.memo = [hessian, direction].concat();
         }
         let (hessian, direction) = step.memo.split_at(squared);
         step.notes.record_all(Notes::<R>::HESSIAN, hessian);
         step.notes.record_all("d", direction);
-        Gd::update(Step { gradient: direction, memo: &mut Vec::new(), hessian: &mut Vec::new, ..step })
+        Gd::update(Step { gradient: direction, memo: &mut Vec::new(), hessian: &mut || unreachable!(), ..step })
     }
 
     fn equations(_: &[Traced]) -> Vec<&'static str> {

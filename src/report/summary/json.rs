@@ -12,7 +12,7 @@ impl Summary {
         let problem = &findings.plan.problem;
         let direct = |answer: &LeastSquares| json!({"theta": answer.theta, "loss": answer.loss, "unique": answer.unique});
         let unscaled = |theta: &[f64]| {
-            problem.fit().filter(|fit| fit.is_linear()).and_then(|fit| fit.data.unscaled(theta))
+            problem.fit().filter(|fit| fit.is_linear()).and_then(|fit| fit.data.unscaled(theta.into()))
         };
         let constraint = |(constraint, (multiplier, excess)): (
             &crate::objective::Constraint,

@@ -45,7 +45,7 @@ impl Summary {
             is_cycling: !findings.has_converged && Status::ahead(stepper) == Some(Status::Cycling),
             least_squares: LeastSquares::of(problem, &Terms { l2: Traced::ZERO, ..terms }),
             ridge: if terms.l2.value() == 0.0 { None } else { LeastSquares::of(problem, &terms) },
-            quality: problem.fit().map(|fit| fit.quality(&findings.theta)),
+            quality: problem.fit().map(|fit| fit.quality(ndarray::aview1(&findings.theta))),
             constraints: (0..problem.constraints.len()).map(constraint).collect(),
             advice: None,
             findings,

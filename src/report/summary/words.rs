@@ -80,7 +80,7 @@ impl Summary {
             _ => None,
         });
         let original = |theta: &[f64]| {
-            let all = fit.data.unscaled(theta).filter(|_| fit.is_linear())?;
+            let all = fit.data.unscaled(theta.into()).filter(|_| fit.is_linear())?;
             let names = fit.data.features.iter().map(String::as_str).chain(["b"]);
             Some(Message::list(
                 names.zip(all).map(|(name, value)| format!("{name}: {}", number::significant(value, 6))),
