@@ -8,6 +8,7 @@ pub mod classroom;
 pub mod cli;
 pub mod data;
 pub mod descent;
+pub mod direction;
 pub mod formula;
 pub mod host;
 pub mod lesson;

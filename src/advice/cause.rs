@@ -1,7 +1,7 @@
 //! Why a run may have failed to reach a minimum, and the changes that are worth trying for each reason.
 
 use super::Case;
-use crate::descent::optimizer::Scale;
+use crate::descent::optimizer::RateScale;
 use crate::descent::{Tolerance, Tuning};
 use crate::message::{Message, number};
 use crate::real::{Real, values};
@@ -67,7 +67,7 @@ impl Cause {
                 changes([("l2", "0.1"), ("standardize", "true"), ("lr", AUTOMATIC)]),
             ],
             Self::RateHigh | Self::Domain => {
-                let searches = (tuning.optimizer.about().scale == Scale::Curvature).then(search);
+                let searches = (tuning.optimizer.about().scale == RateScale::Curvature).then(search);
                 // A curve's parameters often differ so much in scale that no one rate suits them.
                 let is_a_curve =
                     case.findings.plan.problem.fit().is_some_and(|fit| !fit.is_linear_in_parameters());

@@ -3,7 +3,7 @@
 use super::outlook::Outlook;
 use super::{Budget, Case, Cause};
 use crate::descent::diagnosis::{Findings, LeastSquares, PointKind, Status, endless};
-use crate::descent::optimizer::Scale;
+use crate::descent::optimizer::{Optimizer, RateScale};
 use crate::descent::{SMALL_GRADIENT, Stop, Tolerance};
 use crate::objective::{Evaluator, Fit};
 use crate::real::{Real, values};
@@ -100,7 +100,7 @@ impl<'a> Evidence<'a> {
             rates.exact && tuning.schedule.is_none() && tuning.rate.value() >= rates.limit * (1.0 - 1e-9)
         });
         // With a fixed rate and no noise, kinks or momentum, only too long a step can raise the loss.
-        let should_fall = tuning.optimizer.about().scale == Scale::Gradient
+        let should_fall = tuning.optimizer.about().scale == RateScale::Gradient
             && !tuning.optimizer.about().carries_momentum
             && tuning.batching.is_none()
             && findings.plan.problem.is_smooth();
@@ -109,7 +109,7 @@ impl<'a> Evidence<'a> {
     }
 
     fn is_unscaled(&self) -> bool {
-        let is_scale_free = self.findings.tuning().optimizer.about().scale == Scale::Curvature;
+        let is_scale_free = self.findings.tuning().optimizer.about().scale == RateScale::Curvature;
         let is_hindered =
             !is_scale_free || matches!(self.findings.stop, Some(Stop::Singular | Stop::Stalled));
         is_hindered && self.findings.plan.problem.fit().is_some_and(|fit| imbalance(fit) >= RAVINE)
@@ -135,8 +135,7 @@ impl<'a> Evidence<'a> {
 
     fn is_held_by_weight_decay(&self) -> bool {
         let tuning = self.findings.tuning();
-        let mut options = tuning.optimizer.about().settings.iter().zip(&tuning.options);
-        let decays = options.any(|(setting, value)| setting.name == "weight-decay" && value.value() > 0.0);
+        let decays = matches!(&tuning.optimizer, Optimizer::Adamw(adamw) if adamw.weight_decay.value() > 0.0);
         decays && self.outlook.stands_still && !self.outlook.converges
     }
 
@@ -153,7 +152,7 @@ impl<'a> Evidence<'a> {
     fn is_in_a_ravine(&self) -> bool {
         let findings = self.findings;
         let condition = findings.curvature.and_then(|curvature| curvature.condition());
-        let is_scale_free = findings.tuning().optimizer.about().scale == Scale::Curvature;
+        let is_scale_free = findings.tuning().optimizer.about().scale == RateScale::Curvature;
         let is_narrow = condition.is_some_and(|condition| condition.is_finite() && condition >= RAVINE);
         is_narrow && !is_scale_free && !findings.has_converged && findings.plan.problem.constraints.is_empty()
     }

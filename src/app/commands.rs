@@ -1,7 +1,7 @@
 //! What each key's command does.
 
 use super::keymap::Command;
-use super::{App, Choice, Effect, Mode, Notice, Question, Role, panel};
+use super::{App, Choice, Effect, Mode, Notice, Question, Role};
 use crate::message::{Message, Result, number};
 use crate::msg;
 use crate::plot;
@@ -32,7 +32,7 @@ impl App {
                 self.remark(msg!("lesson-answer-first"))
             }
             Step | Back | Epoch | Play | Speed | Ends | Page => self.travel(command, by),
-            Select => self.selected = cycled(&panel::rows(&self.session), &self.selected, by),
+            Select => self.selected = cycled(&self.session.panel_rows(), &self.selected, by),
             Tune => self.tune(by > 0).unwrap_or_else(|error| self.notice = Some(Notice::FieldFault(error))),
             Type => self.mode = Mode::Field(Input::default()),
             Restart => self.restart()?,
@@ -230,6 +230,9 @@ impl App {
             return Ok(());
         };
         self.mode = Mode::Normal;
-        self.set_one(LR, &number::full(trial.rate))
+        self.apply(&[crate::setup::Edit::set(
+            LR,
+            crate::setting::Value::Number(crate::real::Real::of(trial.rate)),
+        )])
     }
 }

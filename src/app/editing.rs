@@ -1,21 +1,20 @@
 //! Changing settings during a run. A hyperparameter applies from the cursor on; anything that alters
 //! the problem restarts. A change that is refused leaves everything as it was.
 
-use super::{App, Effect, FileEffect, Notice, Role, panel};
-use crate::descent::Tolerance;
+use super::{App, Effect, FileEffect, Notice, Role};
+use crate::direction::Direction;
 use crate::message::Result;
 use crate::msg;
 use crate::plot::Camera;
 use crate::real::Real;
-use crate::setting::{AUTOMATIC, Kind, Scope, Setting};
+use crate::setting::Scope;
 use crate::setup::table::*;
-use crate::setup::words::Assignment;
-use crate::setup::{Entry, Origin, Scene, Setup, View};
+use crate::setup::{Edit, EditPoint, Entry, Scene, Setup, View};
 use std::sync::Arc;
 
 impl App {
-    pub(super) fn set_one(&mut self, setting: &'static Setting, value: &str) -> Result<()> {
-        self.apply(&[Assignment { step: None, setting, value }])
+    pub(super) fn set_one(&mut self, entry: Entry) -> Result<()> {
+        self.apply(&[Edit::Set { step: None, entry }])
     }
 
     /// Moves the selected setting to the next value that the run can take.
@@ -24,8 +23,14 @@ impl App {
             return self.shift_start([if upward { 0.5 } else { -0.5 }, 0.0]);
         }
         let mut refusal = Ok(());
-        for value in panel::neighbours(&self.session, self.selected, upward) {
-            match self.set_one(self.selected, &value) {
+        let direction = if upward { Direction::Forward } else { Direction::Backward };
+        for entry in self.session.scene.neighbours(
+            self.selected,
+            self.session.focus,
+            self.session.edit_step(),
+            direction,
+        ) {
+            match self.set_one(entry) {
                 Ok(()) => return Ok(()),
                 Err(error) => refusal = refusal.and(Err(error)),
             }
@@ -33,18 +38,9 @@ impl App {
         refusal
     }
 
-    pub(super) fn apply(&mut self, assignments: &[Assignment]) -> Result<()> {
-        let is_cleared = |each: &&Assignment| {
-            each.value.is_empty()
-                && !matches!(each.setting.kind, Kind::Flag)
-                && each.setting.scope != Scope::Hyper
-        };
-        let (cleared, given): (Vec<&Assignment>, Vec<_>) = assignments.iter().partition(is_cleared);
-        let entries = given
-            .iter()
-            .map(|each| Entry::parse(each.setting, each.value, Origin::User))
-            .collect::<Result<Vec<_>>>()?;
-        let touches = |scopes: &[Scope]| assignments.iter().any(|each| scopes.contains(&each.setting.scope));
+    pub(super) fn apply(&mut self, edits: &[Edit]) -> Result<()> {
+        let entries: Vec<Entry> = edits.iter().filter_map(Edit::entry).cloned().collect();
+        let touches = |scopes: &[Scope]| edits.iter().any(|edit| scopes.contains(&edit.setting().scope));
         if let Some(entry) = entries.iter().find(|entry| entry.setting == SETUP) {
             self.effects.push(Effect::File(FileEffect::OpenSetup(entry.text.clone())));
             return Ok(());
@@ -52,42 +48,21 @@ impl App {
         if entries.iter().any(|entry| entry.setting == EXAMPLE) {
             return self.open_setup(Setup::gather(None, entries)?);
         }
-        // What comes with a new problem is meant for all its runs.
-        let (old, run) =
-            (self.session.scene.clone(), if touches(&[Scope::Source]) { 0 } else { self.session.focus });
-        let (mut setup, mut t) = (old.setup.clone(), self.session.edit_step());
-        let restarts = touches(&[Scope::Source, Scope::Problem, Scope::Variant]);
-        if restarts {
-            setup.flatten(std::mem::take(&mut t));
-        } else if touches(&[Scope::Hyper]) {
-            setup.script_mut(run).retain(|step, _| step <= t);
+        let old = self.session.scene.clone();
+        let restarts = edits.iter().any(|edit| edit.setting().scope.restarts());
+        let at = EditPoint {
+            run: self.session.focus,
+            t: self.session.edit_step(),
+            has_begun: self.session.reached() > 0,
+        };
+        let edited = old.edited(edits, at)?;
+        self.refuse_beyond_share(&edited.setup)?;
+        if edited.setup.wanted_file().is_some() {
+            return self.open_setup(edited.setup);
         }
-        if touches(&[Scope::Source]) {
-            setup.drop_problem();
-            setup.retain(|_, entry| {
-                entry.setting.scope != Scope::Problem && entry.setting != AXES
-                    || entry.setting == NO_INTERCEPT
-            });
-        }
-        if touches(&[Scope::Stop]) || entries.iter().any(|entry| entry.setting == BATCH) {
-            self.keep_other_limits(&mut setup, &entries, restarts)?;
-        }
-        cleared.iter().for_each(|each| setup.unset(each.setting));
-        for (entry, each) in entries.iter().zip(&given) {
-            setup.set(run, each.step.unwrap_or(t), entry.clone())?;
-        }
-        self.refuse_beyond_share(&setup)?;
-        if setup.wanted_file().is_some() {
-            return self.open_setup(setup);
-        }
-        let scene = Scene::build(setup, Some(&old))?;
-        scene.refuse_unused(|run, step, entry| {
-            run >= old.plans.len()
-                || step >= t && entries.contains(entry)
-                || step == 0 && entry.setting.scope != Scope::Hyper && entries.contains(entry)
-        })?;
+        let scene = edited.build()?;
         let camera = Camera::new(&scene)?;
-        if !assignments.iter().all(|each| each.setting.scope == Scope::Presentation) {
+        if !edits.iter().all(|edit| edit.setting().scope == Scope::Presentation) {
             self.take_own_copy();
         }
         if restarts {
@@ -96,20 +71,6 @@ impl App {
             self.session.change_to(scene)?
         }
         entries.iter().for_each(|entry| self.present(entry, &camera));
-        Ok(())
-    }
-
-    /// Changing one limit must not drop another that was implied, nor stretch a schedule under way.
-    fn keep_other_limits(&self, setup: &mut Setup, entries: &[Entry], restarts: bool) -> Result<()> {
-        if self.session.reached() > 0 && !restarts {
-            self.session.scene.pin_horizons(setup)?;
-        }
-        if entries.iter().any(|entry| [STEPS, EPOCHS].contains(&entry.setting)) {
-            [STEPS, EPOCHS].into_iter().for_each(|setting| setup.unset(setting));
-            if self.session.plan().limits.tol == Some(Tolerance::Automatic) {
-                setup.set(0, 0, Entry::parse(TOL, AUTOMATIC, Origin::Automatic)?)?;
-            }
-        }
         Ok(())
     }
 

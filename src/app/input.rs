@@ -90,7 +90,8 @@ impl App {
         match std::mem::replace(&mut self.mode, Mode::Normal) {
             Mode::Prompt(input) => self.enter_line(input.value()),
             Mode::Field(input) if !input.value().trim().is_empty() => {
-                self.set_one(self.selected, input.value())
+                crate::setup::Entry::parse(self.selected, input.value(), crate::setup::Origin::User)
+                    .and_then(|entry| self.set_one(entry))
                     .unwrap_or_else(|error| self.notice = Some(Notice::FieldFault(error)));
                 Ok(())
             }

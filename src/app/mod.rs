@@ -10,7 +10,6 @@ mod editing;
 mod input;
 pub mod keymap;
 mod mode;
-pub mod panel;
 mod profile;
 mod prompt;
 mod session;
@@ -88,7 +87,7 @@ impl App {
         self.session.take_remark().into_iter().for_each(|remark| self.remark(remark));
         self.follow_course();
         self.retire_poll();
-        if !panel::rows(&self.session).contains(&self.selected) {
+        if !self.session.panel_rows().contains(&self.selected) {
             self.selected = LR;
         }
         std::mem::take(&mut self.effects)

@@ -4,9 +4,8 @@ use super::{App, ClassEffect, Effect, FileEffect, Mode, Output, Role, Worksheet}
 use crate::lesson;
 use crate::message::{Error, Result};
 use crate::msg;
-use crate::setting::Kind;
+use crate::setting::ValueKind;
 use crate::setup::table::{self, SPEED, STEPS, VIEW};
-use crate::setup::words::assignments;
 use crate::setup::{Entry, Origin, Scene, examples};
 use std::sync::Arc;
 
@@ -20,7 +19,7 @@ pub fn completed(line: &str) -> String {
     let candidates: Vec<String> = match (owner, table::named(owner).map(|setting| setting.kind)) {
         ("example", _) => examples::names().into_iter().map(String::from).collect(),
         ("lesson", _) => lesson::names().into_iter().map(String::from).collect(),
-        (_, Ok(Kind::Choice(names))) => names().into_iter().map(String::from).collect(),
+        (_, Ok(ValueKind::Choice(names))) => names().into_iter().map(String::from).collect(),
         _ => table::all()
             .iter()
             .map(|setting| format!("{}=", setting.name))
@@ -90,7 +89,9 @@ impl App {
                         error
                     }
                 };
-                self.apply(&assignments(line).map_err(unknown)?)?;
+                self.apply(&crate::setup::Edit::parse_all(
+                    &crate::setup::words::assignments(line).map_err(unknown)?,
+                )?)?;
             }
         }
         Ok(())

@@ -93,6 +93,11 @@ impl Session {
         &self.scene.plans[self.focus]
     }
 
+    /// The settings that bear on the run at the cursor.
+    pub fn panel_rows(&self) -> Vec<&'static crate::setting::Setting> {
+        self.scene.panel_rows(self.focus, self.cursor)
+    }
+
     pub fn history(&self) -> &History {
         &self.tracks[self.focus].history
     }

@@ -41,7 +41,7 @@ impl App {
             self.session.framing.clone(),
             start.into_iter().map(number::full).collect::<Vec<_>>().join("; "),
         );
-        self.set_one(START, &text)?;
+        self.apply(&[crate::setup::Edit::set(START, crate::setting::Value::Text(text))])?;
         self.session.framing = framing;
         Ok(())
     }

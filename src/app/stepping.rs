@@ -58,8 +58,8 @@ fn same_gradient(old: &Plan, new: &Plan, t: u64) -> bool {
     let plain = !a.tuning.optimizer.about().carries_momentum && a.optimizer_since == b.optimizer_since;
     alike
         && plain
-        && (a.tuning.optimizer, a.tuning.batching, a.tuning.terms)
-            == (b.tuning.optimizer, b.tuning.batching, b.tuning.terms)
+        && a.tuning.optimizer.is_same_rule(&b.tuning.optimizer)
+        && (a.tuning.batching, a.tuning.terms) == (b.tuning.batching, b.tuning.terms)
 }
 
 pub fn matching(plans: &[Arc<Plan>], from: usize, to: usize, t: u64) -> u64 {

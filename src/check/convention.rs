@@ -1,10 +1,9 @@
 //! The settings that a table is checked under, and those that it may have followed instead.
 
 use super::{Sheet, first_mistake};
-use crate::descent::optimizer::{Optimizer, Scale};
+use crate::descent::optimizer::{Optimizer, RateScale};
 use crate::message::{Error, Result, number};
 use crate::msg;
-use crate::objective::Fit;
 use crate::report::Column;
 use crate::setup::table::{self, LR, START};
 use crate::setup::{Entry, Origin, Scene};
@@ -27,12 +26,11 @@ fn with(scene: &Scene, entry: Entry) -> Result<Scene> {
 /// The scene to check against. A rate is never guessed, and a start that would be random is the student's.
 pub fn prepared(scene: Scene, sheet: &Sheet) -> Result<Scene> {
     let (plan, setup) = (&scene.plans[0], &scene.setup);
-    let has_usual_rate = plan.tuning(0).optimizer.about().scale == Scale::Curvature;
+    let has_usual_rate = plan.tuning(0).optimizer.about().scale == RateScale::Curvature;
     if setup.entry(LR, 0, 0).is_some_and(|entry| entry.origin == Origin::Automatic) && !has_usual_rate {
         return Err(msg!("check-needs-rate").into());
     }
-    let usually_random = !plan.problem.fit().is_some_and(Fit::is_linear);
-    if !setup.text(START).map_or(usually_random, |start| start.eq_ignore_ascii_case("random")) {
+    if !scene.has_random_start() {
         return Ok(scene);
     }
     let first = sheet.lines.first().filter(|line| line.number <= 1);
@@ -55,6 +53,6 @@ pub fn that_fits(scene: &Scene, sheet: &Sheet) -> Option<Entry> {
     };
     // The two kinds of momentum are taken for each other. Any other likeness of optimizers is chance.
     let has_momentum =
-        matches!(scene.plans[0].tuning(0).optimizer, Optimizer::Momentum | Optimizer::Nesterov);
+        matches!(scene.plans[0].tuning(0).optimizer, Optimizer::Momentum(_) | Optimizer::Nesterov(_));
     CONVENTIONS.into_iter().filter(|(name, _)| *name != "optimizer" || has_momentum).find_map(fitting)
 }

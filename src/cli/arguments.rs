@@ -4,33 +4,33 @@ use crate::descent::Schedule;
 use crate::message::{Error, Locale, Message, Result};
 use crate::msg;
 use crate::report::Format;
-use crate::setting::{Kind, Range, Scope, Setting};
+use crate::setting::{Range, Scope, Setting, ValueKind};
 use crate::setup::{Entry, Origin, examples, table};
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
 use std::process::ExitCode;
 
-const fn option(name: &'static str, kind: Kind) -> Setting {
+const fn option(name: &'static str, kind: ValueKind) -> Setting {
     Setting::new(name, Scope::Presentation, kind)
 }
 
-pub const OUTPUT: &Setting = &option("output", Kind::Path);
-pub const FORMAT: &Setting = &option("format", Kind::Choice(Format::names));
-pub const EVERY: &Setting = &option("every", Kind::Count { least: 1 });
-pub const LAST: &Setting = &option("last", Kind::Flag);
-pub const DIGITS: &Setting = &option("digits", Kind::Count { least: 0 }).or("4");
-pub const EXPLAIN: &Setting = &option("explain", Kind::Flag);
-pub const FRACTIONS: &Setting = &option("fractions", Kind::Flag);
-pub const WORKSHEET: &Setting = &option("worksheet", Kind::Flag);
-pub const PLAY: &Setting = &option("play", Kind::Flag);
-pub const FROM: &Setting = &option("from", Kind::Number(Range::Positive));
-pub const TO: &Setting = &option("to", Kind::Number(Range::Positive));
-pub const LISTEN: &Setting = &option("listen", Kind::Text("ADDRESS")).or("127.0.0.1:2222");
-pub const HEADLESS: &Setting = &option("headless", Kind::Flag);
-pub const HOST_KEY: &Setting = &option("host-key", Kind::Path);
-pub const AUTHORIZED_KEYS: &Setting = &option("authorized-keys", Kind::Path);
-pub const MAX_STUDENTS: &Setting = &option("max-students", Kind::Count { least: 1 }).or("300");
+pub const OUTPUT: &Setting = &option("output", ValueKind::Path);
+pub const FORMAT: &Setting = &option("format", ValueKind::Choice(Format::names));
+pub const EVERY: &Setting = &option("every", ValueKind::Count { least: 1 });
+pub const LAST: &Setting = &option("last", ValueKind::Flag);
+pub const DIGITS: &Setting = &option("digits", ValueKind::Count { least: 0 }).default("4");
+pub const EXPLAIN: &Setting = &option("explain", ValueKind::Flag);
+pub const FRACTIONS: &Setting = &option("fractions", ValueKind::Flag);
+pub const WORKSHEET: &Setting = &option("worksheet", ValueKind::Flag);
+pub const PLAY: &Setting = &option("play", ValueKind::Flag);
+pub const FROM: &Setting = &option("from", ValueKind::Number(Range::Positive));
+pub const TO: &Setting = &option("to", ValueKind::Number(Range::Positive));
+pub const LISTEN: &Setting = &option("listen", ValueKind::Text("ADDRESS")).default("127.0.0.1:2222");
+pub const HEADLESS: &Setting = &option("headless", ValueKind::Flag);
+pub const HOST_KEY: &Setting = &option("host-key", ValueKind::Path);
+pub const AUTHORIZED_KEYS: &Setting = &option("authorized-keys", ValueKind::Path);
+pub const MAX_STUDENTS: &Setting = &option("max-students", ValueKind::Count { least: 1 }).default("300");
 
 pub const SHELLS: [&str; 5] = ["bash", "zsh", "fish", "powershell", "elvish"];
 
@@ -61,16 +61,12 @@ impl TypedValueParser for AnyText {
 }
 
 fn argument(setting: &'static Setting, locale: Locale) -> Arg {
-    let choices: Vec<&str> = if let Kind::Choice(names) = setting.kind {
+    let choices: Vec<&str> = if let ValueKind::Choice(names) = setting.kind {
         setting.off.into_iter().chain(names()).collect()
     } else {
         Vec::new()
     };
-    // An optimizer's setting may have another default under another optimizer.
-    let default = setting
-        .default
-        .filter(|_| setting.name != "eps")
-        .map(|value| locale.say(&msg!("cli-default", value = value)));
+    let default = table::only_default(setting).map(|value| locale.say(&msg!("cli-default", value = value)));
     let listed = (!choices.is_empty()).then(|| format!("[{}]", choices.join(", ")));
     let help: Vec<String> = [locale.say(&setting.help())].into_iter().chain(listed).chain(default).collect();
     let argument = Arg::new(setting.name)
@@ -86,19 +82,20 @@ fn argument(setting: &'static Setting, locale: Locale) -> Arg {
         argument.clone().value_name(name).value_parser(AnyText(completed.clone())).hide_possible_values(true)
     };
     match setting.kind {
-        Kind::Flag => argument.action(ArgAction::SetTrue),
-        Kind::Number(_) => valued("NUMBER"),
-        Kind::Count { .. } => valued("N"),
-        Kind::Choice(_) => valued("NAME"),
-        Kind::Text(name) => valued(name),
-        Kind::Repeated(name) => valued(name).action(ArgAction::Append),
-        Kind::Path => valued("FILE").value_hint(ValueHint::FilePath),
+        ValueKind::Flag => argument.action(ArgAction::SetTrue),
+        ValueKind::Number(_) => valued("NUMBER"),
+        ValueKind::Count { .. } => valued("N"),
+        ValueKind::Choice(_) => valued("NAME"),
+        ValueKind::Text(name) => valued(name),
+        ValueKind::Repeated(name) => valued(name).action(ArgAction::Append),
+        ValueKind::Path => valued("FILE").value_hint(ValueHint::FilePath),
     }
 }
 
 pub fn command(locale: Locale) -> Command {
     let settings: Vec<Arg> = table::all()
-        .into_iter()
+        .iter()
+        .copied()
         .map(|setting| argument(setting, locale).help_heading(locale.say(&msg!("cli-settings"))))
         .collect();
     let presentation = || {
@@ -162,10 +159,10 @@ pub fn command(locale: Locale) -> Command {
 /// Joins each option to its value, so that a value may begin with a minus sign (`--start -5,-2`)
 /// while a forgotten one does not swallow the next flag.
 pub fn joined(words: impl IntoIterator<Item = String>) -> Vec<String> {
-    let all = [&table::all()[..], &OF_RUN, &OF_SWEEP, &OF_SERVE].concat();
+    let all = [table::all(), &OF_RUN, &OF_SWEEP, &OF_SERVE].concat();
     let takes_value = |word: &str| {
         all.iter().any(|setting| {
-            word.strip_prefix("--") == Some(setting.name) && !matches!(setting.kind, Kind::Flag)
+            word.strip_prefix("--") == Some(setting.name) && !matches!(setting.kind, ValueKind::Flag)
         })
     };
     let (mut words, mut joined) = (words.into_iter().peekable(), Vec::new());
@@ -180,7 +177,7 @@ pub fn joined(words: impl IntoIterator<Item = String>) -> Vec<String> {
 pub fn entries(matches: &ArgMatches) -> Result<Vec<Entry>> {
     let given = |setting: &'static Setting| -> Vec<(&'static Setting, &str)> {
         match setting.kind {
-            Kind::Flag => matches
+            ValueKind::Flag => matches
                 .try_get_one::<bool>(setting.name)
                 .ok()
                 .flatten()
@@ -198,7 +195,8 @@ pub fn entries(matches: &ArgMatches) -> Result<Vec<Entry>> {
         }
     };
     table::all()
-        .into_iter()
+        .iter()
+        .copied()
         .flat_map(given)
         .map(|(setting, text)| Entry::parse(setting, text, Origin::User))
         .collect()

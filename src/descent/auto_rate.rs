@@ -1,7 +1,7 @@
 //! A round learning rate that descends: a guess from the curvature, lowered until a short trial agrees.
 
 use super::diagnosis::Curvature;
-use super::optimizer::Scale;
+use super::optimizer::RateScale;
 use super::{Limits, Plan, Stepper, Stop, Tolerance, Tuning};
 use crate::matrix::to_nalgebra;
 use crate::message::number::round_below;
@@ -17,9 +17,9 @@ const TRIAL_BUDGET: f64 = 3e7;
 pub fn automatic_rate(plan: &Plan, tuning: &Tuning) -> f64 {
     let guess = match tuning.optimizer.about().scale {
         _ if tuning.line_search.is_some() => return 1.0,
-        Scale::Curvature => return 1.0,
-        Scale::Normalised(usual) => usual,
-        Scale::Gradient => from_curvature(plan, tuning),
+        RateScale::Curvature => return 1.0,
+        RateScale::Normalised { usual_rate } => usual_rate,
+        RateScale::Gradient => from_curvature(plan, tuning),
     };
     let first = round_below(if guess.is_normal() { guess.clamp(1e-200, 1e100) } else { 0.1 });
     let lower = std::iter::successors(Some(first), |rate| Some(round_below(0.9 * rate)));
@@ -77,7 +77,7 @@ fn linear_curvature(fit: &Fit, model: LinearModel, tuning: &Tuning) -> f64 {
 fn descends(plan: &Plan, tuning: &Tuning, rate: f64) -> bool {
     let (problem, about) = (&plan.problem, tuning.optimizer.about());
     let trial = plan.with_tuning(Tuning { rate: Traced::of(rate), schedule: None, ..tuning.clone() });
-    let bounded = about.scale == Scale::Gradient
+    let bounded = about.scale == RateScale::Gradient
         && problem.fit().is_some_and(Fit::is_linear)
         && problem.constraints.is_empty();
     let epochs = (TRIAL_BUDGET / trial.step_cost(0)).min(300.0) as u64;
@@ -105,7 +105,8 @@ fn descends(plan: &Plan, tuning: &Tuning, rate: f64) -> bool {
     let lowest = losses.iter().copied().fold(f64::INFINITY, f64::min);
     let (gain, rounding) = (losses[0] - lowest, 1e-12 * losses[0].abs());
     let steady = losses.windows(2).all(|pair| pair[1] <= pair[0] + rounding);
-    let could_be_steady = about.scale == Scale::Gradient && !about.carries_momentum && problem.is_smooth();
+    let could_be_steady =
+        about.scale == RateScale::Gradient && !about.carries_momentum && problem.is_smooth();
     match stop {
         // Falling without end is the function's doing, not the rate's.
         Stop::Diverged => steady && losses.len() > 3,

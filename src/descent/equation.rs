@@ -4,7 +4,7 @@ use crate::message::text::{subscripted, superscript};
 use crate::real::{Precision, Traced};
 
 pub struct Equation {
-    pub name: &'static str,
+    pub name: String,
     pub results: Vec<Traced>,
     /// Whether it uses the result of an earlier equation of this step.
     pub builds_on_others: bool,
@@ -52,7 +52,7 @@ impl Notation<'_> {
 
 impl Equation {
     pub fn left(&self, notation: &Notation) -> String {
-        notation.symbol(self.name, notation.t + 1)
+        notation.symbol(&self.name, notation.t + 1)
     }
 
     /// The right side in symbols.

@@ -32,11 +32,12 @@ pub struct Tuning {
     pub schedule: Option<Schedule>,
     pub line_search: Option<LineSearch>,
     pub optimizer: Optimizer,
-    /// The values of the optimizer's own settings, in the order that it declares them.
-    pub options: Vec<Traced>,
     pub batching: Option<Batching>,
     pub terms: Terms,
 }
+
+/// No setting can be NaN.
+impl Eq for Tuning {}
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Batching {
@@ -86,17 +87,9 @@ impl Limits {
 }
 
 impl Tuning {
-    /// An optimizer that has no settings of its own, on all the rows, at the rate 1.
+    /// On all the rows, at the rate 1.
     pub fn plain(optimizer: Optimizer, line_search: Option<LineSearch>, terms: Terms) -> Self {
-        Self {
-            rate: Traced::ONE,
-            schedule: None,
-            line_search,
-            optimizer,
-            options: vec![],
-            batching: None,
-            terms,
-        }
+        Self { rate: Traced::ONE, schedule: None, line_search, optimizer, batching: None, terms }
     }
 
     /// γ(t), before any line search.

@@ -255,7 +255,7 @@ impl<R: Real> Stepper<R> {
         let Self { plan, work, here, next, .. } = self;
         let tuning = &plan.phases[here.phase].tuning;
         self.rate = tuning.rate_at(here.t);
-        work.newton.clear();
+        work.rule_cache.clear();
         if tuning.schedule.is_some() && !(0.0..f64::INFINITY).contains(&self.rate.value()) {
             self.proposal = Err(Stop::Undefined);
             return;

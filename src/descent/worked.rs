@@ -2,7 +2,7 @@
 //! values that the stepper really used.
 
 use super::equation::{Equation, Term};
-use super::optimizer::Notes;
+use super::optimizer::{HESSIAN, UNPROJECTED};
 use super::{Plan, Row, Stepper, Stop};
 use crate::objective::{Contribution, Evaluator};
 use crate::real::{Real, Traced};
@@ -41,7 +41,7 @@ impl Worked {
         let (traced, tuning) = (stepper.row(), plan.tuning(row.t));
         let landing = stepper.landing().map(|(theta, _)| theta.to_vec());
         let (before, after) = quantities(&stepper);
-        let matrix = [Notes::<Traced>::HESSIAN].into_iter().chain(tuning.optimizer.about().matrix);
+        let matrix = [HESSIAN].into_iter().chain(tuning.optimizer.about().matrix);
         let matrix =
             matrix.map(|name| (name, before.get(name, &stepper))).find(|(_, values)| !values.is_empty());
         let shares = plan.problem.fit().map_or_else(Vec::new, |fit| {
@@ -64,9 +64,13 @@ impl Worked {
 }
 
 #[derive(Default)]
-struct Quantities(HashMap<&'static str, Vec<Traced>>);
+struct Quantities(HashMap<String, Vec<Traced>>);
 
 impl Quantities {
+    fn set(&mut self, name: &str, values: &[Traced]) {
+        self.0.insert(name.to_owned(), values.to_vec());
+    }
+
     fn get(&self, name: &str, stepper: &Stepper<Traced>) -> Vec<Traced> {
         self.0.get(name).cloned().unwrap_or_else(|| stepper.notes().get(name))
     }
@@ -74,58 +78,82 @@ impl Quantities {
 
 /// The value of each name before the step, and after it.
 fn quantities(stepper: &Stepper<Traced>) -> (Quantities, Quantities) {
-    let (row, plan) = (stepper.row(), stepper.plan());
-    let (phase, size) = (plan.phase(row.t), row.theta.len());
-    let (about, sign) = (phase.tuning.optimizer.about(), Traced::of(plan.problem.sign()));
-    let (mut before, mut after) = (Quantities::default(), Quantities::default());
-    let gradients = [("∇", row.gradient.to_vec()), ("g", row.gradient.iter().map(|g| sign * *g).collect())];
-    let count = Traced::of((row.t - phase.optimizer_since + 1) as f64);
-    before.0.extend([("θ", row.theta.to_vec()), ("γ", vec![row.rate]), ("k", vec![count])]);
-    before.0.extend(gradients.clone());
-    before.0.extend(
-        about
-            .settings
-            .iter()
-            .zip(&phase.tuning.options)
-            .map(|(setting, value)| (setting.symbol, vec![*value])),
-    );
-    before.0.extend(about.state.iter().copied().zip(row.state.chunks(size).map(<[_]>::to_vec)));
+    let row = stepper.row();
+    let phase = stepper.plan().phase(row.t);
+    let optimizer = &phase.tuning.optimizer;
+    let size = row.theta.len();
+    let sign = Traced::of(stepper.plan().problem.sign());
+    let downhill: Vec<Traced> = row.gradient.iter().map(|g| sign * *g).collect();
+    let mut before = Quantities::default();
+    before.set("θ", row.theta);
+    before.set("γ", &[row.rate]);
+    before.set("k", &[Traced::of((row.t - phase.optimizer_since + 1) as f64)]);
+    before.set("∇", row.gradient);
+    before.set("g", &downhill);
+    for (symbol, value) in optimizer.constants() {
+        before.set(symbol, &[value]);
+    }
+    let state_names = optimizer.state_names();
+    for (name, values) in state_names.iter().zip(row.state.chunks(size)) {
+        before.set(name, values);
+    }
+    let mut after = Quantities::default();
     if let Ok((theta, state)) = stepper.landing() {
-        let unprojected = stepper.notes().get(Notes::<Traced>::UNPROJECTED);
-        after.0.insert("θ", if unprojected.is_empty() { theta.to_vec() } else { unprojected });
-        after.0.extend(gradients);
-        after.0.extend(about.state.iter().copied().zip(state.chunks(size).map(<[_]>::to_vec)));
-        before.0.extend(about.matrix.map(|name| (name, state[about.state.len() * size..].to_vec())));
+        let unprojected = stepper.notes().get(UNPROJECTED);
+        after.set("θ", if unprojected.is_empty() { theta } else { &unprojected });
+        after.set("∇", row.gradient);
+        after.set("g", &downhill);
+        for (name, values) in state_names.iter().zip(state.chunks(size)) {
+            after.set(name, values);
+        }
+        // The matrix is brought up to date before it is used.
+        if let Some(name) = optimizer.about().matrix {
+            before.set(name, &state[state_names.len() * size..]);
+        }
     }
     (before, after)
 }
 
+/// A template in terms of the gradient ∇, wherever that is as plain as the rule's own g, which is −∇ when
+/// climbing.
+fn with_the_gradient(template: &str, maximize: bool) -> String {
+    if maximize {
+        template.replace("− {γ}·{g}", "+ {γ}·{∇}")
+    } else {
+        template.replace("{g}", "{∇}")
+    }
+}
+
 fn equations(stepper: &Stepper<Traced>, mut known: Quantities, after: &Quantities) -> Vec<Equation> {
-    let (plan, t) = (stepper.plan(), stepper.row().t);
-    let (problem, tuning) = (&plan.problem, plan.tuning(t));
-    let mut templates = tuning.optimizer.equations(&tuning.options);
-    let rewritten = |template: &str| match problem.maximize {
-        true => template.replace("− {γ}·{g}", "+ {γ}·{∇}"),
-        false => template.replace("{g}", "{∇}"),
-    };
-    if templates.iter().any(|template| rewritten(template).contains("{g}")) {
+    let plan = stepper.plan();
+    let maximize = plan.problem.maximize;
+    let mut templates = plan.tuning(stepper.row().t).optimizer.equations();
+    if templates.iter().any(|template| with_the_gradient(template, maximize).contains("{g}")) {
         let after_gradient =
             templates.iter().position(|template| template.starts_with('∇')).map_or(0, |at| at + 1);
         templates.insert(after_gradient, "g = −{∇}");
     }
-    let mut found: Vec<String> = Vec::new();
-    let equation = |template: &'static str| {
-        let (name, right) = template.split_once(" = ")?;
-        let term = |(index, piece): (usize, &str)| match index % 2 {
-            0 => Term::Text(piece.to_owned()),
-            _ => Term::Quantity { name: piece.to_owned(), values: known.get(piece, stepper) },
-        };
-        let terms = rewritten(right).split(['{', '}']).enumerate().map(term).collect();
-        let results = Some(after.get(name, stepper)).filter(|results| !results.is_empty())?;
-        known.0.insert(name, results.clone());
-        let builds_on_others = found.iter().any(|earlier| right.contains(earlier));
-        found.extend((!["g", "∇"].contains(&name)).then(|| format!("{{{name}}}")));
-        Some(Equation { name, results, builds_on_others, terms })
+    let mut equations: Vec<Equation> = Vec::new();
+    for template in templates {
+        let Some((name, right)) = template.split_once(" = ") else { continue };
+        let results = after.get(name, stepper);
+        if results.is_empty() {
+            continue;
+        }
+        let terms = terms(&with_the_gradient(right, maximize), &known, stepper);
+        let mut intermediates = equations.iter().filter(|earlier| earlier.name != "g" && earlier.name != "∇");
+        let builds_on_others = intermediates.any(|earlier| right.contains(&format!("{{{}}}", earlier.name)));
+        known.set(name, &results);
+        equations.push(Equation { name: name.to_owned(), results, builds_on_others, terms });
+    }
+    equations
+}
+
+/// Text and names in braces take turns in a template.
+fn terms(template: &str, known: &Quantities, stepper: &Stepper<Traced>) -> Vec<Term> {
+    let term = |(index, piece): (usize, &str)| match index % 2 {
+        0 => Term::Text(piece.to_owned()),
+        _ => Term::Quantity { name: piece.to_owned(), values: known.get(piece, stepper) },
     };
-    templates.into_iter().filter_map(equation).collect()
+    template.split(['{', '}']).enumerate().map(term).collect()
 }

@@ -1,6 +1,6 @@
 //! The two halves of a step: looking at the objective at a point, and applying the rule there.
 
-use super::optimizer::{Notes, Probe, Step};
+use super::optimizer::{BatchGradient, Notes, Step, UNPROJECTED};
 use super::sampler::Sampler;
 use super::{DIVERGED, Plan, Stop, Watch, constraint, line_search};
 use crate::objective::{Evaluator, Fit, Terms};
@@ -30,8 +30,8 @@ pub struct Workspace<R> {
     full_gradient: Vec<R>,
     /// The gradient negated, when climbing.
     downhill: Vec<R>,
-    /// H⁻¹g at the present row, kept between the trials of a line search.
-    pub newton: Vec<R>,
+    /// What the rule keeps between the trials of a line search.
+    pub rule_cache: Vec<R>,
     pub notes: Notes<R>,
 }
 
@@ -49,7 +49,7 @@ impl<R: Real> Workspace<R> {
             sampler: Sampler::default(),
             full_gradient: zeros.clone(),
             downhill: zeros,
-            newton: Vec::new(),
+            rule_cache: Vec::new(),
             notes: Notes::default(),
         }
     }
@@ -81,13 +81,13 @@ impl<R: Real> Workspace<R> {
                     point.slope = residual.or_else(|| Some(length(&self.full_gradient)));
                 }
                 point.loss = self.evaluator.gradient(terms, theta, Some(batch), gradient);
-                phase.tuning.optimizer.correct_gradient(Probe {
+                phase.tuning.optimizer.correct_gradient(BatchGradient {
                     evaluator: &mut self.evaluator,
                     terms,
                     batch,
                     theta,
                     full_gradient: point.full_loss.map(|_| self.full_gradient.as_slice()),
-                    first: point.t == phase.optimizer_since,
+                    is_first_step: point.t == phase.optimizer_since,
                     gradient,
                     state: &mut point.state,
                     notes: &mut self.notes,
@@ -118,7 +118,7 @@ impl<R: Real> Workspace<R> {
     ) -> Result<(), Stop> {
         self.apply_rule(plan, here, rate, next, size)?;
         if plan.problem.projects(&plan.phases[here.phase].tuning.terms) && bounded(&next.theta) {
-            self.notes.record_all(Notes::<R>::UNPROJECTED, &next.theta);
+            self.notes.record_all(UNPROJECTED, &next.theta);
             constraint::project(&mut self.evaluator, &mut next.theta, Some(&here.theta))
                 .ok_or(Stop::Stalled)?;
         }
@@ -134,7 +134,7 @@ impl<R: Real> Workspace<R> {
         next: &mut Point<R>,
         size: usize,
     ) -> Result<(), Stop> {
-        let Self { evaluator, sampler, downhill, newton, notes, .. } = self;
+        let Self { evaluator, sampler, downhill, rule_cache, notes, .. } = self;
         let (phase, problem) = (&plan.phases[here.phase], &plan.problem);
         let tuning = &phase.tuning;
         if problem.maximize {
@@ -154,9 +154,8 @@ impl<R: Real> Workspace<R> {
             gradient: if problem.maximize { &downhill[..size] } else { &here.gradient[..size] },
             rate,
             count: here.t - phase.optimizer_since + 1,
-            options: &tuning.options,
             hessian: &mut hessian,
-            memo: newton,
+            cache: rule_cache,
             state: &mut next.state,
             next: &mut next.theta[..size],
             notes,

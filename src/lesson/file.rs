@@ -118,7 +118,7 @@ fn scene(
     setup.version = version;
     load(&mut setup)?;
     let scene = Scene::build(setup, before)?;
-    scene.refuse_unused(|_, _, entry| own.contains(entry))?;
+    scene.refuse_unused(|unused| own.contains(unused.entry))?;
     Ok(scene)
 }
 

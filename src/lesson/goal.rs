@@ -68,9 +68,7 @@ impl Goal {
                 .entry(wanted.setting, run, t)
                 .cloned()
                 .or_else(|| Entry::default_of(wanted.setting));
-            entry.is_some_and(|entry| {
-                entry.value == wanted.value && (entry.number().is_some() || entry.text == wanted.text)
-            })
+            entry.is_some_and(|entry| entry.value == wanted.value)
         };
         let accurate = |least: f64| matches!(plan.problem.fit().map(|fit| fit.quality(row.theta.into())), Some(Quality::Accuracy { right, of }) if right as f64 >= least * of as f64);
         let loss = history.measured(plan, t).next().and_then(|row| row.full_loss);

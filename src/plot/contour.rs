@@ -3,7 +3,7 @@
 use super::frame::Frame;
 use super::landscape::PlaneWindow;
 use super::{Chart, ChartContext, Ink, Layer, Point, Shape, trail};
-use crate::descent::optimizer::{Notes, Scale};
+use crate::descent::optimizer::{RateScale, UNPROJECTED};
 use crate::descent::{Row, Stepper};
 use crate::message::text::subscripted;
 use crate::msg;
@@ -85,14 +85,14 @@ fn step_parts(chart: &mut Chart, stage: &ChartContext) {
     let (trace, axes) = (stage.focused(), stage.camera.axes);
     let (plan, row, tuning) = (trace.plan, trace.row, trace.plan.tuning(trace.row.t));
     let (about, projects) = (tuning.optimizer.about(), plan.problem.projects(&tuning.terms));
-    let coasts = about.carries_momentum && about.scale == Scale::Gradient && tuning.line_search.is_none();
+    let coasts = about.carries_momentum && about.scale == RateScale::Gradient && tuning.line_search.is_none();
     let Some(next) = stage.next().filter(|_| (coasts || projects) && plan.step_cost(row.t) < 1e6) else {
         return;
     };
     let flat = |theta: &[f64]| -> Point { axes.map(|index| theta[index]) };
     let unprojected = |row: &Row| {
         let stepper = Stepper::<Traced>::resume(plan, row);
-        let noted = stepper.notes().get(Notes::<Traced>::UNPROJECTED);
+        let noted = stepper.notes().get(UNPROJECTED);
         stepper.landing().ok().map(|(theta, _)| flat(&values(if noted.is_empty() { theta } else { &noted })))
     };
     let Some(aim) = unprojected(&row) else { return };

@@ -106,7 +106,7 @@ fn useful_path(plan: &Arc<Plan>) -> History {
     let (mut history, mut best) = (History::default(), (f64::INFINITY, 0));
     let Ok(mut stepper) = Stepper::<f64>::start(plan) else { return history };
     // Newton's method may well climb, and that is worth seeing.
-    let seeks_any_rest = plan.tuning(0).optimizer == crate::descent::optimizer::Optimizer::Newton;
+    let seeks_any_rest = matches!(plan.tuning(0).optimizer, crate::descent::optimizer::Optimizer::Newton(_));
     loop {
         let row = stepper.row();
         history.push(&row);

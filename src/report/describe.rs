@@ -150,14 +150,9 @@ pub fn tuning(plan: &Plan, tuning: &Tuning, kind: Rate) -> Message {
         .iter()
         .filter_map(|schedule| schedule.horizon)
         .for_each(|horizon| named("T", horizon as f64));
-    let options = tuning
-        .optimizer
-        .about()
-        .settings
-        .iter()
-        .zip(&tuning.options)
-        .filter(|(setting, _)| !setting.symbol.is_empty());
-    options.for_each(|(setting, value)| named(setting.symbol, value.value()));
+    for (symbol, value) in tuning.optimizer.constants() {
+        named(symbol, value.value());
+    }
     let huber = plan.problem.fit().is_some_and(|fit| fit.loss == crate::objective::Loss::Huber);
     let Terms { l2, delta, penalty } = tuning.terms;
     let terms =

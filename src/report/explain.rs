@@ -96,13 +96,7 @@ pub fn lines(plan: &Plan, worked: &Worked, detail: Detail, locale: Locale) -> Ve
         vector(&worked.gradient, precision)
     ));
     let (phase, counted) = (plan.phase(t), |template: &&str| template.contains("{k}"));
-    let count = phase
-        .tuning
-        .optimizer
-        .equations(&phase.tuning.options)
-        .iter()
-        .any(counted)
-        .then(|| t - phase.optimizer_since + 1);
+    let count = phase.tuning.optimizer.equations().iter().any(counted).then(|| t - phase.optimizer_since + 1);
     lines.extend(count.map(|count| msg!("explain-count", count = count).say(locale.lang)));
     lines.extend(rate(plan, worked, precision).map(|line| line.say(locale.lang)));
     if let Some((name, values)) = worked.matrix.as_ref().filter(|_| problem.size() <= 4) {

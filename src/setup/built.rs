@@ -1,77 +1,103 @@
 //! Problems and tables with what they were built from, so that tuning builds neither again.
 
-use super::problem::{self, OF_THE_TABLE};
-use super::reader::{Reader, Used};
-use super::table::*;
-use super::{Entry, Setup};
+use super::reader::Reader;
+use super::table::{self, GENERATE, SEED};
+use super::{Entry, Setup, problem};
 use crate::data::Table;
 use crate::message::{Message, Result};
 use crate::objective::Problem;
-use crate::setting::{Scope, Setting};
+use crate::setting::{Derived, Scope, Setting};
 use std::sync::Arc;
 
 #[derive(Debug)]
-pub struct Built {
+pub struct BuiltProblem {
     pub problem: Arc<Problem>,
     pub notes: Vec<Message>,
-    /// The settings that building it read.
-    pub read: Vec<&'static Setting>,
-    from: Vec<String>,
-    source: Arc<Source>,
+    /// The settings that it was built from, as `key=value`.
+    recipe: Vec<String>,
+    table: Arc<BuiltTable>,
 }
 
 #[derive(Debug)]
-struct Source {
+struct BuiltTable {
+    /// None for a function.
     table: Option<Arc<Table>>,
-    read: Vec<&'static Setting>,
-    from: Vec<String>,
+    recipe: Vec<String>,
 }
 
-fn settings_in(read: Used) -> impl Iterator<Item = &'static Setting> {
-    read.into_inner().into_iter().filter_map(|(_, _, name)| named(name).ok())
+fn invalidating(derived: Derived) -> impl Iterator<Item = &'static Setting> {
+    table::all().iter().copied().filter(move |setting| setting.invalidates(derived))
 }
 
-impl Source {
-    fn of(setup: &Setup, known: &[&Arc<Built>]) -> Result<Arc<Self>> {
-        let seed = setup.text(GENERATE).and(setup.entry(SEED, 0, 0));
-        let entries = OF_THE_TABLE.into_iter().filter_map(|setting| setup.entry(setting, 0, 0));
-        let from: Vec<String> = entries.chain(seed).map(Entry::assignment).collect();
-        // A file that has been read again may have changed.
-        let is_same = |source: &&Arc<Self>| {
-            source.from == from
-                && setup
-                    .table
-                    .as_ref()
-                    .is_none_or(|read| source.table.as_ref().is_some_and(|own| Arc::ptr_eq(own, read)))
-        };
-        if let Some(source) = known.iter().map(|built| &built.source).find(is_same) {
-            return Ok(source.clone());
+impl BuiltTable {
+    fn of(setup: &Setup, known: &[&Arc<BuiltProblem>]) -> Result<Arc<Self>> {
+        let mut settings: Vec<&Setting> = invalidating(Derived::Table).collect();
+        if setup.text(GENERATE).is_some() {
+            settings.push(SEED);
         }
-        let read = Used::default();
-        let table = problem::table(&Reader { setup, run: 0, t: 0, used: &read })?;
-        Ok(Arc::new(Self { table, read: settings_in(read).collect(), from }))
+        let recipe: Vec<String> = settings
+            .into_iter()
+            .filter_map(|setting| setup.entry(setting, 0, 0))
+            .map(Entry::assignment)
+            .collect();
+        let mut tables = known.iter().map(|built| &built.table);
+        if let Some(same) = tables.find(|built| built.recipe == recipe && built.has_the_file_of(setup)) {
+            return Ok(same.clone());
+        }
+        let table = problem::table(&Reader { setup, run: 0, t: 0 })?;
+        Ok(Arc::new(Self { table, recipe }))
+    }
+
+    /// A file that has been read again may have changed.
+    fn has_the_file_of(&self, setup: &Setup) -> bool {
+        let Some(read) = &setup.table else { return true };
+        self.table.as_ref().is_some_and(|own| Arc::ptr_eq(own, read))
     }
 }
 
-impl Built {
+impl BuiltProblem {
     /// The problem of `run`, which is one of those `known` if it can be.
     pub fn of(setup: &Setup, run: usize, known: &[&Arc<Self>]) -> Result<Arc<Self>> {
-        let source = Source::of(setup, known)?;
-        let shapes_it = |entry: &&Entry| {
-            matches!(entry.setting.scope, Scope::Source | Scope::Problem) && entry.setting != START
-        };
-        let own = [STANDARDIZE, LOSS].into_iter().filter_map(|setting| setup.entry(setting, run, 0));
-        let from: Vec<String> =
-            setup.main.at(0).iter().filter(shapes_it).chain(own).map(Entry::assignment).collect();
-        if let Some(built) =
-            known.iter().find(|built| built.from == from && Arc::ptr_eq(&built.source, &source))
+        let table = BuiltTable::of(setup, known)?;
+        let recipe = problem_recipe(setup, run);
+        if let Some(same) =
+            known.iter().find(|built| built.recipe == recipe && Arc::ptr_eq(&built.table, &table))
         {
-            return Ok(Arc::clone(built));
+            return Ok(Arc::clone(same));
         }
-        let read = Used::default();
-        let (problem, notes) =
-            problem::build(&Reader { setup, run, t: 0, used: &read }, source.table.as_deref())?;
-        let read = settings_in(read).chain(source.read.iter().copied()).collect();
-        Ok(Arc::new(Self { problem: Arc::new(problem), notes, read, from, source }))
+        let (problem, notes) = problem::build(&Reader { setup, run, t: 0 }, table.table.as_deref())?;
+        Ok(Arc::new(Self { problem: Arc::new(problem), notes, recipe, table }))
+    }
+}
+
+fn problem_recipe(setup: &Setup, run: usize) -> Vec<String> {
+    let is_shared =
+        |setting: &Setting| setting.invalidates(Derived::Problem) && setting.scope != Scope::Variant;
+    let shared = setup.main.at(0).iter().filter(|entry| is_shared(entry.setting));
+    let own = invalidating(Derived::Problem)
+        .filter(|setting| !is_shared(setting))
+        .filter_map(|setting| setup.entry(setting, run, 0));
+    shared.chain(own).map(Entry::assignment).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::setup::testing::scene;
+    use std::sync::Arc;
+
+    fn shares_its_problem(settings: &str) -> bool {
+        let scene = scene(settings);
+        Arc::ptr_eq(scene.problem_of(0), scene.problem_of(1))
+    }
+
+    #[test]
+    fn a_rival_with_another_rate_or_start_shares_the_problem() {
+        assert!(shares_its_problem("points=1,2;3,4 vs lr=0.01"));
+        assert!(shares_its_problem("points=1,2;3,4 vs start=1,1"));
+    }
+
+    #[test]
+    fn a_rival_with_another_loss_has_its_own() {
+        assert!(!shares_its_problem("points=1,2;3,4 vs loss=mae"));
     }
 }

@@ -3,11 +3,11 @@
 use super::table::{EPOCHS, HORIZON, SCHEDULE, STEPS, TOL};
 use super::{Entry, Origin, Scene, Setup};
 use crate::message::Result;
-use crate::setting::{Kind, Scope, Setting};
+use crate::setting::{Scope, Setting, Value, ValueKind};
 
 impl Scene {
     /// Writes down the T of every schedule, so that it outlives a change of the run's length.
-    pub fn pin_horizons(&self, setup: &mut Setup) -> Result<()> {
+    pub fn pin_horizons(&self, setup: &mut Setup) {
         for (run, plan) in self.plans.iter().enumerate() {
             for phase in &plan.phases {
                 let Some(horizon) = phase.tuning.schedule.as_ref().and_then(|schedule| schedule.horizon)
@@ -15,14 +15,13 @@ impl Scene {
                     continue;
                 };
                 if setup.entry(HORIZON, run, phase.from).and_then(Entry::count) != Some(horizon) {
-                    let from = setup.find(SCHEDULE, run, phase.from).map_or(0, |(_, from, _)| from);
+                    let from = setup.find(SCHEDULE, run, phase.from).map_or(0, |schedule| schedule.from);
                     setup
                         .script_mut(run)
-                        .set(from, Entry::parse(HORIZON, &horizon.to_string(), Origin::Automatic)?);
+                        .set(from, Entry::new(HORIZON, Value::Count(horizon), Origin::Automatic));
                 }
             }
         }
-        Ok(())
     }
 
     /// The first run's length, if that is the user's choice and not an example's or the default.
@@ -36,7 +35,7 @@ impl Scene {
     /// The same runs, made to last exactly `steps` steps.
     pub fn lasting(&self, steps: u64) -> Result<Self> {
         let mut setup = self.setup.clone();
-        self.pin_horizons(&mut setup)?;
+        self.pin_horizons(&mut setup);
         // Every run stays, even one that only differs later.
         for run in 0..setup.run_count() {
             setup.script_mut(run).retain(|t, entry| {
@@ -45,7 +44,7 @@ impl Scene {
                     && entry.setting.scope != Scope::Presentation
             });
         }
-        setup.set(0, 0, Entry::parse(STEPS, &steps.to_string(), Origin::User)?)?;
+        setup.set(0, 0, Entry::new(STEPS, Value::Count(steps), Origin::User))?;
         Self::build(setup, Some(self))
     }
 
@@ -62,8 +61,8 @@ impl Scene {
 /// Settings and their values as arguments of a command.
 pub fn flags(settings: impl IntoIterator<Item = (&'static Setting, String)>) -> Vec<String> {
     let flag = |(setting, text): (&Setting, String)| match setting.kind {
-        Kind::Flag if text == "true" => vec![format!("--{}", setting.name)],
-        Kind::Flag => vec![],
+        ValueKind::Flag if text == "true" => vec![format!("--{}", setting.name)],
+        ValueKind::Flag => vec![],
         _ if text.starts_with("--") => vec![format!("--{}={text}", setting.name)],
         _ => vec![format!("--{}", setting.name), text],
     };

@@ -1,10 +1,10 @@
 //! A setting with a checked value, and where that came from.
 
 use crate::formula::Formula;
-use crate::message::{Error, Message, Result, text};
+use crate::message::{Error, Message, Result, number, text};
 use crate::msg;
 use crate::real::{Real, Traced};
-use crate::setting::{AUTOMATIC, Kind, Range, Setting, Value};
+use crate::setting::{AUTOMATIC, Range, Setting, Value, ValueKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -28,35 +28,27 @@ pub struct Entry {
 }
 
 impl Entry {
+    pub fn new(setting: &'static Setting, value: Value, origin: Origin) -> Self {
+        let text = match &value {
+            Value::Flag(on) => on.to_string(),
+            Value::Number(number) => number::full(number.value()),
+            Value::Count(count) => count.to_string(),
+            Value::Choice(name) => (*name).to_owned(),
+            Value::Text(text) => text.clone(),
+            Value::Off => setting.off.unwrap_or_default().to_owned(),
+            Value::Automatic => AUTOMATIC.to_owned(),
+        };
+        Self { setting, text, value, origin }
+    }
+
     pub fn parse(setting: &'static Setting, typed: &str, origin: Origin) -> Result<Self> {
         let typed = typed.trim();
-        let refusal = || {
-            Error::from(msg!("setting-takes", kind = takes(setting), text = text::clip(typed, 40)))
-                .within(setting.name)
-        };
-        let (value, text) = match (setting.kind, setting.off) {
-            (_, Some(word)) if typed.eq_ignore_ascii_case(word) => (Value::Off, word.to_owned()),
-            _ if setting.can_be_automatic && typed.eq_ignore_ascii_case(AUTOMATIC) => {
-                (Value::Automatic, AUTOMATIC.to_owned())
-            }
-            (Kind::Flag, _) => flag(typed).map(|on| (Value::Flag(on), on.to_string())).ok_or_else(refusal)?,
-            (Kind::Number(range), _) => {
-                let number =
-                    number(typed).ok().filter(|number| allows(range, number.value())).ok_or_else(refusal)?;
-                (Value::Number(number), with_point(typed))
-            }
-            (Kind::Count { least }, _) => {
-                let count = count(typed).filter(|count| *count >= least).ok_or_else(refusal)?;
-                (Value::Count(count), count.to_string())
-            }
-            (Kind::Choice(names), _) => {
-                let name = names().into_iter().find(|name| *name == typed.to_lowercase().replace('_', "-"));
-                (Value::Text, name.ok_or_else(|| refusal().suggest(typed, names()))?.to_owned())
-            }
-            _ if typed.is_empty() => return Err(refusal()),
-            (Kind::Text(_) | Kind::Repeated(_) | Kind::Path, _) => (Value::Text, typed.to_owned()),
-        };
-        Ok(Self { setting, text, value, origin })
+        let Some(value) = read_value(setting, typed) else { return Err(refusal(setting, typed)) };
+        if let Value::Number(_) = value {
+            // A number stays as it was typed, such as 1/3.
+            return Ok(Self { setting, text: with_point(typed), value, origin });
+        }
+        Ok(Self::new(setting, value, origin))
     }
 
     pub fn default_of(setting: &'static Setting) -> Option<Self> {
@@ -71,10 +63,6 @@ impl Entry {
         if let Value::Count(count) = self.value { Some(count) } else { None }
     }
 
-    pub fn is_on(&self) -> bool {
-        self.value == Value::Flag(true)
-    }
-
     /// `key=value`, as the prompt, `at` and `vs` take it.
     pub fn assignment(&self) -> String {
         match self.value {
@@ -84,16 +72,48 @@ impl Entry {
     }
 }
 
+fn read_value(setting: &Setting, typed: &str) -> Option<Value> {
+    if setting.off.is_some_and(|word| typed.eq_ignore_ascii_case(word)) {
+        return Some(Value::Off);
+    }
+    if setting.can_be_automatic && typed.eq_ignore_ascii_case(AUTOMATIC) {
+        return Some(Value::Automatic);
+    }
+    match setting.kind {
+        ValueKind::Flag => flag(typed).map(Value::Flag),
+        ValueKind::Number(range) => {
+            number(typed).ok().filter(|number| range.contains(number.value())).map(Value::Number)
+        }
+        ValueKind::Count { least } => count(typed).filter(|count| *count >= least).map(Value::Count),
+        ValueKind::Choice(names) => {
+            let plain = typed.to_lowercase().replace('_', "-");
+            names().into_iter().find(|name| *name == plain).map(Value::Choice)
+        }
+        ValueKind::Text(_) | ValueKind::Repeated(_) | ValueKind::Path => {
+            (!typed.is_empty()).then(|| Value::Text(typed.to_owned()))
+        }
+    }
+}
+
+fn refusal(setting: &Setting, typed: &str) -> Error {
+    let message = msg!("setting-takes", kind = takes(setting), text = text::clip(typed, 40));
+    let error = Error::from(message).within(setting.name);
+    match setting.kind {
+        ValueKind::Choice(names) => error.suggest(typed, names()),
+        _ => error,
+    }
+}
+
 /// What a setting accepts, in words.
 fn takes(setting: &Setting) -> Message {
     let kind = match setting.kind {
-        Kind::Flag => msg!("takes-flag"),
-        Kind::Number(Range::Positive) => msg!("takes-positive"),
-        Kind::Number(Range::NonNegative) => msg!("takes-non-negative"),
-        Kind::Number(Range::BelowOne) => msg!("takes-below-one"),
-        Kind::Count { least } => msg!("takes-count", least = least),
-        Kind::Choice(names) => msg!("takes-choice", names = Message::list(names())),
-        Kind::Text(_) | Kind::Repeated(_) | Kind::Path => msg!("takes-text"),
+        ValueKind::Flag => msg!("takes-flag"),
+        ValueKind::Number(Range::Positive) => msg!("takes-positive"),
+        ValueKind::Number(Range::NonNegative) => msg!("takes-non-negative"),
+        ValueKind::Number(Range::BelowOne) => msg!("takes-below-one"),
+        ValueKind::Count { least } => msg!("takes-count", least = least),
+        ValueKind::Choice(names) => msg!("takes-choice", names = Message::list(names())),
+        ValueKind::Text(_) | ValueKind::Repeated(_) | ValueKind::Path => msg!("takes-text"),
     };
     let words: Vec<&str> =
         setting.can_be_automatic.then_some(AUTOMATIC).into_iter().chain(setting.off).collect();
@@ -105,14 +125,6 @@ fn flag(text: &str) -> Option<bool> {
         "" | "true" | "on" | "yes" | "1" => Some(true),
         "false" | "off" | "no" | "0" => Some(false),
         _ => None,
-    }
-}
-
-fn allows(range: Range, value: f64) -> bool {
-    match range {
-        Range::Positive => value > 0.0,
-        Range::NonNegative => value >= 0.0,
-        Range::BelowOne => (0.0..1.0).contains(&value),
     }
 }
 

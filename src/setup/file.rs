@@ -4,7 +4,7 @@ use super::table::{self, DATA, EXAMPLE, POINTS, SETUP};
 use super::{Entry, Origin, Place, Scene, Setup, Version};
 use crate::message::{Error, Lang, Message, Result, number, text};
 use crate::msg;
-use crate::setting::{Kind, Scope, Setting};
+use crate::setting::{Scope, Setting, ValueKind};
 use serde::de::DeserializeOwned;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -74,7 +74,7 @@ impl Entry {
         let setting = table::named(key)?;
         let values = match (setting.kind, value) {
             _ if setting == SETUP => return Err(msg!("file-nested").into()),
-            (Kind::Repeated(_), Value::Array(items)) => items.as_slice(),
+            (ValueKind::Repeated(_), Value::Array(items)) => items.as_slice(),
             _ => std::slice::from_ref(value),
         };
         let entry = |value: &Value| {
@@ -122,9 +122,9 @@ impl Setup {
 
 fn as_value(setting: &Setting, text: String) -> Value {
     let plain = match setting.kind {
-        Kind::Flag => text.parse().ok().map(Value::Boolean),
-        Kind::Count { .. } => text.parse().ok().map(Value::Integer),
-        Kind::Number(_) => text.parse().ok().map(Value::Float),
+        ValueKind::Flag => text.parse().ok().map(Value::Boolean),
+        ValueKind::Count { .. } => text.parse().ok().map(Value::Integer),
+        ValueKind::Number(_) => text.parse().ok().map(Value::Float),
         _ => None,
     };
     plain.unwrap_or(Value::String(text))
@@ -138,7 +138,7 @@ impl Scene {
         for (setting, text) in self.needed().listed() {
             let value = as_value(setting, data.filter(|_| setting == DATA).map_or(text, str::to_owned));
             match (setting.kind, table.entry(setting.name).or_insert(Value::Array(Vec::new()))) {
-                (Kind::Repeated(_), Value::Array(items)) => items.push(value),
+                (ValueKind::Repeated(_), Value::Array(items)) => items.push(value),
                 (_, slot) => *slot = value,
             }
         }

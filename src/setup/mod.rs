@@ -1,10 +1,13 @@
 //! Gathers settings, checks them and builds the runs. Files are handed in; no path is opened here.
 
+mod applies;
 mod built;
 mod command;
+mod edit;
 mod entry;
 pub mod examples;
 mod file;
+mod panel;
 mod presentation;
 mod problem;
 mod reader;
@@ -12,6 +15,8 @@ mod scene;
 mod script;
 mod start;
 pub mod table;
+#[cfg(test)]
+pub mod testing;
 mod tuning;
 mod unused;
 mod upgrade;
@@ -20,15 +25,17 @@ pub mod words;
 use crate::data::{Table, TablePart};
 use crate::message::{Message, Result};
 use crate::msg;
-use crate::setting::{Kind, Scope, Setting};
+use crate::setting::{Derived, Scope, Setting};
 pub use command::{flags, shell_words};
+pub use edit::{Edit, EditPoint, Reach};
 pub use entry::{Entry, Origin, number};
 pub use file::{MAX_FILE_BYTES, line_of, read_toml, toml_error, translated};
 pub use presentation::{ColorChoice, Glyphs, View};
 pub use scene::Scene;
 pub use script::Script;
+use std::collections::BTreeSet;
 use std::sync::Arc;
-use table::*;
+use table::{AT, DATA, EXAMPLE, HORIZON, LENGTHS, LR, SETUP, SHEET, SKIP, START, VS};
 pub use upgrade::Version;
 
 pub const MAX_RUNS: usize = 16;
@@ -55,6 +62,14 @@ pub struct Place {
     pub cursor: u64,
     /// The furthest step taken.
     pub reached: u64,
+}
+
+/// An entry, with the run that it belongs to and the step from which it applies.
+#[derive(Clone, Copy, Debug)]
+pub struct Located<'a> {
+    pub run: usize,
+    pub from: u64,
+    pub entry: &'a Entry,
 }
 
 impl Setup {
@@ -89,12 +104,17 @@ impl Setup {
             }
             self.drop_problem();
         }
-        let replaced = entries.iter().filter(|entry| matches!(entry.setting.kind, Kind::Repeated(_)));
-        replaced.for_each(|entry| self.unset(entry.setting));
-        if entries.iter().any(|entry| [STEPS, EPOCHS].contains(&entry.setting)) {
-            [STEPS, EPOCHS].into_iter().for_each(|setting| self.unset(setting));
+        for entry in &entries {
+            if entry.setting.is_repeatable() {
+                self.unset(entry.setting);
+            } else if LENGTHS.contains(&entry.setting) {
+                self.unset_length();
+            }
         }
-        entries.into_iter().try_for_each(|entry| self.set(0, 0, entry))
+        for entry in entries {
+            self.set(0, 0, entry)?;
+        }
+        Ok(())
     }
 
     /// A new problem drops the old one, and whatever an example set for it.
@@ -109,50 +129,74 @@ impl Setup {
 
     /// Sets `entry` for `run` from step `t`. Only a hyperparameter can begin after step 0.
     pub fn set(&mut self, run: usize, t: u64, entry: Entry) -> Result<()> {
-        let (setting, scope) = (entry.setting, entry.setting.scope);
-        let t = if scope == Scope::Hyper { t } else { 0 };
-        let is_its_own =
-            matches!(scope, Scope::Hyper | Scope::Variant) || self.script(run).get(setting, 0).is_some();
-        let run = if is_its_own { run } else { 0 };
+        let setting = entry.setting;
         if setting == AT {
-            return self.script_mut(0).change(&entry.text, entry.origin);
-        } else if setting == VS {
-            if self.run_count() == MAX_RUNS {
-                return Err(msg!("setup-too-many-runs", limit = MAX_RUNS).into());
-            }
-            self.rivals.push(Script::rival(&entry.text, entry.origin)?);
-        } else if scope != Scope::Script {
-            if [MODEL, FEATURES, IGNORE].contains(&setting) && entry.origin != Origin::Example {
-                self.retain(|_, old| !(old.origin == Origin::Example && [START, LR].contains(&old.setting)));
-            }
-            if [DATA, SHEET, SKIP].contains(&setting) {
-                self.table = None;
-            }
-            if BEAR_ON_RATE.contains(&setting) || matches!(scope, Scope::Source | Scope::Problem) {
-                let chosen_here = |step: u64, old: &Entry| {
-                    step == t && old.setting == LR && old.origin == Origin::Automatic
-                };
-                let affected = self.scripts_mut().enumerate().filter(|(index, _)| run == 0 || *index == run);
-                affected.for_each(|(_, script)| script.retain(|step, old| !chosen_here(step, old)));
-            }
-            self.script_mut(run).set(t, entry);
+            return self.main.change(&entry.text, entry.origin);
         }
+        if setting == VS {
+            return self.add_rival(&entry);
+        }
+        if setting.scope == Scope::Script {
+            return Ok(());
+        }
+        let t = if setting.scope == Scope::Hyper { t } else { 0 };
+        // The start is shared, unless this run already has one of its own.
+        let is_its_own = matches!(setting.scope, Scope::Hyper | Scope::Variant)
+            || self.script(run).get(setting, 0).is_some();
+        let run = if is_its_own { run } else { 0 };
+        self.forget_what_is_invalidated(&Located { run, from: t, entry: &entry });
+        self.script_mut(run).set(t, entry);
         Ok(())
+    }
+
+    fn add_rival(&mut self, entry: &Entry) -> Result<()> {
+        if self.run_count() == MAX_RUNS {
+            return Err(msg!("setup-too-many-runs", limit = MAX_RUNS).into());
+        }
+        self.rivals.push(Script::rival(&entry.text, entry.origin)?);
+        Ok(())
+    }
+
+    fn forget_what_is_invalidated(&mut self, change: &Located) {
+        let setting = change.entry.setting;
+        if setting.invalidates(Derived::File) {
+            self.table = None;
+        }
+        if setting.invalidates(Derived::Parameters) && change.entry.origin != Origin::Example {
+            self.retain(|_, old| !(old.origin == Origin::Example && [START, LR].contains(&old.setting)));
+        }
+        if setting.invalidates(Derived::AutomaticRate) {
+            let is_stale = |t: u64, old: &Entry| {
+                t == change.from && old.setting == LR && old.origin == Origin::Automatic
+            };
+            // The rivals take from the first run whatever they do not set themselves.
+            let affected = if change.run == 0 { 0..self.run_count() } else { change.run..change.run + 1 };
+            for run in affected {
+                self.script_mut(run).retain(|t, old| !is_stale(t, old));
+            }
+        }
     }
 
     pub fn unset(&mut self, setting: &Setting) {
         if setting == VS {
             self.rivals.clear();
-        } else if setting == SHEET || setting == SKIP {
+        }
+        if setting.invalidates(Derived::File) {
             self.table = None;
         }
         self.main.retain(|t, entry| entry.setting != setting && !(setting == AT && t > 0));
     }
 
+    pub fn unset_length(&mut self) {
+        for setting in LENGTHS {
+            self.unset(setting);
+        }
+    }
+
     /// Keeps the entries that pass, and the rivals that still have any.
     pub fn retain(&mut self, keep: impl Fn(u64, &Entry) -> bool) {
         self.scripts_mut().for_each(|script| script.retain(&keep));
-        self.rivals.retain(|rival| rival.entries().next().is_some());
+        self.rivals.retain(|rival| !rival.is_empty());
     }
 
     /// Makes the values at step `t` those that every run starts with.
@@ -184,16 +228,27 @@ impl Setup {
         std::iter::once(&mut self.main).chain(&mut self.rivals)
     }
 
-    /// The entry that `run` has for `setting` at step `t`: its own, or else the first run's. With the
-    /// run and the step that set it.
-    fn find(&self, setting: &Setting, run: usize, t: u64) -> Option<(usize, u64, &Entry)> {
-        [run, 0]
-            .into_iter()
-            .find_map(|owner| self.script(owner).get(setting, t).map(|(from, entry)| (owner, from, entry)))
+    /// The entries of every run.
+    fn entries(&self) -> impl Iterator<Item = Located<'_>> {
+        (0..self.run_count())
+            .flat_map(|run| self.script(run).entries().map(move |(from, entry)| Located { run, from, entry }))
+    }
+
+    /// Step 0, and each step at which a setting of `run` changes.
+    fn changes_of(&self, run: usize) -> BTreeSet<u64> {
+        [0].into_iter().chain(self.main.steps()).chain(self.script(run).steps()).collect()
+    }
+
+    /// The entry that `run` has for `setting` at step `t`: its own, or else the first run's.
+    fn find(&self, setting: &Setting, run: usize, t: u64) -> Option<Located<'_>> {
+        [run, 0].into_iter().find_map(|owner| {
+            let (from, entry) = self.script(owner).get(setting, t)?;
+            Some(Located { run: owner, from, entry })
+        })
     }
 
     pub fn entry(&self, setting: &Setting, run: usize, t: u64) -> Option<&Entry> {
-        self.find(setting, run, t).map(|(_, _, entry)| entry)
+        self.find(setting, run, t).map(|located| located.entry)
     }
 
     pub fn text(&self, setting: &Setting) -> Option<&str> {

@@ -11,7 +11,7 @@ use crate::objective::{
     Problem,
 };
 use crate::real::Real;
-use crate::setting::Setting;
+use crate::setting::{Setting, SettingValues};
 use std::sync::Arc;
 
 fn about(setting: &'static Setting) -> impl Fn(Error) -> Error {
@@ -90,19 +90,15 @@ fn function(text: &str, reader: &Reader) -> Result<(Vec<String>, Objective)> {
     Ok((names, Objective::Function(Box::new(function))))
 }
 
-/// The settings that decide the table.
-pub const OF_THE_TABLE: [&Setting; 7] = [POINTS, GENERATE, ROWS, NOISE, DATA, SHEET, SKIP];
-
 /// None for a formula.
 pub fn table(reader: &Reader) -> Result<Option<Arc<Table>>> {
     if let Some(text) = reader.text(POINTS) {
         return data::points(text).map(|table| Some(Arc::new(table))).map_err(about(POINTS));
     }
     if let Some(shape) = reader.text(GENERATE).and_then(Shape::named) {
-        // Every run of a race sees the same data, whatever its own seed.
-        let seed = Reader { run: 0, ..*reader }.count(SEED).unwrap_or_default();
+        let seed = reader.count(SEED).unwrap_or_default();
         let rows = reader.count(ROWS).unwrap_or_default();
-        let noise = reader.number(NOISE).map(Real::value);
+        let noise = reader.optional_number(NOISE).map(Real::value);
         return data::generate(shape, rows, noise, seed)
             .map(|table| Some(Arc::new(table)))
             .map_err(about(ROWS));
@@ -110,13 +106,11 @@ pub fn table(reader: &Reader) -> Result<Option<Arc<Table>>> {
     if reader.given(DATA).is_none() {
         return Ok(None);
     }
-    reader.given(SHEET);
-    reader.given(SKIP);
     Ok(reader.setup.table.clone())
 }
 
-fn loss(reader: &Reader) -> Loss {
-    reader.text(LOSS).and_then(Loss::named).unwrap_or(Loss::HalfMse)
+pub fn loss(reader: &Reader) -> Loss {
+    Loss::named(reader.choice(LOSS)).unwrap_or(Loss::HalfMse)
 }
 
 pub fn model(reader: &Reader, table: &Table) -> Result<Option<Formula>> {
@@ -130,9 +124,9 @@ pub fn choice<'a>(reader: &Reader<'a>, model: Option<&'a Formula>) -> Choice<'a>
         features: reader.text(FEATURES),
         ignore: reader.text(IGNORE),
         model_names: model.map(|formula| formula.names.as_slice()),
-        decimal: reader.given(DATA).and_then(|_| DecimalMark::named(reader.text(DECIMAL)?)),
+        decimal: DecimalMark::named(reader.choice(DECIMAL)),
         classify,
-        positive: if classify { reader.text(POSITIVE) } else { None },
+        positive: reader.text(POSITIVE),
         standardize: reader.flag(STANDARDIZE),
     }
 }

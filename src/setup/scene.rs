@@ -1,34 +1,34 @@
 //! A checked setup, with a plan for each of its runs.
 
-use super::built::Built;
-use super::reader::{Reader, Used};
-use super::table::*;
+use super::built::BuiltProblem;
+use super::reader::Reader;
+use super::table::{self, AT, LR, OPTIMIZER, SEED, START, VS};
+use super::unused::EntryId;
 use super::{Entry, Origin, Setup, Version, start, tuning, upgrade};
-use crate::descent::optimizer::Optimizer;
-use crate::descent::{Phase, Plan, automatic_rate};
-use crate::message::{Message, Result, number};
+use crate::descent::{Phase, Plan, Tuning, automatic_rate};
+use crate::message::{Message, Result};
 use crate::msg;
 use crate::objective::Problem;
 use crate::real::{Real, Traced};
-use crate::setting::{Scope, Setting};
-use crate::studies::hashed;
-use std::collections::{BTreeSet, HashMap};
+use crate::setting::{Scope, Setting, SettingValues, Value};
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 /// Each takes a trial run.
 const MAX_AUTOMATIC_RATES: usize = 2_000;
 
+/// What is on the screen, or in a command's output: one run, or a race of several on the same problem.
 #[derive(Clone, Debug)]
 pub struct Scene {
     /// With every automatic rate written in.
     pub setup: Setup,
+    /// One for each run.
     pub plans: Vec<Arc<Plan>>,
     pub labels: Vec<String>,
     /// What the user should know about how the settings were read.
     pub notes: Vec<Message>,
-    /// Entries that no run needs: whose, from which step, and of which setting.
-    pub(super) unused: Vec<(usize, u64, &'static Setting)>,
-    problems: Vec<Arc<Built>>,
+    pub(super) unused: HashSet<EntryId>,
+    problems: Vec<Arc<BuiltProblem>>,
 }
 
 impl Scene {
@@ -60,7 +60,7 @@ impl Scene {
         let mut setup = self.setup.clone();
         setup.set(0, 0, rival)?;
         let scene = Self::build(setup, Some(self))?;
-        scene.refuse_unused(|run, _, _| run == self.plans.len())?;
+        scene.refuse_unused(|unused| unused.run == self.plans.len())?;
         Ok(scene)
     }
 
@@ -74,8 +74,10 @@ impl Scene {
             .main
             .entries()
             .any(|(_, entry)| entry.origin == Origin::User && entry.setting.scope != Scope::Presentation);
-        scene.refuse_unused(|_, _, entry| {
-            entry.origin == Origin::User || entry.origin == Origin::File && is_strict && !overridden
+        scene.refuse_unused(|unused| match unused.entry.origin {
+            Origin::User => true,
+            Origin::File => is_strict && !overridden,
+            Origin::Default | Origin::Example | Origin::Automatic | Origin::Upgrade => false,
         })?;
         Ok(scene)
     }
@@ -83,11 +85,16 @@ impl Scene {
     /// Builds a scene, reusing what has not changed since `previous`.
     pub fn build(mut setup: Setup, previous: Option<&Self>) -> Result<Self> {
         let mut pinned = upgrade::pin_defaults(&mut setup)?;
-        let mut scene =
-            Self { setup, plans: vec![], labels: vec![], notes: vec![], unused: vec![], problems: vec![] };
-        let used = Used::default();
+        let mut scene = Self {
+            setup,
+            plans: vec![],
+            labels: vec![],
+            notes: vec![],
+            unused: HashSet::new(),
+            problems: vec![],
+        };
         for run in 0..scene.setup.run_count() {
-            let plan = scene.plan(run, &used, previous);
+            let plan = scene.plan(run, previous);
             scene.plans.push(plan.map_err(|error| if run == 0 { error } else { error.within(VS.name) })?);
         }
         if std::mem::take(&mut scene.setup.version) == Version::One
@@ -96,7 +103,7 @@ impl Scene {
             pinned.push(START.name.into());
             scene = Self::build(scene.setup.clone(), Some(&scene))?;
         } else {
-            scene.finish(used)?;
+            scene.finish()?;
         }
         if !pinned.is_empty() {
             scene.note(msg!("note-upgraded", settings = Message::list(pinned)));
@@ -105,7 +112,7 @@ impl Scene {
     }
 
     /// Holds the runs against each other, and finds what none of them needs.
-    fn finish(&mut self, used: Used) -> Result<()> {
+    fn finish(&mut self) -> Result<()> {
         let mut targets = self.plans.iter().filter_map(|plan| Some(&plan.problem.fit()?.data.target));
         if let Some((first, second)) =
             targets.next().and_then(|first| Some((first, targets.find(|other| *other != first)?)))
@@ -115,64 +122,53 @@ impl Scene {
         if self.plans.iter().any(|plan| plan.problem.names != self.problem_of(0).names) {
             return Err(msg!("setup-two-shapes").into());
         }
-        let (setup, used) = (&self.setup, used.into_inner());
-        let entries = (0..setup.run_count())
-            .flat_map(|run| setup.script(run).entries().map(move |(t, entry)| (run, t, entry.setting)));
-        self.unused = entries
-            .filter(|(run, t, setting)| {
-                setting.scope != Scope::Presentation && !used.contains(&(*run, *t, setting.name))
-            })
-            .collect();
+        self.unused = self.setup.unused_entries();
         self.labels = (0..self.plans.len()).map(|run| self.label(run)).collect();
         Ok(())
     }
 
-    fn plan(&mut self, run: usize, used: &Used, previous: Option<&Self>) -> Result<Arc<Plan>> {
-        let problem = self.problem(run, used, previous)?;
-        let reader = Reader { setup: &self.setup, run, t: 0, used };
-        let start = start::wanted(&reader, &problem)?;
-        let seed = self.setup.entry(SEED, run, 0).and_then(Entry::count).unwrap_or_default();
-        let mut plan =
-            Plan { limits: tuning::limits(&reader, &problem), problem, start, seed, phases: vec![] };
-        for t in [0]
-            .into_iter()
-            .chain(self.setup.main.steps())
-            .chain(self.setup.script(run).steps())
-            .collect::<BTreeSet<_>>()
-        {
-            let tuning = tuning::unscheduled(&Reader { t, ..reader }, &plan.problem)?;
-            if tuning.batching.is_some_and(|batching| batching.order != crate::descent::Order::Cyclic) {
-                reader.given(SEED);
-            }
-            let same = plan.phases.last().filter(|before| before.tuning.optimizer == tuning.optimizer);
-            plan.phases.push(Phase {
-                from: t,
-                optimizer_since: same.map_or(t, |before| before.optimizer_since),
-                tuning,
-            });
-        }
-        self.make_feasible(&mut plan)?;
-        self.set_rates(run, &mut plan, used)?;
-        let checked = |before: &&Arc<Plan>| {
-            Arc::ptr_eq(&before.problem, &plan.problem)
-                && before.start == plan.start
-                && before.phases[0].tuning.terms == plan.phases[0].tuning.terms
+    fn plan(&mut self, run: usize, previous: Option<&Self>) -> Result<Arc<Plan>> {
+        let problem = self.problem(run, previous)?;
+        let reader = Reader { setup: &self.setup, run, t: 0 };
+        let mut plan = Plan {
+            start: start::wanted(&reader, &problem)?,
+            seed: self.setup.entry(SEED, run, 0).and_then(Entry::count).unwrap_or_default(),
+            phases: self.phases(run, &problem)?,
+            limits: tuning::limits(&reader),
+            problem,
         };
-        if previous.and_then(|previous| previous.plans.get(run)).filter(checked).is_none() {
+        self.make_feasible(&mut plan)?;
+        self.set_rates(run, &mut plan)?;
+        let before = previous.and_then(|previous| previous.plans.get(run));
+        if !before.is_some_and(|before| begin_alike(before, &plan)) {
             start::check(&plan)?;
         }
         Ok(Arc::new(plan))
     }
 
-    fn problem(&mut self, run: usize, used: &Used, previous: Option<&Self>) -> Result<Arc<Problem>> {
-        let setup = &self.setup;
-        let known: Vec<_> =
-            self.problems.iter().chain(previous.iter().flat_map(|previous| &previous.problems)).collect();
-        let built = Built::of(setup, run, &known)?;
-        for &setting in &built.read {
-            Reader { setup, run: if setting == SEED { 0 } else { run }, t: 0, used }.given(setting);
+    /// A phase for each change, still without its rate and schedule.
+    fn phases(&self, run: usize, problem: &Problem) -> Result<Vec<Phase>> {
+        let mut phases: Vec<Phase> = Vec::new();
+        for t in self.setup.changes_of(run) {
+            let tuning = tuning::unscheduled(&Reader { setup: &self.setup, run, t }, problem)?;
+            let optimizer_since = match phases.last() {
+                Some(before) if before.tuning.optimizer.is_same_rule(&tuning.optimizer) => {
+                    before.optimizer_since
+                }
+                _ => t,
+            };
+            phases.push(Phase { from: t, optimizer_since, tuning });
         }
-        built.notes.iter().for_each(|note| self.note(note.clone()));
+        Ok(phases)
+    }
+
+    fn problem(&mut self, run: usize, previous: Option<&Self>) -> Result<Arc<Problem>> {
+        let earlier = previous.map_or(&[][..], |previous| &previous.problems);
+        let known: Vec<_> = self.problems.iter().chain(earlier).collect();
+        let built = BuiltProblem::of(&self.setup, run, &known)?;
+        for note in &built.notes {
+            self.note(note.clone());
+        }
         self.problems.push(built.clone());
         Ok(built.problem.clone())
     }
@@ -198,23 +194,18 @@ impl Scene {
         Ok(())
     }
 
-    fn set_rates(&mut self, run: usize, plan: &mut Plan, used: &Used) -> Result<()> {
+    fn set_rates(&mut self, run: usize, plan: &mut Plan) -> Result<()> {
         let length = plan.length();
-        // Many changes often come back to the same few tunings.
-        let mut chosen_for: HashMap<u64, f64> = HashMap::new();
+        let mut chosen = AutomaticRates::default();
         for index in 0..plan.phases.len() {
-            let Phase { from: t, tuning, .. } = &plan.phases[index];
-            if tuning::standing_rate(&Reader { setup: &self.setup, run, t: *t, used }, tuning).is_none() {
-                let rate = *chosen_for.entry(hashed(tuning)).or_insert_with(|| automatic_rate(plan, tuning));
-                if chosen_for.len() > MAX_AUTOMATIC_RATES {
-                    return Err(msg!("setup-too-many-rates", limit = MAX_AUTOMATIC_RATES).into());
-                }
-                let chosen = Entry::parse(LR, &number::full(rate), Origin::Automatic)?;
-                self.setup.script_mut(run).set(*t, chosen);
+            let t = plan.phases[index].from;
+            if !tuning::has_standing_rate(&Reader { setup: &self.setup, run, t }) {
+                let rate = Value::Number(Traced::of(chosen.rate_for(plan, &plan.phases[index].tuning)?));
+                self.setup.script_mut(run).set(t, Entry::new(LR, rate, Origin::Automatic));
             }
-            let reader = Reader { setup: &self.setup, run, t: *t, used };
+            let reader = Reader { setup: &self.setup, run, t };
             plan.phases[index].tuning.schedule = tuning::schedule(&reader, length)?;
-            plan.phases[index].tuning.rate = reader.number(LR).unwrap_or(Traced::ONE);
+            plan.phases[index].tuning.rate = reader.number(LR);
         }
         plan.phases.dedup_by(|later, earlier| {
             later.tuning == earlier.tuning && later.optimizer_since == earlier.optimizer_since
@@ -224,24 +215,53 @@ impl Scene {
 
     /// The optimizer, then whatever else sets the runs apart.
     fn label(&self, run: usize) -> String {
-        let mut words = vec![
-            self.setup.entry(OPTIMIZER, run, 0).map_or(Optimizer::Gd.name(), |entry| &entry.text).to_owned(),
-        ];
-        let by_optimizer_alone =
-            |a: usize| (0..a).all(|b| self.plans[a].tuning(0).optimizer != self.plans[b].tuning(0).optimizer);
-        let distinct = (0..self.plans.len()).all(by_optimizer_alone);
-        for setting in all().into_iter().filter(|setting| *setting != OPTIMIZER && !distinct) {
-            let sets_it = |rival: &super::Script| {
-                rival.at(0).iter().any(|entry| entry.setting == setting && entry.origin != Origin::Automatic)
-            };
-            if self.setup.rivals.iter().any(sets_it) {
-                words.extend(self.setup.entry(setting, run, 0).map(Entry::assignment));
+        let mut words = vec![Reader { setup: &self.setup, run, t: 0 }.choice(OPTIMIZER).to_owned()];
+        let optimizers: HashSet<&str> =
+            self.plans.iter().map(|plan| plan.tuning(0).optimizer.name()).collect();
+        if optimizers.len() < self.plans.len() {
+            for &setting in table::all() {
+                if setting != OPTIMIZER && self.is_set_by_a_rival(setting) {
+                    words.extend(self.setup.entry(setting, run, 0).map(Entry::assignment));
+                }
             }
         }
         words.join(" ")
     }
 
+    fn is_set_by_a_rival(&self, setting: &Setting) -> bool {
+        let mut entries = self.setup.rivals.iter().flat_map(|rival| rival.at(0));
+        entries.any(|entry| entry.setting == setting && entry.origin != Origin::Automatic)
+    }
+
     pub fn problem_of(&self, run: usize) -> &Arc<Problem> {
         &self.plans[run].problem
+    }
+
+    /// Whether the first run's start is drawn from the seed.
+    pub fn has_random_start(&self) -> bool {
+        start::is_random(&Reader { setup: &self.setup, run: 0, t: 0 })
+    }
+}
+
+/// Whether two plans have the same loss and gradient on their first row.
+fn begin_alike(a: &Plan, b: &Plan) -> bool {
+    Arc::ptr_eq(&a.problem, &b.problem) && a.start == b.start && a.tuning(0).terms == b.tuning(0).terms
+}
+
+/// The rates chosen for one run so far. Many changes often come back to the same few tunings.
+#[derive(Default)]
+struct AutomaticRates(HashMap<Tuning, f64>);
+
+impl AutomaticRates {
+    fn rate_for(&mut self, plan: &Plan, tuning: &Tuning) -> Result<f64> {
+        if let Some(rate) = self.0.get(tuning) {
+            return Ok(*rate);
+        }
+        if self.0.len() == MAX_AUTOMATIC_RATES {
+            return Err(msg!("setup-too-many-rates", limit = MAX_AUTOMATIC_RATES).into());
+        }
+        let rate = automatic_rate(plan, tuning);
+        self.0.insert(tuning.clone(), rate);
+        Ok(rate)
     }
 }

@@ -4,7 +4,7 @@ use super::words::assignments;
 use super::{Entry, Origin, table};
 use crate::message::{Error, Result};
 use crate::msg;
-use crate::setting::{Kind, Scope, Setting};
+use crate::setting::{Scope, Setting};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Entries by the step from which they apply.
@@ -39,8 +39,7 @@ impl Script {
         {
             step = assignment.step.or(step);
             let (t, setting) = (step.ok_or_else(malformed)?, assignment.setting);
-            let sets_a_run_apart = setting.scope == Scope::Variant || setting == table::START;
-            if !(setting.scope == Scope::Hyper || sets_a_run_apart && first_step == Some(t)) {
+            if !(setting.scope == Scope::Hyper || setting.scope.sets_runs_apart() && first_step == Some(t)) {
                 return Err(msg!("setting-not-hyper", name = setting.name).into());
             }
             self.set(t, Entry::parse(setting, assignment.value, origin)?);
@@ -51,7 +50,7 @@ impl Script {
     pub fn set(&mut self, t: u64, entry: Entry) {
         self.index.insert((entry.setting.name, t));
         let entries = self.by_step.entry(t).or_default();
-        let repeats = matches!(entry.setting.kind, Kind::Repeated(_));
+        let repeats = entry.setting.is_repeatable();
         match entries
             .iter_mut()
             .find(|old| old.setting == entry.setting && (!repeats || old.text == entry.text))
@@ -74,6 +73,10 @@ impl Script {
     /// The entries that are set exactly at step `t`.
     pub fn at(&self, t: u64) -> &[Entry] {
         self.by_step.get(&t).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.by_step.is_empty()
     }
 
     pub fn steps(&self) -> impl Iterator<Item = u64> {

@@ -5,24 +5,33 @@ use super::reader::Reader;
 use super::table::{SEED, START};
 use crate::data::split_outside_brackets;
 use crate::descent::constraint::project;
-use crate::descent::optimizer::Optimizer;
+use crate::descent::optimizer::{Gd, Optimizer};
 use crate::descent::{Plan, Stepper, Stop, Tuning};
 use crate::formula::MAX_PIECES;
 use crate::message::{Error, Message, Result, text::clip};
 use crate::msg;
-use crate::objective::{Evaluator, Fit, Problem, Terms};
+use crate::objective::{Evaluator, Problem, Terms};
 use crate::random::{self, Purpose};
 use crate::real::{Precision, Real, Traced, values};
+use crate::setting::Condition;
 use std::sync::Arc;
+
+/// With none given, only a linear model starts at zero.
+pub fn is_random(reader: &Reader) -> bool {
+    match reader.text(START) {
+        Some(text) => text.eq_ignore_ascii_case("random"),
+        None => !reader.meets(Condition::LinearModel, START),
+    }
+}
 
 /// The start that the settings ask for. A random one follows the run's own seed.
 pub fn wanted(reader: &Reader, problem: &Arc<Problem>) -> Result<Vec<Traced>> {
+    if is_random(reader) {
+        return Ok(random_point(problem, reader.count(SEED).unwrap_or_default()));
+    }
     match reader.text(START) {
-        Some(text) if !text.eq_ignore_ascii_case("random") => {
-            list(text, &problem.names).map_err(|error| error.within(START.name))
-        }
-        None if problem.fit().is_some_and(Fit::is_linear) => Ok(vec![Traced::ZERO; problem.size()]),
-        _ => Ok(random_point(problem, reader.count(SEED).unwrap_or_default())),
+        Some(text) => list(text, &problem.names).map_err(|error| error.within(START.name)),
+        None => Ok(vec![Traced::ZERO; problem.size()]),
     }
 }
 
@@ -111,7 +120,7 @@ pub fn feasible(plan: &Plan) -> Result<Vec<Traced>> {
 /// An error if the objective has no usable value at the start.
 pub fn check(plan: &Plan) -> Result<()> {
     // Only the first gradient matters here, not a costly first step.
-    let plain = Tuning { optimizer: Optimizer::Gd, line_search: None, ..plan.tuning(0).clone() };
+    let plain = Tuning { optimizer: Optimizer::Gd(Gd), line_search: None, ..plan.tuning(0).clone() };
     let point = || {
         Message::list(
             plan.problem

@@ -1,7 +1,7 @@
 //! Opens what release 0.1 stored, to the same rows: wherever a default has changed since, the old one is
 //! written in as a setting.
 
-use super::reader::{Reader, Used};
+use super::reader::Reader;
 use super::table::*;
 use super::{Entry, Origin, Setup, problem};
 use crate::data::released_columns;
@@ -9,7 +9,6 @@ use crate::descent::Plan;
 use crate::message::{Result, number};
 use crate::real::Real;
 use crate::setting::Setting;
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// The format of a setup file, a lesson or a worksheet.
@@ -40,8 +39,7 @@ pub fn pin_defaults(setup: &mut Setup) -> Result<Vec<String>> {
 /// Which columns are used, and `1.250` as a decimal in a file with semicolons.
 fn pin_reading(setup: &mut Setup) -> Result<Vec<String>> {
     let Some(table) = setup.table.clone() else { return Ok(Vec::new()) };
-    let used = Used::default();
-    let reader = Reader { setup, run: 0, t: 0, used: &used };
+    let reader = Reader { setup, run: 0, t: 0 };
     let model = problem::model(&reader, &table)?;
     let choice = problem::choice(&reader, model.as_ref());
     let mut settings = Vec::new();
@@ -67,9 +65,7 @@ fn pin_line_searches(setup: &mut Setup) -> Result<Option<String>> {
     let stored = setup.clone();
     let mut pinned = None;
     for run in 0..stored.run_count() {
-        let steps: BTreeSet<u64> =
-            [0].into_iter().chain(stored.script(0).steps()).chain(stored.script(run).steps()).collect();
-        for t in steps {
+        for t in stored.changes_of(run) {
             let search_in = |setup: &Setup, default_of_bfgs: &str| match (
                 setup.entry(LINE_SEARCH, run, t),
                 setup.entry(OPTIMIZER, run, t),

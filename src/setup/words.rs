@@ -2,7 +2,7 @@
 
 use super::table::{self, AT, VS};
 use crate::message::Result;
-use crate::setting::{Kind, Setting};
+use crate::setting::{Setting, ValueKind};
 
 pub struct Assignment<'a> {
     /// The step in `5:lr=0.1`.
@@ -18,7 +18,7 @@ pub fn assignments(text: &str) -> Result<Vec<Assignment<'_>>> {
         let setting = table::named(if name.is_empty() { rest } else { name })?;
         let written = after.strip_prefix('=').map(str::trim_start);
         let (value, later) = match (written, setting.kind) {
-            (None, Kind::Flag) if after.is_empty() || begins_assignment(after, false) => ("", after),
+            (None, ValueKind::Flag) if after.is_empty() || begins_assignment(after, false) => ("", after),
             _ => value(written.unwrap_or(after), setting),
         };
         found.push(Assignment { step, setting, value });
@@ -42,7 +42,7 @@ fn begins_assignment(text: &str, in_formula: bool) -> bool {
         Ok(setting) => {
             after.starts_with('=')
                 || name.starts_with("--")
-                || matches!(setting.kind, Kind::Flag)
+                || matches!(setting.kind, ValueKind::Flag)
                 || step.is_some()
         }
         Err(_) => !in_formula && name.starts_with(char::is_alphabetic) && after.starts_with('='),
@@ -62,7 +62,7 @@ fn value<'a>(text: &'a str, setting: &Setting) -> (&'a str, &'a str) {
     if setting == AT || setting == VS {
         return (text, "");
     }
-    let in_formula = matches!(setting.kind, Kind::Text(_) | Kind::Repeated(_) | Kind::Path);
+    let in_formula = matches!(setting.kind, ValueKind::Text(_) | ValueKind::Repeated(_) | ValueKind::Path);
     let separates = |c: char| c.is_whitespace() || !in_formula && matches!(c, ',' | ';');
     let mut breaks = text.match_indices(separates).map(|(at, separator)| (at, &text[at + separator.len()..]));
     let end = breaks.find(|(_, later)| begins_assignment(later, in_formula)).map_or(text.len(), |(at, _)| at);

@@ -3,7 +3,7 @@
 use super::gauge;
 use super::layout::split_top;
 use super::pen::{Pen, after, line, scrolled, width, wrapped};
-use crate::app::{App, Mode, Notice, panel};
+use crate::app::{App, Mode, Notice};
 use crate::message::{Message, number};
 use crate::msg;
 use crate::setting::Setting;
@@ -21,13 +21,14 @@ fn label(pen: &Pen, setting: &'static Setting) -> String {
     } else {
         setting.name.into()
     };
-    let (name, symbol) = (pen.say(&name), pen.locale.spell(setting.symbol));
+    let (name, symbol) = (pen.say(&name), pen.locale.spell(setting.symbol.unwrap_or_default()));
     if symbol.is_empty() || symbol == name { name } else { format!("{name} {symbol}") }
 }
 
 fn value(pen: &Pen, app: &App, setting: &'static Setting) -> String {
     let (session, row) = (&app.session, app.session.row());
-    let (value, tuning) = (panel::value(session, setting, row.t), session.plan().tuning(row.t));
+    let (value, tuning) =
+        (session.scene.in_force(setting, session.focus, row.t).text, session.plan().tuning(row.t));
     match session.scene.setup.entry(setting, session.focus, row.t).filter(|_| setting == LR) {
         Some(_) if tuning.schedule.is_some() || tuning.line_search.is_some() => {
             pen.say(&msg!("panel-rate-now", rate = value, now = number::significant(row.rate, 2)))
@@ -55,7 +56,7 @@ fn field(pen: &mut Pen, app: &App, setting: &'static Setting, area: Rect, label_
 }
 
 pub fn draw(pen: &mut Pen, app: &App, studies: &Studies, area: Rect, boxed: bool) {
-    let rows = panel::rows(&app.session);
+    let rows = app.session.panel_rows();
     let selected = rows.iter().position(|setting| *setting == app.selected).unwrap_or(0);
     if !boxed {
         let shown =

@@ -72,13 +72,13 @@ impl Curvature {
     pub fn limits_rate(problem: &Problem, tuning: &Tuning) -> bool {
         let plain =
             tuning.batching.is_none() && tuning.line_search.is_none() && problem.constraints.is_empty();
-        plain && tuning.optimizer.stability(&tuning.options).is_some()
+        plain && tuning.optimizer.stability().is_some()
     }
 
     pub fn rates(&self, problem: &Problem, tuning: &Tuning) -> Option<Rates> {
         let applies =
             Self::limits_rate(problem, tuning) && self.lasts && self.highest > 0.0 && self.lowest >= 0.0;
-        let stability = tuning.optimizer.stability(&tuning.options).filter(|_| applies)?;
+        let stability = tuning.optimizer.stability().filter(|_| applies)?;
         let best = 2.0 * stability.stretch / (self.highest + self.lowest);
         let best = (self.lowest > 0.0 && self.highest >= stability.best_from_condition * self.lowest)
             .then_some(best);

@@ -45,7 +45,7 @@ fn is_past_the_exact_limit(plan: &Plan, now: &Row, before: &Row) -> bool {
     let step: Vec<f64> = now.theta.iter().zip(before.theta).map(|(now, before)| now - before).collect();
     let curvature =
         plan.problem.sign() * (dot(&step, now.gradient) - dot(&step, before.gradient)) / dot(&step, &step);
-    let stability = tuning.optimizer.stability(&tuning.options);
+    let stability = tuning.optimizer.stability();
     stability.is_some_and(|stability| now.rate * curvature > 2.0 * stability.stretch * (1.0 + 1e-9))
 }
 

@@ -1,7 +1,7 @@
 //! Evidence that a problem has no minimum: a way along which the loss falls for ever.
 
 use crate::descent::constraint::project;
-use crate::descent::optimizer::Optimizer;
+use crate::descent::optimizer::{Newton, Optimizer};
 use crate::descent::{DIVERGED, Limits, LineSearch, Plan, Stepper, Tuning};
 use crate::objective::{Evaluator, Fit, Loss, Terms};
 use crate::real::{Real, Traced, length, values};
@@ -124,7 +124,7 @@ pub fn can_be_separated(plan: &Plan, terms: &Terms) -> bool {
     if free_logistic(plan, terms).is_none() {
         return false;
     }
-    let tuning = Tuning::plain(Optimizer::Newton, Some(LineSearch::Backtracking), *terms);
+    let tuning = Tuning::plain(Optimizer::Newton(Newton), Some(LineSearch::Backtracking), *terms);
     let start = vec![Traced::ZERO; plan.start.len()];
     let newton = Arc::new(Plan { start, limits: Limits::default(), ..plan.with_tuning(tuning) });
     let Ok(mut stepper) = Stepper::<f64>::start(&newton) else { return false };

@@ -1,7 +1,7 @@
 //! Where the minimum is, found by faster means than the run's own.
 
 use super::{PointKind, kink};
-use crate::descent::optimizer::Optimizer;
+use crate::descent::optimizer::{Bfgs, Gd, Optimizer};
 use crate::descent::{Limits, LineSearch, Plan, Stepper, Tolerance, Tuning};
 use crate::objective::{Evaluator, Terms};
 use crate::real::{Real, Traced, length, values};
@@ -11,7 +11,7 @@ use std::sync::Arc;
 /// and its loss if the descent came to rest.
 pub fn settle(plan: &Plan, terms: Terms, from: &[f64], steps: u64) -> Option<(Vec<f64>, f64)> {
     let projects = plan.problem.projects(&terms);
-    let optimizer = if projects { Optimizer::Gd } else { Optimizer::Bfgs };
+    let optimizer = if projects { Optimizer::Gd(Gd) } else { Optimizer::Bfgs(Bfgs) };
     let line_search = Some(if projects { LineSearch::Exact } else { LineSearch::Backtracking });
     let tuning = Tuning::plain(optimizer, line_search, terms);
     let start = from.iter().map(|entry| Traced::inexact(*entry)).collect();

@@ -1,37 +1,53 @@
-//! Stochastic variance-reduced gradient (Johnson and Zhang, 2013): g = g_B(θ) − g_B(θ̃) + ∇L(θ̃), with
-//! the anchor θ̃ moved to θ at each epoch's start. The noise fades as θ and θ̃ settle.
+//! Stochastic variance-reduced gradient.
 
-use super::{About, Probe, Real, Rule, Scale, Step, Stop, Traced, gd::Gd};
+use super::Gd;
+use super::rule::{About, BatchGradient, RateScale, Rule, Step};
+use crate::descent::Stop;
+use crate::real::Real;
+use crate::setting::SettingValues;
 
+/// Descent along g = g_B(θ) − g_B(θ̃) + ∇L(θ̃), with the anchor θ̃ moved to θ at each epoch's start. The
+/// noise fades as θ and θ̃ settle (Johnson and Zhang, 2013).
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Svrg;
 
 impl Rule for Svrg {
-    const ABOUT: About = About { state: &["θ̃", "∇L(θ̃)"], needs_batch: true, ..About::named("svrg", Scale::Gradient) };
+    const ABOUT: About = About { needs_batch: true, ..About::new("svrg", RateScale::Gradient) };
+
+    fn from_settings(_: &dyn SettingValues) -> Self {
+        Self
+    }
 
     #[inline(never)]
-    fn correct_gradient<R: Real>(probe: Probe<R>) {
-        let Probe { evaluator, terms, batch, theta, full_gradient, first, gradient, state, notes } = probe;
-        let (anchor, full) = state.split_at_mut(theta.len());
-        if let Some(known) = full_gradient {
+    fn correct_gradient<R: Real>(&self, seen: BatchGradient<R>) {
+        let BatchGradient { evaluator, terms, batch, theta, gradient, state, notes, .. } = seen;
+        let (anchor, full_at_anchor) = state.split_at_mut(theta.len());
+        if let Some(full_gradient) = seen.full_gradient {
             anchor.copy_from_slice(theta);
-            full.copy_from_slice(known);
-        } else if first {
+            full_at_anchor.copy_from_slice(full_gradient);
+        } else if seen.is_first_step {
             anchor.copy_from_slice(theta);
-            evaluator.gradient(terms, theta, None, full);
+            evaluator.gradient(terms, theta, None, full_at_anchor);
         }
-        let mut at_anchor = gradient.to_vec();
-        evaluator.gradient(terms, anchor, Some(batch), &mut at_anchor);
-        for ((g, at_anchor), &full) in gradient.iter_mut().zip(at_anchor).zip(&*full) {
-            *g = notes.record("g_B(θ)", *g) - notes.record("g_B(θ̃)", at_anchor) + full;
+        let mut batch_at_anchor = gradient.to_vec();
+        evaluator.gradient(terms, anchor, Some(batch), &mut batch_at_anchor);
+        notes.record_all("g_B(θ)", gradient);
+        notes.record_all("g_B(θ̃)", &batch_at_anchor);
+        for ((g, at_anchor), &full) in gradient.iter_mut().zip(batch_at_anchor).zip(&*full_at_anchor) {
+            *g = *g - at_anchor + full;
         }
     }
 
     #[inline(always)]
-    fn update<R: Real>(step: Step<R>) -> Result<(), Stop> {
-        Gd::update(step)
+    fn update<R: Real>(&self, step: Step<R>) -> Result<(), Stop> {
+        Gd.update(step)
     }
 
-    fn equations(options: &[Traced]) -> Vec<&'static str> {
-        [vec!["∇ = {g_B(θ)} − {g_B(θ̃)} + {∇L(θ̃)}"], Gd::equations(options)].concat()
+    fn equations(&self) -> Vec<&str> {
+        vec!["∇ = {g_B(θ)} − {g_B(θ̃)} + {∇L(θ̃)}", "θ = {θ} − {γ}·{g}"]
+    }
+
+    fn state_names(&self) -> Vec<&str> {
+        vec!["θ̃", "∇L(θ̃)"]
     }
 }
