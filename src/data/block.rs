@@ -1,6 +1,6 @@
 //! Consecutive rows of a table. Blocks are read, and later copied out, in parallel.
 
-use super::cell::{Kind, Reading, bare_number, classify_formatted, text_of};
+use super::cell::{CellKind, Reading, bare_number, classify_formatted, text_of};
 use crate::message::number;
 use foldhash::HashMap;
 
@@ -9,20 +9,20 @@ pub struct Block {
     pub width: usize,
     /// A number, or for text its place in `texts`.
     pub values: Vec<f64>,
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<CellKind>,
     pub lines: Vec<u32>,
-    pub texts: Texts,
+    pub texts: TextPool,
     /// For each column, how many cells are of each kind.
-    pub tally: Vec<[u32; Kind::COUNT]>,
+    pub tally: Vec<[u32; CellKind::COUNT]>,
     /// For each column, whether it has a number like `R$ 1.250`, which is not plain enough to be taken for a decimal.
-    pub dressed: Vec<bool>,
+    pub has_decorated_number: Vec<bool>,
     /// Rows whose cells cannot be matched with the columns.
-    pub misshapen: Vec<usize>,
+    pub misshapen_rows: Vec<usize>,
 }
 
 /// The cells of a block that are no bare numbers.
 #[derive(Debug, Default)]
-pub struct Texts {
+pub struct TextPool {
     /// One after another, with where each ends.
     words: String,
     ends: Vec<usize>,
@@ -30,13 +30,13 @@ pub struct Texts {
     known: HashMap<Vec<u8>, Reading>,
 }
 
-impl Texts {
+impl TextPool {
     const MAX_KNOWN: usize = 1024;
 
     pub fn add(&mut self, word: &str) -> Reading {
         self.words += word;
         self.ends.push(self.words.len());
-        (Kind::Text, (self.ends.len() - 1) as f64)
+        (CellKind::Text, (self.ends.len() - 1) as f64)
     }
 
     fn word(&self, place: usize) -> &str {
@@ -54,10 +54,10 @@ impl Texts {
         }
         let text = text_of(field);
         let cell = match classify_formatted(&text) {
-            (Kind::Text, _) => self.add(&text),
-            (Kind::PointOrThousands, value) => {
+            (CellKind::Text, _) => self.add(&text),
+            (CellKind::PointOrThousands, value) => {
                 *dressed |= !text.chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | '-' | '−' | '+'));
-                return (Kind::PointOrThousands, value);
+                return (CellKind::PointOrThousands, value);
             }
             other => other,
         };
@@ -78,21 +78,21 @@ impl Texts {
 
 #[derive(Clone, Copy)]
 pub struct Cell<'a> {
-    pub kind: Kind,
+    pub kind: CellKind,
     pub value: f64,
     pub line: u32,
-    texts: &'a Texts,
+    texts: &'a TextPool,
 }
 
 impl Cell<'_> {
     pub fn text(&self) -> String {
         match self.kind {
-            Kind::Text => self.texts.word(self.value as usize).to_owned(),
-            Kind::Missing => String::new(),
-            Kind::Plain | Kind::Point => number::full(self.value),
-            Kind::Comma => number::full(self.value).replace('.', ","),
-            Kind::PointOrThousands => number::fixed(self.value, 3),
-            Kind::CommaOrThousands => number::fixed(self.value, 3).replace('.', ","),
+            CellKind::Text => self.texts.word(self.value as usize).to_owned(),
+            CellKind::Missing => String::new(),
+            CellKind::Plain | CellKind::Point => number::full(self.value),
+            CellKind::Comma => number::full(self.value).replace('.', ","),
+            CellKind::PointOrThousands => number::fixed(self.value, 3),
+            CellKind::CommaOrThousands => number::fixed(self.value, 3).replace('.', ","),
         }
     }
 }
@@ -103,12 +103,12 @@ impl Block {
         Self {
             width,
             values: vec![0.0; width * rows],
-            kinds: vec![Kind::Missing; width * rows],
+            kinds: vec![CellKind::Missing; width * rows],
             lines: Vec::with_capacity(rows),
-            texts: Texts::default(),
-            tally: vec![[0; Kind::COUNT]; width],
-            dressed: vec![false; width],
-            misshapen: vec![],
+            texts: TextPool::default(),
+            tally: vec![[0; CellKind::COUNT]; width],
+            has_decorated_number: vec![false; width],
+            misshapen_rows: vec![],
         }
     }
 
@@ -130,7 +130,9 @@ impl Block {
     pub fn push_record<'a>(&mut self, mut fields: impl Iterator<Item = &'a [u8]>, line: u32) {
         let start = self.len() * self.width;
         let cells = self.kinds[start..].iter_mut().zip(&mut self.values[start..]);
-        for (((kind, value), tally), dressed) in cells.zip(&mut self.tally).zip(&mut self.dressed) {
+        for (((kind, value), tally), dressed) in
+            cells.zip(&mut self.tally).zip(&mut self.has_decorated_number)
+        {
             let field = fields.next().unwrap_or_default();
             (*kind, *value) = bare_number(field).unwrap_or_else(|| self.texts.read(field, dressed));
             tally[*kind as usize] += 1;
@@ -144,8 +146,8 @@ impl Block {
         self.tally.iter_mut().zip(&self.kinds[start..]).for_each(|(tally, kind)| tally[*kind as usize] -= 1);
         self.values.copy_within(later.clone(), start);
         self.kinds.copy_within(later, start);
-        self.misshapen.retain(|other| *other != row);
-        self.misshapen.iter_mut().filter(|other| **other > row).for_each(|other| *other -= 1);
+        self.misshapen_rows.retain(|other| *other != row);
+        self.misshapen_rows.iter_mut().filter(|other| **other > row).for_each(|other| *other -= 1);
         self.lines.remove(row)
     }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
-pub enum Kind {
+pub enum CellKind {
     /// The same number under either mark.
     Plain,
     Point,
@@ -18,7 +18,7 @@ pub enum Kind {
     Text,
 }
 
-impl Kind {
+impl CellKind {
     pub const COUNT: usize = 7;
 
     pub fn is_number(self) -> bool {
@@ -34,7 +34,7 @@ const MISSING: [&str; 22] = [
 ];
 const CURRENCIES: [&str; 10] = ["US$", "R$", "S/.", "S/", "$", "€", "£", "¥", "₡", "₲"];
 
-pub type Reading = (Kind, f64);
+pub type Reading = (CellKind, f64);
 
 /// Stands for a quote that quotes nothing, while a record is split. No text that is read contains it.
 pub const STRAY_QUOTE: u8 = 0;
@@ -79,7 +79,7 @@ fn with_point(text: &[u8]) -> Option<Reading> {
     text.first().filter(|first| first.is_ascii_digit())?;
     let value = fast_float2::parse::<f64, _>(text).ok().filter(|value| value.is_finite())?;
     let has_point = text.iter().find(|byte| !byte.is_ascii_digit()) == Some(&b'.');
-    Some((if has_point { Kind::Point } else { Kind::Plain }, value))
+    Some((if has_point { CellKind::Point } else { CellKind::Plain }, value))
 }
 
 /// Digits with at most one mark of either kind. They and the power of ten are both exact as floats, so
@@ -98,14 +98,14 @@ fn short_decimal(text: &[u8]) -> Option<Reading> {
     };
     let whole = take_digits(text);
     let (kind, decimals) = match text[whole..] {
-        [] => (Kind::Plain, 0),
+        [] => (CellKind::Plain, 0),
         [mark @ (b'.' | b','), ref rest @ ..] if !rest.is_empty() && take_digits(rest) == rest.len() => {
             let could_be_grouped = rest.len() == 3 && (1..=3).contains(&whole) && text[0] != b'0';
             let kind = match (mark, could_be_grouped) {
-                (b'.', false) => Kind::Point,
-                (b'.', true) => Kind::PointOrThousands,
-                (_, false) => Kind::Comma,
-                (_, true) => Kind::CommaOrThousands,
+                (b'.', false) => CellKind::Point,
+                (b'.', true) => CellKind::PointOrThousands,
+                (_, false) => CellKind::Comma,
+                (_, true) => CellKind::CommaOrThousands,
             };
             (kind, rest.len())
         }
@@ -145,10 +145,10 @@ fn trimmed(text: &str) -> &str {
 
 pub fn classify_formatted(cell: &str) -> Reading {
     if cell.len() <= 4 && MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell)) {
-        return (Kind::Missing, 0.0);
+        return (CellKind::Missing, 0.0);
     }
     let number = could_be_number(cell.as_bytes()).then(|| formatted_number(cell)).flatten();
-    number.filter(|(_, value)| value.is_finite()).unwrap_or((Kind::Text, 0.0))
+    number.filter(|(_, value)| value.is_finite()).unwrap_or((CellKind::Text, 0.0))
 }
 
 /// Rules out words, dates and times at a glance. The letters are those of exponents and currencies.
@@ -171,7 +171,7 @@ fn formatted_number(cell: &str) -> Option<Reading> {
     }
     // Excel's accounting format writes zero as a currency sign and a dash.
     if text.is_empty() && negative && cell.chars().count() > 1 && bracketed.is_none() {
-        return Some((Kind::Plain, 0.0));
+        return Some((CellKind::Plain, 0.0));
     }
     let percent = text.strip_suffix('%').map(str::trim_end);
     let text = percent.unwrap_or(text);
@@ -180,15 +180,15 @@ fn formatted_number(cell: &str) -> Option<Reading> {
     let exponent = exponent.parse::<i32>().ok()?.checked_sub(if percent.is_some() { 2 } else { 0 })?;
     let (kind, value) =
         match (written_with(digits, '.', ',', exponent), written_with(digits, ',', '.', exponent)) {
-            (Some(value), Some(_)) if !digits.contains(['.', ',']) => (Kind::Plain, value),
+            (Some(value), Some(_)) if !digits.contains(['.', ',']) => (CellKind::Plain, value),
             (Some(value), Some(_)) if digits.contains('.') => {
-                (if exponent == 0 { Kind::PointOrThousands } else { Kind::Point }, value)
+                (if exponent == 0 { CellKind::PointOrThousands } else { CellKind::Point }, value)
             }
             (Some(_), Some(value)) => {
-                (if exponent == 0 { Kind::CommaOrThousands } else { Kind::Comma }, value)
+                (if exponent == 0 { CellKind::CommaOrThousands } else { CellKind::Comma }, value)
             }
-            (Some(value), None) => (Kind::Point, value),
-            (None, value) => (Kind::Comma, value?),
+            (Some(value), None) => (CellKind::Point, value),
+            (None, value) => (CellKind::Comma, value?),
         };
     Some((kind, if negative { -value } else { value }))
 }
@@ -216,7 +216,7 @@ fn written_with(digits: &str, decimal: char, thousands: char, exponent: i32) -> 
 
 #[cfg(test)]
 mod tests {
-    use super::{Kind::*, *};
+    use super::{CellKind::*, *};
 
     #[test]
     fn numbers_as_spreadsheets_format_them() {

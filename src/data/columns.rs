@@ -1,6 +1,6 @@
 //! Chooses the target and the features of a table.
 
-use super::cell::Kind;
+use super::cell::CellKind;
 use super::labels::Label;
 use super::{DecimalMark, Table};
 use crate::message::{Error, Message, Result, text};
@@ -21,7 +21,7 @@ pub struct Choice<'a> {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Columns {
+pub struct ChosenColumns {
     pub target: usize,
     pub features: Vec<usize>,
 }
@@ -43,7 +43,7 @@ struct Chooser<'a> {
     ignored: Vec<usize>,
 }
 
-pub fn choose(table: &Table, choice: &Choice) -> Result<Columns> {
+pub fn choose(table: &Table, choice: &Choice) -> Result<ChosenColumns> {
     Chooser::new(table, choice, Defaults::Present)?.choose()
 }
 
@@ -69,7 +69,7 @@ impl<'a> Chooser<'a> {
                     table.file.as_ref().is_some_and(|form| form.former_dates.contains(&column))
                 }
             };
-            table.index[column] || ignored.contains(&column) || by_default
+            table.is_auxiliary[column] || ignored.contains(&column) || by_default
         };
         Ok(Self {
             table,
@@ -80,7 +80,7 @@ impl<'a> Chooser<'a> {
         })
     }
 
-    fn choose(&self) -> Result<Columns> {
+    fn choose(&self) -> Result<ChosenColumns> {
         let Self { table, choice, .. } = self;
         let named = choice
             .features
@@ -91,7 +91,7 @@ impl<'a> Chooser<'a> {
             Some(name) => table.column(name).map_err(|error| error.within("target"))?,
             None => self.default_target(named.as_deref().unwrap_or_default())?,
         };
-        let columns = Columns { target, features: self.features(named, target)? };
+        let columns = ChosenColumns { target, features: self.features(named, target)? };
         if let Some(column) =
             self.ignored.iter().find(|column| **column == target || columns.features.contains(column))
         {
@@ -102,7 +102,7 @@ impl<'a> Chooser<'a> {
     }
 
     /// A column of formulas with no values looks empty, and the defaults would pass over it.
-    fn refuse_uncomputed(&self, columns: &Columns) -> Result<()> {
+    fn refuse_uncomputed(&self, columns: &ChosenColumns) -> Result<()> {
         let choice = self.choice;
         let is_spelt_out =
             choice.target.is_some() && (choice.features.is_some() || choice.model_names.is_some());
@@ -147,12 +147,12 @@ impl<'a> Chooser<'a> {
         let candidates: Vec<usize> = (0..table.names.len()).rev().filter(is_free).collect();
         let serves = |column: usize| match choice.positive {
             _ if !choice.classify => table.is_numeric(column),
-            Some(label) => table.holds(column, &Label::typed(label)),
+            Some(label) => table.has_label(column, &Label::typed(label)),
             None => table.labels(column, 3).len() == 2,
         };
         // A typo makes a third label. Moving on to another column would hide it.
         let is_mistyped = |column: usize| {
-            choice.classify && table.is_numeric(column) && table.count(column, Kind::Text) > 0
+            choice.classify && table.is_numeric(column) && table.count(column, CellKind::Text) > 0
         };
         let by_place = || {
             candidates
@@ -217,7 +217,7 @@ impl<'a> Chooser<'a> {
     fn refusal(&self, error: Error) -> Error {
         match self.table.file.as_ref().and_then(|form| form.uncomputed.first()) {
             Some((column, line)) => super::workbook::uncomputed(*column, *line),
-            None => self.table.with_hints_on_the_part_read(error),
+            None => self.table.add_part_hints(error),
         }
     }
 }
@@ -235,7 +235,7 @@ impl Table {
             && values.is_sorted_by(|earlier, later| earlier < later)
     }
 
-    pub(super) fn with_hints_on_the_part_read(&self, error: Error) -> Error {
+    pub(super) fn add_part_hints(&self, error: Error) -> Error {
         let error = if self.may_have_a_preamble() { error.also(msg!("data-skip-hint")) } else { error };
         match self.file.as_ref().and_then(|form| form.sheet.as_ref()) {
             Some(sheet) => error.also(msg!("data-sheet-hint", sheet = sheet)),

@@ -1,7 +1,7 @@
 //! Settles whether a column is written with decimal points or decimal commas.
 
 use super::Table;
-use super::cell::Kind;
+use super::cell::CellKind;
 use crate::message::{Result, number};
 use crate::msg;
 
@@ -14,18 +14,18 @@ crate::named_choices! {
 
 impl DecimalMark {
     /// The kind of cell that was read as a decimal but, under this mark, counts thousands.
-    pub(super) fn thousands(self) -> Kind {
+    pub(super) fn thousands_kind(self) -> CellKind {
         match self {
-            Self::Comma => Kind::PointOrThousands,
-            Self::Point => Kind::CommaOrThousands,
+            Self::Comma => CellKind::PointOrThousands,
+            Self::Point => CellKind::CommaOrThousands,
         }
     }
 }
 
 impl Table {
     /// The column's own numbers decide; failing that, the rest of the file's; and if nothing does, the user must.
-    pub(super) fn decimal(&self, column: usize, given: Option<DecimalMark>) -> Result<DecimalMark> {
-        let (points, commas) = (self.count(column, Kind::Point), self.count(column, Kind::Comma));
+    pub(super) fn decimal_mark(&self, column: usize, given: Option<DecimalMark>) -> Result<DecimalMark> {
+        let (points, commas) = (self.count(column, CellKind::Point), self.count(column, CellKind::Comma));
         let own = (points + commas > 0).then_some(if commas > points {
             DecimalMark::Comma
         } else {
@@ -33,26 +33,29 @@ impl Table {
         });
         if let Some(mark) = given.or(own) {
             let (stray, why) = match mark {
-                DecimalMark::Comma => (Kind::Point, msg!("data-stray-point")),
-                DecimalMark::Point => (Kind::Comma, msg!("data-stray-comma")),
+                DecimalMark::Comma => (CellKind::Point, msg!("data-stray-point")),
+                DecimalMark::Point => (CellKind::Comma, msg!("data-stray-comma")),
             };
-            return self.refuse(column, stray, |_| why.clone()).map(|()| mark);
+            return self.refuse_cells(column, stray, |_| why.clone()).map(|()| mark);
         }
-        if self.count(column, Kind::PointOrThousands) + self.count(column, Kind::CommaOrThousands) == 0 {
+        if self.count(column, CellKind::PointOrThousands) + self.count(column, CellKind::CommaOrThousands)
+            == 0
+        {
             return Ok(DecimalMark::Point);
         }
-        let doubtful: &[Kind] = match (self.has(Kind::Point), self.has(Kind::Comma)) {
+        let doubtful: &[CellKind] = match (self.has(CellKind::Point), self.has(CellKind::Comma)) {
             (false, true) => return Ok(DecimalMark::Comma),
             (true, false) => &[],
             (false, false)
-                if !self.blocks.iter().any(|block| block.dressed[column]) && !self.has_semicolons() =>
+                if !self.blocks.iter().any(|block| block.has_decorated_number[column])
+                    && !self.has_semicolons() =>
             {
-                &[Kind::CommaOrThousands]
+                &[CellKind::CommaOrThousands]
             }
-            _ => &[Kind::CommaOrThousands, Kind::PointOrThousands],
+            _ => &[CellKind::CommaOrThousands, CellKind::PointOrThousands],
         };
         for kind in doubtful {
-            self.refuse(column, *kind, |cell| {
+            self.refuse_cells(column, *kind, |cell| {
                 msg!(
                     "data-ambiguous",
                     small = number::full(cell.value),
@@ -63,7 +66,7 @@ impl Table {
         Ok(DecimalMark::Point)
     }
 
-    fn has(&self, kind: Kind) -> bool {
+    fn has(&self, kind: CellKind) -> bool {
         (0..self.names.len()).any(|column| self.count(column, kind) > 0 && self.is_numeric(column))
     }
 
@@ -75,8 +78,8 @@ impl Table {
     /// Whether it has semicolons, and every dot in it could be a thousands mark.
     pub fn has_only_doubtful_dots(&self) -> bool {
         self.has_semicolons()
-            && self.has(Kind::PointOrThousands)
-            && !self.has(Kind::Point)
-            && !self.has(Kind::Comma)
+            && self.has(CellKind::PointOrThousands)
+            && !self.has(CellKind::Point)
+            && !self.has(CellKind::Comma)
     }
 }

@@ -1,11 +1,11 @@
 //! Delimited text, already in UTF-8: finds the separator, then reads pieces of the file in parallel.
 
 use super::block::Block;
-use super::cell::{Kind, classify};
-use super::header::Layout;
-use super::piece::{Piece, Pieces, SPACES};
+use super::cell::{CellKind, classify};
+use super::chunk::{ChunkReader, SPACES, TextChunk};
+use super::header::HeaderLayout;
 use super::record::Record;
-use super::table::{Form, Table};
+use super::table::{FileInfo, Table};
 use super::{MAX_CELLS, MAX_COLUMNS, footer, subtotals, too_large, too_wide};
 use crate::message::{Error, Result};
 use crate::msg;
@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 const SAMPLE_RECORDS: usize = 300;
 
-impl Piece {
+impl TextChunk {
     fn records(&self, separator: u8, most: usize) -> Result<Vec<Record>> {
         let mut records = Vec::new();
         let mut is_too_wide = false;
@@ -48,7 +48,7 @@ impl Piece {
         Ok(best.1)
     }
 
-    fn block(&self, separator: u8, layout: &Layout, cells: &AtomicU64) -> Result<Block> {
+    fn block(&self, separator: u8, layout: &HeaderLayout, cells: &AtomicU64) -> Result<Block> {
         let (width, separated) = (layout.names.len(), self.separated(separator));
         let own_cells = (width * self.line_count) as u64;
         if cells.fetch_add(own_cells, Ordering::Relaxed) + own_cells > MAX_CELLS + MAX_CELLS / 100 {
@@ -58,10 +58,11 @@ impl Piece {
         let mut block = Block::new(width, self.line_count);
         separated.split(|fields, line| {
             if line >= layout.first_line && !layout.passes_over(fields) {
-                let spills = (width..fields.len())
-                    .any(|column| fields.get(column).is_some_and(|field| classify(field).0 != Kind::Missing));
+                let spills = (width..fields.len()).any(|column| {
+                    fields.get(column).is_some_and(|field| classify(field).0 != CellKind::Missing)
+                });
                 if spills || separator == SPACES && fields.len() < width {
-                    block.misshapen.push(block.len());
+                    block.misshapen_rows.push(block.len());
                 }
                 block.push_record(fields.iter(), line);
             }
@@ -73,34 +74,34 @@ impl Piece {
 }
 
 pub fn read(source: impl Read + Send, separator: Option<u8>, skip: u64) -> Result<Table> {
-    let mut pieces = Pieces::new(source);
+    let mut pieces = ChunkReader::new(source);
     let nothing = if skip > 0 { msg!("data-all-skipped", lines = skip) } else { msg!("data-empty") };
-    let mut first = pieces.piece_after(skip)?.ok_or(nothing)?;
+    let mut first = pieces.chunk_after(skip)?.ok_or(nothing)?;
     let separator = separator.map_or_else(|| first.separator(), Ok)?;
     first.separated(separator).refuse_open_quote().map_err(|error| error.hint(msg!("data-skip-hint")))?;
     let sample = first.records(separator, SAMPLE_RECORDS)?;
     let could_be_preamble = |error: Error| {
         if sample.len() > 2 { error.hint(msg!("data-skip-hint")) } else { error }
     };
-    let layout = Layout::find(&sample, separator).map_err(could_be_preamble)?;
-    let (cells, second) = (AtomicU64::new(0), pieces.next_piece()?);
+    let layout = HeaderLayout::find(&sample, separator).map_err(could_be_preamble)?;
+    let (cells, second) = (AtomicU64::new(0), pieces.next_chunk()?);
     let mut blocks = match second {
         None => vec![first.block(separator, &layout, &cells)?],
         Some(second) => {
             let all = [Ok(first), Ok(second)]
                 .into_iter()
-                .chain(std::iter::from_fn(|| pieces.next_piece().transpose()));
+                .chain(std::iter::from_fn(|| pieces.next_chunk().transpose()));
             all.par_bridge()
                 .map(|piece| piece?.block(separator, &layout, &cells))
                 .collect::<Result<Vec<_>>>()?
         }
     };
     blocks.sort_by_key(|block| block.lines.first().copied());
-    let Layout { names, index, titles, has_header, .. } = layout;
-    let form = Form { separator, has_header, ignored_lines: titles, ..Form::default() };
+    let HeaderLayout { names, index, titles, has_header, .. } = layout;
+    let form = FileInfo { separator, has_header, ignored_lines: titles, ..FileInfo::default() };
     let mut table = Table {
         names,
-        index,
+        is_auxiliary: index,
         blocks,
         file: Some(form),
         selections: Default::default(),
@@ -108,8 +109,10 @@ pub fn read(source: impl Read + Send, separator: Option<u8>, skip: u64) -> Resul
     };
     subtotals::remove(&mut table);
     footer::trim(&mut table);
-    table.mark_asides();
-    if let Some(line) = table.blocks.iter().find_map(|block| Some(block.lines[*block.misshapen.first()?])) {
+    table.mark_side_notes();
+    if let Some(line) =
+        table.blocks.iter().find_map(|block| Some(block.lines[*block.misshapen_rows.first()?]))
+    {
         let error = Error::from(msg!("data-misshapen", line = u64::from(line), width = table.names.len()));
         return Err(if line as usize <= SAMPLE_RECORDS { error.hint(msg!("data-skip-hint")) } else { error });
     }
@@ -122,7 +125,7 @@ pub fn read(source: impl Read + Send, separator: Option<u8>, skip: u64) -> Resul
 
 /// The cells of a small text as they were written, each row with its line.
 pub fn records(text: &str, separator: Option<u8>) -> Result<Vec<(u32, Vec<String>)>> {
-    let Some(mut piece) = Pieces::new(text.as_bytes()).next_piece()? else { return Ok(Vec::new()) };
+    let Some(mut piece) = ChunkReader::new(text.as_bytes()).next_chunk()? else { return Ok(Vec::new()) };
     let separator = separator.map_or_else(|| piece.separator(), Ok)?;
     Ok(piece.records(separator, usize::MAX)?.into_iter().map(|record| (record.line, record.cells)).collect())
 }

@@ -1,7 +1,7 @@
 //! Takes totals and closing remarks off the end of a table. A mistyped last row is neither, and stays.
 
 use super::block::Cell;
-use super::cell::Kind;
+use super::cell::CellKind;
 use super::table::Table;
 use crate::message::text;
 
@@ -20,14 +20,14 @@ const STATISTICS: [&str; 16] = [
 
 fn begins_with(cell: &Cell, words: &[&str]) -> bool {
     let text = text::folded(&cell.text());
-    cell.kind == Kind::Text
+    cell.kind == CellKind::Text
         && words.contains(&text.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default())
 }
 
 fn sounds_like_summary(cell: &Cell) -> bool {
     let is_summary = |word: &str| TOTALS.contains(&word) || OTHER_SUMMARIES.contains(&word);
     let text = text::folded(&cell.text());
-    cell.kind == Kind::Text && text.split(|c: char| !c.is_alphabetic()).any(is_summary)
+    cell.kind == CellKind::Text && text.split(|c: char| !c.is_alphabetic()).any(is_summary)
 }
 
 pub fn trim(table: &mut Table) {
@@ -44,12 +44,12 @@ pub fn trim(table: &mut Table) {
 fn ends_with_footer(table: &Table) -> bool {
     let Some(block) = table.blocks.last().filter(|_| table.len() > 1) else { return false };
     let cells: Vec<Cell> = (0..block.width).map(|column| block.cell(block.len() - 1, column)).collect();
-    let Some(first) = cells.iter().position(|cell| cell.kind != Kind::Missing) else { return false };
+    let Some(first) = cells.iter().position(|cell| cell.kind != CellKind::Missing) else { return false };
     let numeric: Vec<usize> = (0..block.width).filter(|column| table.is_numeric(*column)).collect();
     if is_a_labelled_total(table, &cells, &numeric) {
         return true;
     }
-    if cells[first].kind != Kind::Text {
+    if cells[first].kind != CellKind::Text {
         let after_a_gap = matches!(block.lines[..], [.., a, b, c] if b == a + 1 && c > b + 1);
         let sums = || numeric.iter().filter(|column| **column >= first).all(|column| is_sum(table, *column));
         return (first > 0 || after_a_gap) && table.len() > 2 && sums();
@@ -75,8 +75,8 @@ fn ends_with_footer(table: &Table) -> bool {
         && !repeated();
     let prose =
         !words.starts_with(|c: char| c.is_ascii_digit()) && words.contains([' ', ':']) && words.len() > 4;
-    let misplaced = numeric.contains(&first) || block.misshapen.last() == Some(&(block.len() - 1));
-    let alone = cells[first + 1..].iter().all(|cell| cell.kind == Kind::Missing);
+    let misplaced = numeric.contains(&first) || block.misshapen_rows.last() == Some(&(block.len() - 1));
+    let alone = cells[first + 1..].iter().all(|cell| cell.kind == CellKind::Missing);
     let lettered = words.chars().filter(|c| c.is_alphabetic()).count() >= 3;
     summary
         || prose && misplaced
@@ -87,10 +87,10 @@ fn ends_with_footer(table: &Table) -> bool {
 fn is_a_labelled_total(table: &Table, last: &[Cell], numeric: &[usize]) -> bool {
     let is_label = |(column, cell): (usize, &Cell)| {
         let text = cell.text();
-        cell.kind == Kind::Text
+        cell.kind == CellKind::Text
             && table
                 .cells(column)
-                .filter(|other| other.kind == Kind::Text && other.text() == text)
+                .filter(|other| other.kind == CellKind::Text && other.text() == text)
                 .nth(1)
                 .is_none()
     };
@@ -102,7 +102,7 @@ fn is_a_labelled_total(table: &Table, last: &[Cell], numeric: &[usize]) -> bool 
         .iter()
         .filter(|column| last[**column].kind.is_number() && is_sum(table, **column) && has_terms(**column));
     table.len() > 4
-        && last.iter().any(|cell| cell.kind == Kind::Text)
+        && last.iter().any(|cell| cell.kind == CellKind::Text)
         && sums.take(2).count() == 2
         && last.iter().enumerate().any(is_label)
 }
@@ -110,7 +110,8 @@ fn is_a_labelled_total(table: &Table, last: &[Cell], numeric: &[usize]) -> bool 
 /// Whether the last cell of a column is, to its last digit, the sum of those above it.
 fn is_sum(table: &Table, column: usize) -> bool {
     // The column's decimal mark is not settled yet, so `1.200` is tried both ways.
-    let is_doubtful = |kind: Kind| matches!(kind, Kind::PointOrThousands | Kind::CommaOrThousands);
+    let is_doubtful =
+        |kind: CellKind| matches!(kind, CellKind::PointOrThousands | CellKind::CommaOrThousands);
     let mut sums = [0.0; 2];
     let mut last = None;
     for cell in table.cells(column) {
@@ -138,7 +139,8 @@ fn sums_up(table: &Table, labels: usize, column: usize) -> bool {
     let decimals = last.text().split_once(['.', ',']).map_or(0, |(_, digits)| digits.len());
     let slack = 0.51 * 0.1f64.powi(decimals as i32) + 1e-3 * last.value.abs();
     // A column may mix 950 with 1.200, whose mark is not settled yet; then nothing can be told.
-    let unsettled =
-        [Kind::PointOrThousands, Kind::CommaOrThousands].iter().any(|kind| table.count(column, *kind) > 0);
+    let unsettled = [CellKind::PointOrThousands, CellKind::CommaOrThousands]
+        .iter()
+        .any(|kind| table.count(column, *kind) > 0);
     unsettled || [sum, sum / count, count].iter().any(|figure| (figure - last.value).abs() <= slack)
 }

@@ -1,7 +1,7 @@
 //! Seeded synthetic data.
 
 use super::block::Block;
-use super::cell::Kind;
+use super::cell::CellKind;
 use super::table::Table;
 use super::{MAX_CELLS, too_large};
 use crate::memory::Claim;
@@ -48,9 +48,9 @@ pub fn generate(shape: Shape, rows: u64, noise: Option<f64>, seed: u64) -> Resul
                 [x, libm::sin(x) + noise * normal(stream), 0.0]
             }
         };
-        block.push_row(cells.map(|cell| (Kind::Plain, rounded(cell))), row as u32 + 1);
+        block.push_row(cells.map(|cell| (CellKind::Plain, rounded(cell))), row as u32 + 1);
     }
-    let mut table = Table::bare(block);
+    let mut table = Table::from_block(block);
     table.claim = claim;
     Ok(table)
 }

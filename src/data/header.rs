@@ -1,7 +1,7 @@
 //! Finds, in the first records of a file, its title, its header and where the data begins.
 
-use super::cell::{Kind, classify, text_of};
-use super::piece::{Fields, SPACES};
+use super::cell::{CellKind, classify, text_of};
+use super::chunk::{Fields, SPACES};
 use super::record::{Record, is_comment};
 use super::table::default_names;
 use crate::message::{Result, text};
@@ -16,7 +16,7 @@ const UNITS: [&str; 30] = [
     "Pa", "Hz", "%", "$", "R$", "€", "USD", "EUR",
 ];
 
-pub struct Layout {
+pub struct HeaderLayout {
     pub names: Vec<String>,
     pub index: Vec<bool>,
     /// The line on which the data begins.
@@ -26,7 +26,7 @@ pub struct Layout {
     numeric: Vec<usize>,
 }
 
-impl Layout {
+impl HeaderLayout {
     pub fn find(records: &[Record], separator: u8) -> Result<Self> {
         let with_numbers = |record: &&Record| record.kinds.iter().any(|kind| kind.is_number());
         let mut body: Vec<&Record> =
@@ -40,11 +40,11 @@ impl Layout {
         else {
             return Err(if records.is_empty() { msg!("data-empty") } else { msg!("data-no-rows") }.into());
         };
-        let count = |column: usize, wanted: fn(Kind) -> bool| {
+        let count = |column: usize, wanted: fn(CellKind) -> bool| {
             body.iter().filter(|record| wanted(record.kind(column))).count()
         };
         let is_numeric = |column: &usize| {
-            count(*column, Kind::is_number) >= count(*column, |kind| kind == Kind::Text).max(1)
+            count(*column, CellKind::is_number) >= count(*column, |kind| kind == CellKind::Text).max(1)
         };
         let numeric: Vec<usize> = (0..width).filter(is_numeric).collect();
         let mut layout =
@@ -80,7 +80,7 @@ impl Layout {
     }
 
     fn words(&self, record: &Record) -> usize {
-        self.numeric.iter().filter(|column| record.kind(**column) == Kind::Text).count()
+        self.numeric.iter().filter(|column| record.kind(**column) == CellKind::Text).count()
     }
 
     fn has_number(&self, record: &Record) -> bool {
@@ -90,7 +90,7 @@ impl Layout {
     /// Data, perhaps with typos: any text among its numbers at least has a digit in front.
     fn is_data(&self, record: &Record, width: usize) -> bool {
         let mistyped = |column: &usize| {
-            record.kind(*column) != Kind::Text
+            record.kind(*column) != CellKind::Text
                 || record.cells[*column].starts_with(|c: char| !c.is_alphabetic())
         };
         let comment = record.is_comment() && self.numeric.contains(&0);
@@ -145,7 +145,7 @@ impl Layout {
         let numbered = || {
             self.numeric
                 .iter()
-                .all(|column| record.get(*column).is_some_and(|field| classify(field).0 != Kind::Text))
+                .all(|column| record.get(*column).is_some_and(|field| classify(field).0 != CellKind::Text))
         };
         record.iter().all(|field| text_of(field).is_empty()) || is_comment(first) && !numbered()
     }
@@ -154,7 +154,7 @@ impl Layout {
 /// `(kg), (m)` or `s, m/s` under the names.
 fn is_units(record: &Record) -> bool {
     let bracketed = |cell: &String| {
-        cell.is_empty() || cell.starts_with(['(', '[']) && classify(cell.as_bytes()).0 == Kind::Text
+        cell.is_empty() || cell.starts_with(['(', '[']) && classify(cell.as_bytes()).0 == CellKind::Text
     };
     let is_unit = |cell: &String| {
         cell.is_empty()
@@ -178,7 +178,7 @@ fn names_are_numbers(record: &Record) -> bool {
             && if record.cells[0].is_empty() {
                 numbers[0] == 0
             } else {
-                record.kind(0) == Kind::Text && (1900..2100).contains(&numbers[0])
+                record.kind(0) == CellKind::Text && (1900..2100).contains(&numbers[0])
             }
     })
 }

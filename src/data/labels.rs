@@ -2,7 +2,7 @@
 
 use super::Table;
 use super::block::{Block, Cell};
-use super::cell::{Kind, read_number};
+use super::cell::{CellKind, read_number};
 use crate::message::{Error, Message, Result, text};
 use crate::msg;
 
@@ -16,8 +16,8 @@ pub enum Label {
 impl Label {
     fn of(cell: &Cell) -> Option<Self> {
         match cell.kind {
-            Kind::Missing => None,
-            Kind::Text => Some(Self::Word(text::folded(&cell.text()))),
+            CellKind::Missing => None,
+            CellKind::Text => Some(Self::Word(text::folded(&cell.text()))),
             _ => Some(Self::Number(cell.value)),
         }
     }
@@ -27,13 +27,13 @@ impl Label {
     }
 
     /// A test for cells of `block`, which looks at each distinct word only once.
-    pub fn matcher(&self, block: &Block) -> impl Fn(Kind, f64) -> bool {
+    pub fn matcher(&self, block: &Block) -> impl Fn(CellKind, f64) -> bool {
         let words: Vec<bool> = match self {
             Self::Word(own) => block.texts.words().map(|word| *own == text::folded(word)).collect(),
             Self::Number(_) => Vec::new(),
         };
         move |kind, value| match kind {
-            Kind::Text => words.get(value as usize) == Some(&true),
+            CellKind::Text => words.get(value as usize) == Some(&true),
             _ => *self == Self::Number(value),
         }
     }
@@ -60,12 +60,12 @@ impl Table {
         found
     }
 
-    pub(super) fn holds(&self, column: usize, label: &Label) -> bool {
+    pub(super) fn has_label(&self, column: usize, label: &Label) -> bool {
         self.blocks.iter().any(|block| {
             let matches = label.matcher(block);
             (0..block.len())
                 .map(|row| block.cell(row, column))
-                .any(|cell| cell.kind != Kind::Missing && matches(cell.kind, cell.value))
+                .any(|cell| cell.kind != CellKind::Missing && matches(cell.kind, cell.value))
         })
     }
 
@@ -74,7 +74,7 @@ impl Table {
         let (labels, name) = (self.labels(column, 8), &self.names[column]);
         let listed = || Message::list(labels.iter().map(|(_, spelling)| spelling));
         let label = match (positive, &labels[..]) {
-            (Some(text), _) if self.holds(column, &Label::typed(text)) => Label::typed(text),
+            (Some(text), _) if self.has_label(column, &Label::typed(text)) => Label::typed(text),
             (Some(text), _) => {
                 let error =
                     Error::from(msg!("data-no-label", label = text, column = name, labels = listed()));

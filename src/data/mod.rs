@@ -3,6 +3,7 @@
 
 mod block;
 mod cell;
+mod chunk;
 mod columns;
 mod dataset;
 mod decimal;
@@ -12,7 +13,6 @@ mod generate;
 mod header;
 mod labels;
 mod numbers;
-mod piece;
 mod points;
 mod record;
 mod select;
@@ -51,7 +51,7 @@ pub struct TablePart<'a> {
 /// Reads delimited text, or a sheet of a workbook.
 pub fn read(mut source: impl Read + Send, part: TablePart) -> Result<Table> {
     let mut head = Vec::new();
-    source.by_ref().take(piece::PIECE_BYTES).read_to_end(&mut head).map_err(unreadable)?;
+    source.by_ref().take(chunk::CHUNK_BYTES).read_to_end(&mut head).map_err(unreadable)?;
     if is_workbook(&head) {
         source.take(MAX_BYTES).read_to_end(&mut head).map_err(unreadable)?;
         return workbook::read(&head, part);
@@ -64,7 +64,7 @@ pub fn read(mut source: impl Read + Send, part: TablePart) -> Result<Table> {
 
 /// `source` as UTF-8. It is taken for Windows-1252 unless it has a byte-order mark, or `head` is UTF-8.
 pub fn decoded<R: Read>(head: &[u8], source: R) -> impl Read + use<R> {
-    let is_cut_short = head.len() as u64 >= piece::PIECE_BYTES;
+    let is_cut_short = head.len() as u64 >= chunk::CHUNK_BYTES;
     let is_utf8 =
         std::str::from_utf8(head).map_or_else(|error| is_cut_short && error.error_len().is_none(), |_| true);
     let encoding = if is_utf8 { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };

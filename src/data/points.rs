@@ -1,7 +1,7 @@
 //! Points typed on one line: `1,2; 2,4` or `(1,2),(2,4)`.
 
 use super::block::Block;
-use super::cell::Kind;
+use super::cell::CellKind;
 use super::table::Table;
 use crate::formula::Formula;
 use crate::message::{Error, Result};
@@ -70,7 +70,7 @@ pub fn points(text: &str) -> Result<Table> {
             let plain = cell.parse::<f64>().ok();
             let number = plain.or_else(|| Formula::constant(cell).ok().map(Real::value));
             match number.filter(|value| value.is_finite()) {
-                Some(value) => Ok((Kind::Plain, value)),
+                Some(value) => Ok((CellKind::Plain, value)),
                 None if plain.is_none() && column == width - 1 && cell.starts_with(char::is_alphabetic) => {
                     Ok(block.texts.add(cell))
                 }
@@ -80,5 +80,5 @@ pub fn points(text: &str) -> Result<Table> {
         let cells = cells.into_iter().enumerate().map(read).collect::<Result<Vec<_>>>().map_err(wrong)?;
         block.push_row(cells, place);
     }
-    Ok(Table::bare(block))
+    Ok(Table::from_block(block))
 }

@@ -1,7 +1,7 @@
 //! One of the first lines of a file, from which its form is worked out.
 
-use super::cell::{Kind, classify, text_of};
-use super::piece::{Fields, SPACES};
+use super::cell::{CellKind, classify, text_of};
+use super::chunk::{Fields, SPACES};
 use std::borrow::Cow;
 use std::collections::HashMap;
 use unicode_normalization::UnicodeNormalization;
@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 pub struct Record {
     pub line: u32,
     pub cells: Vec<String>,
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<CellKind>,
     /// The number of cells, not counting empty ones at the end.
     pub filled: usize,
 }
@@ -28,15 +28,15 @@ impl Record {
         is_comment(self.cells[0].as_bytes())
     }
 
-    pub fn kind(&self, column: usize) -> Kind {
-        self.kinds.get(column).copied().unwrap_or(Kind::Missing)
+    pub fn kind(&self, column: usize) -> CellKind {
+        self.kinds.get(column).copied().unwrap_or(CellKind::Missing)
     }
 
     /// How much these records look like a table: rows of one width, with numbers in them.
     pub fn regularity(records: &[Self], separator: u8) -> f64 {
         let mut by_width: HashMap<usize, f64> = HashMap::new();
         for record in records.iter().filter(|record| record.cells.len() > 1 && !record.is_comment()) {
-            let not_text = record.kinds.iter().filter(|kind| **kind != Kind::Text).count();
+            let not_text = record.kinds.iter().filter(|kind| **kind != CellKind::Text).count();
             // Any sentence splits at spaces, so that proves nothing.
             if not_text == 0 && separator == SPACES {
                 continue;

@@ -1,8 +1,8 @@
 //! Copies the chosen columns out of a table. Nothing is left out silently.
 
 use super::block::Block;
-use super::cell::Kind;
-use super::columns::{self, Choice, Columns};
+use super::cell::CellKind;
+use super::columns::{self, Choice, ChosenColumns};
 use super::labels::Label;
 use super::numbers::Numbers;
 use super::{Dataset, DecimalMark, Table};
@@ -41,7 +41,7 @@ pub fn select(table: &Table, choice: &Choice) -> Result<(Arc<Dataset>, Vec<Messa
     Ok((data, notes))
 }
 
-fn shared_copy(table: &Table, choice: &Choice, columns: &Columns) -> Result<Arc<Dataset>> {
+fn shared_copy(table: &Table, choice: &Choice, columns: &ChosenColumns) -> Result<Arc<Dataset>> {
     let Choice { decimal, classify, positive, standardize, .. } = *choice;
     let recipe = hashed((columns.target, &columns.features, decimal, classify, positive, standardize));
     // Held while copying, so that a class that asks all at once makes one copy.
@@ -56,10 +56,10 @@ fn shared_copy(table: &Table, choice: &Choice, columns: &Columns) -> Result<Arc<
     Ok(data)
 }
 
-fn copy(table: &Table, choice: &Choice, columns: &Columns) -> Result<Dataset> {
-    let Columns { target, ref features } = *columns;
+fn copy(table: &Table, choice: &Choice, columns: &ChosenColumns) -> Result<Dataset> {
+    let ChosenColumns { target, ref features } = *columns;
     let thousands = |column: &usize| {
-        numeric(table, *column, target, choice.decimal).map(|mark| (*column, mark.thousands()))
+        numeric(table, *column, target, choice.decimal).map(|mark| (*column, mark.thousands_kind()))
     };
     let sources = features.iter().map(thousands).collect::<Result<Vec<_>>>()?;
     if choice.classify && table.is_numeric(target) && table.labels(target, 3).len() > 2 {
@@ -67,8 +67,8 @@ fn copy(table: &Table, choice: &Choice, columns: &Columns) -> Result<Dataset> {
     }
     let classes = choice.classify.then(|| table.classes(target, choice.positive)).transpose()?;
     let goal = match &classes {
-        Some((label, _)) => Goal::Label(label),
-        None => Goal::Number(thousands(&target)?.1),
+        Some((label, _)) => TargetEncoding::Label(label),
+        None => TargetEncoding::Number(thousands(&target)?.1),
     };
     let (x, y) = copy_out(table, &sources, target, &goal)?;
     let names = features.iter().map(|column| table.names[*column].clone()).collect();
@@ -93,41 +93,42 @@ fn numeric(table: &Table, column: usize, target: usize, given: Option<DecimalMar
                 column = shlex::try_quote(&table.names[column]).unwrap_or_default().as_ref()
             ),
         };
-        table.with_hints_on_the_part_read(error.hint(hint))
+        table.add_part_hints(error.hint(hint))
     };
-    table.refuse(column, Kind::Text, |_| msg!("data-not-a-number")).map_err(with_a_way_on)?;
-    table.decimal(column, given)
+    table.refuse_cells(column, CellKind::Text, |_| msg!("data-not-a-number")).map_err(with_a_way_on)?;
+    table.decimal_mark(column, given)
 }
 
 impl Table {
     fn is_constant(&self, column: usize) -> bool {
         let mut values = self
             .cells(column)
-            .filter(|cell| cell.kind != Kind::Missing)
-            .map(|cell| (cell.kind == Kind::Text, cell.value));
+            .filter(|cell| cell.kind != CellKind::Missing)
+            .map(|cell| (cell.kind == CellKind::Text, cell.value));
         let first = values.next();
         values.all(|value| Some(value) == first)
     }
 }
 
-enum Goal<'a> {
+enum TargetEncoding<'a> {
     /// With the kind of cell that counts thousands.
-    Number(Kind),
+    Number(CellKind),
     Label(&'a Label),
 }
 
 fn copy_out(
     table: &Table,
-    sources: &[(usize, Kind)],
+    sources: &[(usize, CellKind)],
     target: usize,
-    goal: &Goal,
+    goal: &TargetEncoding,
 ) -> Result<(Numbers, Numbers)> {
     let used = || sources.iter().map(|(column, _)| *column).chain([target]);
     let complete_rows = |block: &Block| {
         let gappy: Vec<usize> =
-            used().filter(|column| block.tally[*column][Kind::Missing as usize] > 0).collect();
-        let complete =
-            |row: &usize| gappy.iter().all(|column| block.kinds[row * block.width + column] != Kind::Missing);
+            used().filter(|column| block.tally[*column][CellKind::Missing as usize] > 0).collect();
+        let complete = |row: &usize| {
+            gappy.iter().all(|column| block.kinds[row * block.width + column] != CellKind::Missing)
+        };
         (0..block.len()).filter(complete).map(|row| row as u32).collect::<Vec<_>>()
     };
     let kept: Vec<Vec<u32>> = table.blocks.iter().map(complete_rows).collect();
@@ -143,7 +144,8 @@ fn copy_out(
     let parts: Vec<_> =
         table.blocks.iter().zip(&kept).filter_map(|(block, rows)| Some((block, rows, room(rows)?))).collect();
     let copy = |(block, rows, (x, y)): (&Block, &Vec<u32>, (&mut [f64], &mut [f64]))| {
-        let is_positive = if let Goal::Label(label) = goal { Some(label.matcher(block)) } else { None };
+        let is_positive =
+            if let TargetEncoding::Label(label) = goal { Some(label.matcher(block)) } else { None };
         for ((row, x), y) in rows.iter().zip(x.chunks_exact_mut(sources.len())).zip(y) {
             let cells = *row as usize * block.width..(*row as usize + 1) * block.width;
             let (values, kinds) = (&block.values[cells.clone()], &block.kinds[cells]);
@@ -152,13 +154,13 @@ fn copy_out(
             };
             x.iter_mut().zip(sources).for_each(|(x, (column, thousands))| *x = number(*column, *thousands));
             *y = match goal {
-                Goal::Number(thousands) => number(target, *thousands),
-                Goal::Label(_)
+                TargetEncoding::Number(thousands) => number(target, *thousands),
+                TargetEncoding::Label(_)
                     if is_positive.as_ref().is_some_and(|test| test(kinds[target], values[target])) =>
                 {
                     1.0
                 }
-                Goal::Label(_) => -1.0,
+                TargetEncoding::Label(_) => -1.0,
             };
         }
     };
@@ -171,7 +173,7 @@ fn copy_out(
     Ok((x, y))
 }
 
-fn notes(table: &Table, columns: &Columns, constant: &[usize], data: &Dataset) -> Vec<Message> {
+fn notes(table: &Table, columns: &ChosenColumns, constant: &[usize], data: &Dataset) -> Vec<Message> {
     let names = |columns: &[usize]| Message::list(columns.iter().map(|column| &table.names[*column]));
     let mut notes = Vec::new();
     if let Some(form) = &table.file {
@@ -194,7 +196,7 @@ fn notes(table: &Table, columns: &Columns, constant: &[usize], data: &Dataset) -
         ));
         let identifiers: Vec<usize> = left_out
             .into_iter()
-            .filter(|column| !table.index[*column] && table.is_identifier(*column))
+            .filter(|column| !table.is_auxiliary[*column] && table.is_identifier(*column))
             .collect();
         notes.extend(
             (!identifiers.is_empty()).then(|| msg!("data-identifiers", columns = names(&identifiers))),

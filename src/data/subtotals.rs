@@ -2,7 +2,7 @@
 
 use super::Table;
 use super::block::Cell;
-use super::cell::Kind;
+use super::cell::CellKind;
 
 /// A subtotal is called some kind of total, and holds the sums of the rows since the last one.
 pub fn remove(table: &mut Table) {
@@ -17,7 +17,7 @@ pub fn remove(table: &mut Table) {
             let cells = || numeric.iter().map(|column| block.cell(row, *column));
             let numbers = || cells().zip(&sums).filter(|(cell, _)| cell.kind.is_number());
             let is_total =
-                |cell: Cell| cell.kind == Kind::Text && cell.text().to_lowercase().contains("total");
+                |cell: Cell| cell.kind == CellKind::Text && cell.text().to_lowercase().contains("total");
             let adds_up = numbers().all(|(cell, sum)| (cell.value - sum).abs() <= 1e-9 * f64::abs(*sum))
                 && numbers().any(|(cell, _)| cell.value != 0.0);
             if adds_up && (0..block.width).any(|column| is_total(block.cell(row, column))) {

@@ -1,7 +1,7 @@
 //! Cells as they were read, before any column is chosen.
 
 use super::block::{Block, Cell};
-use super::cell::Kind;
+use super::cell::CellKind;
 use super::select::Selections;
 use crate::memory::Claim;
 use crate::message::{Error, Message, Result, text};
@@ -11,10 +11,10 @@ use crate::msg;
 pub struct Table {
     pub(super) names: Vec<String>,
     /// For each column, whether it only numbers or names the rows, or stands beside the table.
-    pub(super) index: Vec<bool>,
+    pub(super) is_auxiliary: Vec<bool>,
     pub(super) blocks: Vec<Block>,
     /// None for data that was typed or generated.
-    pub(super) file: Option<Form>,
+    pub(super) file: Option<FileInfo>,
     pub(super) selections: Selections,
     /// Counts generated rows, of which a student may ask for their own.
     pub(super) claim: Claim,
@@ -22,7 +22,7 @@ pub struct Table {
 
 /// How a file was laid out.
 #[derive(Debug, Default)]
-pub struct Form {
+pub struct FileInfo {
     pub separator: u8,
     pub has_header: bool,
     /// Lines of title and footer that were passed over.
@@ -45,10 +45,10 @@ pub fn default_names(width: usize) -> Vec<String> {
 
 impl Table {
     /// Data that was typed or generated: no header, and the target last.
-    pub(super) fn bare(block: Block) -> Self {
+    pub(super) fn from_block(block: Block) -> Self {
         Self {
             names: default_names(block.width),
-            index: vec![false; block.width],
+            is_auxiliary: vec![false; block.width],
             blocks: vec![block],
             file: None,
             selections: Selections::default(),
@@ -69,23 +69,23 @@ impl Table {
         self.blocks.iter().map(Block::len).sum()
     }
 
-    pub(super) fn count(&self, column: usize, kind: Kind) -> usize {
+    pub(super) fn count(&self, column: usize, kind: CellKind) -> usize {
         self.blocks.iter().map(|block| block.tally[column][kind as usize] as usize).sum()
     }
 
     pub(super) fn is_blank(&self, column: usize) -> bool {
-        self.count(column, Kind::Missing) == self.len()
+        self.count(column, CellKind::Missing) == self.len()
     }
 
     /// Sets aside each column that is a remark or a calculation beside the table: nearly empty, or mostly
     /// so and past a blank one.
-    pub(super) fn mark_asides(&mut self) {
+    pub(super) fn mark_side_notes(&mut self) {
         let rows = self.len();
         let mut has_begun = false;
         let mut is_past_a_gap = false;
         for column in 0..self.names.len() {
-            let missing = self.count(column, Kind::Missing);
-            self.index[column] |= 10 * missing > 9 * rows || 2 * missing > rows && is_past_a_gap;
+            let missing = self.count(column, CellKind::Missing);
+            self.is_auxiliary[column] |= 10 * missing > 9 * rows || 2 * missing > rows && is_past_a_gap;
             is_past_a_gap |= has_begun && missing == rows;
             has_begun |= missing < rows;
         }
@@ -98,8 +98,8 @@ impl Table {
 
     /// A few words among numbers are typos, to be reported; they do not make a text column.
     pub(super) fn is_numeric(&self, column: usize) -> bool {
-        let texts = self.count(column, Kind::Text);
-        let numbers = self.len() - texts - self.count(column, Kind::Missing);
+        let texts = self.count(column, CellKind::Text);
+        let numbers = self.len() - texts - self.count(column, CellKind::Missing);
         numbers > 0 && numbers >= texts
     }
 
@@ -108,7 +108,12 @@ impl Table {
     }
 
     /// An error about the first cell of `kind` in `column`, if there is one.
-    pub(super) fn refuse(&self, column: usize, kind: Kind, why: impl Fn(&Cell) -> Message) -> Result<()> {
+    pub(super) fn refuse_cells(
+        &self,
+        column: usize,
+        kind: CellKind,
+        why: impl Fn(&Cell) -> Message,
+    ) -> Result<()> {
         let found = (self.count(column, kind) > 0).then(|| self.cells(column).find(|cell| cell.kind == kind));
         let Some(cell) = found.flatten() else { return Ok(()) };
         let place = if self.file.is_some() { msg!("data-place") } else { msg!("points-place") };

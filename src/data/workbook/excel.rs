@@ -1,6 +1,6 @@
 //! Excel's workbooks, through calamine.
 
-use super::sheet::{Sheet, Value};
+use super::sheet::{SheetText, SheetValue};
 use super::{Tab, Workbook};
 use crate::data::unreadable;
 use crate::message::Result;
@@ -51,8 +51,8 @@ impl Workbook for Excel<'_> {
         Ok(sheets.map(tab).collect())
     }
 
-    fn sheet(&mut self, name: &str) -> Result<Sheet> {
-        let mut sheet = Sheet::default();
+    fn sheet(&mut self, name: &str) -> Result<SheetText> {
+        let mut sheet = SheetText::default();
         sheet.is_stale = self.is_stale;
         if let Sheets::Xlsx(workbook) = &mut self.sheets {
             let not_dates = not_dates(workbook, name)?;
@@ -98,16 +98,16 @@ fn not_a_date(format: &str) -> Option<NotADate> {
     }
 }
 
-fn value_of(data: &Data, not_a_date: Option<NotADate>) -> Value {
+fn value_of(data: &Data, not_a_date: Option<NotADate>) -> SheetValue {
     match (data, not_a_date) {
-        (Data::Empty, _) => Value::Empty,
-        (Data::Float(number), _) => Value::Number(*number),
-        (Data::Int(number), _) => Value::Number(*number as f64),
-        (Data::DateTime(time), _) if time.is_duration() => Value::Duration(time.as_f64()),
-        (Data::DateTime(time), Some(NotADate::Duration)) => Value::Duration(time.as_f64()),
-        (Data::DateTime(time), Some(NotADate::Amount)) => Value::Amount(time.as_f64()),
-        (Data::DateTime(_), None) => Value::Date(data.to_string()),
-        (other, _) => Value::Text(other.to_string()),
+        (Data::Empty, _) => SheetValue::Empty,
+        (Data::Float(number), _) => SheetValue::Number(*number),
+        (Data::Int(number), _) => SheetValue::Number(*number as f64),
+        (Data::DateTime(time), _) if time.is_duration() => SheetValue::Duration(time.as_f64()),
+        (Data::DateTime(time), Some(NotADate::Duration)) => SheetValue::Duration(time.as_f64()),
+        (Data::DateTime(time), Some(NotADate::Amount)) => SheetValue::Amount(time.as_f64()),
+        (Data::DateTime(_), None) => SheetValue::Date(data.to_string()),
+        (other, _) => SheetValue::Text(other.to_string()),
     }
 }
 

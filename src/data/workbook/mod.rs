@@ -7,7 +7,7 @@ mod sheet;
 use super::{Table, TablePart, delimited};
 use crate::message::{Error, Message, Result, text};
 use crate::msg;
-use sheet::Sheet;
+use sheet::SheetText;
 
 /// The default sheet is looked for among so many.
 const MAX_SHEETS_TRIED: usize = 32;
@@ -18,7 +18,7 @@ pub fn is_workbook(head: &[u8]) -> bool {
 
 trait Workbook {
     fn tabs(&mut self) -> Result<Vec<Tab>>;
-    fn sheet(&mut self, name: &str) -> Result<Sheet>;
+    fn sheet(&mut self, name: &str) -> Result<SheetText>;
 }
 
 /// A sheet of cells, as opposed to a chart.
@@ -52,8 +52,8 @@ fn default_sheet<'a>(
     workbook: &mut dyn Workbook,
     tabs: &'a [Tab],
     may_be_hidden: bool,
-) -> Result<(&'a Tab, Sheet)> {
-    let mut best: Option<(&Tab, Sheet)> = None;
+) -> Result<(&'a Tab, SheetText)> {
+    let mut best: Option<(&Tab, SheetText)> = None;
     let is_candidate = |tab: &&Tab| tab.is_visible || may_be_hidden && tab.position == 1;
     for tab in tabs.iter().filter(is_candidate).take(MAX_SHEETS_TRIED) {
         let sheet = workbook.sheet(&tab.name).map_err(|error| within_sheet(error, &tab.name))?;
@@ -78,7 +78,7 @@ pub fn first_table_as_text(bytes: &[u8]) -> Result<String> {
     }
 }
 
-fn table_of(sheet: &Sheet, tab: &Tab, skip: u64) -> Result<Table> {
+fn table_of(sheet: &SheetText, tab: &Tab, skip: u64) -> Result<Table> {
     let mut formulas = sheet.uncomputed();
     formulas.retain(|(_, line)| u64::from(*line) > skip);
     let likelier_cause = |error| formulas.first().map_or(error, |(column, line)| uncomputed(*column, *line));

@@ -1,7 +1,7 @@
 //! OpenDocument spreadsheets, read as a stream. calamine builds a whole grid for them, in which one far
 //! cell costs gigabytes.
 
-use super::sheet::{Sheet, Value};
+use super::sheet::{SheetText, SheetValue};
 use super::{Tab, Workbook};
 use crate::data::{MAX_BYTES, unreadable};
 use crate::message::Result;
@@ -80,8 +80,8 @@ impl Workbook for Ods<'_> {
         Ok(tabs)
     }
 
-    fn sheet(&mut self, name: &str) -> Result<Sheet> {
-        let mut rows = Rows { has_only_clocks: self.has_only_clocks, ..Rows::default() };
+    fn sheet(&mut self, name: &str) -> Result<SheetText> {
+        let mut rows = SheetBuilder { has_only_clocks: self.has_only_clocks, ..SheetBuilder::default() };
         let mut is_inside = false;
         self.walk(|event| {
             match event {
@@ -102,14 +102,14 @@ impl Workbook for Ods<'_> {
 struct Span {
     first_column: u64,
     count: u64,
-    value: Value,
+    value: SheetValue,
     is_formula: bool,
 }
 
 /// Gathers the events of one table into a sheet.
 #[derive(Default)]
-struct Rows {
-    sheet: Sheet,
+struct SheetBuilder {
+    sheet: SheetText,
     has_only_clocks: bool,
     row: u64,
     row_repeats: u64,
@@ -121,7 +121,7 @@ struct Rows {
     is_in_paragraph: bool,
 }
 
-impl Rows {
+impl SheetBuilder {
     fn take(&mut self, event: &Event) -> Result<()> {
         match event {
             Event::Start(tag) => match tag.name().as_ref() {
@@ -155,34 +155,37 @@ impl Rows {
         let given = self.given_value(tag);
         self.is_in_text_cell =
             given.is_none() && attribute(tag, "office:value-type").as_deref() == Some("string");
-        let value =
-            given.unwrap_or(if self.is_in_text_cell { Value::Text(String::new()) } else { Value::Empty });
+        let value = given.unwrap_or(if self.is_in_text_cell {
+            SheetValue::Text(String::new())
+        } else {
+            SheetValue::Empty
+        });
         let is_formula = attribute(tag, "table:formula").is_some();
         let count = repeats(tag, "table:number-columns-repeated");
-        if value != Value::Empty || is_formula {
+        if value != SheetValue::Empty || is_formula {
             self.spans.push(Span { first_column: self.column, count, value, is_formula });
         }
         self.column = self.column.saturating_add(count);
     }
 
-    fn given_value(&self, tag: &BytesStart) -> Option<Value> {
+    fn given_value(&self, tag: &BytesStart) -> Option<SheetValue> {
         if let Some(number) = attribute(tag, "office:value") {
-            return Some(number.parse().map_or(Value::Text(number), Value::Number));
+            return Some(number.parse().map_or(SheetValue::Text(number), SheetValue::Number));
         }
         if let Some(time) = attribute(tag, "office:time-value") {
             return Some(match days(&time) {
-                Some(days) if !self.has_only_clocks => Value::Duration(days),
-                _ => Value::Date(time),
+                Some(days) if !self.has_only_clocks => SheetValue::Duration(days),
+                _ => SheetValue::Date(time),
             });
         }
         let text = attribute(tag, "office:string-value").filter(|text| !text.is_empty());
         let text = text.or_else(|| attribute(tag, "office:boolean-value"));
-        text.map(Value::Text).or_else(|| attribute(tag, "office:date-value").map(Value::Date))
+        text.map(SheetValue::Text).or_else(|| attribute(tag, "office:date-value").map(SheetValue::Date))
     }
 
     fn add_text(&mut self, more: &str) {
         let is_wanted = self.is_in_text_cell && self.is_in_paragraph && !self.is_in_comment;
-        if let (true, Some(Span { value: Value::Text(text), .. })) = (is_wanted, self.spans.last_mut()) {
+        if let (true, Some(Span { value: SheetValue::Text(text), .. })) = (is_wanted, self.spans.last_mut()) {
             *text += more;
         }
     }
@@ -191,7 +194,7 @@ impl Rows {
         let end = self.row.saturating_add(self.row_repeats);
         if let Some(last) = self.spans.last() {
             let length =
-                |span: &Span| if let Value::Text(text) = &span.value { text.len() as u64 } else { 1 };
+                |span: &Span| if let SheetValue::Text(text) = &span.value { text.len() as u64 } else { 1 };
             let bytes = self
                 .spans
                 .iter()

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Value {
+pub enum SheetValue {
     Empty,
     Number(f64),
     /// A number in a format that looks like a date's.
@@ -18,7 +18,7 @@ pub enum Value {
 }
 
 #[derive(Default)]
-pub struct Sheet {
+pub struct SheetText {
     pub text: String,
     pub has_durations: bool,
     /// The columns that release 0.1 took for dates.
@@ -40,7 +40,7 @@ pub struct Sheet {
     has_other_formulas: bool,
 }
 
-impl Sheet {
+impl SheetText {
     pub fn has_a_table(&self) -> bool {
         self.rows_of_numbers >= 2 || self.rows_with_a_number >= 8
     }
@@ -69,10 +69,10 @@ impl Sheet {
     }
 
     /// Cells come row by row, from left to right.
-    pub fn put(&mut self, (row, column): (u32, u32), value: &Value, is_formula: bool) -> Result<()> {
+    pub fn put(&mut self, (row, column): (u32, u32), value: &SheetValue, is_formula: bool) -> Result<()> {
         if is_formula {
             self.note_formula(row, column, value);
-        } else if *value == Value::Empty {
+        } else if *value == SheetValue::Empty {
             return Ok(());
         }
         self.make_room(u64::from(row) + 1, u64::from(column) + 1, 0)?;
@@ -86,49 +86,51 @@ impl Sheet {
         }
         self.text.extend(std::iter::repeat_n('\t', column.saturating_sub(self.column) as usize));
         self.column = column;
-        if matches!(value, Value::Amount(_) | Value::Duration(_)) {
+        if matches!(value, SheetValue::Amount(_) | SheetValue::Duration(_)) {
             self.former_dates.insert(column as usize);
         }
         self.count(value);
         let _ = match value {
-            Value::Empty => Ok(()),
+            SheetValue::Empty => Ok(()),
             // With an exponent, 1.125 cannot be taken for thousands.
-            Value::Number(number) | Value::Amount(number) | Value::Duration(number)
+            SheetValue::Number(number) | SheetValue::Amount(number) | SheetValue::Duration(number)
                 if number.fract() != 0.0 =>
             {
                 write!(self.text, "{number}e0")
             }
-            Value::Number(number) | Value::Amount(number) | Value::Duration(number) => {
+            SheetValue::Number(number) | SheetValue::Amount(number) | SheetValue::Duration(number) => {
                 write!(self.text, "{number}")
             }
-            Value::Date(date) => write!(self.text, "date:{date}"),
-            Value::Text(text) => {
+            SheetValue::Date(date) => write!(self.text, "date:{date}"),
+            SheetValue::Text(text) => {
                 write!(self.text, "\"{}\"", text.replace('"', "\"\"").replace(['\n', '\r', '\0'], " "))
             }
         };
         Ok(())
     }
 
-    fn note_formula(&mut self, row: u32, column: u32, value: &Value) {
+    fn note_formula(&mut self, row: u32, column: u32, value: &SheetValue) {
         let line = row.saturating_add(1);
-        if *value == Value::Empty {
+        if *value == SheetValue::Empty {
             self.empty_formulas.entry(column as usize).or_insert(line);
-        } else if *value == Value::Number(0.0) {
+        } else if *value == SheetValue::Number(0.0) {
             self.zero_formulas.entry(column as usize).or_insert(line);
         } else {
             self.has_other_formulas = true;
         }
     }
 
-    fn count(&mut self, value: &Value) {
-        self.has_durations |= matches!(value, Value::Duration(_));
+    fn count(&mut self, value: &SheetValue) {
+        self.has_durations |= matches!(value, SheetValue::Duration(_));
         if self.has_a_table() {
             return;
         }
         let is_number = match value {
-            Value::Text(text) => read_number(text).is_some(),
-            Value::Date(_) => false,
-            Value::Empty | Value::Number(_) | Value::Amount(_) | Value::Duration(_) => true,
+            SheetValue::Text(text) => read_number(text).is_some(),
+            SheetValue::Date(_) => false,
+            SheetValue::Empty | SheetValue::Number(_) | SheetValue::Amount(_) | SheetValue::Duration(_) => {
+                true
+            }
         };
         let was_counted = self.cells_in_row >= 2 && self.numbers_in_row >= 1;
         self.cells_in_row += 1;

@@ -9,34 +9,34 @@ pub use simd_csv::ZeroCopyByteRecord as Fields;
 use std::borrow::Cow;
 use std::io::Read;
 
-pub const PIECE_BYTES: u64 = 1 << 20;
+pub const CHUNK_BYTES: u64 = 1 << 20;
 /// A line of the most columns, each with a long number or name, is well within this.
 const MAX_LINE_BYTES: usize = 8 << 20;
 /// Stands for any run of spaces and tabs.
 pub const SPACES: u8 = b' ';
 
 /// Whole lines of the file.
-pub struct Piece {
+pub struct TextChunk {
     pub bytes: Vec<u8>,
     first_line: u32,
     pub line_count: usize,
 }
 
-pub struct Pieces<R> {
+pub struct ChunkReader<R> {
     source: R,
     carried: Vec<u8>,
     line: u32,
     bytes_read: u64,
 }
 
-impl<R: Read> Pieces<R> {
+impl<R: Read> ChunkReader<R> {
     pub fn new(source: R) -> Self {
         Self { source, carried: Vec::new(), line: 1, bytes_read: 0 }
     }
 
     /// The first piece after `count` lines. Whatever they hold, an open quote included, is passed over.
-    pub fn piece_after(&mut self, count: u64) -> Result<Option<Piece>> {
-        while let Some(mut piece) = self.next_piece()? {
+    pub fn chunk_after(&mut self, count: u64) -> Result<Option<TextChunk>> {
+        while let Some(mut piece) = self.next_chunk()? {
             let Some(left) = count.checked_sub(u64::from(piece.first_line)) else { return Ok(Some(piece)) };
             let Some(end) = memchr_iter(b'\n', &piece.bytes).nth(left as usize) else { continue };
             piece.bytes.drain(..=end);
@@ -49,12 +49,12 @@ impl<R: Read> Pieces<R> {
         Ok(None)
     }
 
-    pub fn next_piece(&mut self) -> Result<Option<Piece>> {
+    pub fn next_chunk(&mut self) -> Result<Option<TextChunk>> {
         let mut bytes = std::mem::take(&mut self.carried);
         loop {
             let start = bytes.len();
-            bytes.reserve(PIECE_BYTES as usize);
-            let count = self.source.by_ref().take(PIECE_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
+            bytes.reserve(CHUNK_BYTES as usize);
+            let count = self.source.by_ref().take(CHUNK_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
             self.bytes_read += count as u64;
             if self.bytes_read > MAX_BYTES {
                 return Err(too_large());
@@ -63,7 +63,7 @@ impl<R: Read> Pieces<R> {
                 return Err(msg!("data-binary").into());
             }
             end_lines_with_newlines(&mut bytes[start.saturating_sub(1)..]);
-            if count < PIECE_BYTES as usize {
+            if count < CHUNK_BYTES as usize {
                 break;
             }
             if let Some(end) = last_record_end(&bytes) {
@@ -76,7 +76,7 @@ impl<R: Read> Pieces<R> {
         }
         let (first_line, ends) = (self.line, line_ends(&bytes));
         self.line = self.line.saturating_add(ends);
-        Ok((!bytes.is_empty()).then_some(Piece { bytes, first_line, line_count: ends as usize + 1 }))
+        Ok((!bytes.is_empty()).then_some(TextChunk { bytes, first_line, line_count: ends as usize + 1 }))
     }
 }
 
@@ -104,7 +104,7 @@ fn last_record_end(bytes: &[u8]) -> Option<usize> {
 }
 
 /// A piece made ready to be split at one separator.
-pub struct Separated<'a> {
+pub struct FieldSplitter<'a> {
     bytes: Cow<'a, [u8]>,
     separator: u8,
     first_line: u32,
@@ -113,8 +113,8 @@ pub struct Separated<'a> {
     has_quoted_line_end: bool,
 }
 
-impl Piece {
-    pub fn separated(&self, separator: u8) -> Separated<'_> {
+impl TextChunk {
+    pub fn separated(&self, separator: u8) -> FieldSplitter<'_> {
         let mut bytes =
             if separator == SPACES { single_spaced(&self.bytes).into() } else { Cow::from(&self.bytes) };
         let (mut open_quote, mut strays, mut has_quoted_line_end) = (None, Vec::new(), false);
@@ -147,7 +147,7 @@ impl Piece {
         }
         // The splitter would take the inch mark of `5" pipe` for the start of a quotation.
         strays.into_iter().for_each(|at| bytes.to_mut()[at] = STRAY_QUOTE);
-        Separated { bytes, separator, first_line: self.first_line, open_quote, has_quoted_line_end }
+        FieldSplitter { bytes, separator, first_line: self.first_line, open_quote, has_quoted_line_end }
     }
 }
 
@@ -164,7 +164,7 @@ fn single_spaced(bytes: &[u8]) -> Vec<u8> {
     spaced
 }
 
-impl Separated<'_> {
+impl FieldSplitter<'_> {
     /// Calls `visit` with each record and the line that it ends on, until it returns false.
     #[inline(always)]
     pub fn split(&self, mut visit: impl FnMut(&Fields, u32) -> bool) -> Result<()> {
