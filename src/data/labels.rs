@@ -29,7 +29,7 @@ impl Label {
     /// A test for cells of `block`, which looks at each distinct word only once.
     pub fn matcher(&self, block: &Block) -> impl Fn(CellKind, f64) -> bool {
         let words: Vec<bool> = match self {
-            Self::Word(own) => block.texts.words().map(|word| *own == text::folded(word)).collect(),
+            Self::Word(own) => block.texts.iter().map(|word| *own == text::folded(word)).collect(),
             Self::Number(_) => Vec::new(),
         };
         move |kind, value| match kind {

@@ -8,16 +8,20 @@ mod columns;
 mod dataset;
 mod decimal;
 mod delimited;
+mod fields;
 mod footer;
 mod generate;
 mod header;
 mod labels;
+mod names;
 mod numbers;
 mod points;
 mod record;
 mod select;
+mod separator;
 mod subtotals;
 mod table;
+mod text_pool;
 mod workbook;
 
 use crate::message::{Error, Result};
@@ -37,6 +41,8 @@ pub use workbook::{first_table_as_text, is_workbook};
 pub const MAX_BYTES: u64 = 2 << 30;
 pub const MAX_CELLS: u64 = 100_000_000;
 const MAX_COLUMNS: usize = 100_000;
+/// How much of a cell or a line an error quotes.
+const MAX_QUOTED_WIDTH: usize = 60;
 
 /// The part of a file that holds the table.
 #[derive(Clone, Copy, Debug, Default)]

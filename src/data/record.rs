@@ -1,10 +1,15 @@
-//! One of the first lines of a file, from which its form is worked out.
+//! The first lines of a file as text, from which its separator and its header are worked out.
 
 use super::cell::{CellKind, classify, text_of};
-use super::chunk::{Fields, SPACES};
-use std::borrow::Cow;
-use std::collections::HashMap;
+use super::chunk::TextChunk;
+use super::fields::{FieldSplitter, Fields};
+use super::{MAX_COLUMNS, too_wide};
+use crate::message::Result;
+use std::ops::ControlFlow;
 use unicode_normalization::UnicodeNormalization;
+
+/// The separator and the header are worked out from so many records.
+pub const MAX_SAMPLE_RECORDS: usize = 300;
 
 /// A line with something on it.
 pub struct Record {
@@ -16,43 +21,97 @@ pub struct Record {
 }
 
 impl Record {
-    pub fn new(fields: &Fields, line: u32) -> Option<Self> {
-        let composed =
-            |text: Cow<str>| if text.is_ascii() { text.into_owned() } else { text.nfc().collect() };
-        let cells: Vec<String> = fields.iter().map(text_of).map(composed).collect();
-        let filled = cells.iter().rposition(|cell| !cell.is_empty())? + 1;
-        Some(Self { line, cells, kinds: fields.iter().map(|field| classify(field).0).collect(), filled })
+    /// None if every field is empty.
+    fn new(fields: &Fields, line: u32) -> Option<Self> {
+        let cells: Vec<String> = fields.iter().map(normalized_text).collect();
+        let last_filled = cells.iter().rposition(|cell| !cell.is_empty())?;
+        let kinds = fields.iter().map(|field| classify(field).kind).collect();
+        Some(Self { line, cells, kinds, filled: last_filled + 1 })
     }
 
     pub fn is_comment(&self) -> bool {
-        is_comment(self.cells[0].as_bytes())
+        begins_comment(self.cells[0].as_bytes())
     }
 
     pub fn kind(&self, column: usize) -> CellKind {
         self.kinds.get(column).copied().unwrap_or(CellKind::Missing)
     }
 
-    /// How much these records look like a table: rows of one width, with numbers in them.
-    pub fn regularity(records: &[Self], separator: u8) -> f64 {
-        let mut by_width: HashMap<usize, f64> = HashMap::new();
-        for record in records.iter().filter(|record| record.cells.len() > 1 && !record.is_comment()) {
-            let not_text = record.kinds.iter().filter(|kind| **kind != CellKind::Text).count();
-            // Any sentence splits at spaces, so that proves nothing.
-            if not_text == 0 && separator == SPACES {
-                continue;
-            }
-            *by_width.entry(record.cells.len()).or_default() +=
-                1.0 + not_text as f64 / record.cells.len() as f64;
-        }
-        by_width.into_values().fold(0.0, f64::max)
+    pub fn has_number(&self) -> bool {
+        self.kinds.iter().any(|kind| kind.is_number())
     }
 }
 
-/// `#` begins a comment, but also spreadsheets' error values such as `#N/A` and `#DIV/0!`.
-pub fn is_comment(first: &[u8]) -> bool {
-    let first = first.trim_ascii();
-    let error_value = first.starts_with(b"#N/")
-        || first.ends_with(b"!") && !first.iter().any(u8::is_ascii_lowercase)
-        || first == b"#NAME?";
-    first.starts_with(b"#") && !error_value || first.starts_with(b"//") || first.starts_with(b"% ")
+/// A field's text, with its accents composed.
+fn normalized_text(field: &[u8]) -> String {
+    let text = text_of(field);
+    if text.is_ascii() { text.into_owned() } else { text.nfc().collect() }
+}
+
+pub fn first_records(chunk: &TextChunk, separator: u8, max_records: usize) -> Result<Vec<Record>> {
+    let mut records = Vec::new();
+    let mut is_too_wide = false;
+    FieldSplitter::new(chunk, separator).visit_records(|fields, line| {
+        if fields.len() > MAX_COLUMNS {
+            is_too_wide = true;
+            return ControlFlow::Break(());
+        }
+        if let Some(record) = Record::new(fields, line) {
+            records.push(record);
+        }
+        if records.len() < max_records { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    if is_too_wide { Err(too_wide()) } else { Ok(records) }
+}
+
+/// Whether a line with this first field is a comment.
+pub fn begins_comment(field: &[u8]) -> bool {
+    let field = field.trim_ascii();
+    if field.starts_with(b"#") {
+        return !is_spreadsheet_error(field);
+    }
+    field.starts_with(b"//") || field.starts_with(b"% ")
+}
+
+/// `#N/A`, `#DIV/0!` and the like.
+fn is_spreadsheet_error(field: &[u8]) -> bool {
+    let is_exclaimed = field.ends_with(b"!") && !field.iter().any(u8::is_ascii_lowercase);
+    is_exclaimed || field.starts_with(b"#N/") || field == b"#NAME?"
+}
+
+/// The records of a text with commas.
+#[cfg(test)]
+pub fn csv_records(text: &str) -> Vec<Record> {
+    first_records(&TextChunk::of(text), b',', usize::MAX).unwrap()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn empty_cells_at_the_end_are_not_filled() {
+        assert_eq!(csv_records("a,,b,,\n")[0].filled, 3);
+    }
+
+    #[test]
+    fn a_line_of_empty_cells_is_no_record() {
+        let lines: Vec<u32> = csv_records("a,b\n,\n1,2\n").iter().map(|record| record.line).collect();
+        assert_eq!(lines, [1, 3]);
+    }
+
+    #[test]
+    fn accents_are_composed() {
+        assert_eq!(csv_records("an\u{303}o,y\n")[0].cells[0], "a\u{f1}o");
+    }
+
+    #[test]
+    fn a_spreadsheet_error_is_no_comment() {
+        for field in ["# note", "#wow!", "// note", "% note"] {
+            assert!(begins_comment(field.as_bytes()), "{field}");
+        }
+        for field in ["#N/A", "#DIV/0!", "#NAME?", "%"] {
+            assert!(!begins_comment(field.as_bytes()), "{field}");
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Copies the chosen columns out of a table. Nothing is left out silently.
 
-use super::block::Block;
+use super::block::{Block, BlockRow};
 use super::cell::CellKind;
 use super::columns::{self, Choice, ChosenColumns};
 use super::labels::Label;
@@ -124,11 +124,9 @@ fn copy_out(
 ) -> Result<(Numbers, Numbers)> {
     let used = || sources.iter().map(|(column, _)| *column).chain([target]);
     let complete_rows = |block: &Block| {
-        let gappy: Vec<usize> =
-            used().filter(|column| block.tally[*column][CellKind::Missing as usize] > 0).collect();
-        let complete = |row: &usize| {
-            gappy.iter().all(|column| block.kinds[row * block.width + column] != CellKind::Missing)
-        };
+        let gappy: Vec<usize> = used().filter(|column| block.count(*column, CellKind::Missing) > 0).collect();
+        let complete =
+            |row: &usize| gappy.iter().all(|column| block.kind(*row, *column) != CellKind::Missing);
         (0..block.len()).filter(complete).map(|row| row as u32).collect::<Vec<_>>()
     };
     let kept: Vec<Vec<u32>> = table.blocks.iter().map(complete_rows).collect();
@@ -147,8 +145,7 @@ fn copy_out(
         let is_positive =
             if let TargetEncoding::Label(label) = goal { Some(label.matcher(block)) } else { None };
         for ((row, x), y) in rows.iter().zip(x.chunks_exact_mut(sources.len())).zip(y) {
-            let cells = *row as usize * block.width..(*row as usize + 1) * block.width;
-            let (values, kinds) = (&block.values[cells.clone()], &block.kinds[cells]);
+            let BlockRow { kinds, values } = block.row(*row as usize);
             let number = |column: usize, thousands| {
                 if kinds[column] == thousands { (1000.0 * values[column]).round() } else { values[column] }
             };

@@ -2,6 +2,7 @@
 
 use super::block::{Block, Cell};
 use super::cell::CellKind;
+use super::names::ColumnNames;
 use super::select::Selections;
 use crate::memory::Claim;
 use crate::message::{Error, Message, Result, text};
@@ -37,23 +38,21 @@ pub struct FileInfo {
     pub uncomputed: Vec<(usize, u32)>,
 }
 
-/// `x, y`, or `x1, x2, …, y`.
-pub fn default_names(width: usize) -> Vec<String> {
-    let feature = |index: usize| if width == 2 { "x".to_owned() } else { format!("x{index}") };
-    (1..width).map(feature).chain(["y".to_owned()]).collect()
-}
-
 impl Table {
-    /// Data that was typed or generated: no header, and the target last.
-    pub(super) fn from_block(block: Block) -> Self {
+    pub(super) fn new(columns: ColumnNames, blocks: Vec<Block>, file: Option<FileInfo>) -> Self {
         Self {
-            names: default_names(block.width),
-            is_auxiliary: vec![false; block.width],
-            blocks: vec![block],
-            file: None,
+            names: columns.names,
+            is_auxiliary: columns.is_index,
+            blocks,
+            file,
             selections: Selections::default(),
             claim: Claim::default(),
         }
+    }
+
+    /// Data that was typed or generated: no header, and the target last.
+    pub(super) fn from_block(block: Block) -> Self {
+        Self::new(ColumnNames::generated(block.width), vec![block], None)
     }
 
     pub fn names(&self) -> &[String] {
@@ -70,7 +69,7 @@ impl Table {
     }
 
     pub(super) fn count(&self, column: usize, kind: CellKind) -> usize {
-        self.blocks.iter().map(|block| block.tally[column][kind as usize] as usize).sum()
+        self.blocks.iter().map(|block| block.count(column, kind)).sum()
     }
 
     pub(super) fn is_blank(&self, column: usize) -> bool {
@@ -104,7 +103,7 @@ impl Table {
     }
 
     pub(super) fn cells(&self, column: usize) -> impl Iterator<Item = Cell<'_>> {
-        self.blocks.iter().flat_map(move |block| (0..block.len()).map(move |row| block.cell(row, column)))
+        self.blocks.iter().flat_map(move |block| block.cells(column))
     }
 
     /// An error about the first cell of `kind` in `column`, if there is one.
