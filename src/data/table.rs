@@ -102,6 +102,25 @@ impl Table {
         numbers > 0 && numbers >= texts
     }
 
+    pub(super) fn numeric_columns(&self) -> Vec<usize> {
+        (0..self.names.len()).filter(|column| self.is_numeric(*column)).collect()
+    }
+
+    pub(super) fn has_ambiguous_number(&self, column: usize) -> bool {
+        CellKind::AMBIGUOUS.iter().any(|kind| self.count(column, *kind) > 0)
+    }
+
+    pub(super) fn last_cell(&self, column: usize) -> Option<Cell<'_>> {
+        let block = self.blocks.iter().rfind(|block| block.len() > 0)?;
+        Some(block.cell(block.len() - 1, column))
+    }
+
+    pub(super) fn note_ignored_lines(&mut self, lines: &[u32]) {
+        if let Some(file) = &mut self.file {
+            file.ignored_lines.extend(lines);
+        }
+    }
+
     pub(super) fn cells(&self, column: usize) -> impl Iterator<Item = Cell<'_>> {
         self.blocks.iter().flat_map(move |block| block.cells(column))
     }
@@ -145,5 +164,12 @@ impl Table {
             let error = Error::from(msg!("data-no-column", name = wanted, columns = Message::list(names())));
             error.suggest(wanted, names().map(String::as_str))
         })
+    }
+}
+
+#[cfg(test)]
+impl Table {
+    pub(super) fn of(text: &str) -> Self {
+        super::delimited::read(text.as_bytes(), None, 0).unwrap()
     }
 }

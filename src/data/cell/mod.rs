@@ -35,6 +35,8 @@ pub enum CellKind {
 
 impl CellKind {
     pub const COUNT: usize = 7;
+    /// The numbers whose value depends on the decimal mark.
+    pub const AMBIGUOUS: [Self; 2] = [Self::CommaOrThousands, Self::PointOrThousands];
 
     pub fn is_number(self) -> bool {
         !matches!(self, Self::Missing | Self::Text)
