@@ -111,11 +111,9 @@ impl<'a> Chooser<'a> {
                 || columns.features.contains(&column)
                 || !is_spelt_out && !self.ignored.contains(&column)
         };
-        let uncomputed = self.table.file.iter().flat_map(|form| &form.uncomputed);
-        match uncomputed.into_iter().find(|(column, _)| matters(*column)) {
-            Some((column, line)) if self.defaults == Defaults::Present => {
-                Err(super::workbook::uncomputed(*column, *line))
-            }
+        let uncomputed = self.table.file.iter().flat_map(|form| &form.uncomputed_formulas);
+        match uncomputed.into_iter().find(|formula| matters(formula.column)) {
+            Some(formula) if self.defaults == Defaults::Present => Err(formula.error()),
             _ => Ok(()),
         }
     }
@@ -215,8 +213,8 @@ impl<'a> Chooser<'a> {
 
     /// `error`, or else its likelier cause: formulas without values, or a preamble.
     fn refusal(&self, error: Error) -> Error {
-        match self.table.file.as_ref().and_then(|form| form.uncomputed.first()) {
-            Some((column, line)) => super::workbook::uncomputed(*column, *line),
+        match self.table.file.as_ref().and_then(|form| form.uncomputed_formulas.first()) {
+            Some(formula) => formula.error(),
             None => self.table.add_part_hints(error),
         }
     }

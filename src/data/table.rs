@@ -34,8 +34,20 @@ pub struct FileInfo {
     pub has_durations: bool,
     /// The columns that release 0.1 took for dates.
     pub former_dates: Vec<usize>,
-    /// Columns with a formula that was never computed, each with the first such line.
-    pub uncomputed: Vec<(usize, u32)>,
+    pub uncomputed_formulas: Vec<UncomputedFormula>,
+}
+
+/// The first formula in a sheet's column that was never computed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct UncomputedFormula {
+    pub column: usize,
+    pub line: u32,
+}
+
+impl UncomputedFormula {
+    pub fn error(self) -> Error {
+        msg!("data-uncomputed", line = u64::from(self.line), column = self.column + 1).into()
+    }
 }
 
 impl Table {
