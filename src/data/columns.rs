@@ -6,8 +6,11 @@ use super::{DecimalMark, Table};
 use crate::message::{Error, Message, Result, text};
 use crate::msg;
 
+/// A column with so many different labels names its rows rather than classifying them.
+const MIN_ROW_NAMES: usize = 100;
+
 /// What the settings say about the columns.
-#[derive(Clone, Debug, Default, Hash)]
+#[derive(Clone, Debug, Default)]
 pub struct Choice<'a> {
     pub target: Option<&'a str>,
     pub features: Option<&'a str>,
@@ -16,240 +19,242 @@ pub struct Choice<'a> {
     pub model_names: Option<&'a [String]>,
     pub decimal: Option<DecimalMark>,
     pub classify: bool,
+    /// The label of the class that is +1.
     pub positive: Option<&'a str>,
     pub standardize: bool,
 }
 
-#[derive(Debug, PartialEq)]
+impl Choice<'_> {
+    /// Whether the features are listed, or follow from a model's formula.
+    pub(super) fn decides_features(&self) -> bool {
+        self.features.is_some() || self.model_names.is_some()
+    }
+}
+
+/// The columns that a model is fitted to, by position from 0.
+#[derive(Clone, Debug, PartialEq)]
 pub struct ChosenColumns {
     pub target: usize,
     pub features: Vec<usize>,
 }
 
-/// Which defaults decide what the settings leave open.
-#[derive(Clone, Copy, PartialEq)]
-enum Defaults {
-    Present,
-    /// Those of 0.1.0, which took no hint from a column's name.
-    Released,
-}
-
-struct Chooser<'a> {
-    table: &'a Table,
-    choice: &'a Choice<'a>,
-    defaults: Defaults,
-    /// For each column, whether only the settings can bring it in.
-    left_out: Vec<bool>,
-    ignored: Vec<usize>,
+impl ChosenColumns {
+    fn contains(&self, column: usize) -> bool {
+        column == self.target || self.features.contains(&column)
+    }
 }
 
 pub fn choose(table: &Table, choice: &Choice) -> Result<ChosenColumns> {
-    Chooser::new(table, choice, Defaults::Present)?.choose()
+    ColumnChooser::new(table, choice, ColumnDefaults::Current)?.choose()
 }
 
 /// The target and the features that 0.1.0 chose, by position from 1, if the choice is now another.
 pub fn released_columns(table: &Table, choice: &Choice) -> Option<(usize, Vec<usize>)> {
-    let released = Chooser::new(table, choice, Defaults::Released).ok()?.choose().ok()?;
-    let differs = choose(table, choice).ok().is_none_or(|present| present != released);
-    differs.then(|| (released.target + 1, released.features.iter().map(|column| column + 1).collect()))
+    let released = ColumnChooser::new(table, choice, ColumnDefaults::FirstRelease).ok()?.choose().ok()?;
+    if choose(table, choice).is_ok_and(|current| current == released) {
+        return None;
+    }
+    let features = released.features.iter().map(|column| column + 1).collect();
+    Some((released.target + 1, features))
 }
 
-impl<'a> Chooser<'a> {
-    fn new(table: &'a Table, choice: &'a Choice, defaults: Defaults) -> Result<Self> {
-        let ignored = choice
-            .ignore
-            .map(|list| table.columns(list))
-            .transpose()
-            .map_err(|error| error.within("ignore"))?;
-        let ignored = ignored.unwrap_or_default();
-        let is_left_out = |column: usize| {
-            let by_default = match defaults {
-                Defaults::Present => table.is_identifier(column),
-                Defaults::Released => {
-                    table.file.as_ref().is_some_and(|form| form.former_dates.contains(&column))
-                }
-            };
-            table.is_auxiliary[column] || ignored.contains(&column) || by_default
+/// Which defaults decide what the settings leave open.
+#[derive(Clone, Copy, PartialEq)]
+enum ColumnDefaults {
+    Current,
+    /// Those of 0.1.0, which took no hint from a column's name.
+    FirstRelease,
+}
+
+impl ColumnDefaults {
+    fn leave_out(self, table: &Table, column: usize) -> bool {
+        match self {
+            Self::Current => table.is_identifier(column),
+            Self::FirstRelease => table.file.as_ref().is_some_and(|file| file.former_dates.contains(&column)),
+        }
+    }
+}
+
+/// Applies the settings, and then the defaults, to one table.
+struct ColumnChooser<'a> {
+    table: &'a Table,
+    choice: &'a Choice<'a>,
+    defaults: ColumnDefaults,
+    /// The columns that the `ignore` setting names.
+    ignored: Vec<usize>,
+    /// For each column, whether the defaults pass over it.
+    is_left_out: Vec<bool>,
+}
+
+impl<'a> ColumnChooser<'a> {
+    fn new(table: &'a Table, choice: &'a Choice, defaults: ColumnDefaults) -> Result<Self> {
+        let ignored = match choice.ignore {
+            Some(list) => table.columns(list).map_err(|error| error.within("ignore"))?,
+            None => Vec::new(),
         };
-        Ok(Self {
-            table,
-            choice,
-            defaults,
-            left_out: (0..table.names.len()).map(is_left_out).collect(),
-            ignored,
-        })
+        let is_left_out = (0..table.width())
+            .map(|column| {
+                table.is_auxiliary[column] || ignored.contains(&column) || defaults.leave_out(table, column)
+            })
+            .collect();
+        Ok(Self { table, choice, defaults, ignored, is_left_out })
     }
 
     fn choose(&self) -> Result<ChosenColumns> {
-        let Self { table, choice, .. } = self;
-        let named = choice
-            .features
-            .map(|list| self.named_features(list))
-            .transpose()
-            .map_err(|error| error.within("features"))?;
-        let target = match choice.target {
-            Some(name) => table.column(name).map_err(|error| error.within("target"))?,
-            None => self.default_target(named.as_deref().unwrap_or_default())?,
+        let listed = match self.choice.features {
+            Some(list) => Some(self.listed_features(list).map_err(|error| error.within("features"))?),
+            None => None,
         };
-        let columns = ChosenColumns { target, features: self.features(named, target)? };
-        if let Some(column) =
-            self.ignored.iter().find(|column| **column == target || columns.features.contains(column))
-        {
-            return Err(msg!("data-ignored-and-used", column = &table.names[*column]).into());
+        let target = match self.choice.target {
+            Some(name) => self.table.column(name).map_err(|error| error.within("target"))?,
+            None => self.default_target(listed.as_deref().unwrap_or_default())?,
+        };
+        let features = listed.unwrap_or_else(|| self.default_features(target));
+        let columns = ChosenColumns { target, features };
+        self.refuse_unusable_features(&columns)?;
+        self.refuse_ignored(&columns)?;
+        if self.defaults == ColumnDefaults::Current {
+            self.refuse_uncomputed(&columns)?;
         }
-        self.refuse_uncomputed(&columns)?;
         Ok(columns)
     }
 
-    /// A column of formulas with no values looks empty, and the defaults would pass over it.
-    fn refuse_uncomputed(&self, columns: &ChosenColumns) -> Result<()> {
-        let choice = self.choice;
-        let is_spelt_out =
-            choice.target.is_some() && (choice.features.is_some() || choice.model_names.is_some());
-        let matters = |column: usize| {
-            column == columns.target
-                || columns.features.contains(&column)
-                || !is_spelt_out && !self.ignored.contains(&column)
-        };
-        let uncomputed = self.table.file.iter().flat_map(|form| &form.uncomputed_formulas);
-        match uncomputed.into_iter().find(|formula| matters(formula.column)) {
-            Some(formula) if self.defaults == Defaults::Present => Err(formula.error()),
-            _ => Ok(()),
+    fn listed_features(&self, list: &str) -> Result<Vec<usize>> {
+        let columns = self.table.columns(list)?;
+        for (at, column) in columns.iter().enumerate() {
+            if columns[..at].contains(column) {
+                return Err(msg!("data-feature-twice", column = &self.table.names[*column]).into());
+            }
         }
+        Ok(columns)
     }
 
-    fn named_features(&self, list: &str) -> Result<Vec<usize>> {
-        let columns = self.table.columns(list)?;
-        match columns.iter().enumerate().find(|(at, column)| columns[..*at].contains(column)) {
-            Some((_, twice)) => Err(msg!("data-feature-twice", column = &self.table.names[*twice]).into()),
-            None => Ok(columns),
+    fn default_features(&self, target: usize) -> Vec<usize> {
+        let columns = 0..self.table.width();
+        if self.choice.model_names.is_some() {
+            return columns.filter(|column| self.is_in_model(*column)).collect();
         }
+        columns.filter(|column| *column != target && self.is_usable_numeric(*column)).collect()
     }
 
     fn is_in_model(&self, column: usize) -> bool {
         self.choice.model_names.is_some_and(|names| names.contains(&self.table.names[column]))
     }
 
+    fn is_usable_numeric(&self, column: usize) -> bool {
+        !self.is_left_out[column] && self.table.is_numeric(column)
+    }
+
+    /// A column whose name says that it is the target; failing that, the last that can be one.
     fn default_target(&self, features: &[usize]) -> Result<usize> {
-        let Self { table, choice, .. } = self;
-        let is_free = |column: &usize| {
-            !(self.left_out[*column]
-                || table.is_blank(*column)
-                || features.contains(column)
-                || self.is_in_model(*column))
-        };
-        let last = table.names.len() - 1;
-        if table.file.is_none() && !self.left_out[last] {
+        let table = self.table;
+        let last = table.width() - 1;
+        if table.file.is_none() && !self.is_left_out[last] {
             return Ok(last);
         }
-        let candidates: Vec<usize> = (0..table.names.len()).rev().filter(is_free).collect();
-        let serves = |column: usize| match choice.positive {
-            _ if !choice.classify => table.is_numeric(column),
-            Some(label) => table.has_label(column, &Label::typed(label)),
-            None => table.labels(column, 3).len() == 2,
-        };
-        // A typo makes a third label. Moving on to another column would hide it.
-        let is_mistyped = |column: usize| {
-            choice.classify && table.is_numeric(column) && table.count(column, CellKind::Text) > 0
-        };
-        let by_place = || {
-            candidates
-                .iter()
-                .find(|column| serves(**column) || is_mistyped(**column))
-                .or(candidates.first())
-                .copied()
-        };
-        let found = self.target_by_name(&candidates, serves).or_else(by_place);
-        found
-            .ok_or_else(|| self.refusal(msg!("data-no-target", columns = Message::list(&table.names)).into()))
+        let is_feature = |column: usize| features.contains(&column) || self.is_in_model(column);
+        let candidates: Vec<usize> = (0..table.width())
+            .filter(|column| !self.is_left_out[*column] && !table.is_blank(*column) && !is_feature(*column))
+            .collect();
+        if self.defaults == ColumnDefaults::Current
+            && let Some(column) = self.target_by_name(&candidates)
+        {
+            return Ok(column);
+        }
+        let last_suitable = candidates
+            .iter()
+            .rfind(|column| self.suits_as_target(**column) || self.has_mistyped_class(**column));
+        match last_suitable.or(candidates.last()) {
+            Some(column) => Ok(*column),
+            None => {
+                Err(self
+                    .likeliest_cause(msg!("data-no-target", columns = Message::list(&table.names)).into()))
+            }
+        }
     }
 
     /// A column called `target` or `label`, or a `y` that comes before all other numbers.
-    fn target_by_name(&self, candidates: &[usize], serves: impl Fn(usize) -> bool) -> Option<usize> {
+    fn target_by_name(&self, candidates: &[usize]) -> Option<usize> {
         let table = self.table;
-        if self.defaults == Defaults::Released {
-            return None;
-        }
         let called = |name: &str| {
-            candidates.iter().copied().find(|column| text::folded(&table.names[*column]) == name)
+            candidates.iter().copied().rfind(|column| text::folded(&table.names[*column]) == name)
         };
-        // A `label` that is different in every row only names the rows.
-        let repeats = |column: usize| table.labels(column, 100).len() < table.len().min(100);
-        let label = || {
-            called("label").filter(|column| table.is_numeric(*column) || serves(*column) || repeats(*column))
-        };
-        let first_numeric =
-            (0..table.names.len()).find(|column| !self.left_out[*column] && table.is_numeric(*column));
-        let y = || called("y").filter(|column| Some(*column) == first_numeric && serves(*column));
-        called("target").or_else(label).or_else(y)
+        if let Some(column) = called("target") {
+            return Some(column);
+        }
+        if let Some(column) = called("label")
+            && (table.is_numeric(column) || self.suits_as_target(column) || !self.names_the_rows(column))
+        {
+            return Some(column);
+        }
+        let y = called("y")?;
+        let first_numeric = (0..table.width()).find(|column| self.is_usable_numeric(*column));
+        (first_numeric == Some(y) && self.suits_as_target(y)).then_some(y)
     }
 
-    fn features(&self, named: Option<Vec<usize>>, target: usize) -> Result<Vec<usize>> {
-        let Self { table, choice, .. } = self;
-        let is_usable = |column: &usize| match choice.model_names {
-            Some(_) => self.is_in_model(*column),
-            None => *column != target && !self.left_out[*column] && table.is_numeric(*column),
-        };
-        let features = named.unwrap_or_else(|| (0..table.names.len()).filter(is_usable).collect());
-        if features.contains(&target) {
-            Err(msg!("data-target-as-feature", column = &table.names[target]).into())
-        } else if choice.model_names.is_some() && !features.iter().any(|column| self.is_in_model(*column)) {
-            let others =
-                (0..table.names.len()).filter(|column| *column != target).map(|column| &table.names[column]);
-            Err(self.refusal(
-                Error::from(msg!("model-no-feature", columns = Message::list(others))).within("model"),
-            ))
-        } else if features.is_empty() {
-            let error = msg!(
-                "data-no-features",
-                target = &table.names[target],
-                columns = Message::list(&table.names)
-            );
-            Err(self.refusal(Error::from(error).hint(msg!("data-no-features-hint"))))
-        } else {
-            Ok(features)
+    fn suits_as_target(&self, column: usize) -> bool {
+        if !self.choice.classify {
+            return self.table.is_numeric(column);
+        }
+        match self.choice.positive {
+            Some(label) => self.table.has_label(column, &Label::parse(label)),
+            None => self.table.count_labels(column, 3) == 2,
         }
     }
 
-    /// `error`, or else its likelier cause: formulas without values, or a preamble.
-    fn refusal(&self, error: Error) -> Error {
-        match self.table.file.as_ref().and_then(|form| form.uncomputed_formulas.first()) {
+    /// A typo makes a third label. Moving on to another column would hide it.
+    fn has_mistyped_class(&self, column: usize) -> bool {
+        self.choice.classify && self.table.is_numeric(column) && self.table.count(column, CellKind::Text) > 0
+    }
+
+    /// Whether a column is different in every row, or in very many.
+    fn names_the_rows(&self, column: usize) -> bool {
+        self.table.count_labels(column, MIN_ROW_NAMES) >= self.table.len().min(MIN_ROW_NAMES)
+    }
+
+    fn refuse_unusable_features(&self, columns: &ChosenColumns) -> Result<()> {
+        let ChosenColumns { target, features } = columns;
+        let names = &self.table.names;
+        if features.contains(target) {
+            return Err(msg!("data-target-as-feature", column = &names[*target]).into());
+        }
+        if self.choice.model_names.is_some() && !features.iter().any(|column| self.is_in_model(*column)) {
+            let others: Vec<usize> = (0..names.len()).filter(|column| column != target).collect();
+            let error = Error::from(msg!("model-no-feature", columns = self.table.list_names(&others)));
+            return Err(self.likeliest_cause(error.within("model")));
+        }
+        if features.is_empty() {
+            let message = msg!("data-no-features", target = &names[*target], columns = Message::list(names));
+            return Err(self.likeliest_cause(Error::from(message).hint(msg!("data-no-features-hint"))));
+        }
+        Ok(())
+    }
+
+    fn refuse_ignored(&self, columns: &ChosenColumns) -> Result<()> {
+        match self.ignored.iter().find(|column| columns.contains(**column)) {
+            Some(column) => Err(msg!("data-ignored-and-used", column = &self.table.names[*column]).into()),
+            None => Ok(()),
+        }
+    }
+
+    /// A column of formulas with no values looks empty, and the defaults would pass over it.
+    fn refuse_uncomputed(&self, columns: &ChosenColumns) -> Result<()> {
+        let uses_defaults = self.choice.target.is_none() || !self.choice.decides_features();
+        for formula in self.table.uncomputed_formulas() {
+            let could_have_been_chosen = uses_defaults && !self.ignored.contains(&formula.column);
+            if columns.contains(formula.column) || could_have_been_chosen {
+                return Err(formula.error());
+            }
+        }
+        Ok(())
+    }
+
+    /// An error about formulas without values, if there are any; or else `error`, with hints.
+    fn likeliest_cause(&self, error: Error) -> Error {
+        match self.table.uncomputed_formulas().first() {
             Some(formula) => formula.error(),
             None => self.table.add_part_hints(error),
         }
-    }
-}
-
-impl Table {
-    /// Whether a column's name ends in the word "id", and its values are distinct whole numbers.
-    pub(super) fn is_identifier(&self, column: usize) -> bool {
-        if !ends_in_the_word_id(&self.names[column]) || !self.is_numeric(column) {
-            return false;
-        }
-        let mut values: Vec<f64> =
-            self.cells(column).filter(|cell| cell.kind.is_number()).map(|cell| cell.value).collect();
-        values.sort_unstable_by(f64::total_cmp);
-        values.iter().all(|value| value.fract() == 0.0)
-            && values.is_sorted_by(|earlier, later| earlier < later)
-    }
-
-    pub(super) fn add_part_hints(&self, error: Error) -> Error {
-        let error = if self.may_have_a_preamble() { error.also(msg!("data-skip-hint")) } else { error };
-        match self.file.as_ref().and_then(|form| form.sheet.as_ref()) {
-            Some(sheet) => error.also(msg!("data-sheet-hint", sheet = sheet)),
-            None => error,
-        }
-    }
-}
-
-fn ends_in_the_word_id(name: &str) -> bool {
-    let mut backwards = name.trim().chars().rev();
-    match (backwards.next(), backwards.next(), backwards.next()) {
-        (Some('d' | 'D'), Some('i' | 'I'), None) => true,
-        (Some('d' | 'D'), Some('i' | 'I'), Some(before)) if !before.is_alphabetic() => true,
-        (Some('d'), Some('I'), Some(_)) => true,
-        (Some('D'), Some('I'), Some(before)) => before.is_lowercase(),
-        _ => false,
     }
 }
 
@@ -257,13 +262,44 @@ fn ends_in_the_word_id(name: &str) -> bool {
 mod tests {
     use super::*;
 
+    fn chosen(text: &str, choice: &Choice) -> ChosenColumns {
+        choose(&Table::of(text), choice).unwrap()
+    }
+
     #[test]
-    fn id_counts_only_as_a_word_of_its_own() {
-        for name in ["User ID", "PassengerId", "user_id", "userID", "row.id", "Id"] {
-            assert!(ends_in_the_word_id(name), "{name}");
-        }
-        for name in ["paid", "PAID", "Acid", "grid", "idle", "d"] {
-            assert!(!ends_in_the_word_id(name), "{name}");
-        }
+    fn the_target_is_the_last_numeric_column_and_the_features_are_the_others() {
+        let columns = chosen("id,a,b,who\n1,2,3,Ana\n2,5,7,Bo\n", &Choice::default());
+        assert_eq!(columns, ChosenColumns { target: 2, features: vec![1] });
+    }
+
+    #[test]
+    fn a_classifier_takes_the_last_column_with_two_labels() {
+        let choice = Choice { classify: true, ..Choice::default() };
+        assert_eq!(chosen("a,passed,b\n1,yes,2\n3,no,4\n5,no,7\n", &choice).target, 1);
+    }
+
+    #[test]
+    fn y_is_the_target_by_name_only_before_all_other_numbers() {
+        assert_eq!(chosen("y,a,b\n1,2,3\n", &Choice::default()).target, 0);
+        assert_eq!(chosen("x,y,z\n1,2,3\n", &Choice::default()).target, 2);
+    }
+
+    #[test]
+    fn a_label_that_names_the_rows_is_not_the_target() {
+        assert_eq!(chosen("label,a,b\nAna,1,2\nBo,3,5\n", &Choice::default()).target, 2);
+    }
+
+    #[test]
+    fn the_first_release_took_no_hint_from_names() {
+        let choice = Choice::default();
+        assert_eq!(released_columns(&Table::of("target,a\n1,2\n"), &choice), Some((2, vec![1])));
+        assert_eq!(released_columns(&Table::of("a,target\n1,2\n"), &choice), None);
+    }
+
+    #[test]
+    fn a_column_cannot_be_both_ignored_and_used() {
+        let choice = Choice { features: Some("a"), ignore: Some("a"), ..Choice::default() };
+        let error = msg!("data-ignored-and-used", column = "a");
+        assert_eq!(choose(&Table::of("a,b\n1,2\n"), &choice), Err(error.into()));
     }
 }

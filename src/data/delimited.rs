@@ -40,7 +40,7 @@ pub fn read(source: impl Read + Send, separator: Option<u8>, skip: u64) -> Resul
     footer::trim(&mut table);
     table.mark_side_notes();
     refuse_misshapen_rows(&table)?;
-    match (table.len() * table.names.len()) as u64 {
+    match (table.len() * table.width()) as u64 {
         0 => Err(msg!("data-no-rows").into()),
         cells if cells > MAX_CELLS => Err(too_large()),
         _ => Ok(table),
@@ -74,8 +74,7 @@ fn refuse_misshapen_rows(table: &Table) -> Result<()> {
     for block in &table.blocks {
         if let Some(row) = block.misshapen_rows.first() {
             let line = block.lines[*row];
-            let error =
-                Error::from(msg!("data-misshapen", line = u64::from(line), width = table.names.len()));
+            let error = Error::from(msg!("data-misshapen", line = u64::from(line), width = table.width()));
             let could_be_preamble = line as usize <= MAX_SAMPLE_RECORDS;
             return Err(if could_be_preamble { with_skip_hint(error) } else { error });
         }

@@ -2,18 +2,30 @@
 
 use super::Table;
 use super::block::{Block, Cell};
-use super::cell::{CellKind, read_number};
+use super::cell::{CellKind, ParsedCell, read_number};
 use crate::message::{Error, Message, Result, text};
 use crate::msg;
+use std::cmp::Ordering;
 
+/// How many of a column's labels an error lists.
+const MAX_LISTED_LABELS: usize = 8;
+
+/// A class's label, in the form in which labels are compared: `1` is `1.0`, and `Yes` is `yes`.
 #[derive(Clone, Debug, PartialEq, PartialOrd)]
 pub enum Label {
     Number(f64),
-    /// In the form in which labels are compared.
     Word(String),
 }
 
 impl Label {
+    /// The label that a user typed.
+    pub fn parse(text: &str) -> Self {
+        match read_number(text) {
+            Some(number) => Self::Number(number),
+            None => Self::Word(text::folded(text)),
+        }
+    }
+
     fn of(cell: &Cell) -> Option<Self> {
         match cell.kind {
             CellKind::Missing => None,
@@ -21,75 +33,148 @@ impl Label {
             _ => Some(Self::Number(cell.value)),
         }
     }
+}
 
-    pub fn typed(text: &str) -> Self {
-        read_number(text).map_or_else(|| Self::Word(text::folded(text)), Self::Number)
+/// Tests the cells of one block for a label, having compared each of the block's texts with it once.
+pub struct LabelMatcher<'a> {
+    label: &'a Label,
+    /// For each text in the block's pool. Empty if the label is a number.
+    text_matches: Vec<bool>,
+}
+
+impl<'a> LabelMatcher<'a> {
+    pub fn new(label: &'a Label, block: &Block) -> Self {
+        let text_matches = match label {
+            Label::Word(word) => block.texts.iter().map(|text| *word == text::folded(text)).collect(),
+            Label::Number(_) => Vec::new(),
+        };
+        Self { label, text_matches }
     }
 
-    /// A test for cells of `block`, which looks at each distinct word only once.
-    pub fn matcher(&self, block: &Block) -> impl Fn(CellKind, f64) -> bool {
-        let words: Vec<bool> = match self {
-            Self::Word(own) => block.texts.iter().map(|word| *own == text::folded(word)).collect(),
-            Self::Number(_) => Vec::new(),
-        };
-        move |kind, value| match kind {
-            CellKind::Text => words.get(value as usize) == Some(&true),
-            _ => *self == Self::Number(value),
+    #[inline]
+    pub fn matches(&self, kind: CellKind, value: f64) -> bool {
+        match kind {
+            CellKind::Missing => false,
+            CellKind::Text => self.text_matches.get(value as usize) == Some(&true),
+            _ => matches!(self.label, Label::Number(number) if *number == value),
         }
     }
 }
 
+/// A label, and how it is first written in its column.
+struct SpeltLabel {
+    label: Label,
+    spelling: String,
+}
+
+/// The two classes of a column.
+pub struct BinaryClasses {
+    pub positive: Label,
+    pub positive_name: String,
+    pub negative_name: String,
+}
+
 impl Table {
-    /// Up to `most` different labels of a column, in order, each with its first spelling.
-    pub(super) fn labels(&self, column: usize, most: usize) -> Vec<(Label, String)> {
-        let mut found: Vec<(Label, String)> = Vec::new();
-        'blocks: for block in &self.blocks {
+    /// How many different labels a column has, counting no further than `limit`.
+    pub(super) fn count_labels(&self, column: usize, limit: usize) -> usize {
+        self.first_labels(column, limit).len()
+    }
+
+    /// The first `limit` different labels of a column.
+    fn first_labels(&self, column: usize, limit: usize) -> Vec<SpeltLabel> {
+        let mut found: Vec<SpeltLabel> = Vec::new();
+        for block in &self.blocks {
+            // Comparing cells is far cheaper than making labels of them.
             let mut seen = Vec::new();
-            for cell in (0..block.len()).map(|row| block.cell(row, column)) {
-                if !seen.contains(&(cell.kind, cell.value)) {
-                    seen.push((cell.kind, cell.value));
-                    let new = Label::of(&cell).filter(|label| found.iter().all(|(known, _)| known != label));
-                    found.extend(new.map(|label| (label, cell.text())));
-                    if found.len() == most {
-                        break 'blocks;
-                    }
+            for cell in block.cells(column) {
+                let parsed = ParsedCell { kind: cell.kind, value: cell.value };
+                if seen.contains(&parsed) {
+                    continue;
+                }
+                seen.push(parsed);
+                if let Some(label) = Label::of(&cell)
+                    && found.iter().all(|known| known.label != label)
+                {
+                    found.push(SpeltLabel { label, spelling: cell.text() });
+                }
+                if found.len() == limit {
+                    return found;
                 }
             }
         }
-        found.sort_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
         found
     }
 
     pub(super) fn has_label(&self, column: usize, label: &Label) -> bool {
         self.blocks.iter().any(|block| {
-            let matches = label.matcher(block);
-            (0..block.len())
-                .map(|row| block.cell(row, column))
-                .any(|cell| cell.kind != CellKind::Missing && matches(cell.kind, cell.value))
+            let matcher = LabelMatcher::new(label, block);
+            block.cells(column).any(|cell| matcher.matches(cell.kind, cell.value))
         })
     }
 
-    /// The label that is +1, and the names of both classes.
-    pub(super) fn classes(&self, column: usize, positive: Option<&str>) -> Result<(Label, [String; 2])> {
-        let (labels, name) = (self.labels(column, 8), &self.names[column]);
-        let listed = || Message::list(labels.iter().map(|(_, spelling)| spelling));
-        let label = match (positive, &labels[..]) {
-            (Some(text), _) if self.has_label(column, &Label::typed(text)) => Label::typed(text),
-            (Some(text), _) => {
-                let error =
-                    Error::from(msg!("data-no-label", label = text, column = name, labels = listed()));
-                return Err(error
-                    .suggest(text, labels.iter().map(|(_, spelling)| spelling.as_str()))
-                    .within("positive"));
-            }
-            (None, [_, (later, _)]) => later.clone(),
-            (None, _) => return Err(msg!("data-not-two-classes", column = name, labels = listed()).into()),
+    /// The class of +1 is the one called `positive`, or else the later of two in sorted order.
+    pub(super) fn classes(&self, column: usize, positive: Option<&str>) -> Result<BinaryClasses> {
+        let mut labels = self.first_labels(column, MAX_LISTED_LABELS);
+        labels.sort_by(|a, b| a.label.partial_cmp(&b.label).unwrap_or(Ordering::Equal));
+        let label = self.positive_label(column, &labels, positive)?;
+        let spelling = labels.iter().find(|known| known.label == label).map(|known| known.spelling.as_str());
+        let positive_name = spelling.or(positive).unwrap_or_default().to_owned();
+        let others: Vec<&SpeltLabel> = labels.iter().filter(|known| known.label != label).collect();
+        let negative_name = match others[..] {
+            [only] => only.spelling.clone(),
+            _ => format!("≠ {positive_name}"),
         };
-        let spelling =
-            labels.iter().find(|(known, _)| *known == label).map(|(_, spelling)| spelling.as_str());
-        let spelling = spelling.or(positive).unwrap_or_default().to_owned();
-        let others: Vec<_> = labels.iter().filter(|(known, _)| *known != label).collect();
-        let other = if let [(_, only)] = others[..] { only.clone() } else { format!("≠ {spelling}") };
-        Ok((label, [other, spelling]))
+        Ok(BinaryClasses { positive: label, positive_name, negative_name })
+    }
+
+    fn positive_label(&self, column: usize, sorted: &[SpeltLabel], typed: Option<&str>) -> Result<Label> {
+        let name = &self.names[column];
+        let spellings = sorted.iter().map(|known| known.spelling.as_str());
+        let Some(typed) = typed else {
+            return match sorted {
+                [_, later] => Ok(later.label.clone()),
+                _ => {
+                    Err(msg!("data-not-two-classes", column = name, labels = Message::list(spellings)).into())
+                }
+            };
+        };
+        let label = Label::parse(typed);
+        if self.has_label(column, &label) {
+            return Ok(label);
+        }
+        let message =
+            msg!("data-no-label", label = typed, column = name, labels = Message::list(spellings.clone()));
+        Err(Error::from(message).suggest(typed, spellings).within("positive"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_label_count_once() {
+        let table = Table::of("x,y\n1,Yes\n1.0,yes\n2,NA\n2,no\n");
+        assert_eq!(table.count_labels(0, 9), 2);
+        assert_eq!(table.count_labels(1, 9), 2);
+    }
+
+    #[test]
+    fn the_later_of_two_labels_is_positive() {
+        let classes = Table::of("x,y\n1,Yes\n2,No\n").classes(1, None).unwrap();
+        assert_eq!(classes.positive_name, "Yes");
+        assert_eq!(classes.negative_name, "No");
+    }
+
+    #[test]
+    fn three_labels_need_the_positive_one_named() {
+        let table = Table::of("x,y\n1,Cat\n2,Dog\n4,Owl\n");
+        assert!(table.classes(1, None).is_err());
+        assert_eq!(table.classes(1, Some("dog")).unwrap().negative_name, "≠ Dog");
+    }
+
+    #[test]
+    fn a_missing_cell_is_not_the_label_zero() {
+        assert!(!Table::of("x,y\n1,1\n2,NA\n4,2\n").has_label(1, &Label::Number(0.0)));
     }
 }
