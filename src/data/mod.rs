@@ -1,5 +1,10 @@
 //! Data: from typed points, a generator or a file's bytes to a table, and from a table to the
 //! numbers that a model is fitted to.
+//!
+//! Text is cut into chunks (`chunk`). The first gives the separator (`separator`) and the header
+//! (`header`); then each is split (`fields`) and parsed (`cell`) into a block of the [`Table`], and totals
+//! are taken out (`subtotals`, `footer`). A sheet of a workbook is first written as text (`workbook`).
+//! [`select()`] chooses the columns (`columns`) and copies them (`copy`) into a [`Dataset`].
 
 mod block;
 mod cell;
@@ -30,6 +35,7 @@ mod workbook;
 use crate::message::{Error, Result};
 use crate::msg;
 pub use cell::read_number;
+use chunk::CHUNK_BYTES;
 pub use columns::{Choice, released_columns};
 pub use dataset::{Dataset, Moments, Rows};
 pub use decimal::DecimalMark;
@@ -60,7 +66,7 @@ pub struct TablePart<'a> {
 /// Reads delimited text, or a sheet of a workbook.
 pub fn read(mut source: impl Read + Send, part: TablePart) -> Result<Table> {
     let mut head = Vec::new();
-    source.by_ref().take(chunk::CHUNK_BYTES).read_to_end(&mut head).map_err(unreadable)?;
+    source.by_ref().take(CHUNK_BYTES).read_to_end(&mut head).map_err(unreadable)?;
     if is_workbook(&head) {
         source.take(MAX_BYTES).read_to_end(&mut head).map_err(unreadable)?;
         return workbook::read(&head, part);
@@ -73,12 +79,16 @@ pub fn read(mut source: impl Read + Send, part: TablePart) -> Result<Table> {
 
 /// `source` as UTF-8. It is taken for Windows-1252 unless it has a byte-order mark, or `head` is UTF-8.
 pub fn decoded<R: Read>(head: &[u8], source: R) -> impl Read + use<R> {
-    let is_cut_short = head.len() as u64 >= chunk::CHUNK_BYTES;
-    let is_utf8 =
-        std::str::from_utf8(head).map_or_else(|error| is_cut_short && error.error_len().is_none(), |_| true);
-    let encoding = if is_utf8 { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+    let encoding = if begins_as_utf8(head) { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
     let mut builder = encoding_rs_io::DecodeReaderBytesBuilder::new();
     builder.encoding(Some(encoding)).bom_override(true).strip_bom(true).build(source)
+}
+
+/// The head of a long file may end in the middle of a character.
+fn begins_as_utf8(head: &[u8]) -> bool {
+    let Err(error) = std::str::from_utf8(head) else { return true };
+    let ends_inside_a_character = error.error_len().is_none();
+    ends_inside_a_character && head.len() as u64 >= CHUNK_BYTES
 }
 
 pub fn unreadable(error: impl std::fmt::Display) -> Error {
@@ -91,4 +101,30 @@ pub fn too_large() -> Error {
 
 fn too_wide() -> Error {
     msg!("data-too-wide", limit = MAX_COLUMNS).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn decoded_text(bytes: &[u8]) -> String {
+        std::io::read_to_string(decoded(bytes, bytes)).unwrap()
+    }
+
+    #[test]
+    fn what_is_not_utf8_is_windows_1252() {
+        assert_eq!(decoded_text("café".as_bytes()), "café");
+        assert_eq!(decoded_text(b"caf\xe9"), "café");
+    }
+
+    #[test]
+    fn a_byte_order_mark_decides_and_is_dropped() {
+        assert_eq!(decoded_text(b"\xff\xfex\0y\0"), "xy");
+    }
+
+    #[test]
+    fn a_long_head_may_end_inside_a_character() {
+        let text = "€".repeat(CHUNK_BYTES as usize);
+        assert!(begins_as_utf8(&text.as_bytes()[..CHUNK_BYTES as usize]));
+    }
 }

@@ -6,6 +6,7 @@ use crate::message::Result;
 use memmap2::MmapMut;
 use std::ops::{Deref, DerefMut};
 
+/// A fixed number of floats, counted against the memory budget for as long as they live.
 #[derive(Debug)]
 pub struct Numbers {
     memory: MmapMut,
@@ -14,8 +15,10 @@ pub struct Numbers {
 
 impl Numbers {
     pub fn zeros(count: usize) -> Result<Self> {
-        let claim = Claim::new(count * size_of::<f64>())?;
-        let memory = MmapMut::map_anon(count * size_of::<f64>()).map_err(super::unreadable)?;
+        let bytes = count * size_of::<f64>();
+        let claim = Claim::new(bytes)?;
+        let memory = MmapMut::map_anon(bytes).map_err(super::unreadable)?;
+        // Ordinary pages will do if this is refused.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
         Ok(Self { memory, _claim: claim })
