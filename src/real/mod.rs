@@ -1,12 +1,17 @@
 //! The numbers that the mathematics runs on: plain floats, or floats that also carry their fraction.
 
 mod exponential;
+mod simd;
 mod traced;
+mod vector;
 
-pub use exponential::{exp, softplus_and_sigmoid, summed_softplus, tanh};
+pub use exponential::{exp, sigmoid, softplus, softplus_and_sigmoid, summed_softplus, tanh};
+pub use simd::with_wide_vectors;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 pub use traced::{Fraction, Precision, Traced};
+pub use vector::{distance, dot, length, values};
 
+/// `f64` or [`Traced`]. Code that is written over this gives the same floats with either.
 pub trait Real:
     Copy
     + Send
@@ -109,44 +114,35 @@ impl Real for f64 {
 
     #[inline(always)]
     fn pow(self, exponent: Self) -> Self {
+        /// Repeated multiplication is faster, but its error grows with the exponent.
+        const MAX_MULTIPLIED_POWER: u32 = 16;
         let whole = exponent as i32;
-        if f64::from(whole) == exponent && whole.unsigned_abs() <= 16 {
+        if f64::from(whole) == exponent && whole.unsigned_abs() <= MAX_MULTIPLIED_POWER {
             return self.powi(whole);
         }
         self.powf(exponent)
     }
 }
 
-pub fn dot<R: Real>(a: &[R], b: &[R]) -> R {
-    a.iter().zip(b).fold(R::of(0.0), |sum, (a, b)| sum + *a * *b)
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-pub fn length<R: Real>(vector: &[R]) -> f64 {
-    vector.iter().map(|x| x.value() * x.value()).sum::<f64>().sqrt()
-}
+    #[test]
+    fn the_sign_of_zero_is_zero() {
+        assert_eq!([-3.0, 0.0, 0.5].map(Real::sign), [-1.0, 0.0, 1.0]);
+    }
 
-pub fn distance<R: Real>(a: &[R], b: &[R]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| (a.value() - b.value()).powi(2)).sum::<f64>().sqrt()
-}
+    #[test]
+    fn relu_and_sign_keep_nan() {
+        assert!(f64::NAN.relu().is_nan());
+        assert!(f64::NAN.sign().is_nan());
+    }
 
-pub fn values<R: Real>(vector: &[R]) -> Vec<f64> {
-    vector.iter().map(|x| x.value()).collect()
-}
-
-/// Runs `work` compiled for the widest vector instructions that this processor has.
-#[macro_export]
-macro_rules! vectorised {
-    ($work:expr) => {
-        $crate::real::with_wide_vectors(
-            #[inline(always)]
-            || $work,
-        )
-    };
-}
-
-/// The `FnOnce` bound matters: any other closure is called through a shim that is not inlined, and
-/// then silently runs without the vector instructions.
-#[inline(always)]
-pub fn with_wide_vectors<T>(work: impl FnOnce() -> T) -> T {
-    pulp::Arch::new().dispatch(work)
+    #[test]
+    fn a_negative_base_has_only_whole_powers() {
+        assert_eq!(Real::pow(-2.0, 3.0), -8.0);
+        assert_eq!(Real::pow(-2.0, 17.0), -131_072.0);
+        assert!(Real::pow(-2.0_f64, 0.5).is_nan());
+    }
 }
