@@ -6,8 +6,9 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 pub const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 pub const SUBSCRIPTS: [char; 10] = ['₀', '₁', '₂', '₃', '₄', '₅', '₆', '₇', '₈', '₉'];
 
+/// The first name of each letter is the English one.
 #[rustfmt::skip]
-pub const GREEK: &[(&str, char)] = &[
+pub(crate) const GREEK: &[(&str, char)] = &[
     ("alpha", 'α'), ("beta", 'β'), ("gamma", 'γ'), ("delta", 'δ'), ("epsilon", 'ε'), ("zeta", 'ζ'),
     ("eta", 'η'), ("theta", 'θ'), ("iota", 'ι'), ("kappa", 'κ'), ("lambda", 'λ'), ("mu", 'μ'), ("nu", 'ν'),
     ("xi", 'ξ'), ("omicron", 'ο'), ("pi", 'π'), ("rho", 'ρ'), ("sigma", 'σ'), ("tau", 'τ'),
@@ -16,24 +17,30 @@ pub const GREEK: &[(&str, char)] = &[
 
 /// `delta` for δ, and `Delta` for Δ. None for a letter that looks like a Latin one.
 pub fn greek_name(c: char) -> Option<String> {
+    const DISTINCT_CAPITALS: &str = "ΓΔΘΛΞΠΣΥΦΨΩ";
     let (name, small) = GREEK.iter().find(|(_, letter)| c.to_lowercase().eq([*letter]))?;
-    if c == *small {
-        (*name != "omicron").then(|| name.to_string())
+    if c == *small && *name != "omicron" {
+        Some(name.to_string())
+    } else if DISTINCT_CAPITALS.contains(c) {
+        Some(name[..1].to_uppercase() + &name[1..])
     } else {
-        "ΓΔΘΛΞΠΣΥΦΨΩ".contains(c).then(|| name[..1].to_uppercase() + &name[1..])
+        None
     }
 }
 
 /// Replaces whatever a terminal would obey instead of showing.
 pub fn printable(text: &str) -> String {
-    let reorders =
-        |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}');
     let safe = |c: char| match c {
         '\n' | '\r' | '\t' => ' ',
-        c if c.is_control() || reorders(c) => '?',
-        c => c,
+        _ if c.is_control() || changes_layout(c) => '?',
+        _ => c,
     };
     text.chars().map(safe).collect()
+}
+
+/// Unicode's controls of writing direction, and its line and paragraph separators.
+fn changes_layout(c: char) -> bool {
+    matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
 }
 
 /// The form in which names are compared: any letter case, any way of composing accents.
@@ -43,6 +50,21 @@ pub fn folded(name: &str) -> String {
 
 pub fn superscript(number: u64) -> String {
     number.to_string().bytes().map(|digit| SUPERSCRIPTS[usize::from(digit - b'0')]).collect()
+}
+
+/// `2` for `²`, and `-` for `⁻`.
+pub(crate) fn plain_superscript(c: char) -> Option<char> {
+    if c == '⁻' { Some('-') } else { plain_digit(c, &SUPERSCRIPTS) }
+}
+
+/// `2` for `₂`.
+pub(crate) fn plain_subscript(c: char) -> Option<char> {
+    plain_digit(c, &SUBSCRIPTS)
+}
+
+fn plain_digit(c: char, digits: &[char; 10]) -> Option<char> {
+    let value = digits.iter().position(|digit| *digit == c)?;
+    Some(char::from(b'0' + value as u8))
 }
 
 /// Shows `w1` and `w_1` as `w₁`.
@@ -61,7 +83,7 @@ pub fn clip(text: &str, width: usize) -> String {
     if text.width() <= width {
         return text.to_owned();
     }
-    fitting(text.chars(), width).into_iter().collect()
+    with_ellipsis(text.chars(), width).into_iter().collect()
 }
 
 /// The end of `text`, in at most `width` columns.
@@ -69,16 +91,24 @@ pub fn tail(text: &str, width: usize) -> String {
     if text.width() <= width {
         return text.to_owned();
     }
-    fitting(text.chars().rev(), width).into_iter().rev().collect()
+    with_ellipsis(text.chars().rev(), width).into_iter().rev().collect()
 }
 
-fn fitting(characters: impl Iterator<Item = char>, width: usize) -> Vec<char> {
+/// The first of `characters` and then `…`, in at most `width` columns.
+fn with_ellipsis(characters: impl Iterator<Item = char>, width: usize) -> Vec<char> {
+    let mut kept = Vec::new();
     let mut used = 0;
-    let fits = |c: &char| {
+    for c in characters {
         used += c.width().unwrap_or(0);
-        used < width
-    };
-    characters.take_while(fits).chain((width > 0).then_some('…')).collect()
+        if used >= width {
+            break;
+        }
+        kept.push(c);
+    }
+    if width > 0 {
+        kept.push('…');
+    }
+    kept
 }
 
 pub fn pad_left(text: &str, width: usize) -> String {
@@ -89,11 +119,21 @@ pub fn pad_right(text: &str, width: usize) -> String {
     text.to_owned() + &" ".repeat(width.saturating_sub(text.width()))
 }
 
-pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = folded(&clip(typed, 80));
-    let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&typed, &folded(name));
-    let scored = candidates.into_iter().map(|name| (likeness(name), name));
-    scored.filter(|(score, _)| *score >= 0.5).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, name)| name)
+/// The candidate most like `typed`, if any is like enough. The first wins a tie.
+pub(super) fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const MAX_COMPARED_COLUMNS: usize = 80;
+    const MIN_SIMILARITY: f64 = 0.5;
+    let typed = folded(&clip(typed, MAX_COMPARED_COLUMNS));
+    let mut best = None;
+    let mut best_similarity = 0.0;
+    for candidate in candidates {
+        let similarity = strsim::normalized_damerau_levenshtein(&typed, &folded(candidate));
+        if similarity >= MIN_SIMILARITY && similarity > best_similarity {
+            best = Some(candidate);
+            best_similarity = similarity;
+        }
+    }
+    best
 }
 
 #[cfg(test)]
@@ -115,5 +155,26 @@ mod tests {
     #[test]
     fn only_an_index_becomes_a_subscript() {
         assert_eq!(["w12", "w_0", "year2020", "b"].map(subscripted), ["w₁₂", "w₀", "year2020", "b"]);
+    }
+
+    #[test]
+    fn greek_letters_that_look_latin_have_no_name() {
+        assert_eq!(greek_name('Δ').as_deref(), Some("Delta"));
+        assert_eq!(['ο', 'Α'].map(greek_name), [None, None]);
+    }
+
+    #[test]
+    fn folding_ignores_letter_case_and_how_accents_are_composed() {
+        assert_eq!(folded(" A\u{301}rea"), folded("área"));
+    }
+
+    #[test]
+    fn the_first_of_the_closest_candidates_is_chosen() {
+        assert_eq!(closest("sinn", ["sqrt", "sin", "sinh"]), Some("sin"));
+    }
+
+    #[test]
+    fn a_distant_candidate_is_not_chosen() {
+        assert_eq!(closest("momentum", ["adam"]), None);
     }
 }
