@@ -6,6 +6,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+/// A flag that one piece of work shares with whoever may stop it. Clones are the same flag.
 #[derive(Clone, Debug, Default)]
 pub struct CancelToken(Arc<AtomicBool>);
 
@@ -16,11 +17,23 @@ thread_local! {
     static CURRENT: RefCell<CancelToken> = RefCell::default();
 }
 
+/// Gives the thread its previous token back, whether the work returns or unwinds.
+struct RestoreToken {
+    previous: CancelToken,
+}
+
+impl Drop for RestoreToken {
+    fn drop(&mut self) {
+        CURRENT.set(self.previous.clone());
+    }
+}
+
 impl CancelToken {
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
 
+    /// Unwinds to [`CancelToken::run`] if this token has been cancelled.
     pub fn checkpoint(&self) {
         if self.0.load(Ordering::Relaxed) {
             // Unlike a panic, this runs no hook.
@@ -30,18 +43,12 @@ impl CancelToken {
 
     /// Does part of this token's work on the present thread, beginning with a checkpoint.
     pub fn enter<T>(&self, work: impl FnOnce() -> T) -> T {
-        struct Restore(CancelToken);
-        impl Drop for Restore {
-            fn drop(&mut self) {
-                CURRENT.set(self.0.clone());
-            }
-        }
-        let _restore = Restore(CURRENT.replace(self.clone()));
+        let _restore = RestoreToken { previous: CURRENT.replace(self.clone()) };
         self.checkpoint();
         work()
     }
 
-    /// Does all of it. None if it was cancelled before it was done.
+    /// Does the whole of this token's work. None if it was cancelled before it was done.
     pub fn run<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
         match panic::catch_unwind(AssertUnwindSafe(|| self.enter(work))) {
             Ok(result) => Some(result),
@@ -66,6 +73,7 @@ pub fn current() -> CancelToken {
     CURRENT.with_borrow(Clone::clone)
 }
 
+/// Unwinds if the work on this thread has been cancelled.
 pub fn checkpoint() {
     CURRENT.with_borrow(CancelToken::checkpoint);
 }
@@ -87,7 +95,21 @@ mod tests {
                 }
             }
         });
-        assert_eq!((result, rounds), (None, 4));
+        assert_eq!(result, None);
+        assert_eq!(rounds, 4);
         assert_eq!(current().run(|| "later work"), Some("later work"));
+    }
+
+    #[test]
+    fn dropping_the_guard_cancels_work_that_has_not_begun() {
+        let token = CancelToken::default();
+        drop(CancelOnDrop(token.clone()));
+        assert_eq!(token.run(|| "done"), None);
+    }
+
+    #[test]
+    #[should_panic(expected = "a real fault")]
+    fn a_panic_is_not_taken_for_a_cancellation() {
+        CancelToken::default().run(|| panic!("a real fault"));
     }
 }

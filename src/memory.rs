@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 /// What may be kept on top of the scene that a class opens with: data, history and Hessians.
-pub const CLASS_BUDGET: u64 = 1 << 30;
+const CLASS_BUDGET: u64 = 1 << 30;
 /// What students' computations may have in use for the moment.
 const SCRATCH_BUDGET: u64 = 512 << 20;
 
@@ -20,6 +20,7 @@ thread_local! {
     static IS_FOR_A_STUDENT: Cell<bool> = const { Cell::new(false) };
 }
 
+/// A count of bytes in use, and how many there may be.
 #[derive(Debug)]
 struct Account {
     held: AtomicU64,
@@ -31,15 +32,23 @@ impl Account {
         Self { held: AtomicU64::new(0), limit: AtomicU64::new(limit) }
     }
 
+    fn held(&self) -> u64 {
+        self.held.load(Ordering::Relaxed)
+    }
+
+    fn limit(&self) -> u64 {
+        self.limit.load(Ordering::Relaxed)
+    }
+
     fn take(&'static self, bytes: u64) -> Claim {
         self.held.fetch_add(bytes, Ordering::Relaxed);
         Claim { account: self, bytes }
     }
 
     fn take_within_limit(&'static self, bytes: u64) -> Option<Claim> {
-        let limit = self.limit.load(Ordering::Relaxed);
-        let with_it = |held: u64| held.checked_add(bytes).filter(|total| *total <= limit);
-        self.held.fetch_update(Ordering::Relaxed, Ordering::Relaxed, with_it).ok()?;
+        let limit = self.limit();
+        let total_within_limit = |held: u64| held.checked_add(bytes).filter(|total| *total <= limit);
+        self.held.fetch_update(Ordering::Relaxed, Ordering::Relaxed, total_within_limit).ok()?;
         Some(Claim { account: self, bytes })
     }
 }
@@ -59,8 +68,8 @@ impl Claim {
 
     /// An error if it is for a student, and the class has no room for it. A small problem always fits.
     pub fn new(bytes: usize) -> Result<Self> {
-        const SMALL: usize = 64 << 10;
-        if bytes <= SMALL || !IS_FOR_A_STUDENT.get() {
+        const MAX_UNCHECKED_BYTES: usize = 64 << 10;
+        if bytes <= MAX_UNCHECKED_BYTES || !IS_FOR_A_STUDENT.get() {
             return Ok(Self::noted(bytes));
         }
         KEPT.take_within_limit(bytes as u64).ok_or_else(|| msg!("class-memory-full").into())
@@ -91,31 +100,38 @@ impl Drop for Claim {
 
 /// Starts the budget from what is held now.
 pub fn open_class() {
-    KEPT.limit.store(KEPT.held.load(Ordering::Relaxed) + CLASS_BUDGET, Ordering::Relaxed);
+    KEPT.limit.store(KEPT.held() + CLASS_BUDGET, Ordering::Relaxed);
 }
 
 /// Whether over half of the class's budget is in use.
 pub fn is_class_tight() -> bool {
-    KEPT.held.load(Ordering::Relaxed) >= KEPT.limit.load(Ordering::Relaxed) - CLASS_BUDGET / 2
+    KEPT.held() >= KEPT.limit() - CLASS_BUDGET / 2
 }
 
 pub fn is_class_full() -> bool {
-    KEPT.held.load(Ordering::Relaxed) >= KEPT.limit.load(Ordering::Relaxed)
+    KEPT.held() >= KEPT.limit()
 }
 
 /// Does a student's work on a thread of its own, once `scratch` bytes are free for it.
 pub fn for_a_student<T>(scratch: u64, work: impl FnOnce() -> T) -> T {
-    // Small work never waits behind large.
-    const SMALL: u64 = 1 << 20;
-    let _claim = loop {
-        match SCRATCH.take_within_limit(if scratch <= SMALL { 0 } else { scratch.min(SCRATCH_BUDGET) }) {
-            Some(claim) => break claim,
-            None => std::thread::sleep(Duration::from_millis(50)),
-        }
-        cancel::checkpoint();
-    };
+    let _claim = wait_for_scratch(scratch);
     IS_FOR_A_STUDENT.set(true);
     work()
+}
+
+fn wait_for_scratch(bytes: u64) -> Claim {
+    /// Small work never waits behind large.
+    const MAX_UNCOUNTED_BYTES: u64 = 1 << 20;
+    const RETRY_INTERVAL: Duration = Duration::from_millis(50);
+    // Work that is larger than the whole budget runs alone.
+    let counted = if bytes <= MAX_UNCOUNTED_BYTES { 0 } else { bytes.min(SCRATCH_BUDGET) };
+    loop {
+        if let Some(claim) = SCRATCH.take_within_limit(counted) {
+            return claim;
+        }
+        std::thread::sleep(RETRY_INTERVAL);
+        cancel::checkpoint();
+    }
 }
 
 #[cfg(test)]
@@ -129,5 +145,15 @@ mod tests {
         assert!(ACCOUNT.take_within_limit(41).is_none());
         drop(first);
         assert!(ACCOUNT.take_within_limit(100).is_some());
+    }
+
+    #[test]
+    fn a_cloned_claim_counts_again_even_past_the_limit() {
+        static ACCOUNT: Account = Account::with_limit(100);
+        let first = ACCOUNT.take_within_limit(60).unwrap();
+        let second = first.clone();
+        assert_eq!(ACCOUNT.held(), 120);
+        drop(second);
+        assert_eq!(ACCOUNT.held(), 60);
     }
 }
