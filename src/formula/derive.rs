@@ -1,154 +1,213 @@
 //! The rules of differentiation. Derivatives are expressions too, so they can be shown and
 //! differentiated again, and a branch that is not taken never enters the result.
 
-use super::graph::{Graph, Id, Node};
+use super::expression::Expression;
+use super::graph::{Graph, Node, NodeId};
 use super::op::Op;
+use std::cell::RefCell;
 
-impl Graph {
-    /// ∂root/∂input for each of the first `parameters` inputs.
-    pub fn gradient(&mut self, root: Id, parameters: usize) -> Vec<Id> {
-        let (zero, one) = (self.number(0.0), self.number(1.0));
-        let pass = Pass::new(self, &[root], parameters);
-        let partial = |by: usize| pass.run(self, |index| if index == by { one } else { zero })[root];
-        (0..parameters).map(partial).collect()
-    }
+/// y = op(a, b, c), and the derivatives da, db and dc of its arguments.
+struct Operation<'g> {
+    op: Op,
+    result: Expression<'g>,
+    arguments: [Expression<'g>; 3],
+    derivatives: [Expression<'g>; 3],
+    b_is_constant: bool,
+}
 
-    /// The derivatives of `roots` along a direction that is read from input `first` onwards.
-    pub fn along_inputs(&mut self, roots: &[Id], parameters: usize, first: usize) -> Vec<Id> {
-        let zero = self.number(0.0);
-        let direction: Vec<Id> =
-            (0..parameters).map(|index| self.insert(Node::Input(first + index))).collect();
-        let slopes =
-            Pass::new(self, roots, parameters).run(self, |index| *direction.get(index).unwrap_or(&zero));
-        roots.iter().map(|root| slopes[*root]).collect()
-    }
+impl<'g> Operation<'g> {
+    /// dy, by the chain rule.
+    fn derivative(&self) -> Expression<'g> {
+        let y = self.result;
+        let [a, b, _] = self.arguments;
+        let [da, db, dc] = self.derivatives;
+        let zero = y.number(0.0);
+        let one = y.number(1.0);
+        let two = y.number(2.0);
+        // Where max or min is tied, the slope is that of a; but if b is a constant, it is flat.
+        let below = if self.b_is_constant { Op::LessEq } else { Op::Less };
+        match self.op {
+            Op::Add => da + db,
+            Op::Sub => da - db,
+            Op::Neg => -da,
+            Op::Mul => da * b + a * db,
+            // Not (da·b − a·db)/b², because b² would overflow sooner than the quotient does.
+            Op::Div => (da - y * db) / b,
+            Op::Pow => self.derivative_of_power(),
+            Op::Sqrt => da / (two * y),
 
-    /// The slope of `op(a, b, c)`, which is the node `this`, from the slopes of its arguments.
-    fn slope(&mut self, this: Id, op: Op, [a, b, _]: [Id; 3], [da, db, dc]: [Id; 3], tie_to_b: bool) -> Id {
-        let (zero, one, two) = (self.number(0.0), self.number(1.0), self.number(2.0));
-        match op {
-            Op::Add => self.add(da, db),
-            Op::Sub => self.sub(da, db),
-            Op::Neg => self.neg(da),
-            Op::Mul => {
-                let (left, right) = (self.mul(da, b), self.mul(a, db));
-                self.add(left, right)
-            }
-            // da/b − (a/b)·db/b: b² would overflow sooner than the quotient does.
-            Op::Div => {
-                let scaled = self.mul(this, db);
-                let numerator = self.sub(da, scaled);
-                self.div(numerator, b)
-            }
-            Op::Pow => self.power_slope(this, [a, b], [da, db]),
-            Op::If => self.choose(a, db, dc),
-            Op::Max | Op::Min => {
-                let (low, high) = if op == Op::Max { (a, b) } else { (b, a) };
-                let b_wins = self.apply(if tie_to_b { Op::LessEq } else { Op::Less }, &[low, high]);
-                self.choose(b_wins, db, da)
-            }
-            Op::Relu => {
-                let positive = self.apply(Op::Greater, &[a, zero]);
-                self.choose(positive, da, zero)
-            }
-            Op::Less | Op::LessEq | Op::Greater | Op::GreaterEq | Op::Equal | Op::Sign => zero,
-            Op::Sin => self.times(Op::Cos, a, da),
-            Op::Cos => {
-                let rising = self.times(Op::Sin, a, da);
-                self.neg(rising)
-            }
-            Op::Sinh => self.times(Op::Cosh, a, da),
-            Op::Cosh => self.times(Op::Sinh, a, da),
-            Op::Abs => self.times(Op::Sign, a, da),
-            Op::Softplus => self.times(Op::Sigmoid, a, da),
-            Op::Exp => self.mul(da, this),
-            Op::Tan | Op::Tanh => {
-                let square = self.pow(this, two);
-                let factor = if op == Op::Tan { self.add(one, square) } else { self.sub(one, square) };
-                self.mul(da, factor)
-            }
-            Op::Sigmoid => {
-                let rest = self.sub(one, this);
-                let factor = self.mul(this, rest);
-                self.mul(da, factor)
-            }
-            Op::Asin | Op::Acos => {
-                let square = self.pow(a, two);
-                let rest = self.sub(one, square);
-                let root = self.apply(Op::Sqrt, &[rest]);
-                let signed = if op == Op::Asin { da } else { self.neg(da) };
-                self.div(signed, root)
-            }
-            Op::Atan => {
-                let square = self.pow(a, two);
-                let below = self.add(one, square);
-                self.div(da, below)
-            }
-            Op::Ln => self.div(da, a),
-            Op::Log2 | Op::Log10 => {
-                let base = self.number(if op == Op::Log2 { 2.0 } else { 10.0 });
-                let below = self.times(Op::Ln, base, a);
-                self.div(da, below)
-            }
-            Op::Sqrt => {
-                let below = self.mul(two, this);
-                self.div(da, below)
-            }
+            Op::Exp => da * y,
+            Op::Ln => da / a,
+            Op::Log2 => da / (a * two.ln()),
+            Op::Log10 => da / (a * y.number(10.0).ln()),
+            Op::Sigmoid => da * (y * (one - y)),
+            Op::Softplus => da * a.sigmoid(),
+
+            Op::Sin => da * a.cos(),
+            Op::Cos => -(da * a.sin()),
+            Op::Tan => da * (one + y.pow(two)),
+            Op::Asin => da / (one - a.pow(two)).sqrt(),
+            Op::Acos => -da / (one - a.pow(two)).sqrt(),
+            Op::Atan => da / (one + a.pow(two)),
+            Op::Sinh => da * a.cosh(),
+            Op::Cosh => da * a.sinh(),
+            Op::Tanh => da * (one - y.pow(two)),
+
+            Op::Abs => da * a.sign(),
+            Op::Relu => a.compare(Op::Greater, zero).choose(da, zero),
+            Op::Max => a.compare(below, b).choose(db, da),
+            Op::Min => b.compare(below, a).choose(db, da),
+            Op::If => a.choose(db, dc),
+            Op::Sign | Op::Less | Op::LessEq | Op::Greater | Op::GreaterEq | Op::Equal => zero,
         }
     }
 
-    /// b·aᵇ⁻¹·da + aᵇ·ln(a)·db. A term whose slope is zero is left out, so x² has one at x ≤ 0.
-    fn power_slope(&mut self, this: Id, [a, b]: [Id; 2], [da, db]: [Id; 2]) -> Id {
-        let (zero, one) = (self.number(0.0), self.number(1.0));
-        let lowered = self.sub(b, one);
-        let power = self.pow(a, lowered);
-        let by_base = self.mul(b, power);
-        let by_exponent = match self.node(a) {
-            Node::E => this,
-            Node::Number(_) | Node::Pi => self.times(Op::Ln, a, this),
+    /// b·aᵇ⁻¹·da + aᵇ·ln(a)·db. A term whose da or db is zero is left out, so x² has a slope at x ≤ 0.
+    fn derivative_of_power(&self) -> Expression<'g> {
+        let y = self.result;
+        let [a, b, _] = self.arguments;
+        let [da, db, _] = self.derivatives;
+        let zero = y.number(0.0);
+        let one = y.number(1.0);
+        let by_base = b * a.pow(b - one);
+        let by_exponent = match a.node() {
+            Node::E => y,
+            Node::Number(_) | Node::Pi => y * a.ln(),
             // 0ᵇ stays 0 as b changes, although ln 0 is not finite.
-            _ => {
-                let (at_zero, elsewhere) = (self.apply(Op::Equal, &[a, zero]), self.times(Op::Ln, a, this));
-                self.choose(at_zero, zero, elsewhere)
-            }
+            Node::Input(_) | Node::Apply(..) => a.compare(Op::Equal, zero).choose(zero, y * a.ln()),
         };
-        let (left, right) = (self.mul(by_base, da), self.mul(db, by_exponent));
-        self.add(left, right)
-    }
-
-    /// factor·function(argument)
-    fn times(&mut self, function: Op, argument: Id, factor: Id) -> Id {
-        let applied = self.apply(function, &[argument]);
-        self.mul(factor, applied)
+        by_base * da + db * by_exponent
     }
 }
 
-/// The nodes that a derivative has to visit, in order.
-struct Pass {
-    order: Vec<Id>,
-    constant: Vec<bool>,
+/// Adds derivatives to a graph. Its first `parameters` inputs vary, and the others are data.
+pub struct Differentiator {
+    graph: RefCell<Graph>,
+    parameters: usize,
+    zero: NodeId,
+    one: NodeId,
 }
 
-impl Pass {
-    fn new(graph: &Graph, roots: &[Id], parameters: usize) -> Self {
-        let constant: Vec<bool> = graph.degrees(parameters).iter().map(|degree| *degree == Some(0)).collect();
-        let reached = graph.reached(roots);
-        Self { order: (0..constant.len()).filter(|id| reached[*id] && !constant[*id]).collect(), constant }
-    }
+/// The nodes that differentiating some roots has to visit.
+struct Traversal {
+    /// Each comes after its arguments.
+    varying: Vec<NodeId>,
+    /// For every node of the graph.
+    is_constant: Vec<bool>,
+}
 
-    fn run(&self, graph: &mut Graph, slope_of_input: impl Fn(usize) -> Id) -> Vec<Id> {
+impl Differentiator {
+    pub fn new(mut graph: Graph, parameters: usize) -> Self {
         let zero = graph.number(0.0);
-        let mut slopes = vec![zero; self.constant.len()];
-        for &id in &self.order {
-            slopes[id] = match graph.node(id) {
-                Node::Input(index) => slope_of_input(index),
-                Node::Apply(op, arguments) if arguments.iter().any(|argument| slopes[*argument] != zero) => {
-                    let of_arguments = arguments.map(|argument| slopes[argument]);
-                    graph.slope(id, op, arguments, of_arguments, self.constant[arguments[1]])
+        let one = graph.number(1.0);
+        Self { graph: RefCell::new(graph), parameters, zero, one }
+    }
+
+    pub fn into_graph(self) -> Graph {
+        self.graph.into_inner()
+    }
+
+    /// ∂root/∂parameter for each parameter.
+    pub fn gradient(&mut self, root: NodeId) -> Vec<NodeId> {
+        let traversal = self.traversal(&[root]);
+        let mut direction = vec![self.zero; self.parameters];
+        let mut gradient = Vec::new();
+        for parameter in 0..self.parameters {
+            direction[parameter] = self.one;
+            let derivatives = self.forward_pass(&traversal, &direction);
+            gradient.push(derivatives[root]);
+            direction[parameter] = self.zero;
+        }
+        gradient
+    }
+
+    /// The derivatives of `roots` along a direction that is read from input `first_input` onwards.
+    pub fn directional_derivatives(&mut self, roots: &[NodeId], first_input: usize) -> Vec<NodeId> {
+        let mut direction = Vec::new();
+        for parameter in 0..self.parameters {
+            direction.push(self.graph.get_mut().insert(Node::Input(first_input + parameter)));
+        }
+        let traversal = self.traversal(roots);
+        let derivatives = self.forward_pass(&traversal, &direction);
+        roots.iter().map(|root| derivatives[*root]).collect()
+    }
+
+    fn traversal(&self, roots: &[NodeId]) -> Traversal {
+        let graph = self.graph.borrow();
+        let degrees = graph.degrees(self.parameters);
+        let is_constant: Vec<bool> = degrees.iter().map(|degree| *degree == Some(0)).collect();
+        let needed = graph.needed_by(roots);
+        let varying = (0..graph.len()).filter(|id| needed[*id] && !is_constant[*id]).collect();
+        Traversal { varying, is_constant }
+    }
+
+    /// The derivative of each node, where `direction` holds those of the parameters.
+    fn forward_pass(&mut self, traversal: &Traversal, direction: &[NodeId]) -> Vec<NodeId> {
+        let mut derivatives = vec![self.zero; traversal.is_constant.len()];
+        for &id in &traversal.varying {
+            derivatives[id] = match self.graph.get_mut().node(id) {
+                Node::Input(parameter) => direction[parameter],
+                Node::Apply(op, arguments) if arguments.iter().any(|id| derivatives[*id] != self.zero) => {
+                    let expression = |id| Expression::new(&self.graph, id);
+                    let operation = Operation {
+                        op,
+                        result: expression(id),
+                        arguments: arguments.map(expression),
+                        derivatives: arguments.map(|argument| expression(derivatives[argument])),
+                        b_is_constant: traversal.is_constant[arguments[1]],
+                    };
+                    operation.derivative().id()
                 }
-                _ => zero,
+                _ => self.zero,
             };
         }
-        slopes
+        derivatives
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::formula::Formula;
+
+    fn derivative(text: &str) -> String {
+        Formula::parse(text, &[]).unwrap().differentiate(1).shown.remove(0)
+    }
+
+    fn slope_at(text: &str, x: f64) -> f64 {
+        let tape = Formula::parse(text, &[]).unwrap().differentiate(1).slopes;
+        let mut gradient = [f64::NAN];
+        tape.all_at(&[x], &mut tape.registers(), &mut gradient);
+        gradient[0]
+    }
+
+    #[test]
+    fn functions_have_their_textbook_derivatives() {
+        assert_eq!(derivative("x^3"), "3x²");
+        assert_eq!(derivative("sin(x)"), "cos(x)");
+        assert_eq!(derivative("cos(x)"), "−sin(x)");
+        assert_eq!(derivative("ln(x)"), "1/x");
+        assert_eq!(derivative("atan(x)"), "1/(1 + x²)");
+        assert_eq!(derivative("softplus(x)"), "sigmoid(x)");
+    }
+
+    #[test]
+    fn the_inner_derivative_multiplies_the_outer() {
+        assert_eq!(derivative("sin(3x)"), "3·cos(3x)");
+    }
+
+    #[test]
+    fn names_after_the_parameters_are_held_fixed() {
+        assert_eq!(derivative("w*x + x^2"), "x");
+    }
+
+    #[test]
+    fn a_tie_goes_to_the_first_argument_unless_the_second_is_constant() {
+        assert_eq!(slope_at("max(2x, 3x)", 0.0), 2.0);
+        assert_eq!(slope_at("max(2x, 0)", 0.0), 0.0);
+    }
+
+    #[test]
+    fn a_square_has_a_slope_where_its_base_has_no_logarithm() {
+        assert_eq!(slope_at("x^2", -3.0), -6.0);
     }
 }

@@ -2,17 +2,17 @@
 
 use super::names;
 use super::op::{FUNCTIONS, Op};
-use crate::message::text::GREEK;
-use crate::message::text::{SUBSCRIPTS, SUPERSCRIPTS, folded};
-use crate::message::{Error, Result};
+use crate::message::text::{GREEK, SUBSCRIPTS, folded, plain_superscript};
+use crate::message::{Error, Message, Result};
 use crate::msg;
 use std::ops::Range;
 
+/// A number, a name or a symbol, in one form however it was typed.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
     Number(f64),
     /// The exponent of `x²`.
-    Raised(f64),
+    Superscript(f64),
     Name(String),
     Pi,
     E,
@@ -23,8 +23,14 @@ pub enum Token {
     End,
 }
 
-pub type Spanned = (Token, Range<usize>);
+/// A token and the bytes that it was read from.
+#[derive(Clone)]
+pub struct SpannedToken {
+    pub token: Token,
+    pub span: Range<usize>,
+}
 
+/// Symbols that are not their own [`Token::Symbol`]. Each comes before any that it begins with.
 #[rustfmt::skip]
 const SYMBOLS: &[(&str, Token)] = &[
     ("**", Token::Symbol('^')), ("<=", Token::Compare(Op::LessEq)), (">=", Token::Compare(Op::GreaterEq)),
@@ -36,39 +42,62 @@ const SYMBOLS: &[(&str, Token)] = &[
     ("½", Token::Number(0.5)), ("¼", Token::Number(0.25)),
 ];
 
-pub fn is_word_character(c: char) -> bool {
-    c != 'ˆ' && (c.is_alphabetic() || c.is_ascii_digit() || c == '_' || SUBSCRIPTS.contains(&c))
+/// Functions that formulas lack, and what to write instead.
+const RECIPROCALS: [(&str, &str); 4] =
+    [("sec", "1/cos(x)"), ("csc", "1/sin(x)"), ("cosec", "1/sin(x)"), ("cot", "1/tan(x)")];
+
+/// Whether `text` can be a name without quotes.
+pub fn is_word(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic) && text.chars().all(is_word_character)
 }
 
-pub struct Lexer<'a> {
+fn is_word_character(c: char) -> bool {
+    // Unicode counts ˆ as a letter, but some keyboards type it for ^.
+    c != 'ˆ' && (c.is_alphabetic() || c == '_' || is_index_digit(c))
+}
+
+fn is_index_digit(c: char) -> bool {
+    c.is_ascii_digit() || SUBSCRIPTS.contains(&c)
+}
+
+/// The tokens of `source` from byte `start` on, ending with [`Token::End`]. The words in `known` are
+/// names however long they are.
+pub fn tokenize(source: &str, start: usize, known: &[String]) -> Result<Vec<SpannedToken>> {
+    let mut lexer = Lexer { source, position: start, known, tokens: Vec::new() };
+    while let Some(first) = lexer.rest().chars().next() {
+        lexer.token(first)?;
+    }
+    lexer.push(Token::End, 0);
+    Ok(lexer.tokens)
+}
+
+struct Lexer<'a> {
     source: &'a str,
-    at: usize,
+    /// The byte at which the next token begins.
+    position: usize,
     known: &'a [String],
-    tokens: Vec<Spanned>,
+    tokens: Vec<SpannedToken>,
 }
 
 impl<'a> Lexer<'a> {
-    /// The tokens of `source` from byte `at` on, ending with [`Token::End`].
-    pub fn tokens(source: &'a str, at: usize, known: &'a [String]) -> Result<Vec<Spanned>> {
-        let mut lexer = Self { source, at, known, tokens: Vec::new() };
-        while let Some(first) = lexer.rest().chars().next() {
-            lexer.token(first)?;
-        }
-        lexer.push(Token::End, 0);
-        Ok(lexer.tokens)
-    }
-
     fn rest(&self) -> &'a str {
-        &self.source[self.at..]
+        &self.source[self.position..]
     }
 
+    /// Takes the next `length` bytes as `token`.
     fn push(&mut self, token: Token, length: usize) {
-        self.tokens.push((token, self.at..self.at + length));
-        self.at += length;
+        self.tokens.push(SpannedToken { token, span: self.position..self.position + length });
+        self.position += length;
     }
 
-    fn error(&self, length: usize, message: crate::message::Message) -> Error {
-        Error::at(self.source, self.at..self.at + length, message)
+    /// An error at the next `length` bytes.
+    fn error(&self, length: usize, message: Message) -> Error {
+        Error::at(self.source, self.position..self.position + length, message)
+    }
+
+    /// Whether an opening bracket follows the next `length` bytes.
+    fn is_called(&self, length: usize) -> bool {
+        self.rest()[length..].trim_start().starts_with('(')
     }
 
     fn token(&mut self, first: char) -> Result<()> {
@@ -77,13 +106,13 @@ impl<'a> Lexer<'a> {
             return Ok(());
         }
         match first {
-            _ if first.is_whitespace() => self.at += first.len_utf8(),
+            _ if first.is_whitespace() => self.position += first.len_utf8(),
             '+' | '-' | '*' | '/' | '^' | '(' | ')' | ',' | '|' | '√' => {
                 self.push(Token::Symbol(first), first.len_utf8());
             }
             '0'..='9' | '.' => self.number()?,
-            '"' => self.quoted()?,
-            _ if first == '⁻' || SUPERSCRIPTS.contains(&first) => self.raised()?,
+            '"' => self.quoted_name()?,
+            _ if plain_superscript(first).is_some() => self.superscript()?,
             _ if first.is_alphabetic() => self.word()?,
             _ => {
                 return Err(self.error(first.len_utf8(), msg!("formula-character", text = first.to_string())));
@@ -105,99 +134,196 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn raised(&mut self) -> Result<()> {
-        let text = leading(self.rest(), |c| c == '⁻' || SUPERSCRIPTS.contains(&c));
-        let lowered =
-            |c| SUPERSCRIPTS.iter().position(|d| *d == c).map_or('-', |d| char::from(b'0' + d as u8));
-        let exponent = text.chars().map(lowered).collect::<String>().parse::<i32>();
-        let exponent = exponent.map_err(|_| self.error(text.len(), msg!("formula-number", text = text)))?;
-        self.push(Token::Raised(exponent.into()), text.len());
+    fn superscript(&mut self) -> Result<()> {
+        let text = leading(self.rest(), |c| plain_superscript(c).is_some());
+        let plain: String = text.chars().filter_map(plain_superscript).collect();
+        let Ok(exponent) = plain.parse::<i32>() else {
+            return Err(self.error(text.len(), msg!("formula-number", text = text)));
+        };
+        self.push(Token::Superscript(exponent.into()), text.len());
         Ok(())
     }
 
     /// A column whose name has spaces or signs in it.
-    fn quoted(&mut self) -> Result<()> {
+    fn quoted_name(&mut self) -> Result<()> {
         let inside = leading(&self.rest()[1..], |c| c != '"');
+        // The closing quote may be missing.
         let length = (inside.len() + 2).min(self.rest().len());
-        let name = self.known_name(inside).ok_or_else(|| self.unknown(inside, length))?;
+        let name = self.known_name(inside).ok_or_else(|| self.unknown_word(inside, length))?;
         self.push(Token::Name(name), length);
         Ok(())
     }
 
     /// Letter case matters only where the formula itself uses both, as in `a*A`.
     fn known_name(&self, word: &str) -> Option<String> {
-        let spelt_so = |name: &str| self.source.split(|c| !is_word_character(c)).any(|other| other == name);
-        let loosely = || self.known.iter().find(|name| folded(name) == folded(word) && !spelt_so(name));
-        self.known.iter().find(|name| names::same(name, word)).or_else(loosely).cloned()
+        if let Some(name) = self.known.iter().find(|name| names::same(name, word)) {
+            return Some(name.clone());
+        }
+        self.known.iter().find(|name| folded(name) == folded(word) && !self.source_has_word(name)).cloned()
+    }
+
+    fn source_has_word(&self, word: &str) -> bool {
+        self.source.split(|c| !is_word_character(c)).any(|other| other == word)
     }
 
     fn word(&mut self) -> Result<()> {
         let word = leading(self.rest(), is_word_character);
-        let called = self.rest()[word.len()..].trim_start().starts_with('(');
         match (Op::function(word), self.known_name(word)) {
-            (Some(op), name) if called || name.is_none() => self.push(Token::Function(op), word.len()),
+            (Some(op), None) => self.push(Token::Function(op), word.len()),
+            (Some(op), Some(_)) if self.is_called(word.len()) => self.push(Token::Function(op), word.len()),
             (_, Some(name)) => self.push(Token::Name(name), word.len()),
-            _ => self.indexed_letters(word, called)?,
+            (None, None) => self.first_name_in(word)?,
         }
         Ok(())
     }
 
     /// Reads one name from the start of `word`, which may hold more: `xy`, `w1x1`.
-    fn indexed_letters(&mut self, word: &'a str, called: bool) -> Result<()> {
+    fn first_name_in(&mut self, word: &str) -> Result<()> {
         let letters = leading(word, char::is_alphabetic);
-        let after = &word[letters.len()..];
-        let digits = |text| leading(text, |c| c.is_ascii_digit() || SUBSCRIPTS.contains(&c));
-        let index = match after.strip_prefix('_') {
-            Some(rest) if digits(rest).is_empty() => after,
-            Some(rest) => &after[..=digits(rest).len()],
-            None => digits(after),
-        };
+        let index = leading_index(&word[letters.len()..]);
+        if index == "_" {
+            return Err(self.unknown_word(word, word.len()));
+        }
         let characters: Vec<char> = letters.chars().collect();
-        let is_known = |c: &char| !c.is_ascii() || self.known_name(&c.to_string()).is_some();
-        let misspelt_function = called && after.is_empty() && !characters.iter().any(is_known);
         match (names::greek(letters), characters.as_slice()) {
-            _ if index == "_" => return Err(self.unknown(word, word.len())),
-            (Some(letter), _) | (None, &[letter]) => self.name(letter, index, letters.len() + index.len()),
-            (None, &[first, _]) if !misspelt_function && Op::function(letters).is_none() => {
-                self.name(first, "", first.len_utf8());
+            (Some(letter), _) | (None, &[letter]) => {
+                self.push_name(letter, index, letters.len() + index.len());
             }
-            _ => return Err(self.unknown(word, word.len())),
+            (None, &[first, _]) if self.is_product(letters, word) => {
+                self.push_name(first, "", first.len_utf8());
+            }
+            _ => return Err(self.unknown_word(word, word.len())),
         }
         Ok(())
     }
 
-    fn name(&mut self, letter: char, index: &str, length: usize) {
-        let name: String = std::iter::once(letter).chain(index.chars().map(names::plain_digit)).collect();
-        let token = match (self.known_name(&name), name.as_str()) {
-            (Some(known), _) => Token::Name(known),
-            (None, "π") => Token::Pi,
-            (None, "e") => Token::E,
-            (None, _) => Token::Name(name),
+    /// Whether the two `letters` that begin `word` are two names. `ln2` is not l·n2, and `ab(x)` is more
+    /// likely a misspelt function, unless a or b is known.
+    fn is_product(&self, letters: &str, word: &str) -> bool {
+        if Op::function(letters).is_some() {
+            return false;
+        }
+        let looks_like_call = letters == word && self.is_called(word.len());
+        let is_name = |c: char| !c.is_ascii() || self.known_name(&c.to_string()).is_some();
+        !looks_like_call || letters.chars().any(is_name)
+    }
+
+    fn push_name(&mut self, letter: char, index: &str, length: usize) {
+        let name = letter.to_string() + &names::with_plain_digits(index);
+        let token = match self.known_name(&name) {
+            Some(known) => Token::Name(known),
+            None if name == "π" => Token::Pi,
+            None if name == "e" => Token::E,
+            None => Token::Name(name),
         };
         self.push(token, length);
     }
 
-    fn unknown(&self, word: &str, length: usize) -> Error {
-        let functions = || FUNCTIONS.iter().map(|(name, _)| *name);
+    /// The error for a `word` that takes the next `length` bytes, with the best hint that there is.
+    fn unknown_word(&self, word: &str, length: usize) -> Error {
         let error = self.error(length, msg!("formula-unknown-word", word = word));
-        let called = self.rest()[length..].trim_start().starts_with('(');
-        let glued = functions().filter(|name| word.starts_with(name)).max_by_key(|name| name.len());
-        if let Some(function) = glued.filter(|name| !called && word.len() <= name.len() + 2) {
-            return error
-                .hint(msg!("did-you-mean", name = format!("{function}({})", &word[function.len()..])));
-        }
-        let reciprocals =
-            [("sec", "1/cos(x)"), ("csc", "1/sin(x)"), ("cosec", "1/sin(x)"), ("cot", "1/tan(x)")];
-        if let Some((_, form)) = reciprocals.into_iter().find(|(name, _)| called && *name == word) {
+        let is_called = self.is_called(length);
+        let rewritten = if is_called { as_reciprocal(word) } else { with_call_brackets(word) };
+        if let Some(form) = rewritten {
             return error.hint(msg!("did-you-mean", name = form));
         }
-        let words = self.known.iter().map(String::as_str).chain(functions().filter(|_| called));
-        error
-            .hint(msg!("formula-name-hint", word = word))
-            .suggest(word, words.chain(GREEK.iter().map(|g| g.0)))
+        let mut candidates: Vec<&str> = self.known.iter().map(String::as_str).collect();
+        if is_called {
+            candidates.extend(FUNCTIONS.iter().map(|(name, _)| *name));
+        }
+        candidates.extend(GREEK.iter().map(|(name, _)| *name));
+        error.hint(msg!("formula-name-hint", word = word)).suggest(word, candidates)
     }
 }
 
+/// `1/cos(x)` for `sec`.
+fn as_reciprocal(word: &str) -> Option<String> {
+    RECIPROCALS.iter().find(|(name, _)| *name == word).map(|(_, form)| form.to_string())
+}
+
+/// `sin(x)` for `sinx`.
+fn with_call_brackets(word: &str) -> Option<String> {
+    const MAX_ARGUMENT_BYTES: usize = 2;
+    let functions = FUNCTIONS.iter().map(|(name, _)| *name);
+    let function = functions.filter(|name| word.starts_with(name)).max_by_key(|name| name.len())?;
+    let argument = &word[function.len()..];
+    (argument.len() <= MAX_ARGUMENT_BYTES).then(|| format!("{function}({argument})"))
+}
+
+/// The index at the start of `text`: digits, an underscore and digits, or an underscore and all the rest.
+fn leading_index(text: &str) -> &str {
+    let Some(rest) = text.strip_prefix('_') else {
+        return leading(text, is_index_digit);
+    };
+    let digits = leading(rest, is_index_digit);
+    if digits.is_empty() { text } else { &text[..1 + digits.len()] }
+}
+
+/// The longest start of `text` in which every character `belongs`.
 fn leading(text: &str, belongs: impl Fn(char) -> bool) -> &str {
     &text[..text.find(|c| !belongs(c)).unwrap_or(text.len())]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::message::Lang;
+
+    /// Without the final [`Token::End`].
+    fn tokens(source: &str, known: &[&str]) -> Vec<Token> {
+        let known: Vec<String> = known.iter().map(|name| name.to_string()).collect();
+        let mut tokens = tokenize(source, 0, &known).unwrap();
+        tokens.pop();
+        tokens.into_iter().map(|spanned| spanned.token).collect()
+    }
+
+    fn name(name: &str) -> Token {
+        Token::Name(name.to_owned())
+    }
+
+    fn error(source: &str) -> String {
+        tokenize(source, 0, &[]).err().unwrap().sentence(Lang::En)
+    }
+
+    #[test]
+    fn short_names_may_run_together() {
+        assert_eq!(tokens("xy", &[]), [name("x"), name("y")]);
+        assert_eq!(tokens("w1x₂", &[]), [name("w1"), name("x2")]);
+    }
+
+    #[test]
+    fn a_known_name_is_read_whole_in_any_letter_case() {
+        assert_eq!(tokens("area", &["Area"]), [name("Area")]);
+    }
+
+    #[test]
+    fn letter_case_matters_where_both_are_used() {
+        assert_eq!(tokens("a A", &["A"]), [name("a"), name("A")]);
+    }
+
+    #[test]
+    fn a_column_named_like_a_function_is_the_function_only_when_called() {
+        assert_eq!(tokens("max", &["max"]), [name("max")]);
+        assert_eq!(tokens("max(", &["max"]), [Token::Function(Op::Max), Token::Symbol('(')]);
+    }
+
+    #[test]
+    fn quotes_hold_a_name_with_spaces() {
+        assert_eq!(tokens("\"floor area\"", &["floor area"]), [name("floor area")]);
+    }
+
+    #[test]
+    fn a_run_of_superscripts_is_one_exponent() {
+        assert_eq!(tokens("x⁻¹²", &[]), [name("x"), Token::Superscript(-12.0)]);
+    }
+
+    #[test]
+    fn a_number_has_one_point() {
+        assert!(error("1.2.3").contains("\"1.2.3\" is not a number"));
+    }
+
+    #[test]
+    fn a_function_without_brackets_is_shown_with_them() {
+        assert!(error("sinhx").ends_with("Did you mean sinh(x)?"));
+    }
 }

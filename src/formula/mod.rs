@@ -1,7 +1,10 @@
 //! Formulas as a textbook writes them: read, echoed, differentiated exactly, and compiled.
 
 mod derive;
+mod expression;
 mod graph;
+mod heading;
+mod instruction;
 mod lexer;
 pub mod names;
 mod op;
@@ -14,21 +17,24 @@ mod tape;
 use crate::message::{Error, Result};
 use crate::msg;
 use crate::real::{Real, Traced};
-use graph::{Graph, Id, Node};
+use derive::Differentiator;
+use graph::{Graph, Node, NodeId};
 use ndarray::ArrayViewMut2;
 use op::Op;
-use parser::Parser;
+use parser::{Comparison, Parser};
 pub use pieces::MAX_PIECES;
 pub use tape::{Registers, Tape};
 
 pub const MAX_CHARACTERS: usize = 10_000;
-pub const MAX_LEVELS: usize = 200;
+/// How many partial derivatives are written out, and how much of each.
+const MAX_SHOWN_DERIVATIVES: usize = 12;
+const MAX_SHOWN_BYTES: usize = 400;
 
 /// An expression and the names in it. Its inputs are `names`, in order.
 #[derive(Clone, Debug)]
 pub struct Formula {
     graph: Graph,
-    root: Id,
+    root: NodeId,
     pub names: Vec<String>,
     /// The `L` of `L(w, b) = …`.
     pub title: Option<String>,
@@ -36,12 +42,26 @@ pub struct Formula {
     pub declared: usize,
 }
 
-/// One side of a constraint minus the other: at most zero, or exactly zero.
+/// A comparison, read as a constraint.
 #[derive(Clone, Debug)]
 pub struct Relation {
+    /// One side minus the other, which has to be at most zero.
     pub excess: Formula,
+    /// Whether the excess has to be exactly zero.
     pub equality: bool,
     pub text: String,
+}
+
+impl Relation {
+    fn new(parser: &mut Parser, Comparison { op, left, right }: Comparison) -> Self {
+        let whole = parser.graph.apply(op, &[left, right]);
+        let excess = match op {
+            Op::Greater | Op::GreaterEq => parser.graph.apply(Op::Sub, &[right, left]),
+            _ => parser.graph.apply(Op::Sub, &[left, right]),
+        };
+        let text = parser.formula(whole).to_string();
+        Self { excess: parser.formula(excess), equality: op == Op::Equal, text }
+    }
 }
 
 impl Formula {
@@ -55,17 +75,14 @@ impl Formula {
 
     /// Reads a comparison, or a chain of them such as `0 <= x <= 1`.
     pub fn relations(text: &str, known: &[String]) -> Result<Vec<Relation>> {
-        let mut parser = Parser::without_title(text, known)?;
+        let mut parser = Parser::without_heading(text, known)?;
         let comparisons = parser.comparisons()?;
         parser.finish()?;
-        let relation = |(op, left, right)| {
-            let whole = parser.graph.apply(op, &[left, right]);
-            let sides = if matches!(op, Op::Greater | Op::GreaterEq) { [right, left] } else { [left, right] };
-            let excess = parser.graph.apply(Op::Sub, &sides);
-            let text = parser.formula(whole).to_string();
-            Relation { excess: parser.formula(excess), equality: op == Op::Equal, text }
-        };
-        Ok(comparisons.into_iter().map(relation).collect())
+        let mut relations = Vec::new();
+        for comparison in comparisons {
+            relations.push(Relation::new(&mut parser, comparison));
+        }
+        Ok(relations)
     }
 
     /// The value of a formula with no names in it, such as `2*sqrt(2)`.
@@ -79,19 +96,27 @@ impl Formula {
 
     /// The same formula with `names` as its inputs; or the first name of its own that is not among them.
     pub fn over(&self, names: &[String]) -> std::result::Result<Self, String> {
-        let position = |name: &String| {
-            names.iter().position(|other| names::same(name, other)).ok_or_else(|| name.clone())
-        };
-        let positions = self.names.iter().map(position).collect::<std::result::Result<Vec<_>, _>>()?;
-        Ok(Self { graph: self.graph.renumbered(&positions), names: names.to_vec(), ..self.clone() })
+        let mut positions = Vec::new();
+        for name in &self.names {
+            match names.iter().position(|other| names::same(name, other)) {
+                Some(position) => positions.push(position),
+                None => return Err(name.clone()),
+            }
+        }
+        Ok(Self {
+            graph: self.graph.with_inputs_at(&positions),
+            root: self.root,
+            names: names.to_vec(),
+            title: self.title.clone(),
+            declared: self.declared,
+        })
     }
 
+    /// Whether `name` appears in the expression, rather than being only declared.
     pub fn uses(&self, name: &str) -> bool {
-        let reached = self.graph.reached(&[self.root]);
-        let is_it = |(id, node): (Id, &Node)| {
-            reached[id] && matches!(node, Node::Input(index) if self.names[*index] == name)
-        };
-        self.graph.nodes().any(is_it)
+        let needed = self.graph.needed_by(&[self.root]);
+        let mut nodes = self.graph.nodes().filter(|(id, _)| needed[*id]);
+        nodes.any(|(_, node)| matches!(node, Node::Input(index) if self.names[*index] == name))
     }
 
     /// A tape with one output: the value.
@@ -101,16 +126,23 @@ impl Formula {
 
     /// Differentiates by the first `parameters` names; the others are data.
     pub fn differentiate(&self, parameters: usize) -> Derivatives {
-        let mut graph = self.graph.clone();
-        let gradient = graph.gradient(self.root, parameters);
-        let with_value: Vec<Id> = std::iter::once(self.root).chain(gradient.iter().copied()).collect();
-        let slopes = Tape::new(&graph, &with_value, self.names.len());
-        let shown = gradient.iter().take(12).map(|id| print::text(&graph, *id, &self.names, 400)).collect();
-        let degree = graph.degree(self.root, parameters);
-        let smooth = graph.is_smooth(self.root, parameters);
-        let product = graph.along_inputs(&gradient, parameters, self.names.len());
-        let curvature = Tape::new(&graph, &product, self.names.len() + parameters);
-        Derivatives { value: self.compile(), slopes, curvature, shown, degree, smooth }
+        let input_count = self.names.len();
+        let mut differentiator = Differentiator::new(self.graph.clone(), parameters);
+        let gradient = differentiator.gradient(self.root);
+        // The gradient's derivative along v is the Hessian times v.
+        let hessian_product = differentiator.directional_derivatives(&gradient, input_count);
+        let graph = differentiator.into_graph();
+
+        let value_and_gradient = [&[self.root], gradient.as_slice()].concat();
+        let as_text = |id: &NodeId| print::text(&graph, *id, &self.names, MAX_SHOWN_BYTES);
+        Derivatives {
+            value: self.compile(),
+            slopes: Tape::new(&graph, &value_and_gradient, input_count),
+            curvature: Tape::new(&graph, &hessian_product, input_count + parameters),
+            shown: gradient.iter().take(MAX_SHOWN_DERIVATIVES).map(as_text).collect(),
+            degree: self.graph.degrees(parameters)[self.root],
+            smooth: self.graph.is_smooth(self.root, parameters),
+        }
     }
 }
 
@@ -145,6 +177,7 @@ impl Derivatives {
     pub fn add_hessian<R: Real>(&self, inputs: &[R], weight: R, mut hessian: ArrayViewMut2<R>) {
         let mut registers = self.curvature.registers::<R, 1>();
         registers.set_all(inputs);
+        // Row i is the Hessian times the i-th unit vector.
         for (index, mut row) in hessian.rows_mut().into_iter().enumerate() {
             registers.input(inputs.len() + index)[0] = R::of(1.0);
             self.curvature.run(&mut registers);
@@ -153,5 +186,60 @@ impl Derivatives {
             }
             registers.input(inputs.len() + index)[0] = R::of(0.0);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::real::Fraction;
+
+    fn parsed(text: &str) -> Formula {
+        Formula::parse(text, &[]).unwrap()
+    }
+
+    #[test]
+    fn a_chain_of_comparisons_is_one_relation_for_each() {
+        let relations = Formula::relations("0 <= x <= 1", &[]).unwrap();
+        let texts: Vec<&str> = relations.iter().map(|relation| relation.text.as_str()).collect();
+        assert_eq!(texts, ["0 ≤ x", "x ≤ 1"]);
+    }
+
+    #[test]
+    fn an_excess_is_positive_where_its_relation_is_broken() {
+        let relations = Formula::relations("x >= 5", &[]).unwrap();
+        assert_eq!(relations[0].excess.compile().once(&[3.0]), 2.0);
+    }
+
+    #[test]
+    fn a_constant_keeps_its_fraction_and_has_no_names() {
+        assert_eq!(Formula::constant("1/3").unwrap().exact(), Some(Fraction::new(1, 3)));
+        assert!(Formula::constant("2x").is_err());
+    }
+
+    #[test]
+    fn inputs_can_be_put_in_another_order() {
+        let reordered = parsed("x - y").over(&["y", "x"].map(String::from)).unwrap();
+        assert_eq!(reordered.compile().once(&[1.0, 5.0]), 4.0);
+    }
+
+    #[test]
+    fn a_name_missing_from_the_new_inputs_is_returned() {
+        assert_eq!(parsed("x - y").over(&["x".to_owned()]).unwrap_err(), "y");
+    }
+
+    #[test]
+    fn a_declared_name_need_not_be_used() {
+        let formula = parsed("f(x, y) = 2x");
+        assert!(formula.uses("x"));
+        assert!(!formula.uses("y"));
+    }
+
+    #[test]
+    fn a_weighted_hessian_is_added_to_what_is_there() {
+        // The Hessian of x²y is [2y 2x; 2x 0].
+        let mut hessian = ndarray::Array2::ones((2, 2));
+        parsed("x^2 * y").differentiate(2).add_hessian(&[3.0, 4.0], 0.5, hessian.view_mut());
+        assert_eq!(hessian, ndarray::array![[5.0, 4.0], [4.0, 1.0]]);
     }
 }

@@ -1,7 +1,8 @@
 //! The operations of a formula, and what each computes.
 
-use crate::real::{Real, exp, softplus_and_sigmoid, tanh};
+use crate::real::{Real, exp, sigmoid, softplus, tanh};
 
+/// An operator or a function. Its derivative is in `derive.rs`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[rustfmt::skip]
 pub enum Op {
@@ -24,14 +25,17 @@ pub const FUNCTIONS: &[(&str, Op)] = &[
 ];
 
 impl Op {
+    /// The function called `name`, in any letter case.
     pub fn function(name: &str) -> Option<Self> {
         FUNCTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, op)| *op)
     }
 
+    /// Empty for an operator.
     pub fn name(self) -> &'static str {
         FUNCTIONS.iter().find(|(_, op)| *op == self).map_or("", |(name, _)| name)
     }
 
+    /// How many arguments a function takes.
     pub fn argument_count(self) -> usize {
         match self {
             Self::If => 3,
@@ -42,10 +46,10 @@ impl Op {
 
     /// A comparison gives 1 or 0. NaN passes through everything but the branch that is not taken.
     #[inline(always)]
-    pub fn apply<R: Real>(self, a: R, b: R, c: R) -> R {
-        let (x, y) = (a.value(), b.value());
+    pub fn apply<R: Real>(self, a: R, b: R, otherwise: R) -> R {
+        let x = a.value();
+        let y = b.value();
         let truth = |holds: bool| R::of(if x.is_nan() || y.is_nan() { f64::NAN } else { f64::from(holds) });
-        let either = |first: bool| if first || x.is_nan() { a } else { b };
         match self {
             Self::Add => a + b,
             Self::Sub => a - b,
@@ -58,8 +62,9 @@ impl Op {
             Self::Greater => truth(x > y),
             Self::GreaterEq => truth(x >= y),
             Self::Equal => truth(x == y),
-            Self::If if x == 0.0 => c,
-            Self::If => either(false),
+            Self::If if x == 0.0 => otherwise,
+            Self::If if x.is_nan() => a,
+            Self::If => b,
             Self::Sin => R::inexact(x.sin()),
             Self::Cos => R::inexact(x.cos()),
             Self::Tan => R::inexact(x.tan()),
@@ -76,11 +81,43 @@ impl Op {
             Self::Sqrt => a.sqrt(),
             Self::Abs => a.abs(),
             Self::Sign => a.sign(),
-            Self::Max => either(x >= y),
-            Self::Min => either(x <= y),
+            Self::Max if x >= y || x.is_nan() => a,
+            Self::Min if x <= y || x.is_nan() => a,
+            Self::Max | Self::Min => b,
             Self::Relu => a.relu(),
-            Self::Sigmoid => R::inexact(softplus_and_sigmoid(x).1),
-            Self::Softplus => R::inexact(softplus_and_sigmoid(x).0),
+            Self::Sigmoid => R::inexact(sigmoid(x)),
+            Self::Softplus => R::inexact(softplus(x)),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_function_is_echoed_by_its_first_name() {
+        assert_eq!(Op::function("SEN").map(Op::name), Some("sin"));
+        assert_eq!(Op::function("log").map(Op::name), Some("ln"));
+    }
+
+    #[test]
+    fn a_comparison_gives_one_or_zero() {
+        assert_eq!(Op::LessEq.apply(2.0, 2.0, 0.0), 1.0);
+        assert_eq!(Op::Less.apply(2.0, 2.0, 0.0), 0.0);
+    }
+
+    #[test]
+    fn nan_passes_through_comparisons_and_extremes() {
+        for op in [Op::Less, Op::Equal, Op::Max, Op::Min] {
+            assert!(op.apply(f64::NAN, 1.0, 0.0).is_nan(), "{op:?}");
+            assert!(op.apply(1.0, f64::NAN, 0.0).is_nan(), "{op:?}");
+        }
+    }
+
+    #[test]
+    fn nan_in_the_branch_not_taken_is_ignored() {
+        assert_eq!(Op::If.apply(1.0, 2.0, f64::NAN), 2.0);
+        assert_eq!(Op::If.apply(0.0, f64::NAN, 3.0), 3.0);
     }
 }

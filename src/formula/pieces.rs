@@ -3,180 +3,249 @@
 //! −|x|, is left as it is.
 
 use super::Formula;
-use super::graph::{Graph, Id, Node};
+use super::graph::{Graph, Node, NodeId};
 use super::op::Op;
 use crate::real::Real;
+use std::collections::BTreeMap;
 
 pub const MAX_PIECES: usize = 4096;
 /// Bounds the work on a long formula, each term of which is repeated in every piece.
 const MAX_NODES: usize = 50 * MAX_PIECES;
 
-/// Which of its pieces a node is.
-#[derive(Clone, Copy, PartialEq)]
-enum Side {
+impl Formula {
+    /// The formulas of which this one is the greatest. None if there are more than [`MAX_PIECES`].
+    pub fn pieces(&self) -> Option<Vec<Self>> {
+        let root = NodeExtremum::greatest(self.root);
+        let mut graph = self.graph.clone();
+        let mut pieces_of = BTreeMap::new();
+        for (node, expansion) in expansions(&self.graph, root) {
+            let pieces = expansion.pieces(&mut graph, &pieces_of)?;
+            if pieces.len() > MAX_PIECES || graph.len() > MAX_NODES {
+                return None;
+            }
+            pieces_of.insert(node, pieces);
+        }
+        let as_formula = |piece: &NodeId| {
+            let (graph, root) = graph.subgraph(*piece);
+            Self { graph, root, names: self.names.clone(), title: None, declared: 0 }
+        };
+        Some(pieces_of[&root].iter().map(as_formula).collect())
+    }
+}
+
+/// How to expand `root` and everything that it is made of. Each comes after its operands.
+fn expansions(graph: &Graph, root: NodeExtremum) -> BTreeMap<NodeExtremum, Expansion> {
+    let facts = NodeFacts::of_all(graph);
+    let mut expansions = BTreeMap::new();
+    let mut pending = vec![root];
+    while let Some(node) = pending.pop() {
+        if expansions.contains_key(&node) {
+            continue;
+        }
+        let expansion = Expansion::of(graph, &facts, node);
+        pending.extend(expansion.operands());
+        expansions.insert(node, expansion);
+    }
+    expansions
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Extremum {
     Greatest,
     Least,
 }
 
-impl Side {
+/// A node that is to be written as the greatest, or as the least, of its pieces.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct NodeExtremum {
+    id: NodeId,
+    extremum: Extremum,
+}
+
+impl NodeExtremum {
+    fn greatest(id: NodeId) -> Self {
+        Self { id, extremum: Extremum::Greatest }
+    }
+
+    fn least(id: NodeId) -> Self {
+        Self { id, extremum: Extremum::Least }
+    }
+
+    /// What a negated node is needed as, since −max(a, b) = min(−a, −b).
     fn flipped(self) -> Self {
-        if self == Self::Greatest { Self::Least } else { Self::Greatest }
-    }
-}
-
-/// A node that others are made of, and the side from which it is needed.
-type Part = (Id, Side);
-
-enum Rule {
-    Whole,
-    /// The operation on every combination of its arguments' pieces.
-    Combined(Op, Vec<Part>),
-    /// All its arguments' pieces together.
-    Either(Vec<Part>),
-    Abs(Id),
-    Relu(Id),
-    /// (max(0, piece))ᵖ for each piece of a base that is never negative.
-    Power(Id, Id),
-}
-
-impl Rule {
-    fn of(graph: &Graph, facts: &[Facts], id: Id, side: Side) -> Self {
-        let Node::Apply(op, [a, b, _]) = graph.node(id) else { return Self::Whole };
-        let by_sign = |factor: f64| if factor < 0.0 { side.flipped() } else { side };
-        let is_abs = matches!(graph.node(a), Node::Apply(Op::Abs, _));
-        match (op, side, facts[a].constant, facts[b].constant) {
-            _ if !facts[id].has_kink => Self::Whole,
-            (Op::Add, ..) => Self::Combined(op, vec![(a, side), (b, side)]),
-            (Op::Sub, ..) => Self::Combined(op, vec![(a, side), (b, side.flipped())]),
-            (Op::Neg, ..) => Self::Combined(op, vec![(a, side.flipped())]),
-            (Op::Mul, _, Some(factor), _) => Self::Combined(op, vec![(a, side), (b, by_sign(factor))]),
-            (Op::Mul | Op::Div, _, _, Some(factor)) => {
-                Self::Combined(op, vec![(a, by_sign(factor)), (b, side)])
-            }
-            (Op::Exp | Op::Sinh | Op::Tanh | Op::Atan | Op::Sigmoid | Op::Softplus, ..) => {
-                Self::Combined(op, vec![(a, side)])
-            }
-            (Op::Pow, _, Some(1.0..), _) => Self::Combined(op, vec![(a, side), (b, side)]),
-            (Op::Pow, Side::Greatest, _, Some(1.0..)) if facts[a].never_negative && !is_abs => {
-                Self::Power(a, b)
-            }
-            (Op::Max, Side::Greatest, ..) | (Op::Min, Side::Least, ..) => {
-                Self::Either(vec![(a, side), (b, side)])
-            }
-            (Op::Abs, Side::Greatest, ..) => Self::Abs(a),
-            (Op::Relu, Side::Greatest, ..) => Self::Relu(a),
-            _ => Self::Whole,
+        match self.extremum {
+            Extremum::Greatest => Self::least(self.id),
+            Extremum::Least => Self::greatest(self.id),
         }
     }
 
-    fn parts(&self) -> Vec<Part> {
-        match self {
-            Self::Whole => Vec::new(),
-            Self::Combined(_, parts) | Self::Either(parts) => parts.clone(),
-            Self::Abs(inner) => vec![(*inner, Side::Greatest), (*inner, Side::Least)],
-            Self::Relu(inner) | Self::Power(inner, _) => vec![(*inner, Side::Greatest)],
-        }
+    fn flipped_if_negative(self, factor: f64) -> Self {
+        if factor < 0.0 { self.flipped() } else { self }
     }
 }
 
-#[derive(Clone, Copy, Default)]
-struct Facts {
+/// How a node's pieces are made from those of its operands.
+enum Expansion {
+    /// The node is its only piece.
+    Whole(NodeId),
+    /// The operation on each piece.
+    Unary(Op, NodeExtremum),
+    /// The operation on every pair of pieces.
+    Binary(Op, NodeExtremum, NodeExtremum),
+    /// The pieces of both.
+    Union(NodeExtremum, NodeExtremum),
+    /// |a| = max(a, −a)
+    Abs(NodeId),
+    /// relu(a) = max(a, 0)
+    Relu(NodeId),
+    /// relu(piece)ᵖ for each piece of a base that is never negative.
+    Power { base: NodeId, exponent: NodeId },
+}
+
+impl Expansion {
+    fn of(graph: &Graph, facts: &[NodeFacts], NodeExtremum { id, extremum }: NodeExtremum) -> Self {
+        let Node::Apply(op, [a, b, _]) = graph.node(id) else { return Self::Whole(id) };
+        if !facts[id].has_kink {
+            return Self::Whole(id);
+        }
+        let left = NodeExtremum { id: a, extremum };
+        let right = NodeExtremum { id: b, extremum };
+        let is_greatest = extremum == Extremum::Greatest;
+        let left_is_abs = matches!(graph.node(a), Node::Apply(Op::Abs, _));
+        match op {
+            Op::Add => Self::Binary(op, left, right),
+            Op::Sub => Self::Binary(op, left, right.flipped()),
+            Op::Neg => Self::Unary(op, left.flipped()),
+            Op::Mul if let Some(factor) = facts[a].constant => {
+                Self::Binary(op, left, right.flipped_if_negative(factor))
+            }
+            Op::Mul | Op::Div if let Some(factor) = facts[b].constant => {
+                Self::Binary(op, left.flipped_if_negative(factor), right)
+            }
+            // An increasing function keeps the order of the pieces.
+            Op::Exp | Op::Sinh | Op::Tanh | Op::Atan | Op::Sigmoid | Op::Softplus => Self::Unary(op, left),
+            Op::Pow if facts[a].is_at_least(1.0) => Self::Binary(op, left, right),
+            Op::Pow
+                if is_greatest && facts[a].never_negative && !left_is_abs && facts[b].is_at_least(1.0) =>
+            {
+                Self::Power { base: a, exponent: b }
+            }
+            Op::Max if is_greatest => Self::Union(left, right),
+            Op::Min if !is_greatest => Self::Union(left, right),
+            Op::Abs if is_greatest => Self::Abs(a),
+            Op::Relu if is_greatest => Self::Relu(a),
+            _ => Self::Whole(id),
+        }
+    }
+
+    fn operands(&self) -> Vec<NodeExtremum> {
+        match *self {
+            Self::Whole(_) => Vec::new(),
+            Self::Unary(_, operand) => vec![operand],
+            Self::Binary(_, left, right) | Self::Union(left, right) => vec![left, right],
+            Self::Abs(inner) => vec![NodeExtremum::greatest(inner), NodeExtremum::least(inner)],
+            Self::Relu(inner) | Self::Power { base: inner, .. } => vec![NodeExtremum::greatest(inner)],
+        }
+    }
+
+    /// Adds the pieces to `graph`. None if there would be too many pairs.
+    fn pieces(
+        &self,
+        graph: &mut Graph,
+        pieces_of: &BTreeMap<NodeExtremum, Vec<NodeId>>,
+    ) -> Option<Vec<NodeId>> {
+        let mut pieces = Vec::new();
+        match *self {
+            Self::Whole(id) => pieces.push(id),
+            Self::Unary(op, operand) => {
+                for &piece in &pieces_of[&operand] {
+                    pieces.push(graph.apply(op, &[piece]));
+                }
+            }
+            Self::Binary(op, left, right) => {
+                let left_pieces = &pieces_of[&left];
+                let right_pieces = &pieces_of[&right];
+                if left_pieces.len() * right_pieces.len() > MAX_PIECES {
+                    return None;
+                }
+                for &a in left_pieces {
+                    for &b in right_pieces {
+                        pieces.push(graph.apply(op, &[a, b]));
+                    }
+                }
+            }
+            Self::Union(left, right) => {
+                pieces.extend(&pieces_of[&left]);
+                pieces.extend(&pieces_of[&right]);
+            }
+            Self::Abs(inner) => {
+                pieces.extend(&pieces_of[&NodeExtremum::greatest(inner)]);
+                for &piece in &pieces_of[&NodeExtremum::least(inner)] {
+                    pieces.push(graph.apply(Op::Neg, &[piece]));
+                }
+            }
+            Self::Relu(inner) => {
+                pieces.extend(&pieces_of[&NodeExtremum::greatest(inner)]);
+                pieces.push(graph.number(0.0));
+            }
+            Self::Power { base, exponent } => {
+                for &piece in &pieces_of[&NodeExtremum::greatest(base)] {
+                    let positive_part = graph.apply(Op::Relu, &[piece]);
+                    pieces.push(graph.apply(Op::Pow, &[positive_part, exponent]));
+                }
+            }
+        }
+        Some(pieces)
+    }
+}
+
+/// What is known of a node whatever the inputs are.
+#[derive(Clone, Copy)]
+struct NodeFacts {
     constant: Option<f64>,
     has_kink: bool,
     never_negative: bool,
 }
 
-fn facts(graph: &Graph) -> Vec<Facts> {
-    let mut all: Vec<Facts> = Vec::new();
-    for (_, node) in graph.nodes() {
-        let mut facts = Facts { constant: node.constant().map(Real::value), ..Facts::default() };
-        if let Node::Apply(op, ids) = node {
-            let [a, b, c] = ids.map(|id| all[id]);
-            if let [Some(a), Some(b), Some(c)] = [a.constant, b.constant, c.constant] {
-                facts.constant = Some(op.apply(a, b, c));
-            }
-            let is_kink = matches!(op, Op::Abs | Op::Max | Op::Min | Op::Relu);
-            facts.has_kink = facts.constant.is_none() && (is_kink || a.has_kink || b.has_kink);
-            facts.never_negative = match op {
-                Op::Abs | Op::Relu | Op::Exp | Op::Sqrt => true,
-                Op::Add | Op::Mul | Op::Div | Op::Min => a.never_negative && b.never_negative,
-                Op::Max => a.never_negative || b.never_negative,
-                Op::Pow => a.never_negative || b.constant.is_some_and(|power| power % 2.0 == 0.0),
-                _ => false,
+impl NodeFacts {
+    fn of_all(graph: &Graph) -> Vec<Self> {
+        let mut all: Vec<Self> = Vec::new();
+        for (_, node) in graph.nodes() {
+            let mut facts = match node {
+                Node::Apply(op, arguments) => Self::of_operation(*op, arguments.map(|id| all[id])),
+                _ => Self {
+                    constant: node.constant().map(Real::value),
+                    has_kink: false,
+                    never_negative: false,
+                },
             };
+            facts.never_negative |= facts.is_at_least(0.0);
+            all.push(facts);
         }
-        facts.never_negative |= facts.constant.is_some_and(|value| value >= 0.0);
-        all.push(facts);
+        all
     }
-    all
-}
 
-impl Formula {
-    /// The formulas of which this one is the greatest. None if there are more than [`MAX_PIECES`].
-    pub fn pieces(&self) -> Option<Vec<Self>> {
-        let mut graph = self.graph.clone();
-        let facts = facts(&graph);
-        let mut rules: Vec<[Option<Rule>; 2]> = facts.iter().map(|_| [None, None]).collect();
-        let mut wanted = vec![(self.root, Side::Greatest)];
-        while let Some((id, side)) = wanted.pop() {
-            if rules[id][side as usize].is_none() {
-                let rule = Rule::of(&graph, &facts, id, side);
-                wanted.extend(rule.parts());
-                rules[id][side as usize] = Some(rule);
-            }
-        }
-        let mut pieces: Vec<[Vec<Id>; 2]> = vec![Default::default(); facts.len()];
-        for (id, sides) in rules.iter().enumerate() {
-            for (side, rule) in sides.iter().enumerate() {
-                let Some(rule) = rule else { continue };
-                let parts: Vec<&[Id]> =
-                    rule.parts().into_iter().map(|(id, side)| &pieces[id][side as usize][..]).collect();
-                let own = expanded(&mut graph, id, rule, &parts)?;
-                if own.len() > MAX_PIECES || graph.len() > MAX_NODES {
-                    return None;
-                }
-                pieces[id][side] = own;
-            }
-        }
-        let piece = |root: &Id| {
-            let (graph, root) = graph.extracted(*root);
-            Self { graph, root, names: self.names.clone(), title: None, declared: 0 }
+    fn of_operation(op: Op, [a, b, c]: [Self; 3]) -> Self {
+        let constant = match [a.constant, b.constant, c.constant] {
+            [Some(a), Some(b), Some(c)] => Some(op.apply(a, b, c)),
+            _ => None,
         };
-        Some(pieces[self.root][Side::Greatest as usize].iter().map(piece).collect())
+        let is_kink = matches!(op, Op::Abs | Op::Max | Op::Min | Op::Relu);
+        let has_kink = constant.is_none() && (is_kink || a.has_kink || b.has_kink);
+        let never_negative = match op {
+            Op::Abs | Op::Relu | Op::Exp | Op::Sqrt => true,
+            Op::Add | Op::Mul | Op::Div | Op::Min => a.never_negative && b.never_negative,
+            Op::Max => a.never_negative || b.never_negative,
+            Op::Pow => a.never_negative || b.constant.is_some_and(|power| power % 2.0 == 0.0),
+            _ => false,
+        };
+        Self { constant, has_kink, never_negative }
     }
-}
 
-/// The pieces of node `id`, from those of its parts.
-fn expanded(graph: &mut Graph, id: Id, rule: &Rule, parts: &[&[Id]]) -> Option<Vec<Id>> {
-    let mut pieces = Vec::new();
-    match (rule, parts) {
-        (Rule::Combined(op, _), [first, second]) => {
-            if first.len() * second.len() > MAX_PIECES {
-                return None;
-            }
-            for a in *first {
-                pieces.extend(second.iter().map(|b| graph.apply(*op, &[*a, *b])));
-            }
-        }
-        (Rule::Combined(op, _), [only]) => pieces.extend(only.iter().map(|a| graph.apply(*op, &[*a]))),
-        (Rule::Either(_), _) => pieces = parts.concat(),
-        (Rule::Relu(_), [inner]) => {
-            pieces.extend_from_slice(inner);
-            pieces.push(graph.number(0.0));
-        }
-        (Rule::Abs(_), [greatest, least]) => {
-            pieces.extend_from_slice(greatest);
-            pieces.extend(least.iter().map(|a| graph.apply(Op::Neg, &[*a])));
-        }
-        (Rule::Power(_, power), [bases]) => {
-            for base in *bases {
-                let positive = graph.apply(Op::Relu, &[*base]);
-                pieces.push(graph.apply(Op::Pow, &[positive, *power]));
-            }
-        }
-        _ => pieces.push(id),
+    /// Whether the node is a constant, and no less than `bound`.
+    fn is_at_least(self, bound: f64) -> bool {
+        self.constant.is_some_and(|value| value >= bound)
     }
-    Some(pieces)
 }
 
 #[cfg(test)]

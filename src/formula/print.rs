@@ -1,14 +1,17 @@
 //! Echoes a formula as it was understood, in a form that reads back the same.
 
-use super::graph::{Graph, Id, Node};
-use super::lexer::is_word_character;
+use super::graph::{Graph, Node, NodeId};
+use super::lexer::is_word;
 use super::op::Op;
 use crate::message::{number, text};
 use crate::real::{Real, Traced};
 
+/// A larger exponent is written after `^`.
+const MAX_SUPERSCRIPT: u32 = 99;
+
 /// How tightly an expression holds together. A looser one needs brackets inside a tighter one.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Binding {
+enum Precedence {
     Sum,
     Product,
     Sign,
@@ -16,104 +19,212 @@ enum Binding {
     Atom,
 }
 
-enum Piece {
+/// Something that is still to be written.
+enum Fragment {
     Text(String),
-    Part(Id, Binding),
+    /// A node, in brackets if its precedence is below the one given.
+    Operand(NodeId, Precedence),
 }
 
-/// The text of `root`, ending in `…` if it passes `limit` bytes.
-pub fn text(graph: &Graph, root: Id, names: &[String], limit: usize) -> String {
-    let (mut written, mut pending) = (String::new(), vec![Piece::Part(root, Binding::Sum)]);
-    while let Some(piece) = pending.pop() {
-        match piece {
-            _ if written.len() > limit => return written + "…",
-            Piece::Text(text) => written += &text,
-            Piece::Part(id, needed) => {
-                let (binding, pieces) = pieces(graph, id, names);
-                if binding < needed {
+impl Fragment {
+    fn text(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+/// How one node is written, with its operands left as nodes.
+struct NodeText {
+    precedence: Precedence,
+    fragments: Vec<Fragment>,
+}
+
+/// The text of `root`, ending in `…` if it passes `max_bytes`.
+pub fn text(graph: &Graph, root: NodeId, names: &[String], max_bytes: usize) -> String {
+    let mut written = String::new();
+    let mut pending = vec![Fragment::Operand(root, Precedence::Sum)];
+    while let Some(fragment) = pending.pop() {
+        if written.len() > max_bytes {
+            return written + "…";
+        }
+        match fragment {
+            Fragment::Text(text) => written += &text,
+            Fragment::Operand(id, required) => {
+                let NodeText { precedence, fragments } = NodeText::of(graph, id, names);
+                if precedence < required {
                     written.push('(');
-                    pending.push(word(")"));
+                    pending.push(Fragment::text(")"));
                 }
-                pending.extend(pieces.into_iter().rev());
+                pending.extend(fragments.into_iter().rev());
             }
         }
     }
     written
 }
 
-fn word(text: &str) -> Piece {
-    Piece::Text(text.to_owned())
-}
-
-fn pieces(graph: &Graph, id: Id, names: &[String]) -> (Binding, Vec<Piece>) {
-    use Binding::*;
-    let (op, [a, b, c]) = match graph.node(id) {
-        Node::Number(value) => return literal(value),
-        Node::Pi => return (Atom, vec![word("π")]),
-        Node::E => return (Atom, vec![word("e")]),
-        Node::Input(index) => return (Atom, vec![Piece::Text(name(&names[index]))]),
-        Node::Apply(op, arguments) => (op, arguments),
-    };
-    let infix =
-        |binding, sign, right| (binding, vec![Piece::Part(a, binding), word(sign), Piece::Part(b, right)]);
-    match op {
-        Op::Add => infix(Sum, " + ", Product),
-        Op::Sub => infix(Sum, " − ", Product),
-        Op::Mul if is_coefficient(graph, a, b, names) => infix(Product, "", Power),
-        Op::Mul => infix(Product, "·", Power),
-        Op::Div => infix(Product, "/", Power),
-        Op::Less => infix(Sum, " < ", Sum),
-        Op::LessEq => infix(Sum, " ≤ ", Sum),
-        Op::Greater => infix(Sum, " > ", Sum),
-        Op::GreaterEq => infix(Sum, " ≥ ", Sum),
-        Op::Equal => infix(Sum, " = ", Sum),
-        Op::Neg => (Sign, vec![word("−"), Piece::Part(a, Power)]),
-        Op::Pow => match graph.whole_number(b).filter(|exponent| *exponent < 100) {
-            Some(whole) => (Power, vec![Piece::Part(a, Atom), Piece::Text(text::superscript(whole.into()))]),
-            None => (Power, vec![Piece::Part(a, Atom), word("^"), Piece::Part(b, Atom)]),
-        },
-        _ => {
-            let mut pieces = vec![word(op.name())];
-            for (separator, argument) in
-                ["(", ", ", ", "].into_iter().zip([a, b, c]).take(op.argument_count())
-            {
-                pieces.extend([word(separator), Piece::Part(argument, Sum)]);
-            }
-            pieces.push(word(")"));
-            (Atom, pieces)
+impl NodeText {
+    fn of(graph: &Graph, id: NodeId, names: &[String]) -> Self {
+        match graph.node(id) {
+            Node::Number(value) => Self::number(value),
+            Node::Pi => Self::atom("π".to_owned()),
+            Node::E => Self::atom("e".to_owned()),
+            Node::Input(index) => Self::atom(shown_name(&names[index])),
+            Node::Apply(op, arguments) => Self::operation(graph, op, arguments, names),
         }
     }
-}
 
-fn name(name: &str) -> String {
-    let plain = name.starts_with(char::is_alphabetic) && name.chars().all(is_word_character);
-    if plain { text::subscripted(name) } else { format!("\"{}\"", text::printable(name)) }
-}
-
-/// A folded coefficient shows as the decimal or fraction that it stands for: 0.3, not 0.30000000000000004.
-fn literal(value: Traced) -> (Binding, Vec<Piece>) {
-    let size = value.abs();
-    let nearest = size.exact().map_or(size.value(), |exact| *exact.numer() as f64 / *exact.denom() as f64);
-    let (binding, digits) = match size.short_fraction() {
-        Some(fraction) if Traced::of(nearest).exact().is_none() => (Binding::Product, fraction),
-        _ if Traced::of(size.value()) == size => (Binding::Atom, number::full(size.value())),
-        _ => (Binding::Atom, number::full(nearest)),
-    };
-    if value.value() < 0.0 {
-        return (Binding::Product, vec![word("−"), Piece::Text(digits)]);
+    fn atom(text: String) -> Self {
+        Self { precedence: Precedence::Atom, fragments: vec![Fragment::Text(text)] }
     }
-    (binding, vec![Piece::Text(digits)])
+
+    fn operation(graph: &Graph, op: Op, arguments: [NodeId; 3], names: &[String]) -> Self {
+        use Precedence::{Power, Product, Sign, Sum};
+        let [a, b, _] = arguments;
+        let infix = |precedence, symbol, right_precedence| Self {
+            precedence,
+            fragments: vec![
+                Fragment::Operand(a, precedence),
+                Fragment::text(symbol),
+                Fragment::Operand(b, right_precedence),
+            ],
+        };
+        match op {
+            Op::Add => infix(Sum, " + ", Product),
+            Op::Sub => infix(Sum, " − ", Product),
+            Op::Mul if is_coefficient(graph, a) && can_follow_coefficient(graph, b, names) => {
+                infix(Product, "", Power)
+            }
+            Op::Mul => infix(Product, "·", Power),
+            Op::Div => infix(Product, "/", Power),
+            Op::Less => infix(Sum, " < ", Sum),
+            Op::LessEq => infix(Sum, " ≤ ", Sum),
+            Op::Greater => infix(Sum, " > ", Sum),
+            Op::GreaterEq => infix(Sum, " ≥ ", Sum),
+            Op::Equal => infix(Sum, " = ", Sum),
+            Op::Neg => {
+                Self { precedence: Sign, fragments: vec![Fragment::text("−"), Fragment::Operand(a, Power)] }
+            }
+            Op::Pow => Self::power(graph, a, b),
+            _ => Self::call(op, &arguments[..op.argument_count()]),
+        }
+    }
+
+    fn power(graph: &Graph, base: NodeId, exponent: NodeId) -> Self {
+        let base = Fragment::Operand(base, Precedence::Atom);
+        let fragments = match graph.whole_number(exponent) {
+            Some(whole) if whole <= MAX_SUPERSCRIPT => {
+                vec![base, Fragment::Text(text::superscript(whole.into()))]
+            }
+            _ => vec![base, Fragment::text("^"), Fragment::Operand(exponent, Precedence::Atom)],
+        };
+        Self { precedence: Precedence::Power, fragments }
+    }
+
+    fn call(function: Op, arguments: &[NodeId]) -> Self {
+        let mut fragments = vec![Fragment::text(function.name()), Fragment::text("(")];
+        for (position, argument) in arguments.iter().enumerate() {
+            if position > 0 {
+                fragments.push(Fragment::text(", "));
+            }
+            fragments.push(Fragment::Operand(*argument, Precedence::Sum));
+        }
+        fragments.push(Fragment::text(")"));
+        Self { precedence: Precedence::Atom, fragments }
+    }
+
+    fn number(value: Traced) -> Self {
+        let mut written = Self::unsigned_number(value.abs());
+        if value.value() < 0.0 {
+            written.precedence = Precedence::Product;
+            written.fragments.insert(0, Fragment::text("−"));
+        }
+        written
+    }
+
+    /// A computed coefficient shows as the decimal or fraction that it stands for: 0.3, not
+    /// 0.30000000000000004.
+    fn unsigned_number(value: Traced) -> Self {
+        let nearest = match value.exact() {
+            Some(fraction) => *fraction.numer() as f64 / *fraction.denom() as f64,
+            None => value.value(),
+        };
+        if let Some(fraction) = value.short_fraction()
+            && !is_short_decimal(nearest)
+        {
+            return Self { precedence: Precedence::Product, fragments: vec![Fragment::Text(fraction)] };
+        }
+        let is_as_typed = Traced::of(value.value()) == value;
+        Self::atom(number::full(if is_as_typed { value.value() } else { nearest }))
+    }
 }
 
-/// Whether `a·b` reads well as `2x`, `2x²` or `2(x + 1)`.
-fn is_coefficient(graph: &Graph, a: Id, b: Id, names: &[String]) -> bool {
-    let base = if let Node::Apply(Op::Pow, [base, ..]) = graph.node(b) { base } else { b };
-    let joins = match graph.node(base) {
+fn shown_name(name: &str) -> String {
+    if is_word(name) { text::subscripted(name) } else { format!("\"{}\"", text::printable(name)) }
+}
+
+fn is_short_decimal(value: f64) -> bool {
+    Traced::of(value).exact().is_some()
+}
+
+fn is_coefficient(graph: &Graph, id: NodeId) -> bool {
+    matches!(graph.node(id), Node::Number(number) if is_short_decimal(number.value()))
+}
+
+/// Whether a node reads well straight after a number, as in `2x`, `2x²` or `2(x + 1)`.
+fn can_follow_coefficient(graph: &Graph, id: NodeId, names: &[String]) -> bool {
+    let base = if let Node::Apply(Op::Pow, [base, ..]) = graph.node(id) { base } else { id };
+    match graph.node(base) {
         Node::Input(index) => {
             let letters: Vec<char> = names[index].chars().filter(|c| c.is_alphabetic()).collect();
+            // `2e1` would read back as 20.
             matches!(letters[..], [letter] if !matches!(letter, 'e' | 'E'))
         }
-        node => matches!(node, Node::Pi | Node::Apply(Op::Add | Op::Sub, _)),
-    };
-    joins && matches!(graph.node(a), Node::Number(value) if Traced::of(value.value()).exact().is_some())
+        Node::Pi | Node::Apply(Op::Add | Op::Sub, _) => true,
+        Node::Number(_) | Node::E | Node::Apply(..) => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formula::Formula;
+
+    fn echo(text: &str) -> String {
+        Formula::parse(text, &[]).unwrap().to_string()
+    }
+
+    fn number_text(value: Traced) -> String {
+        let mut graph = Graph::default();
+        let root = graph.insert(Node::Number(value));
+        text(&graph, root, &[], usize::MAX)
+    }
+
+    #[test]
+    fn brackets_stay_only_where_they_are_needed() {
+        assert_eq!(echo("(a - b) - c"), "a − b − c");
+        assert_eq!(echo("a - (b - c)"), "a − (b − c)");
+    }
+
+    #[test]
+    fn a_coefficient_never_joins_a_name_that_would_read_as_its_exponent() {
+        assert_eq!(echo("2*x1"), "2x₁");
+        assert_eq!(echo("2*e1"), "2·e₁");
+    }
+
+    #[test]
+    fn an_exponent_of_three_digits_is_not_raised() {
+        assert_eq!(echo("x^99"), "x⁹⁹");
+        assert_eq!(echo("x^100"), "x^100");
+    }
+
+    #[test]
+    fn a_computed_number_shows_as_what_it_stands_for() {
+        assert_eq!(number_text(Traced::of(0.1) + Traced::of(0.2)), "0.3");
+        assert_eq!(number_text(-Traced::ONE / Traced::of(3.0)), "−1/3");
+    }
+
+    #[test]
+    fn a_long_text_is_cut_short() {
+        let formula = Formula::parse("a + b + c", &[]).unwrap();
+        assert_eq!(text(&formula.graph, formula.root, &formula.names, 4), "a + b…");
+    }
 }

@@ -1,41 +1,21 @@
 //! A formula compiled to a straight list of instructions, run on one point or on many lanes at once.
 
-use super::graph::{Graph, Id, Node};
+use super::graph::{Graph, Node, NodeId};
+use super::instruction::{Instruction, Opcode};
 use super::op::Op;
 use crate::real::{Real, Traced};
 
-/// The commonest operations have codes of their own, so that one jump finds them.
-#[derive(Clone, Copy, Debug)]
-#[repr(u8)]
-enum Code {
-    Add,
-    Sub,
-    Mul,
-    /// c + a·b and c − a·b, rounded as two operations, with no trip through memory between them.
-    AddProduct,
-    SubProduct,
-    /// c + k·(a·b) and c − k·(a·b), the usual term of a derivative.
-    AddScaled,
-    SubScaled,
-    Other(Op),
-}
-
-#[derive(Debug)]
-struct Instruction {
-    code: Code,
-    /// a, b, c and k.
-    arguments: [u32; 4],
-}
-
-/// Registers hold the inputs, then the constants, then one result for each instruction.
+/// A compiled formula. Its registers hold the inputs, then the constants, then one result for each
+/// instruction.
 #[derive(Debug)]
 pub struct Tape {
-    inputs: usize,
+    input_count: usize,
     constants: Vec<Traced>,
-    instructions: Vec<Instruction>,
-    outputs: Vec<u32>,
+    instructions: Vec<Instruction<u32>>,
+    output_registers: Vec<u32>,
 }
 
+/// The memory that a tape runs in. Each lane is a separate evaluation.
 #[derive(Clone, Debug)]
 pub struct Registers<R, const LANES: usize>(Vec<[R; LANES]>);
 
@@ -53,57 +33,67 @@ impl<R: Real, const LANES: usize> Registers<R, LANES> {
     /// Sets the first inputs, alike in every lane.
     #[inline(always)]
     pub fn set_all(&mut self, values: &[R]) {
-        self.0[..values.len()]
-            .iter_mut()
-            .zip(values)
-            .for_each(|(register, value)| *register = [*value; LANES]);
+        for (register, value) in self.0[..values.len()].iter_mut().zip(values) {
+            *register = [*value; LANES];
+        }
+    }
+}
+
+impl<R, const LANES: usize> Registers<R, LANES> {
+    #[inline(always)]
+    fn get(&self, register: u32) -> &[R; LANES] {
+        &self.0[register as usize]
     }
 }
 
 impl Tape {
-    pub(super) fn new(graph: &Graph, roots: &[Id], inputs: usize) -> Self {
-        let (mut tape, size) = (
-            Self { inputs, constants: vec![], instructions: vec![], outputs: vec![] },
-            graph.nodes().count(),
-        );
-        let (mut needed, mut codes, mut register) = (vec![false; size], vec![None; size], vec![0; size]);
-        roots.iter().for_each(|root| needed[*root] = true);
-        for id in (0..size).rev() {
-            codes[id] = needed[id].then(|| coded(graph, id)).flatten();
-            codes[id]
-                .iter()
-                .flat_map(|(_, arguments)| arguments)
-                .for_each(|argument| needed[*argument] = true);
-        }
-        let needed = || graph.nodes().filter(|(id, _)| needed[*id]);
-        for (id, constant) in needed().filter_map(|(id, node)| Some((id, node.constant()?))) {
-            register[id] = tape.size() as u32;
-            tape.constants.push(constant);
-        }
-        for (id, node) in needed() {
-            if let Node::Input(index) = node {
-                register[id] = *index as u32;
-            } else if let Some((code, arguments)) = codes[id] {
-                register[id] = tape.size() as u32;
-                tape.instructions.push(Instruction { code, arguments: arguments.map(|id| register[id]) });
+    /// Compiles `roots`, which become the outputs.
+    pub(super) fn new(graph: &Graph, roots: &[NodeId], input_count: usize) -> Self {
+        let mut tape = Self {
+            input_count,
+            constants: Vec::new(),
+            instructions: Vec::new(),
+            output_registers: Vec::new(),
+        };
+        let needs_register = nodes_with_registers(graph, roots);
+        let nodes = || graph.nodes().filter(|(id, _)| needs_register[*id]);
+        let mut register_of = vec![0; graph.len()];
+        for (id, node) in nodes() {
+            if let Some(constant) = node.constant() {
+                register_of[id] = tape.size() as u32;
+                tape.constants.push(constant);
             }
         }
-        tape.outputs = roots.iter().map(|root| register[*root]).collect();
+        for (id, node) in nodes() {
+            if let Node::Input(index) = node {
+                register_of[id] = *index as u32;
+            } else if let Some(instruction) = Instruction::for_node(graph, id) {
+                register_of[id] = tape.size() as u32;
+                tape.instructions.push(instruction.map_operands(|operand| register_of[operand]));
+            }
+        }
+        tape.output_registers = roots.iter().map(|root| register_of[*root]).collect();
         tape
     }
 
     /// The number of registers, which is also a measure of one run's cost.
     pub fn size(&self) -> usize {
-        self.inputs + self.constants.len() + self.instructions.len()
+        self.first_result_register() + self.instructions.len()
+    }
+
+    #[inline(always)]
+    fn first_result_register(&self) -> usize {
+        self.input_count + self.constants.len()
     }
 
     pub fn output_count(&self) -> usize {
-        self.outputs.len()
+        self.output_registers.len()
     }
 
+    /// New registers for this tape, with its constants in place.
     pub fn registers<R: Real, const LANES: usize>(&self) -> Registers<R, LANES> {
         let mut registers = vec![[R::of(0.0); LANES]; self.size()];
-        for (register, constant) in registers[self.inputs..].iter_mut().zip(&self.constants) {
+        for (register, constant) in registers[self.input_count..].iter_mut().zip(&self.constants) {
             *register = [R::from_traced(*constant); LANES];
         }
         Registers(registers)
@@ -111,24 +101,24 @@ impl Tape {
 
     #[inline(always)]
     pub fn run<R: Real, const LANES: usize>(&self, Registers(registers): &mut Registers<R, LANES>) {
-        let first = self.inputs + self.constants.len();
-        for (instruction, at) in self.instructions.iter().zip(first..registers.len()) {
-            let (earlier, [result, ..]) = registers.split_at_mut(at) else { return };
-            let argument = |place: usize| &earlier[instruction.arguments[place] as usize];
-            let (a, b) = (argument(0), argument(1));
-            match instruction.code {
-                Code::Add => each_lane([a, b], result, |[a, b]| a + b),
-                Code::Sub => each_lane([a, b], result, |[a, b]| a - b),
-                Code::Mul => each_lane([a, b], result, |[a, b]| a * b),
-                Code::AddProduct => each_lane([a, b, argument(2)], result, |[a, b, c]| c + a * b),
-                Code::SubProduct => each_lane([a, b, argument(2)], result, |[a, b, c]| c - a * b),
-                Code::AddScaled => {
-                    each_lane([a, b, argument(2), argument(3)], result, |[a, b, c, k]| c + k * (a * b))
-                }
-                Code::SubScaled => {
-                    each_lane([a, b, argument(2), argument(3)], result, |[a, b, c, k]| c - k * (a * b))
-                }
-                Code::Other(op) => apply(op, [a, b, argument(2)], result),
+        let result_registers = self.first_result_register()..registers.len();
+        for (instruction, result_register) in self.instructions.iter().zip(result_registers) {
+            let (earlier, [result, ..]) = registers.split_at_mut(result_register) else { return };
+            let read = |register: u32| &earlier[register as usize];
+            let a = read(instruction.a);
+            let b = read(instruction.b);
+            // Fetched only by the instructions that use them.
+            let c = || read(instruction.c);
+            let k = || read(instruction.k);
+            match instruction.opcode {
+                Opcode::Add => each_lane([a, b], result, |[a, b]| a + b),
+                Opcode::Sub => each_lane([a, b], result, |[a, b]| a - b),
+                Opcode::Mul => each_lane([a, b], result, |[a, b]| a * b),
+                Opcode::AddProduct => each_lane([a, b, c()], result, |[a, b, c]| c + a * b),
+                Opcode::SubProduct => each_lane([a, b, c()], result, |[a, b, c]| c - a * b),
+                Opcode::AddScaled => each_lane([a, b, c(), k()], result, |[a, b, c, k]| c + k * (a * b)),
+                Opcode::SubScaled => each_lane([a, b, c(), k()], result, |[a, b, c, k]| c - k * (a * b)),
+                Opcode::Other(op) => apply_to_lanes(op, [a, b, c()], result),
             }
         }
     }
@@ -136,9 +126,9 @@ impl Tape {
     #[inline(always)]
     pub fn outputs<'a, R, const LANES: usize>(
         &'a self,
-        Registers(registers): &'a Registers<R, LANES>,
+        registers: &'a Registers<R, LANES>,
     ) -> impl Iterator<Item = &'a [R; LANES]> {
-        self.outputs.iter().map(|register| &registers[*register as usize])
+        self.output_registers.iter().map(|register| registers.get(*register))
     }
 
     #[inline(always)]
@@ -146,7 +136,7 @@ impl Tape {
         &self,
         registers: &'a Registers<R, LANES>,
     ) -> &'a [R; LANES] {
-        &registers.0[self.outputs[0] as usize]
+        registers.get(self.output_registers[0])
     }
 
     /// The first output at `inputs`.
@@ -161,52 +151,49 @@ impl Tape {
     #[inline(always)]
     pub fn all_at<R: Real>(&self, inputs: &[R], registers: &mut Registers<R, 1>, rest: &mut [R]) -> R {
         let first = self.value_at(inputs, registers);
-        let (registers, outputs) = (registers.0.as_slice(), &self.outputs[1..=rest.len()]);
-        for (slot, register) in rest.iter_mut().zip(outputs) {
-            *slot = registers[*register as usize][0];
+        let values = registers.0.as_slice();
+        let rest_registers = &self.output_registers[1..=rest.len()];
+        for (slot, register) in rest.iter_mut().zip(rest_registers) {
+            *slot = values[*register as usize][0];
         }
         first
+    }
+
+    /// The first output at `inputs`, in registers of its own.
+    pub fn once<R: Real>(&self, inputs: &[R]) -> R {
+        self.value_at(inputs, &mut self.registers())
     }
 
     /// Whether a result at `inputs` is infinite for being too large, as opposed to a pole.
     pub fn overflows(&self, inputs: &[f64]) -> bool {
         let mut registers = self.registers();
         self.value_at(inputs, &mut registers);
-        let results = &registers.0[self.inputs + self.constants.len()..];
+        let results = &registers.0[self.first_result_register()..];
         self.instructions.iter().zip(results).any(|(instruction, [result])| {
-            let arguments = instruction.arguments.map(|register| registers.0[register as usize][0]);
-            let could_be_pole = matches!(instruction.code, Code::Other(_)) && arguments.contains(&0.0);
-            result.is_infinite() && arguments.iter().all(|x| x.is_finite()) && !could_be_pole
+            let operands = instruction.operands().map(|register| registers.get(register)[0]);
+            let could_be_pole = matches!(instruction.opcode, Opcode::Other(_)) && operands.contains(&0.0);
+            result.is_infinite() && operands.iter().all(|x| x.is_finite()) && !could_be_pole
         })
-    }
-
-    pub fn once<R: Real>(&self, inputs: &[R]) -> R {
-        self.value_at(inputs, &mut self.registers())
     }
 }
 
-/// The instruction for node `id`, if it needs one, and the nodes that it reads.
-fn coded(graph: &Graph, id: Id) -> Option<(Code, [Id; 4])> {
-    let factors = |id: Id| match graph.node(id) {
-        Node::Apply(Op::Mul, [a, b, _]) => Some([a, b]),
-        Node::Apply(Op::Pow, [a, b, _]) if graph.whole_number(b) == Some(2) => Some([a, a]),
-        _ => None,
-    };
-    let with_product = |c: Id, term: Id, [plain, scaled]: [Code; 2]| {
-        let [first, second] = factors(term)?;
-        Some(factors(second).map_or((plain, [first, second, c, c]), |[a, b]| (scaled, [a, b, c, first])))
-    };
-    let Node::Apply(op, [a, b, c]) = graph.node(id) else { return None };
-    let (adding, subtracting) = ([Code::AddProduct, Code::AddScaled], [Code::SubProduct, Code::SubScaled]);
-    Some(match (op, factors(id)) {
-        (_, Some([a, b])) => (Code::Mul, [a, b, a, a]),
-        (Op::Add, _) => {
-            with_product(a, b, adding).or(with_product(b, a, adding)).unwrap_or((Code::Add, [a, b, a, a]))
+/// For each node, whether it is a root or an instruction reads it. A product inside a compound
+/// instruction is neither.
+fn nodes_with_registers(graph: &Graph, roots: &[NodeId]) -> Vec<bool> {
+    let mut needs_register = vec![false; graph.len()];
+    for &root in roots {
+        needs_register[root] = true;
+    }
+    for id in (0..graph.len()).rev() {
+        if needs_register[id]
+            && let Some(instruction) = Instruction::for_node(graph, id)
+        {
+            for operand in instruction.operands() {
+                needs_register[operand] = true;
+            }
         }
-        (Op::Sub, _) => with_product(a, b, subtracting).unwrap_or((Code::Sub, [a, b, a, a])),
-        (Op::Pow, _) if graph.node(a) == Node::E => (Code::Other(Op::Exp), [b; 4]),
-        _ => (Code::Other(op), [a, b, c, a]),
-    })
+    }
+    needs_register
 }
 
 #[inline(always)]
@@ -216,13 +203,13 @@ fn each_lane<R: Real, const LANES: usize, const COUNT: usize>(
     operation: impl Fn([R; COUNT]) -> R,
 ) {
     for (lane, result) in result.iter_mut().enumerate() {
-        *result = operation(std::array::from_fn(|place| arguments[place][lane]));
+        *result = operation(std::array::from_fn(|position| arguments[position][lane]));
     }
 }
 
 /// Kept out of line, so that the common instructions stay in a small loop.
 #[inline(never)]
-fn apply<R: Real, const LANES: usize>(op: Op, arguments: [&[R; LANES]; 3], result: &mut [R; LANES]) {
+fn apply_to_lanes<R: Real, const LANES: usize>(op: Op, arguments: [&[R; LANES]; 3], result: &mut [R; LANES]) {
     // Naming an operation outside the loop over lanes lets that loop vectorise.
     macro_rules! vectorised_if_one_of {
         ($($name:ident)*) => {
@@ -234,5 +221,47 @@ fn apply<R: Real, const LANES: usize>(op: Op, arguments: [&[R; LANES]; 3], resul
             }
         };
     }
-    vectorised_if_one_of!(Div Neg Exp Tanh Sigmoid Softplus Relu Sqrt Abs Sign Max Min If Less LessEq Greater GreaterEq);
+    vectorised_if_one_of!(
+        Div Neg Exp Tanh Sigmoid Softplus Relu Sqrt Abs Sign Max Min If Less LessEq Greater GreaterEq
+    );
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formula::Formula;
+
+    fn compiled(text: &str) -> Tape {
+        Formula::parse(text, &[]).unwrap().compile()
+    }
+
+    #[test]
+    fn compound_instructions_compute_what_was_written() {
+        let value = |text| compiled(text).once(&[100.0, 2.0, 5.0]);
+        assert_eq!(value("z + x*y"), 110.0);
+        assert_eq!(value("z - x*y"), 90.0);
+        assert_eq!(value("z + 3(x*y)"), 130.0);
+        assert_eq!(value("z - 3(x*y)"), 70.0);
+    }
+
+    #[test]
+    fn a_product_inside_a_sum_takes_no_register() {
+        // Three inputs and one result.
+        assert_eq!(compiled("z + x*y").size(), 4);
+    }
+
+    #[test]
+    fn each_lane_is_a_separate_evaluation() {
+        let tape = compiled("1/x + 1");
+        let mut registers = tape.registers::<f64, 4>();
+        *registers.input(0) = [1.0, 2.0, 4.0, -1.0];
+        tape.run(&mut registers);
+        assert_eq!(tape.first_output(&registers), &[2.0, 1.5, 1.25, 0.0]);
+    }
+
+    #[test]
+    fn a_pole_is_not_an_overflow() {
+        assert!(compiled("exp(x)").overflows(&[1000.0]));
+        assert!(!compiled("1/x").overflows(&[0.0]));
+    }
 }
