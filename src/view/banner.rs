@@ -1,45 +1,41 @@
 //! The strip under the header: the class, a poll, a lesson's page, or what to watch in an example.
 
-use super::pen::{Pen, after, line, wrapped};
-use crate::app::{App, Class, Course, Poll, Role};
-use crate::descent::Plan;
+use super::pen::{Pen, after, wrapped};
+use super::poll;
+use crate::app::{App, Class, Course, Role, Session};
 use crate::lesson::Task;
-use crate::message::{Message, number};
+use crate::message::Message;
 use crate::msg;
 use crate::plot::Ink;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
-use std::sync::Arc;
+use ratatui::text::Span;
 
 /// The rows that the header, the footer and the panels keep on the smallest screen.
-const KEPT_FOR_THE_REST: u16 = 8;
+const MIN_HEIGHT_OF_THE_REST: u16 = 8;
+/// A lower screen has no rows to spare for an example's description.
+const MIN_HEIGHT_FOR_DESCRIPTION: u16 = 22;
 
+/// The banner's text, wrapped ahead of drawing because the layout needs its height.
 pub struct Banner {
-    lines: Vec<(String, Style)>,
+    lines: Vec<Span<'static>>,
     width: u16,
 }
 
 impl Banner {
     pub fn new(app: &App, pen: &Pen, screen: Rect) -> Self {
         let mut banner = Self { lines: Vec::new(), width: screen.width - 2 };
-        app.class.iter().for_each(|class| banner.class(app, pen, class));
-        match (&app.course, &app.session.scene.setup.about) {
-            (Some(course), _) => banner.lesson(app, pen, course),
-            (None, Some(about)) if screen.height >= 22 && app.class.is_none() => {
-                let (scene, opening) = (&app.session.scene, &app.session.opening);
-                let same = |(now, then): (&Arc<Plan>, &Arc<Plan>)| now.first_difference(then).is_none();
-                let unchanged = scene.plans.len() == opening.plans.len()
-                    && scene.plans.iter().zip(&opening.plans).all(same);
-                banner.say(
-                    pen,
-                    &if unchanged { about.clone() } else { msg!("banner-changed") },
-                    pen.theme.faint(),
-                );
-            }
-            _ => {}
+        if let Some(class) = &app.class {
+            banner.add_class(app, pen, class);
         }
-        let excess = banner.lines.len().saturating_sub(usize::from(screen.height - KEPT_FOR_THE_REST));
-        banner.lines.drain(..excess);
+        if let Some(course) = &app.course {
+            banner.add_lesson(app, pen, course);
+        } else if app.class.is_none() && screen.height >= MIN_HEIGHT_FOR_DESCRIPTION {
+            banner.add_description(pen, &app.session);
+        }
+        // The last lines are kept, since they say what to do.
+        let max_height = usize::from(screen.height - MIN_HEIGHT_OF_THE_REST);
+        banner.lines.drain(..banner.lines.len().saturating_sub(max_height));
         banner
     }
 
@@ -47,134 +43,117 @@ impl Banner {
         self.lines.len() as u16
     }
 
-    pub fn draw(&self, pen: &mut Pen, area: Rect) {
-        self.lines
-            .iter()
-            .enumerate()
-            .for_each(|(index, (words, style))| _ = pen.write(after(line(area, index), 1), words, *style));
+    pub fn draw(self, pen: &mut Pen, area: Rect) {
+        pen.styled_paragraph(after(area, 1), self.lines);
     }
 
-    fn say(&mut self, pen: &Pen, message: &Message, style: Style) {
-        self.words(&pen.say(message), style);
+    fn add(&mut self, words: &str, style: Style) {
+        self.lines.extend(wrapped(words, self.width).into_iter().map(|line| Span::styled(line, style)));
     }
 
-    fn words(&mut self, words: &str, style: Style) {
-        self.lines.extend(wrapped(words, self.width).into_iter().map(|line| (line, style)));
+    /// An example's description holds only while its settings are untouched.
+    fn add_description(&mut self, pen: &Pen, session: &Session) {
+        let Some(about) = &session.scene.setup.about else { return };
+        let words = if is_as_opened(session) { pen.say(about) } else { pen.say(&msg!("banner-changed")) };
+        self.add(&words, pen.theme.faint());
     }
 
-    fn lesson(&mut self, app: &App, pen: &Pen, course: &Course) {
-        let (page, theme) = (course.page(), pen.theme);
-        self.say(
-            pen,
-            &msg!(
-                "lesson-heading",
-                title = course.lesson.title.clone(),
-                page = course.index + 1,
-                pages = course.lesson.pages.len()
-            ),
-            theme.accent(),
+    fn add_lesson(&mut self, app: &App, pen: &Pen, course: &Course) {
+        let theme = pen.theme;
+        let page = course.page();
+        let heading = msg!(
+            "lesson-heading",
+            title = course.lesson.title.clone(),
+            page = course.index + 1,
+            pages = course.lesson.pages.len()
         );
-        let (reply, before) = (
-            course.reply.iter().map(|message| pen.say(message)).collect::<Vec<_>>().join(" "),
-            self.lines.len(),
-        );
-        self.say(pen, &page.say, Style::new());
+        self.add(&pen.say(&heading), theme.accent());
+        let heading_end = self.lines.len();
+        self.add(&pen.say(&page.say), Style::new());
+        if matches!(page.task, Task::Read) {
+            return;
+        }
+
         // As tall when done as before, so that the panels do not jump.
-        let height = self.lines.len() + usize::from(!matches!(page.task, Task::Read));
-        match (&page.task, course.done) {
-            (Task::Read, _) => {}
-            (_, true) => {
-                if let Some(then) = &page.then {
-                    self.lines.truncate(before);
-                    self.say(pen, then, Style::new());
-                }
-                self.words(
-                    &format!("{} {reply} {}", theme.either('✓', '*'), pen.say(&msg!("lesson-go-on"))),
-                    theme.good(),
-                );
+        let min_height = self.lines.len() + 1;
+        let reply = pen.say_joined(&course.reply, " ");
+        if course.done {
+            if let Some(conclusion) = &page.then {
+                self.lines.truncate(heading_end);
+                self.add(&pen.say(conclusion), Style::new());
             }
-            _ if !reply.is_empty() => self.words(&reply, theme.ink(Ink::Gradient, false)),
-            (Task::Predict(column), _) => {
-                let (cell, t) = (column.heading(&app.session.plan().problem), app.session.cursor() + 1);
-                self.say(
-                    pen,
-                    &msg!("lesson-predict", cell = cell, t = t),
-                    theme.ink(Ink::Landing, false).bold(),
-                );
-            }
-            (Task::Reach { .. }, _) => {
-                self.say(pen, &msg!("lesson-your-turn"), theme.ink(Ink::Landing, false).bold())
-            }
+            let go_on = pen.say(&msg!("lesson-go-on"));
+            self.add(&format!("{} {reply} {go_on}", theme.either('✓', '*')), theme.good());
+        } else if reply.is_empty() {
+            self.add(&pen.say(&instruction(&app.session, &page.task)), theme.request());
+        } else {
+            self.add(&reply, theme.warning());
         }
-        self.lines.resize(self.lines.len().max(height), Default::default());
+        self.lines.resize(self.lines.len().max(min_height), Span::default());
     }
 
-    fn class(&mut self, app: &App, pen: &Pen, class: &Class) {
-        let present = class.seats.iter().filter(|seat| seat.connected).count();
-        let words = match (class.role, &class.showing) {
-            (Role::Teacher, Some(name)) => msg!("class-showing", name = name),
-            (Role::Teacher, None) => Message::List(
-                class
-                    .invitation
-                    .iter()
-                    .flat_map(|invitation| [invitation.join.clone(), invitation.passcode.clone()])
-                    .chain([msg!("class-present", count = present)])
-                    .collect(),
-            ),
-            (Role::Following, Some(name)) => msg!("class-following-shown", name = name),
-            (Role::Following, None) => msg!("class-following"),
-            (Role::Own, _) => msg!("class-own"),
-            (Role::Visitor, _) => return,
-        };
-        self.say(
-            pen,
-            &words,
-            pen.theme.ink(if class.role == Role::Own { Ink::Gradient } else { Ink::Momentum }, false).bold(),
-        );
-        if let Some(poll) = class.poll.as_ref().filter(|_| class.role != Role::Own) {
-            self.poll(app, pen, class, poll);
+    fn add_class(&mut self, app: &App, pen: &Pen, class: &Class) {
+        let Some(status) = class_status(class) else { return };
+        if class.role == Role::Own {
+            self.add(&pen.say(&status), pen.theme.warning().bold());
+            return;
         }
-    }
-
-    fn poll(&mut self, app: &App, pen: &Pen, class: &Class, poll: &Poll) {
-        let (session, style) = (&app.session, pen.theme.ink(Ink::Landing, false).bold());
-        let outcome = poll.column.number(&session.row()).filter(|_| app.open_poll().is_none());
-        let words = match (outcome, class.role) {
-            (Some(value), _) => msg!("poll-outcome", value = value),
-            (None, Role::Teacher) => msg!("poll-teacher", count = poll.answers.len()),
-            (None, _) if class.has_voted() => msg!("poll-voted"),
-            (None, _) => msg!("poll-ask"),
-        };
-        self.say(
-            pen,
-            &words.with("cell", poll.column.heading(&session.plan().problem)).with("t", poll.t + 1),
-            style,
-        );
-        let spread = spread(&poll.answers);
-        let bar = |count: usize| {
-            pen.theme.either('█', '#').to_string().repeat((10 * count).div_ceil(poll.answers.len()))
-        };
-        let others = spread.iter().skip(5).map(|(_, count)| count).sum::<usize>();
-        let shown = spread
-            .iter()
-            .take(5)
-            .cloned()
-            .chain((others > 0).then(|| (pen.say(&msg!("poll-others")), others)));
-        let bars: Vec<String> =
-            shown.map(|(value, count)| format!("{value} {} {count}", bar(count))).collect();
-        if !bars.is_empty() {
-            self.words(&bars.join("   "), Style::new());
+        self.add(&pen.say(&status), pen.theme.ink(Ink::Momentum, false).bold());
+        if let Some(poll) = &class.poll {
+            self.add(&pen.say(&poll::status(app, class, poll)), pen.theme.request());
+            if !poll.answers.is_empty() {
+                self.add(&poll::histogram(pen, &poll.answers), Style::new());
+            }
         }
     }
 }
 
-/// The different answers to three digits, the commonest first.
-fn spread(answers: &[f64]) -> Vec<(String, usize)> {
-    let mut sorted = answers.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    let rounded: Vec<String> = sorted.into_iter().map(|answer| number::significant(answer, 3)).collect();
-    let mut counts: Vec<(String, usize)> =
-        rounded.chunk_by(|a, b| a == b).map(|same| (same[0].clone(), same.len())).collect();
-    counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-    counts
+fn is_as_opened(session: &Session) -> bool {
+    let current = &session.scene.plans;
+    let opening = &session.opening.plans;
+    current.len() == opening.len()
+        && current.iter().zip(opening).all(|(now, then)| now.first_difference(then).is_none())
+}
+
+/// What a page asks of a student who has not yet tried.
+fn instruction(session: &Session, task: &Task) -> Message {
+    let Task::Predict(column) = task else { return msg!("lesson-your-turn") };
+    msg!("lesson-predict", cell = column.heading(&session.plan().problem), t = session.cursor() + 1)
+}
+
+/// None for a visitor, who has no class to hear about.
+fn class_status(class: &Class) -> Option<Message> {
+    match (class.role, &class.showing) {
+        (Role::Teacher, Some(name)) => Some(msg!("class-showing", name = name)),
+        (Role::Teacher, None) => Some(invitation_and_attendance(class)),
+        (Role::Following, Some(name)) => Some(msg!("class-following-shown", name = name)),
+        (Role::Following, None) => Some(msg!("class-following")),
+        (Role::Own, _) => Some(msg!("class-own")),
+        (Role::Visitor, _) => None,
+    }
+}
+
+fn invitation_and_attendance(class: &Class) -> Message {
+    let mut parts = Vec::new();
+    if let Some(invitation) = &class.invitation {
+        parts.push(invitation.join.clone());
+        parts.push(invitation.passcode.clone());
+    }
+    let present = class.seats.iter().filter(|seat| seat.connected).count();
+    parts.push(msg!("class-present", count = present));
+    Message::List(parts)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::Seat;
+
+    #[test]
+    fn a_student_who_is_away_is_not_counted_as_present() {
+        let seat = |connected| Seat { name: String::new(), connected, following: true, own: None };
+        let mut class = Class::new(Role::Teacher, None);
+        class.seats = vec![seat(true), seat(false), seat(true)].into();
+        assert_eq!(class_status(&class), Some(Message::List(vec![msg!("class-present", count = 2_usize)])));
+    }
 }

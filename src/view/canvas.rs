@@ -1,26 +1,40 @@
 //! Lines finer than a cell. ratatui's canvas is not used: a cell has only one colour, so crossing
 //! lines need a rule, and ASCII needs the dots' shape to choose its character.
 
+use super::dots::{DOTS_ACROSS, DOTS_DOWN, DotPattern};
 use super::pen::{Pen, width};
 use super::shading;
-use crate::plot::{Chart, Facet, Ink, Layer, Point, Shape, Tone};
+use super::theme::is_faint;
+use crate::plot::{Chart, Facet, Field, Ink, Layer, Point, Shape, Tone};
 use crate::setup::Glyphs;
-use ratatui::layout::Rect;
+use ratatui::layout::{Position, Rect};
+use ratatui::style::Style;
 use std::collections::HashSet;
 
-/// Dots in a cell, across and down.
-const DOTS: [usize; 2] = [2, 4];
-/// The bit of each dot in a braille pattern, by row and column.
-const BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
+/// Without braille, a lower chart has room for the major level curves only.
+const MIN_HEIGHT_FOR_MINOR_LEVELS: u16 = 30;
+/// The dots in a dash, and in the gap after it.
+const DASH_LENGTH: usize = 2;
+/// The cells from one line of hatching to the next.
+const HATCH_SPACING: usize = 4;
 
-pub struct Canvas<'a> {
+/// A chart's plotting area while it is drawn. Its cells are numbered row by row.
+struct Canvas<'a> {
+    pen: &'a mut Pen,
     chart: &'a Chart,
     area: Rect,
-    strokes: Vec<Option<(u8, Ink)>>,
+    strokes: Vec<Option<CellStroke>>,
     /// Cells that hold a mark or a label.
     taken: Vec<bool>,
     /// Whether a cell's background is painted, so that it needs a bright ink.
     painted: Vec<bool>,
+}
+
+/// What the lines have left in one cell.
+#[derive(Clone, Copy)]
+struct CellStroke {
+    dots: DotPattern,
+    ink: Ink,
 }
 
 /// Which of `count` cells or dots a unit coordinate falls in.
@@ -28,215 +42,300 @@ pub fn place(unit: f64, count: usize) -> usize {
     ((unit * count as f64) as usize).min(count.saturating_sub(1))
 }
 
-fn recedes(ink: Ink) -> bool {
-    matches!(ink, Ink::Faint | Ink::Level { .. } | Ink::Wire)
+pub fn draw(pen: &mut Pen, chart: &Chart, area: Rect) {
+    let cells = area.area() as usize;
+    if cells == 0 {
+        return;
+    }
+    let mut canvas = Canvas {
+        pen,
+        chart,
+        area,
+        strokes: vec![None; cells],
+        taken: vec![false; cells],
+        painted: vec![false; cells],
+    };
+    if let Some(field) = &chart.field {
+        canvas.draw_background(field);
+    }
+    for layer in &chart.layers {
+        canvas.add_layer(layer);
+    }
+    canvas.draw_strokes();
+    canvas.draw_marks();
+    canvas.draw_labels();
 }
 
-impl<'a> Canvas<'a> {
-    pub fn draw(pen: &mut Pen, chart: &'a Chart, area: Rect) {
-        let count = area.area() as usize;
-        if count == 0 {
-            return;
+impl CellStroke {
+    /// The later ink takes the cell, but a faint line's dots give way instead of taking another's colour.
+    fn over(self, earlier: Self) -> Self {
+        if is_faint(self.ink) && !is_faint(earlier.ink) {
+            earlier
+        } else if is_faint(earlier.ink) && earlier.ink != self.ink {
+            self
+        } else {
+            Self { dots: self.dots.union(earlier.dots), ink: self.ink }
         }
-        let mut canvas = Self {
-            chart,
-            area,
-            strokes: vec![None; count],
-            taken: vec![false; count],
-            painted: vec![false; count],
-        };
-        canvas.ground(pen);
-        for layer in &chart.layers {
-            match layer {
-                Layer::Segments { ink: Ink::Level { major: false }, .. }
-                    if pen.theme.0.glyphs != Glyphs::Braille && area.height < 30 => {}
-                Layer::Segments { ink: Ink::Wire, .. } if pen.theme.0.glyphs != Glyphs::Braille => {}
-                Layer::Line { points, ink, dashed } => {
-                    points.windows(2).for_each(|pair| canvas.segment([pair[0], pair[1]], *ink, *dashed))
+    }
+
+    fn glyph(self, glyphs: Glyphs) -> char {
+        match glyphs {
+            Glyphs::Braille => self.dots.braille(),
+            Glyphs::Blocks if is_faint(self.ink) => '·',
+            Glyphs::Blocks => self.dots.block(),
+            Glyphs::Ascii if is_faint(self.ink) => self.dots.faint_ascii(),
+            Glyphs::Ascii => self.dots.ascii(),
+        }
+    }
+}
+
+impl Canvas<'_> {
+    fn columns(&self) -> usize {
+        self.area.width.into()
+    }
+
+    fn rows(&self) -> usize {
+        self.area.height.into()
+    }
+
+    fn position(&self, cell: usize) -> Position {
+        let column = (cell % self.columns()) as u16;
+        let row = (cell / self.columns()) as u16;
+        Position::new(self.area.x + column, self.area.y + row)
+    }
+
+    fn cell_at(&self, point: Point) -> usize {
+        let [x, y] = self.chart.unit(point);
+        place(1.0 - y, self.rows()) * self.columns() + place(x, self.columns())
+    }
+
+    /// From unit coordinates to dots, counted from the top left.
+    fn in_dots(&self, [x, y]: Point) -> Point {
+        [x * (self.columns() * DOTS_ACROSS) as f64, (1.0 - y) * (self.rows() * DOTS_DOWN) as f64]
+    }
+
+    fn draw_background(&mut self, field: &Field) {
+        let theme = self.pen.theme;
+        self.painted.fill(theme.paints_backgrounds());
+        for row in 0..self.rows() {
+            let y = self.chart.y.value(1.0 - (row as f64 + 0.5) / self.rows() as f64);
+            for column in 0..self.columns() {
+                let x = self.chart.x.value((column as f64 + 0.5) / self.columns() as f64);
+                let tone = field.tones.near([x, y]).unwrap_or(Tone::Undefined);
+                let is_hatched = matches!(tone, Tone::Infeasible(_)) && (column + row) % HATCH_SPACING == 0;
+                let glyph = if is_hatched { theme.glyph(Shape::Hatch) } else { ' ' };
+                let mut style = theme.faint();
+                if theme.paints_backgrounds() {
+                    style = style.bg(theme.tone(tone));
                 }
-                Layer::Segments { segments, ink, dashed } => {
-                    segments.iter().for_each(|ends| canvas.segment(*ends, *ink, *dashed))
-                }
-                Layer::Dots { points, ink } => points
-                    .iter()
-                    .filter(|point| chart.contains(**point))
-                    .for_each(|point| canvas.dot(canvas.in_dots(chart.unit(*point)), *ink)),
-                Layer::Facets(facets) => canvas.surface(pen, facets),
-                Layer::Mark { .. } | Layer::Label { .. } => {}
+                self.pen.put(self.area.x + column as u16, self.area.y + row as u16, glyph, style);
             }
         }
-        canvas.strokes(pen);
-        canvas.marks(pen);
     }
 
-    fn size(&self) -> [usize; 2] {
-        [self.area.width.into(), self.area.height.into()]
+    fn add_layer(&mut self, layer: &Layer) {
+        match layer {
+            Layer::Line { points, ink, dashed } => {
+                for pair in points.windows(2) {
+                    self.add_segment([pair[0], pair[1]], *ink, *dashed);
+                }
+            }
+            Layer::Segments { ink, .. } if self.is_too_fine(*ink) => {}
+            Layer::Segments { segments, ink, dashed } => {
+                for ends in segments.iter() {
+                    self.add_segment(*ends, *ink, *dashed);
+                }
+            }
+            Layer::Dots { points, ink } => {
+                for point in points {
+                    if self.chart.contains(*point) {
+                        self.add_dot(self.in_dots(self.chart.unit(*point)), *ink);
+                    }
+                }
+            }
+            Layer::Facets(facets) => self.draw_surface(facets),
+            // These go on top of every line.
+            Layer::Mark { .. } | Layer::Label { .. } => {}
+        }
     }
 
-    fn position(&self, index: usize) -> (u16, u16) {
-        (self.area.x + (index % self.size()[0]) as u16, self.area.y + (index / self.size()[0]) as u16)
-    }
-
-    fn index_of(&self, point: Point) -> usize {
-        let ([x, y], [columns, rows]) = (self.chart.unit(point), self.size());
-        place(1.0 - y, rows) * columns + place(x, columns)
-    }
-
-    fn ground(&mut self, pen: &mut Pen) {
-        let (Some(field), [columns, rows], theme) = (&self.chart.field, self.size(), pen.theme) else {
-            return;
-        };
-        for index in 0..columns * rows {
-            let (column, row, (x, y)) = (index % columns, index / columns, self.position(index));
-            let centre = [
-                self.chart.x.value((column as f64 + 0.5) / columns as f64),
-                self.chart.y.value(1.0 - (row as f64 + 0.5) / rows as f64),
-            ];
-            let tone = field.tones.near(centre).unwrap_or(Tone::Undefined);
-            let hatched = matches!(tone, Tone::Infeasible(_)) && (column + row) % 4 == 0;
-            let style = theme.ink(Ink::Faint, false);
-            self.painted[index] = theme.paints();
-            let style = if theme.paints() { style.bg(theme.tone(tone)) } else { style };
-            pen.put(x, y, if hatched { theme.glyph(Shape::Hatch) } else { ' ' }, style);
+    /// Whether lines of this ink lie too close together for the glyphs in use.
+    fn is_too_fine(&self, ink: Ink) -> bool {
+        if self.pen.theme.glyphs() == Glyphs::Braille {
+            return false;
+        }
+        match ink {
+            Ink::Wire => true,
+            Ink::Level { major: false } => self.area.height < MIN_HEIGHT_FOR_MINOR_LEVELS,
+            _ => false,
         }
     }
 
     /// One dot wherever the segment crosses the middle of a dot along its longer way, so that a curve
     /// is one dot thick however finely it was sampled.
-    fn segment(&mut self, ends: [Point; 2], ink: Ink, dashed: bool) {
-        let Some([from, to]) = self.chart.clipped(ends).map(|ends| ends.map(|unit| self.in_dots(unit)))
-        else {
-            return;
-        };
-        let along = usize::from((to[1] - from[1]).abs() > (to[0] - from[0]).abs());
-        let middles = (from[along].min(to[along]) - 0.5).ceil() as usize
-            ..(from[along].max(to[along]) - 0.5).ceil() as usize;
-        for middle in middles.filter(|middle| !dashed || middle % 4 < 2) {
-            let share = (middle as f64 + 0.5 - from[along]) / (to[along] - from[along]);
-            self.dot([0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis])), ink);
+    fn add_segment(&mut self, ends: [Point; 2], ink: Ink, dashed: bool) {
+        let Some(visible) = self.chart.clipped(ends) else { return };
+        let [from, to] = visible.map(|end| self.in_dots(end));
+        let change = [to[0] - from[0], to[1] - from[1]];
+        let long_axis = if change[1].abs() > change[0].abs() { 1 } else { 0 };
+        let first = (from[long_axis].min(to[long_axis]) - 0.5).ceil() as usize;
+        let end = (from[long_axis].max(to[long_axis]) - 0.5).ceil() as usize;
+        for dot in first..end {
+            if dashed && dot % (2 * DASH_LENGTH) >= DASH_LENGTH {
+                continue;
+            }
+            let share = (dot as f64 + 0.5 - from[long_axis]) / change[long_axis];
+            self.add_dot([from[0] + share * change[0], from[1] + share * change[1]], ink);
         }
     }
 
-    fn in_dots(&self, [x, y]: Point) -> Point {
-        [x * (self.size()[0] * DOTS[0]) as f64, (1.0 - y) * (self.size()[1] * DOTS[1]) as f64]
+    /// `x` and `y` are in dots.
+    fn add_dot(&mut self, [x, y]: Point, ink: Ink) {
+        let x = (x as usize).min(self.columns() * DOTS_ACROSS - 1);
+        let y = (y as usize).min(self.rows() * DOTS_DOWN - 1);
+        let cell = y / DOTS_DOWN * self.columns() + x / DOTS_ACROSS;
+        let dot = CellStroke { dots: DotPattern::single(x % DOTS_ACROSS, y % DOTS_DOWN), ink };
+        let stroke = &mut self.strokes[cell];
+        *stroke = Some(stroke.map_or(dot, |earlier| dot.over(earlier)));
     }
 
-    /// The later ink takes the cell, and a faint line's dots give way instead of taking its colour.
-    fn dot(&mut self, at: Point, ink: Ink) {
-        let ([x, y], columns) =
-            ([0, 1].map(|axis| (at[axis] as usize).min(self.size()[axis] * DOTS[axis] - 1)), self.size()[0]);
-        let (bit, stroke) =
-            (BITS[y % DOTS[1]][x % DOTS[0]], &mut self.strokes[y / DOTS[1] * columns + x / DOTS[0]]);
-        *stroke = match *stroke {
-            Some((_, old)) if recedes(ink) && !recedes(old) => *stroke,
-            Some((dots, old)) if old == ink || !recedes(old) => Some((dots | bit, ink)),
-            _ => Some((bit, ink)),
-        };
-    }
-
-    fn surface(&mut self, pen: &mut Pen, facets: &[Facet]) {
-        for (index, halves) in shading::halves(self.chart, facets, self.size()).into_iter().enumerate() {
-            if let Some((glyph, style)) = shading::cell(pen.theme, halves) {
-                let (x, y) = self.position(index);
-                self.painted[index] = style.bg.is_some();
-                pen.put(x, y, glyph, style);
+    fn draw_surface(&mut self, facets: &[Facet]) {
+        let cells = shading::nearest_facets(self.chart, facets, self.area.as_size());
+        for (cell, facets) in cells.into_iter().enumerate() {
+            if let Some((glyph, style)) = facets.appearance(self.pen.theme) {
+                let Position { x, y } = self.position(cell);
+                self.painted[cell] = style.bg.is_some();
+                self.pen.put(x, y, glyph, style);
             }
         }
     }
 
-    fn put(&self, pen: &mut Pen, index: usize, glyph: char, ink: Ink, bold: bool) {
-        let (x, y) = self.position(index);
-        let style = pen.theme.ink(ink, self.painted[index]);
-        let Some(cell) = pen.cell(x, y) else { return };
-        let ground = cell.bg;
+    fn style_in(&self, cell: usize, ink: Ink) -> Style {
+        self.pen.theme.ink(ink, self.painted[cell])
+    }
+
+    /// Replaces everything in a cell but its background.
+    fn put(&mut self, cell: usize, glyph: char, style: Style) {
+        let Position { x, y } = self.position(cell);
+        let Some(cell) = self.pen.cell(x, y) else { return };
+        let background = cell.bg;
         cell.reset();
-        cell.set_char(glyph)
-            .set_style(if bold && !recedes(ink) { style.bold() } else { style })
-            .set_bg(ground);
+        cell.set_char(glyph).set_style(style).set_bg(background);
     }
 
-    fn strokes(&self, pen: &mut Pen) {
-        for (index, (dots, ink)) in
-            self.strokes.iter().enumerate().filter_map(|(index, stroke)| Some((index, (*stroke)?)))
-        {
-            let glyph = match pen.theme.0.glyphs {
-                Glyphs::Braille => char::from_u32(0x2800 + u32::from(dots)).unwrap_or(' '),
-                Glyphs::Blocks if recedes(ink) => '·',
-                Glyphs::Blocks => {
-                    [' ', '▀', '▄', '█'][usize::from(dots & 0x1b != 0) + 2 * usize::from(dots & 0xe4 != 0)]
-                }
-                Glyphs::Ascii if recedes(ink) => {
-                    if dots & 0xe4 == 0 {
-                        '\''
-                    } else {
-                        '.'
-                    }
-                }
-                Glyphs::Ascii => ascii_stroke(dots),
-            };
-            self.put(pen, index, glyph, ink, false);
-        }
-    }
-
-    fn marks(&mut self, pen: &mut Pen) {
-        for layer in &self.chart.layers {
-            if let Layer::Mark { at, shape, ink } = layer {
-                let index = self.index_of(*at);
-                self.put(pen, index, pen.theme.glyph(*shape), *ink, true);
-                self.taken[index] = true;
+    fn draw_strokes(&mut self) {
+        let glyphs = self.pen.theme.glyphs();
+        for (cell, stroke) in std::mem::take(&mut self.strokes).into_iter().enumerate() {
+            if let Some(stroke) = stroke {
+                self.put(cell, stroke.glyph(glyphs), self.style_in(cell, stroke.ink));
             }
         }
-        // The latest labels matter most, so they choose their places first.
+    }
+
+    fn draw_marks(&mut self) {
+        for layer in &self.chart.layers {
+            let Layer::Mark { at, shape, ink } = layer else { continue };
+            let cell = self.cell_at(*at);
+            let mut style = self.style_in(cell, *ink);
+            if !is_faint(*ink) {
+                style = style.bold();
+            }
+            self.put(cell, self.pen.theme.glyph(*shape), style);
+            self.taken[cell] = true;
+        }
+    }
+
+    /// A cell gets at most one label. The latest matter most, so they choose their places first.
+    fn draw_labels(&mut self) {
         let mut labelled = HashSet::new();
         for layer in self.chart.layers.iter().rev() {
-            if let Layer::Label { at, text, ink } = layer
-                && labelled.insert(self.index_of(*at))
-            {
-                self.label(pen, self.index_of(*at), &pen.locale.spell(text), *ink);
+            let Layer::Label { at, text, ink } = layer else { continue };
+            let cell = self.cell_at(*at);
+            let is_first = labelled.insert(cell);
+            if is_first {
+                self.draw_label(cell, &self.pen.locale.spell(text), *ink);
             }
         }
     }
 
-    fn label(&mut self, pen: &mut Pen, index: usize, text: &str, ink: Ink) {
-        let (columns, length) = (self.size()[0], usize::from(width(text)));
-        let (column, row_start) = (index % columns, index - index % columns);
-        let starts = if self.taken[index] {
-            [Some(column + 1), column.checked_sub(length)]
-        } else {
-            [column.checked_sub(length / 2), None]
-        };
-        // A space on the far side keeps two labels from reading as one number.
-        let is_free = |start: &usize| {
-            let mut padded = (start.saturating_sub(1)..=start + length).filter(|at| *at < columns);
-            let is_own_mark = |at: usize| at == column && !(*start..start + length).contains(&at);
-            start + length <= columns && padded.all(|at| is_own_mark(at) || !self.taken[row_start + at])
-        };
-        let Some(start) = starts.into_iter().flatten().find(is_free) else { return };
-        for (glyph, index) in text.chars().zip(row_start + start..row_start + start + length) {
-            self.put(pen, index, glyph, ink, false);
-            self.taken[index] = true;
+    fn draw_label(&mut self, anchor: usize, text: &str, ink: Ink) {
+        let length = usize::from(width(text));
+        let column = anchor % self.columns();
+        let row_start = anchor - column;
+        let row = &self.taken[row_start..row_start + self.columns()];
+        let Some(start) = find_label_start(row, column, length) else { return };
+        for (glyph, cell) in text.chars().take(length).zip(row_start + start..) {
+            self.put(cell, glyph, self.style_in(cell, ink));
+            self.taken[cell] = true;
         }
     }
 }
 
-/// The character that looks most like a cell's dots.
-fn ascii_stroke(dots: u8) -> char {
-    let rows_of = |column: usize| (0..4).filter(move |row| dots & BITS[*row][column] != 0);
-    let mean = |column: usize| {
-        Some(rows_of(column).sum::<usize>() as f64 / rows_of(column).count() as f64)
-            .filter(|mean| mean.is_finite())
+/// Where in a row a label can begin: to the right or the left of a mark at `anchor`, or else centred there.
+fn find_label_start(taken: &[bool], anchor: usize, length: usize) -> Option<usize> {
+    let candidates = if taken[anchor] {
+        [Some(anchor + 1), anchor.checked_sub(length)]
+    } else {
+        [anchor.checked_sub(length / 2), None]
     };
-    let rows: Vec<usize> = rows_of(0).chain(rows_of(1)).collect();
-    let (top, bottom) = (rows.iter().min().copied().unwrap_or(0), rows.iter().max().copied().unwrap_or(0));
-    match mean(0).zip(mean(1)) {
-        Some((left, right)) if bottom - top >= 2 => {
-            if left > right {
-                '/'
-            } else {
-                '\\'
-            }
+    let is_free = |start: usize| {
+        // A space on each side keeps two labels from reading as one number. Its own mark may touch it.
+        let mut with_spaces = start.saturating_sub(1)..(start + length + 1).min(taken.len());
+        start + length <= taken.len() && with_spaces.all(|column| column == anchor || !taken[column])
+    };
+    candidates.into_iter().flatten().find(|start| is_free(*start))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::TerminalProfile;
+    use crate::plot::Axis;
+
+    /// A row in which each `x` is taken.
+    fn row(picture: &str) -> Vec<bool> {
+        picture.chars().map(|c| c == 'x').collect()
+    }
+
+    #[test]
+    fn a_level_line_is_one_dot_thick_and_a_dashed_one_has_gaps() {
+        let axis = Axis::linear([0.0, 1.0], "x");
+        let mut chart = Chart::new("".into(), axis.clone(), axis);
+        chart.line(vec![[0.0, 1.0], [1.0, 1.0]], Ink::Plain);
+        chart.dashes(vec![[0.0, 0.0], [1.0, 0.0]], Ink::Plain);
+        let area = Rect::new(0, 0, 4, 2);
+        let mut pen = Pen::new(area, TerminalProfile::default());
+        draw(&mut pen, &chart, area);
+        assert_eq!(pen.rows(), ["⠉⠉⠉⠉", "⣀ ⣀"]);
+    }
+
+    #[test]
+    fn a_faint_line_gives_way_whichever_comes_first() {
+        let path = CellStroke { dots: DotPattern::single(0, 0), ink: Ink::Run(0) };
+        let faint = CellStroke { dots: DotPattern::single(1, 3), ink: Ink::Faint };
+        for crossing in [path.over(faint), faint.over(path)] {
+            assert_eq!(crossing.ink, Ink::Run(0));
+            assert_eq!(crossing.dots.braille(), '⠁');
         }
-        None if bottom - top >= 2 => '|',
-        _ => ['\'', '\'', '-', '-', '-', '.', '_'][top + bottom],
+    }
+
+    #[test]
+    fn crossing_paths_keep_their_dots_in_the_later_ink() {
+        let earlier = CellStroke { dots: DotPattern::single(0, 0), ink: Ink::Run(0) };
+        let crossing = CellStroke { dots: DotPattern::single(1, 0), ink: Ink::Run(1) }.over(earlier);
+        assert_eq!(crossing.ink, Ink::Run(1));
+        assert_eq!(crossing.dots.braille(), '⠉');
+    }
+
+    #[test]
+    fn a_label_goes_right_of_its_mark_or_else_left_or_else_nowhere() {
+        assert_eq!(find_label_start(&row("...x..."), 3, 2), Some(4));
+        assert_eq!(find_label_start(&row("...x..x"), 3, 2), Some(1));
+        assert_eq!(find_label_start(&row("x..x..x"), 3, 2), None);
+    }
+
+    #[test]
+    fn a_label_with_no_mark_is_centred() {
+        assert_eq!(find_label_start(&row("......."), 3, 3), Some(2));
     }
 }

@@ -1,74 +1,86 @@
-//! The help, made from the keymap.
+//! The help, made from the keymap. It is one paragraph, so that the keys and the prose scroll together.
 
+use super::key_names;
 use super::pen::{Pen, width, wrapped};
-use crate::app::keymap::{BINDINGS, Binding, Command, Context};
-use crate::app::{App, Key, Role};
+use crate::app::keymap::{BINDINGS, Context};
+use crate::app::{App, Role};
+use crate::message::Message;
 use crate::message::text::pad_right;
 use crate::msg;
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::Rect;
 
-fn key_name(pen: &Pen, key: Key) -> String {
-    let arrow = |fancy: char, plain: &str| {
-        if pen.locale.charset.has(fancy) { fancy.to_string() } else { plain.to_owned() }
-    };
-    match key {
-        Key::Char(' ') => pen.say(&msg!("key-name-space")),
-        Key::Char(c) => c.to_string(),
-        Key::Left => arrow('←', "Left"),
-        Key::Right => arrow('→', "Right"),
-        Key::Up => arrow('↑', "Up"),
-        Key::Down => arrow('↓', "Down"),
-        Key::PageUp => "PgUp".into(),
-        Key::PageDown => "PgDn".into(),
-        other => format!("{other:?}"),
-    }
-}
+const MIN_WIDTH_FOR_TWO_COLUMNS: u16 = 76;
+const COLUMN_GAP: u16 = 2;
 
-/// A binding's keys; `briefly`, only one for each direction.
-pub fn keys(pen: &Pen, binding: &Binding, briefly: bool) -> String {
-    let mut keys: Vec<_> =
-        binding.keys.iter().filter(|(key, _)| !matches!(key, Key::BackTab | Key::Char('='))).collect();
-    if briefly {
-        keys.dedup_by_key(|(_, way)| *way);
-        keys.truncate(if binding.command == Command::Nudge { 4 } else { 2 });
-    }
-    keys.into_iter().map(|(key, _)| key_name(pen, *key)).collect::<Vec<_>>().join(
-        if briefly && binding.command != Command::Nudge && binding.command != Command::Turn {
-            "/"
-        } else {
-            " "
-        },
-    )
+/// Some keys, and what they do.
+struct HelpEntry {
+    keys: String,
+    action: String,
 }
 
 pub fn draw(pen: &mut Pen, app: &App, area: Rect, scroll: usize) {
-    let inside = pen.frame(area, &msg!("help-title")).inner(Margin::new(1, 0));
-    let contexts = app.contexts();
-    let listed = BINDINGS.iter().filter(|binding| {
-        binding.is_listed() && binding.context != Context::Text && contexts.contains(&binding.context)
-    });
-    let entries: Vec<(String, String)> =
-        listed.map(|binding| (keys(pen, binding, false), pen.say(&binding.help()))).collect();
-    let column = |entries: &[(String, String)]| -> Vec<String> {
-        let keys_width = entries.iter().map(|(keys, _)| usize::from(width(keys))).max().unwrap_or(0);
-        entries.iter().map(|(keys, words)| format!("{} {words}", pad_right(keys, keys_width))).collect()
-    };
-    let mut lines = column(&entries);
-    if inside.width >= 76 {
-        let (left, right) = entries.split_at(entries.len().div_ceil(2));
-        let (left, right) = (column(left), column(right));
-        let middle = left.iter().map(|line| usize::from(width(line)) + 2).max().unwrap_or(0);
-        lines = left
-            .iter()
-            .enumerate()
-            .map(|(at, line)| pad_right(line, middle) + right.get(at).map_or("", String::as_str))
-            .collect();
+    let inside = pen.padded_frame(area, &msg!("help-title"));
+    let entries = entries(pen, app);
+    let key_lines =
+        if inside.width >= MIN_WIDTH_FOR_TWO_COLUMNS { two_columns(&entries) } else { one_column(&entries) };
+    let mut lines: Vec<String> = key_lines.iter().flat_map(|line| wrapped(line, inside.width)).collect();
+    for paragraph in prose(app) {
+        lines.push(String::new());
+        lines.extend(pen.say_wrapped(&paragraph, inside.width));
     }
-    let class = (app.role() == Some(Role::Teacher)).then(|| msg!("help-class"));
-    let paragraphs = [msg!("help-prompt")].into_iter().chain(class).chain([msg!("help-symbols")]);
-    let mut lines: Vec<String> = lines.iter().flat_map(|line| wrapped(line, inside.width)).collect();
-    paragraphs.for_each(|paragraph| {
-        lines.extend([String::new()].into_iter().chain(wrapped(&pen.say(&paragraph), inside.width)))
-    });
     pen.scrolling(inside, &lines, scroll);
+}
+
+/// The bindings that hold now, except those that scroll the help itself.
+fn entries(pen: &Pen, app: &App) -> Vec<HelpEntry> {
+    let mut contexts = app.contexts();
+    contexts.retain(|context| *context != Context::Text);
+    BINDINGS
+        .iter()
+        .filter(|binding| binding.is_listed() && contexts.contains(&binding.context))
+        .map(|binding| HelpEntry {
+            keys: key_names::in_full(pen.locale, binding),
+            action: pen.say(&binding.help()),
+        })
+        .collect()
+}
+
+fn one_column(entries: &[HelpEntry]) -> Vec<String> {
+    let keys_width = entries.iter().map(|entry| width(&entry.keys)).max().unwrap_or(0);
+    entries
+        .iter()
+        .map(|entry| format!("{} {}", pad_right(&entry.keys, keys_width.into()), entry.action))
+        .collect()
+}
+
+fn two_columns(entries: &[HelpEntry]) -> Vec<String> {
+    let (first_half, second_half) = entries.split_at(entries.len().div_ceil(2));
+    let left = one_column(first_half);
+    let left_width = left.iter().map(|line| width(line) + COLUMN_GAP).max().unwrap_or(0);
+    let mut lines: Vec<String> = left.iter().map(|line| pad_right(line, left_width.into())).collect();
+    for (line, right) in lines.iter_mut().zip(one_column(second_half)) {
+        line.push_str(&right);
+    }
+    lines
+}
+
+fn prose(app: &App) -> Vec<Message> {
+    let mut paragraphs = vec![msg!("help-prompt")];
+    if app.role() == Some(Role::Teacher) {
+        paragraphs.push(msg!("help-class"));
+    }
+    paragraphs.push(msg!("help-symbols"));
+    paragraphs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_left_column_takes_the_odd_entry_and_each_is_aligned_by_itself() {
+        let entry = |keys: &str, action: &str| HelpEntry { keys: keys.into(), action: action.into() };
+        let lines = two_columns(&[entry("p", "play"), entry("Tab", "view"), entry("q", "quit")]);
+        assert_eq!(lines, ["p   play  q quit", "Tab view  "]);
+    }
 }

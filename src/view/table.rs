@@ -1,129 +1,222 @@
-//! The iteration table.
+//! The iteration table. ratatui's `Table` is not used: it needs all its rows, and scrolls one at a time.
+//! A run can have millions, so this one reads only those in sight, and turns them by half pages.
 
-use super::pen::{Pen, after, line, width};
-use crate::app::App;
-use crate::message::{Locale, number, text};
+use super::layout::PanelStyle;
+use super::pen::{Pen, after, last_line, line, width};
+use crate::app::{App, Session};
+use crate::descent::{Plan, Row};
+use crate::message::{Locale, Message, number, text};
 use crate::msg;
+use crate::plot::Ink;
 use crate::report::{Column, Columns};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
+use std::cmp::Ordering;
 
 const DECIMALS: usize = 4;
+const MAX_RATE_DIGITS: usize = 4;
+/// A larger batch is given by its size, and not by its rows.
+const MAX_BATCH_LISTED: usize = 3;
+const MAX_COLUMNS: usize = 40;
+const POINTER_WIDTH: u16 = 1;
+const COLUMN_GAP: u16 = 1;
+const MIN_COUNTER_WIDTH: u16 = 3;
+const NUMBER_WIDTH: u16 = 8;
+const RATE_WIDTH: u16 = 6;
+/// For a problem with one parameter.
+const NARROW_RATE_WIDTH: u16 = 5;
+const BATCH_SIZE_WIDTH: u16 = 6;
+const MAX_HEADING_WIDTH: u16 = 12;
+/// The most that a column is widened by where there is room to spare.
+const MAX_EXTRA_WIDTH: u16 = 4;
+/// A lower table moves a row at a time.
+const MIN_HEIGHT_FOR_PAGING: u64 = 6;
+
+#[derive(Clone, Copy)]
+struct SizedColumn {
+    column: Column,
+    /// With the gap on its left.
+    width: u16,
+}
+
+/// The width at which nothing is left out, the rate included, so that tuning moves no panel.
+pub fn natural_width(app: &App) -> u16 {
+    let plan = app.session.plan();
+    let with_rate = true;
+    let Columns(all) = Columns::new(plan.problem.size(), plan.has_batches(), with_rate);
+    let columns = by_priority(app, app.profile.locale(), all);
+    POINTER_WIDTH + columns.iter().map(|sized| sized.width).sum::<u16>()
+}
+
+pub fn draw(pen: &mut Pen, app: &App, area: Rect, style: PanelStyle) {
+    let plan = app.session.plan();
+    let inside = if style.is_boxed() { pen.frame(area, &title(&app.session)) } else { area };
+    let Columns(all) = Columns::new(plan.problem.size(), plan.has_batches(), plan.rate_varies());
+    let column_count = all.len();
+    let shown = those_that_fit(by_priority(app, pen.locale, all), inside.width.saturating_sub(POINTER_WIDTH));
+    if style.is_boxed() && shown.len() < column_count {
+        let words = pen.say(&msg!("table-more-columns", count = column_count - shown.len()));
+        pen.on_border(last_line(area), &words, pen.theme.faint());
+    }
+
+    let headings = aligned(&shown, |column, _| pen.say(&column.heading(&plan.problem)));
+    pen.write(after(line(inside, 0), POINTER_WIDTH), &headings, Style::new().bold());
+    draw_rows(pen, app, &shown, inside);
+}
+
+fn title(session: &Session) -> Message {
+    if session.scene.plans.len() > 1 {
+        msg!("table-title-of", run = &session.scene.labels[session.focus])
+    } else {
+        msg!("table-title")
+    }
+}
+
+/// Fills `area` from its second line on.
+fn draw_rows(pen: &mut Pen, app: &App, columns: &[SizedColumn], area: Rect) {
+    let session = &app.session;
+    let theme = pen.theme;
+    let cursor = session.cursor();
+    let height = area.height.saturating_sub(1);
+    let first = first_row(cursor, height.max(1).into()).min(cursor);
+    let last = if app.hides_answer() { cursor } else { session.reached() };
+    let rows = session.history().rows_from(first).take_while(|row| row.t <= last);
+    for (index, row) in rows.take(height.into()).enumerate() {
+        let pointer = if row.t == cursor { theme.pointer() } else { ' ' };
+        let style = match row.t.cmp(&cursor) {
+            Ordering::Less => Style::new(),
+            Ordering::Equal => theme.ink(Ink::Run(session.focus), false).bold(),
+            Ordering::Greater => theme.faint(),
+        };
+        let cells = aligned(columns, |column, room| cell_text(session.plan(), &row, column, room));
+        pen.write(line(area, 1 + index), &format!("{pointer}{cells}"), style);
+    }
+}
+
+/// The first row to show. The table turns half a page at a time, since moving every row on every step
+/// would send all of it again.
+fn first_row(cursor: u64, height: u64) -> u64 {
+    let stride = if height < MIN_HEIGHT_FOR_PAGING { 1 } else { height / 2 };
+    (cursor + 1).saturating_sub(height).next_multiple_of(stride)
+}
+
+/// One line of right-aligned cells. `text_of` is given a column and the room in it.
+fn aligned(columns: &[SizedColumn], text_of: impl Fn(Column, usize) -> String) -> String {
+    let mut line = String::new();
+    for sized in columns {
+        let room = usize::from(sized.width - COLUMN_GAP);
+        let cell = text::clip(&text_of(sized.column, room), room);
+        line.push_str(&text::pad_left(&cell, sized.width.into()));
+    }
+    line
+}
+
+fn cell_text(plan: &Plan, row: &Row, column: Column, room: usize) -> String {
+    match column.number(row) {
+        Some(rate) if column == Column::Rate => rate_text(rate, room),
+        Some(value) => number::fitted(value, DECIMALS, room),
+        None => column.label(plan, row, MAX_BATCH_LISTED),
+    }
+}
+
+/// With as many digits as fit.
+fn rate_text(rate: f64, room: usize) -> String {
+    let mut forms = (1..=MAX_RATE_DIGITS).rev().map(|digits| number::significant(rate, digits));
+    forms.find(|text| text.len() <= room).unwrap_or_else(|| number::scientific(rate, 0))
+}
 
 /// The columns with their widths, the most needed first.
-fn columns(app: &App, locale: Locale, with_rate: bool) -> Vec<(Column, u16)> {
-    let (plan, axes) = (app.session.plan(), app.camera.axes);
-    let mut columns = Columns::new(plan.problem.size(), plan.has_batches(), with_rate).0;
-    columns.sort_by_key(|column| match column {
+fn by_priority(app: &App, locale: Locale, mut columns: Vec<Column>) -> Vec<SizedColumn> {
+    columns.sort_by_key(|column| priority(*column, app.camera.axes));
+    columns.truncate(MAX_COLUMNS);
+    let sized = |column: Column| {
+        let heading = locale.say(&column.heading(&app.session.plan().problem));
+        let heading_width = width(&heading).min(MAX_HEADING_WIDTH);
+        SizedColumn { column, width: COLUMN_GAP + content_width(&app.session, column).max(heading_width) }
+    };
+    columns.into_iter().map(sized).collect()
+}
+
+/// The lowest is the last to be left out. `axes` are the parameters that the chart shows.
+fn priority(column: Column, axes: [usize; 2]) -> u8 {
+    match column {
         Column::Step => 0,
-        Column::Theta(index) if *index == axes[0] => 1,
+        Column::Theta(index) if index == axes[0] => 1,
         Column::Loss => 2,
-        Column::Theta(index) if axes.contains(index) => 3,
-        Column::Gradient(index) if axes.contains(index) => 4,
+        Column::Theta(index) if axes.contains(&index) => 3,
+        Column::Gradient(index) if axes.contains(&index) => 4,
         Column::Rate => 5,
         Column::Batch => 6,
         Column::FullLoss => 7,
         Column::Theta(_) => 8,
         Column::Epoch => 9,
         Column::Gradient(_) => 10,
-    });
-    let sized = |column: Column| {
-        let least = match column {
-            Column::Step => width(&app.session.reached().to_string()).max(3),
-            Column::Epoch => 3,
-            Column::Batch => plan
-                .phases
-                .iter()
-                .filter_map(|phase| phase.tuning.batching)
-                .map(|batching| batching.size)
-                .max()
-                .map_or(0, |size| {
-                    if size <= 3 { size as u16 * (1 + width(&plan.epoch_length().to_string())) } else { 6 }
-                }),
-            Column::Rate => {
-                if plan.problem.size() == 1 {
-                    5
-                } else {
-                    6
-                }
-            }
-            _ => 8,
-        };
-        (column, 1 + least.max(width(&locale.say(&column.heading(&plan.problem))).min(12)))
-    };
-    columns.into_iter().take(40).map(sized).collect()
-}
-
-/// The width at which nothing is left out, the rate included, so that tuning moves no panel.
-pub fn natural_width(app: &App) -> u16 {
-    1 + columns(app, app.profile.locale(), true).iter().map(|(_, width)| width).sum::<u16>()
-}
-
-/// The first row to show. The table turns half a page at a time, since moving every row on every step
-/// would send all of it again.
-fn first_row(cursor: u64, height: u64) -> u64 {
-    let leap = if height < 6 { 1 } else { height / 2 };
-    (cursor + 1).saturating_sub(height).div_ceil(leap) * leap
-}
-
-pub fn draw(pen: &mut Pen, app: &App, area: Rect, boxed: bool) {
-    let (session, theme) = (&app.session, pen.theme);
-    let (plan, racing) = (session.plan(), session.scene.plans.len() > 1);
-    let title = if racing {
-        msg!("table-title-of", run = &session.scene.labels[session.focus])
-    } else {
-        msg!("table-title")
-    };
-    let inside = if boxed { pen.frame(area, &title) } else { area };
-    let (mut room, all) = (
-        inside.width.saturating_sub(1),
-        Columns::new(plan.problem.size(), plan.has_batches(), plan.rate_varies()).0.len(),
-    );
-    let mut shown = columns(app, pen.locale, plan.rate_varies());
-    shown.retain(|(_, width)| room.checked_sub(*width).inspect(|left| room = *left).is_some());
-    shown.sort();
-    let spare = (room.saturating_sub(1) / shown.len().max(1) as u16).min(4);
-    shown.iter_mut().skip(1).for_each(|(_, width)| *width += spare);
-    if boxed && shown.len() < all {
-        let words = pen.say(&msg!("table-more-columns", count = all - shown.len()));
-        pen.on_border(line(area, usize::from(area.height.saturating_sub(1))), &words, theme.faint());
     }
-    let cells = |cell: &dyn Fn(Column, usize) -> String| -> String {
-        shown
-            .iter()
-            .map(|(column, width)| {
-                text::pad_left(
-                    &text::clip(&cell(*column, usize::from(width - 1)), usize::from(width - 1)),
-                    (*width).into(),
-                )
-            })
-            .collect()
-    };
-    let headings = cells(&|column, _| pen.say(&column.heading(&plan.problem)));
-    pen.write(after(line(inside, 0), 1), &headings, Style::new().bold());
-    let (cursor, height) = (session.cursor(), u64::from(inside.height.saturating_sub(1)));
-    let last = if app.hides_answer() { cursor } else { session.reached() };
-    let rows = session
-        .history()
-        .rows_from(first_row(cursor, height.max(1)).min(cursor))
-        .take_while(|row| row.t <= last);
-    for (row, index) in rows.zip(1..=height as usize) {
-        let text = cells(&|column, width| match column.number(&row) {
-            Some(rate) if column == Column::Rate => (1..=4)
-                .rev()
-                .map(|digits| number::significant(rate, digits))
-                .find(|text| text.len() <= width)
-                .unwrap_or_else(|| number::scientific(rate, 0)),
-            Some(value) => number::fitted(value, DECIMALS, width),
-            None => column.label(plan, &row, 3),
-        });
-        let (pointer, style) = match row.t.cmp(&cursor) {
-            std::cmp::Ordering::Equal => {
-                (theme.pointer(), theme.ink(crate::plot::Ink::Run(session.focus), false).bold())
-            }
-            std::cmp::Ordering::Less => (' ', Style::new()),
-            std::cmp::Ordering::Greater => (' ', theme.faint()),
-        };
-        pen.write(line(inside, index), &format!("{pointer}{text}"), style);
+}
+
+fn content_width(session: &Session, column: Column) -> u16 {
+    match column {
+        Column::Step => width(&session.reached().to_string()).max(MIN_COUNTER_WIDTH),
+        Column::Epoch => MIN_COUNTER_WIDTH,
+        Column::Batch => batch_width(session.plan()),
+        Column::Rate if session.plan().problem.size() == 1 => NARROW_RATE_WIDTH,
+        Column::Rate => RATE_WIDTH,
+        Column::Theta(_) | Column::Gradient(_) | Column::Loss | Column::FullLoss => NUMBER_WIDTH,
+    }
+}
+
+fn batch_width(plan: &Plan) -> u16 {
+    let sizes = plan.phases.iter().filter_map(|phase| phase.tuning.batching).map(|batching| batching.size);
+    let Some(largest) = sizes.max() else { return 0 };
+    if largest > MAX_BATCH_LISTED as u64 {
+        return BATCH_SIZE_WIDTH;
+    }
+    let row_number_width = width(&plan.epoch_length().to_string());
+    largest as u16 * (1 + row_number_width)
+}
+
+/// Keeps each of the columns that still fits in `room`, puts them in reading order, and spreads them out.
+fn those_that_fit(by_priority: Vec<SizedColumn>, mut room: u16) -> Vec<SizedColumn> {
+    let mut shown = Vec::new();
+    for sized in by_priority {
+        if sized.width <= room {
+            room -= sized.width;
+            shown.push(sized);
+        }
+    }
+    shown.sort_by_key(|sized| sized.column);
+    let extra_width = (room.saturating_sub(1) / shown.len().max(1) as u16).min(MAX_EXTRA_WIDTH);
+    for sized in shown.iter_mut().skip(1) {
+        sized.width += extra_width;
+    }
+    shown
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_table_turns_half_a_page_when_the_cursor_leaves_it() {
+        assert_eq!([9, 10, 14, 15].map(|cursor| first_row(cursor, 10)), [0, 5, 5, 10]);
+    }
+
+    #[test]
+    fn a_low_table_moves_a_row_at_a_time() {
+        assert_eq!([4, 5, 6].map(|cursor| first_row(cursor, 5)), [0, 1, 2]);
+    }
+
+    #[test]
+    fn a_rate_loses_digits_to_fit() {
+        assert_eq!(rate_text(0.123456, 6), "0.1235");
+        assert_eq!(rate_text(0.123456, 4), "0.12");
+    }
+
+    #[test]
+    fn the_columns_that_fit_are_shown_in_reading_order() {
+        let by_priority = [Column::Step, Column::Loss, Column::Theta(1), Column::Gradient(0)];
+        let shown = those_that_fit(by_priority.map(|column| SizedColumn { column, width: 9 }).to_vec(), 30);
+        let columns: Vec<Column> = shown.iter().map(|sized| sized.column).collect();
+        assert_eq!(columns, [Column::Step, Column::Theta(1), Column::Loss]);
     }
 }
