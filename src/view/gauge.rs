@@ -1,110 +1,274 @@
 //! Where the learning rate stands between crawling and diverging, for this very problem.
+//! ratatui's `LineGauge` is not used: it has two colours and no marks, and this bar has several of each.
 
-use super::pen::{Pen, line, width};
+use super::canvas::place;
+use super::pen::{Pen, after, line, width};
+use super::theme::Theme;
 use crate::app::App;
 use crate::descent::diagnosis::{Curvature, Rates};
 use crate::message::{Message, number};
 use crate::msg;
 use crate::plot::Ink;
 use crate::studies::{Key, Studies, bits};
+use ndarray::aview1;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-/// The bar runs from zero to this many times the limit.
-const REACH: f64 = 1.25;
-
+/// The landmarks at the cursor. While they are being computed, those of an earlier point stand in.
 fn rates(app: &App, studies: &Studies) -> Option<Rates> {
-    let (plan, row) = (app.session.plan(), app.session.row());
-    let (problem, tuning, theta) = (plan.problem.clone(), plan.tuning(row.t), row.theta.to_vec());
-    let terms = Curvature::limits_rate(&problem, tuning).then_some(tuning.terms)?;
-    let key =
-        Key::new(("curvature", &problem), (terms, (!problem.is_quadratic(&terms)).then(|| bits(&theta))));
-    let found = studies.get(key, problem.curvature_cost(), move || {
-        Some(Curvature::at(&problem, &terms, ndarray::aview1(&theta)))
-    });
-    (*found.or_else(|| studies.stand_in(key))?)?.rates(&plan.problem, tuning)
+    let plan = app.session.plan();
+    let row = app.session.row();
+    let tuning = plan.tuning(row.t);
+    if !Curvature::limits_rate(&plan.problem, tuning) {
+        return None;
+    }
+    let problem = plan.problem.clone();
+    let terms = tuning.terms;
+    let theta = row.theta.to_vec();
+    // A quadratic has the same curvature everywhere.
+    let point = if problem.is_quadratic(&terms) { None } else { Some(bits(&theta)) };
+    let key = Key::new(("curvature", &problem), (terms, point));
+    let cost = problem.curvature_cost();
+    let found = studies.get(key, cost, move || Some(Curvature::at(&problem, &terms, aview1(&theta))));
+    let curvature: Option<Curvature> = *found.or_else(|| studies.stand_in(key))?;
+    curvature?.rates(&plan.problem, tuning)
 }
 
-/// `is_scheduled` says that the rate will not stay as it is, and may yet come back under the limit.
-fn zone(rate: f64, Rates { best, limit, exact }: Rates, is_scheduled: bool) -> (Message, Ink) {
-    let (known, best) = (best.is_some(), best.unwrap_or(0.0));
-    match rate / limit {
-        share if (!exact || is_scheduled) && share > 1.0 - 1e-9 => (msg!("zone-over-limit"), Ink::Gradient),
-        _ if !exact => (msg!("zone-under-limit"), Ink::Run(0)),
-        share if share > 1.0 + 1e-9 => (msg!("zone-diverges"), Ink::Boundary),
-        share if share > 1.0 - 1e-9 => (msg!("zone-cycles"), Ink::Boundary),
-        _ if !known => (msg!("zone-stable"), Ink::Run(0)),
-        _ if rate > 1.1 * best => (msg!("zone-overshoots"), Ink::Gradient),
-        _ if rate > 0.8 * best => (msg!("zone-best"), Ink::Minimum),
-        _ if rate > 0.1 * best => (msg!("zone-safe"), Ink::Run(0)),
-        _ => (msg!("zone-crawls"), Ink::Faint),
-    }
+/// The bar runs from zero to this many times the limit.
+const BAR_RANGE: f64 = 1.25;
+const MAX_BAR_WIDTH: u16 = 36;
+/// The room kept for the zone's name, with the space before it.
+const ZONE_NAME_WIDTH: u16 = 12;
+/// A rate this close to the limit, relatively, is at the limit.
+const LIMIT_TOLERANCE: f64 = 1e-9;
+// Where the zones under the limit begin, in multiples of the best rate.
+const SAFE_FROM: f64 = 0.1;
+const BEST_FROM: f64 = 0.8;
+const OVERSHOOTS_FROM: f64 = 1.1;
+/// For landmarks that hold only around the current point.
+const LOCAL_DIGITS: usize = 2;
+
+/// A way of writing the landmarks under the bar.
+#[derive(Clone, Copy)]
+struct CaptionForm {
+    digits: usize,
+    with_marks: bool,
+    with_best: bool,
+}
+
+/// The fullest first.
+const CAPTION_FORMS: [CaptionForm; 5] = [
+    CaptionForm { digits: 3, with_marks: true, with_best: true },
+    CaptionForm { digits: 3, with_marks: false, with_best: true },
+    CaptionForm { digits: 2, with_marks: true, with_best: true },
+    CaptionForm { digits: 2, with_marks: false, with_best: true },
+    CaptionForm { digits: 3, with_marks: true, with_best: false },
+];
+const SHORTEST_CAPTION: CaptionForm = CaptionForm { digits: 2, with_marks: false, with_best: false };
+
+/// What a learning rate does to the run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum RateZone {
+    Crawls,
+    Safe,
+    Best,
+    Overshoots,
+    Cycles,
+    Diverges,
+    /// Under the limit, where no best rate is known.
+    Stable,
+    /// Under a limit that holds only around the current point.
+    UnderLimit,
+    /// Over the limit for now: it or the rate will change.
+    OverLimit,
+}
+
+struct Gauge {
+    rates: Rates,
+    /// Whether the rate will change, and so may yet come back under the limit.
+    is_scheduled: bool,
 }
 
 /// Two lines: the bar with the zone's name, and what its landmarks are.
 pub fn draw(pen: &mut Pen, app: &App, studies: &Studies, area: Rect) {
-    let (theme, rate) = (pen.theme, app.session.row().rate);
-    let Some(rates) = rates(app, studies).filter(|_| !app.hides_answer()) else {
-        let lines = match app.hides_answer() {
-            true => super::pen::wrapped(&pen.say(&msg!("gauge-hidden")), area.width),
-            false => vec![pen.say(&msg!("gauge-none")), pen.say(&msg!("gauge-try-sweep"))],
-        };
+    let theme = pen.theme;
+    // Asked for even while hidden, so that they are ready when the answer is shown.
+    let rates = rates(app, studies);
+    if app.hides_answer() {
+        let lines = pen.say_wrapped(&msg!("gauge-hidden"), area.width);
+        pen.paragraph(area, &lines, theme.faint());
+        return;
+    }
+    let Some(rates) = rates else {
+        let lines = [pen.say(&msg!("gauge-none")), pen.say(&msg!("gauge-try-sweep"))];
         pen.paragraph(area, &lines, theme.faint());
         return;
     };
+
     let is_scheduled = app.session.plan().tuning(app.session.cursor()).schedule.is_some();
-    let (name, ink) = zone(rate, rates, is_scheduled);
-    let bar = Rect { width: area.width.saturating_sub(12).min(36), ..line(area, 0) };
-    pen.write(super::pen::after(line(area, 0), bar.width + 1), &pen.say(&name), theme.ink(ink, false));
-    let cell =
-        |rate: f64| bar.x + super::canvas::place(rate / (REACH * rates.limit), bar.width.into()) as u16;
-    for x in (bar.x..bar.right()).filter(|_| bar.height > 0) {
-        let (_, ink) = zone(
-            (f64::from(x - bar.x) + 0.5) / f64::from(bar.width) * REACH * rates.limit,
-            rates,
-            is_scheduled,
-        );
-        pen.put(
-            x,
-            bar.y,
-            if x > cell(rates.limit) { theme.either('┄', '.') } else { theme.either('━', '=') },
-            theme.ink(ink, false),
-        );
+    let gauge = Gauge { rates, is_scheduled };
+    let rate = app.session.row().rate;
+    let top = line(area, 0);
+    let bar = Rect { width: area.width.saturating_sub(ZONE_NAME_WIDTH).min(MAX_BAR_WIDTH), ..top };
+    if !bar.is_empty() {
+        gauge.draw_bar(pen, bar);
+        gauge.draw_marks(pen, bar, rate);
     }
-    let (best, limit) = (theme.either('┿', '|'), theme.either('╳', 'X'));
-    let marks = [
-        (rates.best, best, theme.good()),
-        (Some(rates.limit), limit, if rates.exact { theme.bad() } else { theme.ink(Ink::Gradient, false) }),
-        (Some(rate), theme.either('●', 'O'), Style::reset().bold()),
-    ];
-    for (at, glyph, style) in marks.into_iter().filter(|_| !bar.is_empty()) {
-        at.into_iter().for_each(|at| pen.put(cell(at), bar.y, glyph, style));
+    let zone = gauge.zone(rate);
+    pen.write(after(top, bar.width + 1), &pen.say(&zone.name()), theme.ink(zone.ink(), false));
+    pen.write(line(area, 1), &gauge.fitting_caption(pen, area.width), theme.faint());
+}
+
+impl RateZone {
+    fn name(self) -> Message {
+        match self {
+            Self::Crawls => msg!("zone-crawls"),
+            Self::Safe => msg!("zone-safe"),
+            Self::Best => msg!("zone-best"),
+            Self::Overshoots => msg!("zone-overshoots"),
+            Self::Cycles => msg!("zone-cycles"),
+            Self::Diverges => msg!("zone-diverges"),
+            Self::Stable => msg!("zone-stable"),
+            Self::UnderLimit => msg!("zone-under-limit"),
+            Self::OverLimit => msg!("zone-over-limit"),
+        }
     }
-    let landmarks = |(digits, marked, with_best): (usize, bool, bool)| {
-        let digits = if rates.exact { digits } else { 2 };
-        let named = |glyph: char, words: Message, rate: f64| {
-            let words = pen.say(&words.with("rate", rate));
-            if marked { format!("{glyph} {words}") } else { words }
-        };
-        // Neither may be rounded up to a rate that diverges.
-        let most = number::cut_to(rates.limit, digits);
-        let shown = rates.best.and_then(|best| number::significant(best, digits).parse().ok());
-        let best = shown
-            .filter(|shown| with_best && *shown < most)
-            .map(|rate| named(best, msg!("gauge-best"), rate));
-        let limit =
-            named(limit, if rates.exact { msg!("gauge-limit") } else { msg!("gauge-local-limit") }, most);
-        best.into_iter().chain([limit]).collect::<Vec<_>>().join("  ")
-    };
-    let forms = [
-        (3, true, true),
-        (3, false, true),
-        (2, true, true),
-        (2, false, true),
-        (3, true, false),
-        (2, false, false),
-    ]
-    .map(landmarks);
-    let fitting = forms.iter().find(|form| width(form) <= area.width).unwrap_or(&forms[5]);
-    pen.write(line(area, 1), fitting, theme.faint());
+
+    fn ink(self) -> Ink {
+        match self {
+            Self::Crawls => Ink::Faint,
+            Self::Safe | Self::Stable | Self::UnderLimit => Ink::Run(0),
+            Self::Best => Ink::Minimum,
+            Self::Overshoots | Self::OverLimit => Ink::Gradient,
+            Self::Cycles | Self::Diverges => Ink::Boundary,
+        }
+    }
+}
+
+impl Gauge {
+    fn zone(&self, rate: f64) -> RateZone {
+        let Rates { best, limit, exact } = self.rates;
+        let share_of_limit = rate / limit;
+        if share_of_limit > 1.0 - LIMIT_TOLERANCE {
+            return if !exact || self.is_scheduled {
+                RateZone::OverLimit
+            } else if share_of_limit > 1.0 + LIMIT_TOLERANCE {
+                RateZone::Diverges
+            } else {
+                RateZone::Cycles
+            };
+        }
+        if !exact {
+            return RateZone::UnderLimit;
+        }
+        match best {
+            None => RateZone::Stable,
+            Some(best) if rate > OVERSHOOTS_FROM * best => RateZone::Overshoots,
+            Some(best) if rate > BEST_FROM * best => RateZone::Best,
+            Some(best) if rate > SAFE_FROM * best => RateZone::Safe,
+            Some(_) => RateZone::Crawls,
+        }
+    }
+
+    /// The screen column of `rate`. One that is off the scale is at the bar's end.
+    fn column(&self, bar: Rect, rate: f64) -> u16 {
+        bar.x + place(rate / (BAR_RANGE * self.rates.limit), bar.width.into()) as u16
+    }
+
+    fn draw_bar(&self, pen: &mut Pen, bar: Rect) {
+        let theme = pen.theme;
+        let limit_column = self.column(bar, self.rates.limit);
+        for x in bar.left()..bar.right() {
+            let rate = (f64::from(x - bar.x) + 0.5) / f64::from(bar.width) * BAR_RANGE * self.rates.limit;
+            let glyph = if x > limit_column { theme.either('┄', '.') } else { theme.either('━', '=') };
+            pen.put(x, bar.y, glyph, theme.ink(self.zone(rate).ink(), false));
+        }
+    }
+
+    fn draw_marks(&self, pen: &mut Pen, bar: Rect, rate: f64) {
+        let theme = pen.theme;
+        if let Some(best) = self.rates.best {
+            pen.put(self.column(bar, best), bar.y, best_mark(theme), theme.good());
+        }
+        let limit_style = if self.rates.exact { theme.bad() } else { theme.warning() };
+        pen.put(self.column(bar, self.rates.limit), bar.y, limit_mark(theme), limit_style);
+        pen.put(self.column(bar, rate), bar.y, theme.either('●', 'O'), Style::reset().bold());
+    }
+
+    fn fitting_caption(&self, pen: &Pen, room: u16) -> String {
+        for form in CAPTION_FORMS {
+            let caption = self.caption(pen, form);
+            if width(&caption) <= room {
+                return caption;
+            }
+        }
+        self.caption(pen, SHORTEST_CAPTION)
+    }
+
+    fn caption(&self, pen: &Pen, form: CaptionForm) -> String {
+        let digits = if self.rates.exact { form.digits } else { LOCAL_DIGITS };
+        // Neither landmark may be rounded up to a rate that diverges.
+        let limit = number::cut_to(self.rates.limit, digits);
+        let mut parts = Vec::new();
+        if form.with_best
+            && let Some(best) = self.rates.best
+            && let Ok(best) = number::significant(best, digits).parse::<f64>()
+            && best < limit
+        {
+            parts.push(form.label(best_mark(pen.theme), pen.say(&msg!("gauge-best").with("rate", best))));
+        }
+        let limit_name = if self.rates.exact { msg!("gauge-limit") } else { msg!("gauge-local-limit") };
+        parts.push(form.label(limit_mark(pen.theme), pen.say(&limit_name.with("rate", limit))));
+        parts.join("  ")
+    }
+}
+
+impl CaptionForm {
+    fn label(self, mark: char, words: String) -> String {
+        if self.with_marks { format!("{mark} {words}") } else { words }
+    }
+}
+
+fn best_mark(theme: Theme) -> char {
+    theme.either('┿', '|')
+}
+
+fn limit_mark(theme: Theme) -> char {
+    theme.either('╳', 'X')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RateZone::{Best, Crawls, Cycles, Diverges, OverLimit, Overshoots, Safe, UnderLimit};
+    use super::*;
+    use crate::app::TerminalProfile;
+
+    /// For x², whose curvature is 2.
+    const PARABOLA: Gauge =
+        Gauge { rates: Rates { best: Some(0.5), limit: 1.0, exact: true }, is_scheduled: false };
+
+    #[test]
+    fn a_growing_rate_passes_through_every_zone() {
+        let zones = [0.01, 0.2, 0.5, 0.9, 1.0, 1.1].map(|rate| PARABOLA.zone(rate));
+        assert_eq!(zones, [Crawls, Safe, Best, Overshoots, Cycles, Diverges]);
+    }
+
+    #[test]
+    fn a_scheduled_rate_is_not_said_to_diverge() {
+        assert_eq!(Gauge { is_scheduled: true, ..PARABOLA }.zone(1.1), OverLimit);
+    }
+
+    #[test]
+    fn a_local_limit_has_only_two_zones() {
+        let gauge = Gauge { rates: Rates { exact: false, ..PARABOLA.rates }, ..PARABOLA };
+        assert_eq!([0.5, 1.1].map(|rate| gauge.zone(rate)), [UnderLimit, OverLimit]);
+    }
+
+    #[test]
+    fn no_landmark_is_rounded_up_past_the_limit() {
+        let pen = Pen::new(Rect::ZERO, TerminalProfile::default());
+        let gauge = Gauge { rates: Rates { best: Some(0.6666), limit: 0.6667, exact: true }, ..PARABOLA };
+        let caption = gauge.fitting_caption(&pen, 80);
+        assert!(caption.contains("0.666") && !caption.contains("0.667"), "{caption}");
+    }
 }
