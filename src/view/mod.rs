@@ -27,7 +27,7 @@ mod target;
 mod theme;
 mod worksheet;
 
-use crate::app::{App, Mode, Notice};
+use crate::app::{App, Mode};
 use crate::msg;
 use crate::studies::Studies;
 use banner::Banner;
@@ -66,7 +66,7 @@ pub fn draw(app: &App, studies: &Studies, [width, height]: [u16; 2]) -> Frame {
     banner.draw(&mut pen, layout.banner);
     let target = draw_panels(&mut pen, app, studies, &layout.panels);
     draw_overlay(&mut pen, app, &layout);
-    let fault_shown = is_fault_under_field(&pen, app, &layout.panels);
+    let fault_shown = panel::shows_fault(&pen, app, layout.panels.hyperparameters, layout.panels.style);
     footer::draw(&mut pen, app, studies, screen, fault_shown);
     Frame { cells: pen.finish(), target }
 }
@@ -91,7 +91,7 @@ fn draw_panels(pen: &mut Pen, app: &App, studies: &Studies, panels: &Panels) -> 
         chart::draw(pen, &context, linked.view, linked.area, PanelStyle::Boxed);
     }
     table::draw(pen, app, panels.table, panels.style);
-    panel::draw(pen, app, studies, panels.hyperparameters, panels.style.is_boxed());
+    panel::draw(pen, app, studies, panels.hyperparameters, panels.style);
     target
 }
 
@@ -104,9 +104,4 @@ fn draw_overlay(pen: &mut Pen, app: &App, layout: &ScreenLayout) {
         Mode::Worksheet(sheet) => worksheet::draw(pen, layout.above_footer, sheet),
         _ => {}
     }
-}
-
-fn is_fault_under_field(pen: &Pen, app: &App, panels: &Panels) -> bool {
-    let Some(Notice::FieldFault(error)) = &app.notice else { return false };
-    panel::shows_fault(pen, error, panels.hyperparameters, panels.style.is_boxed())
 }

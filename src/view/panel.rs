@@ -1,118 +1,193 @@
 //! The hyperparameter panel. The rate and the run's length are always in it; the rest scrolls.
+//! ratatui's `List` is not used: it has no pinned rows, and its items cannot hold a gauge or an input.
 
 use super::gauge;
-use super::layout::split_top;
+use super::layout::{PanelStyle, split_top};
 use super::pen::{Pen, after, line, scrolled, width, wrapped};
-use crate::app::{App, Mode, Notice};
-use crate::message::{Message, number};
+use crate::app::{App, Mode, Notice, Session};
+use crate::message::{Error, Message, number};
 use crate::msg;
 use crate::setting::Setting;
 use crate::setup::Origin;
-use crate::setup::table::LR;
+use crate::setup::table::{LR, STEPS};
 use crate::studies::Studies;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
+use std::ops::Range;
 
-const PINNED: usize = 2;
+/// The first fields, which never scroll away.
+const PINNED_FIELDS: usize = 2;
+const MAX_LABEL_WIDTH: u16 = 12;
+const MAX_GAUGE_HEIGHT: usize = 2;
+/// What goes under a field lines up with its label, after the pointer and a space.
+const INDENT: u16 = 2;
+/// The columns or rows of two opposite borders.
+const BORDERS: u16 = 2;
+const CURRENT_RATE_DIGITS: usize = 2;
 
+/// How the lines inside the box are shared out.
+#[derive(Debug, PartialEq)]
+struct FieldLayout {
+    gauge_height: u16,
+    /// The fields in sight after the pinned ones.
+    scrolling: Range<usize>,
+}
+
+impl FieldLayout {
+    /// The gauge gives way to the pinned fields, the selected one and its fault.
+    fn new(height: usize, field_count: usize, selected: usize, fault_height: usize) -> Self {
+        let free_height = height.saturating_sub(PINNED_FIELDS + fault_height);
+        let selected_height = usize::from(selected >= PINNED_FIELDS);
+        let gauge_height = free_height.saturating_sub(selected_height).min(MAX_GAUGE_HEIGHT);
+        let room = (free_height - gauge_height).max(1);
+        let skipped = scrolled(selected.saturating_sub(PINNED_FIELDS), field_count - PINNED_FIELDS, room);
+        let first = PINNED_FIELDS + skipped;
+        Self { gauge_height: gauge_height as u16, scrolling: first..field_count.min(first + room) }
+    }
+}
+
+pub fn draw(pen: &mut Pen, app: &App, studies: &Studies, area: Rect, style: PanelStyle) {
+    let settings = app.session.panel_rows();
+    let selected = settings.iter().position(|setting| *setting == app.selected).unwrap_or(0);
+    match style {
+        PanelStyle::Boxed => draw_boxed(pen, app, studies, area, &settings, selected),
+        PanelStyle::Compact => draw_in_one_line(pen, app, area, &settings, selected),
+    }
+}
+
+/// Whether the panel in `area` shows the app's notice under a field; if not, the footer does.
+pub fn shows_fault(pen: &Pen, app: &App, area: Rect, style: PanelStyle) -> bool {
+    let Some(Notice::FieldFault(error)) = &app.notice else { return false };
+    style.is_boxed() && fits_under_field(&fault_lines(pen, error, area), area)
+}
+
+/// The pinned fields and one more, which is the selected one unless that is pinned.
+fn draw_in_one_line(pen: &mut Pen, app: &App, area: Rect, settings: &[&'static Setting], selected: usize) {
+    let mut shown = settings[..PINNED_FIELDS].to_vec();
+    shown.extend(settings.get(selected.max(PINNED_FIELDS)));
+    if matches!(app.mode, Mode::Field(_)) {
+        // An input takes the rest of the line, so it goes last.
+        shown.sort_by_key(|setting| *setting == app.selected);
+    }
+    let mut rest = area;
+    for setting in shown {
+        rest = draw_field(pen, app, setting, rest, 0);
+    }
+}
+
+fn draw_boxed(
+    pen: &mut Pen,
+    app: &App,
+    studies: &Studies,
+    area: Rect,
+    settings: &[&'static Setting],
+    selected: usize,
+) {
+    let theme = pen.theme;
+    let mut rest = pen.frame(area, &msg!("panel-title"));
+    let widest_label = settings.iter().map(|setting| width(&label(pen, setting))).max().unwrap_or(0);
+    let fault = match &app.notice {
+        Some(Notice::FieldFault(error)) => fault_lines(pen, error, area),
+        _ => Vec::new(),
+    };
+    let layout = FieldLayout::new(rest.height.into(), settings.len(), selected, fault.len());
+
+    for &setting in settings[..PINNED_FIELDS].iter().chain(&settings[layout.scrolling.clone()]) {
+        draw_field(pen, app, setting, line(rest, 0), widest_label.min(MAX_LABEL_WIDTH));
+        rest = split_top(rest, 1).1;
+        if setting == app.selected && fits_under_field(&fault, area) {
+            let (fault_area, below) = split_top(rest, fault.len() as u16);
+            pen.paragraph(after(fault_area, INDENT), &fault, theme.bad());
+            rest = below;
+        }
+        if setting == LR {
+            let (gauge_area, below) = split_top(rest, layout.gauge_height);
+            gauge::draw(pen, app, studies, after(gauge_area, INDENT));
+            rest = below;
+        }
+    }
+    if layout.scrolling.end < settings.len() {
+        // On the bottom border, one column clear of the corner.
+        let x = area.right().saturating_sub(3);
+        pen.put(x, area.bottom().saturating_sub(1), theme.either('▼', 'v'), theme.faint());
+    }
+}
+
+/// Draws a label, padded to `label_width`, and a value or an input. Returns what is left of `area`.
+fn draw_field(pen: &mut Pen, app: &App, setting: &'static Setting, area: Rect, label_width: u16) -> Rect {
+    let is_selected = setting == app.selected;
+    let pointer = if is_selected { pen.theme.pointer() } else { ' ' };
+    let style = if is_selected { pen.theme.accent() } else { Style::new() };
+    let label = label(pen, setting);
+    let after_label = pen.write(area, &format!("{pointer} {label} "), style);
+    let value_area = after(after_label, label_width.saturating_sub(width(&label)));
+    if is_selected && let Mode::Field(input) = &app.mode {
+        pen.input(value_area, input);
+        return after(value_area, value_area.width);
+    }
+    pen.write(value_area, &value(pen, &app.session, setting), style)
+}
+
+/// The setting's name and symbol. Only the rate and the steps have a translated name.
 fn label(pen: &Pen, setting: &'static Setting) -> String {
-    let name = if setting == LR || [crate::setup::table::STEPS].contains(&setting) {
+    let name = if setting == LR || setting == STEPS {
         Message::new(format!("panel-{}", setting.name))
     } else {
         setting.name.into()
     };
-    let (name, symbol) = (pen.say(&name), pen.locale.spell(setting.symbol.unwrap_or_default()));
+    let name = pen.say(&name);
+    let symbol = pen.locale.spell(setting.symbol.unwrap_or_default());
     if symbol.is_empty() || symbol == name { name } else { format!("{name} {symbol}") }
 }
 
-fn value(pen: &Pen, app: &App, setting: &'static Setting) -> String {
-    let (session, row) = (&app.session, app.session.row());
-    let (value, tuning) =
-        (session.scene.in_force(setting, session.focus, row.t).text, session.plan().tuning(row.t));
-    match session.scene.setup.entry(setting, session.focus, row.t).filter(|_| setting == LR) {
-        Some(_) if tuning.schedule.is_some() || tuning.line_search.is_some() => {
-            pen.say(&msg!("panel-rate-now", rate = value, now = number::significant(row.rate, 2)))
-        }
-        Some(entry) if entry.origin == Origin::Automatic => pen.say(&msg!("panel-automatic", rate = value)),
-        _ => value,
+/// The value in force at the cursor. The rate also says whether it varies or was chosen automatically.
+fn value(pen: &Pen, session: &Session, setting: &'static Setting) -> String {
+    let row = session.row();
+    let value = session.scene.in_force(setting, session.focus, row.t).text;
+    if setting != LR {
+        return value;
+    }
+    let Some(entry) = session.scene.setup.entry(LR, session.focus, row.t) else { return value };
+    let tuning = session.plan().tuning(row.t);
+    if tuning.schedule.is_some() || tuning.line_search.is_some() {
+        let now = number::significant(row.rate, CURRENT_RATE_DIGITS);
+        pen.say(&msg!("panel-rate-now", rate = value, now = now))
+    } else if entry.origin == Origin::Automatic {
+        pen.say(&msg!("panel-automatic", rate = value))
+    } else {
+        value
     }
 }
 
-fn field(pen: &mut Pen, app: &App, setting: &'static Setting, area: Rect, label_width: u16) -> Rect {
-    let (selected, label) = (setting == app.selected, label(pen, setting));
-    let (pointer, style) =
-        if selected { (pen.theme.pointer(), pen.theme.accent()) } else { (' ', Style::new()) };
-    let rest = after(
-        pen.write(area, &format!("{pointer} {label} "), style),
-        label_width.saturating_sub(width(&label)),
-    );
-    match &app.mode {
-        Mode::Field(input) if selected => {
-            pen.input(rest, input);
-            after(rest, rest.width)
-        }
-        _ => pen.write(rest, &value(pen, app, setting), style),
-    }
+fn fault_lines(pen: &Pen, error: &Error, panel: Rect) -> Vec<String> {
+    let sentence = pen.locale.spell(&error.sentence(pen.locale.lang));
+    wrapped(&sentence, panel.width.saturating_sub(BORDERS + INDENT))
 }
 
-pub fn draw(pen: &mut Pen, app: &App, studies: &Studies, area: Rect, boxed: bool) {
-    let rows = app.session.panel_rows();
-    let selected = rows.iter().position(|setting| *setting == app.selected).unwrap_or(0);
-    if !boxed {
-        let shown =
-            rows.iter().enumerate().filter(|(index, _)| *index < PINNED || *index == selected.max(PINNED));
-        let mut order: Vec<_> = shown.map(|(_, setting)| *setting).collect();
-        order.sort_by_key(|setting| *setting == app.selected && matches!(app.mode, Mode::Field(_)));
-        order.into_iter().fold(area, |rest, setting| field(pen, app, setting, rest, 0));
-        return;
-    }
-    let mut rest = pen.frame(area, &msg!("panel-title"));
-    let label_width = rows.iter().map(|setting| width(&label(pen, setting))).max().unwrap_or(0).min(12);
-    let fault = match &app.notice {
-        Some(Notice::FieldFault(error)) => {
-            wrapped(&pen.locale.spell(&error.sentence(pen.locale.lang)), rest.width.saturating_sub(2))
-        }
-        _ => Vec::new(),
-    };
-    let needed = (PINNED + fault.len() + usize::from(selected >= PINNED)) as u16;
-    let gauge_height = rest.height.saturating_sub(needed).min(2);
-    let room =
-        usize::from(rest.height.saturating_sub(gauge_height)).saturating_sub(PINNED + fault.len()).max(1);
-    let first = PINNED + scrolled(selected.saturating_sub(PINNED), rows.len() - PINNED, room);
-    let visible = (0..PINNED).chain(first..rows.len().min(first + room));
-    for setting in visible.map(|index| rows[index]) {
-        field(pen, app, setting, line(rest, 0), label_width);
-        rest = split_top(rest, 1).1;
-        if setting == app.selected && fits_under_field(area, &fault) {
-            let under;
-            (under, rest) = split_top(rest, fault.len() as u16);
-            pen.paragraph(after(under, 2), &fault, pen.theme.bad());
-        }
-        if setting == LR {
-            let under;
-            (under, rest) = split_top(rest, gauge_height);
-            gauge::draw(pen, app, studies, after(under, 2));
-        }
-    }
-    if first + room < rows.len() {
-        pen.put(
-            area.right().saturating_sub(3),
-            area.bottom().saturating_sub(1),
-            pen.theme.either('▼', 'v'),
-            pen.theme.faint(),
-        );
-    }
+/// Whether the box has room for the pinned fields, the selected one and its fault.
+fn fits_under_field(fault: &[String], panel: Rect) -> bool {
+    let needed = usize::from(BORDERS) + PINNED_FIELDS + 1 + fault.len();
+    needed <= usize::from(panel.height)
 }
 
-fn fits_under_field(area: Rect, fault: &[String]) -> bool {
-    fault.len() + PINNED + 3 <= area.height.into()
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// Whether the panel in `area` can show `error` under its field; if not, the footer does.
-pub fn shows_fault(pen: &Pen, error: &crate::message::Error, area: Rect, boxed: bool) -> bool {
-    boxed
-        && fits_under_field(
-            area,
-            &wrapped(&pen.locale.spell(&error.sentence(pen.locale.lang)), area.width.saturating_sub(4)),
-        )
+    #[test]
+    fn the_fields_under_the_gauge_scroll_to_the_selected_one() {
+        assert_eq!(FieldLayout::new(7, 10, 0, 0), FieldLayout { gauge_height: 2, scrolling: 2..5 });
+        assert_eq!(FieldLayout::new(7, 10, 6, 0), FieldLayout { gauge_height: 2, scrolling: 5..8 });
+    }
+
+    #[test]
+    fn the_gauge_gives_way_to_the_selected_field() {
+        assert_eq!(FieldLayout::new(4, 10, 0, 0).gauge_height, 2);
+        assert_eq!(FieldLayout::new(4, 10, 6, 0), FieldLayout { gauge_height: 1, scrolling: 6..7 });
+    }
+
+    #[test]
+    fn the_gauge_gives_way_to_a_fault() {
+        assert_eq!(FieldLayout::new(5, 10, 0, 3).gauge_height, 0);
+    }
 }
