@@ -1,7 +1,7 @@
 //! The chart panel: a canvas with its axes and legend, in a box that carries a title and notes.
 
 use super::layout::PanelStyle;
-use super::pen::{Pen, after, last_line, width};
+use super::pen::{BORDER_MARGIN, Pen, after, last_line, width};
 use super::target::Target;
 use super::{axes, canvas, legend};
 use crate::plot::{Chart, ChartContext};
@@ -11,8 +11,6 @@ use ratatui::style::Style;
 
 /// A cell's height over its width.
 const CELL_ASPECT: f64 = 2.0;
-/// The columns of a border that notes cannot have: a corner and a space at each end.
-const NOTES_MARGIN: u16 = 4;
 const NOTES_SEPARATOR: &str = "; ";
 
 pub fn draw(pen: &mut Pen, context: &ChartContext, view: View, area: Rect, style: PanelStyle) -> Target {
@@ -46,7 +44,7 @@ fn estimated_aspect(area: Rect, style: PanelStyle, runs: usize) -> f64 {
 
 fn draw_notes(pen: &mut Pen, chart: &Chart, border: Rect) {
     let notes = chart.alert.iter().chain(&chart.notes).map(|note| pen.say(note));
-    let words = join_notes(notes, border.width.saturating_sub(NOTES_MARGIN));
+    let words = join_notes(notes, border.width.saturating_sub(BORDER_MARGIN));
     if words.is_empty() {
         return;
     }

@@ -15,6 +15,8 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 const MAX_TEXT_WIDTH: usize = 10_000;
 /// Text of any length is scrolled from top to bottom in this many steps.
 const SCROLL_STEPS: usize = 25;
+/// The columns of a border that words cannot have: a corner and a space at each end.
+pub const BORDER_MARGIN: u16 = 4;
 
 /// The cells of the screen being drawn. Whatever text it is given, it spells in the terminal's
 /// characters, and ends with an ellipsis where there is no room for all of it.
@@ -65,6 +67,12 @@ fn without_invisible(text: String) -> String {
     let span = Span::raw(text);
     let graphemes = span.styled_graphemes(Style::new()).map(|grapheme| grapheme.symbol);
     graphemes.filter(|grapheme| grapheme.cell_width() > 0).collect()
+}
+
+/// The first `count` characters of `text`, and the rest.
+fn split_after_chars(text: &str, count: usize) -> (&str, &str) {
+    let length: usize = text.chars().take(count).map(char::len_utf8).sum();
+    text.split_at(length)
 }
 
 impl Pen {
@@ -189,20 +197,17 @@ impl Pen {
 
     /// Writes on a box's top or bottom edge, with a space on each side and clear of the corners.
     pub fn on_border(&mut self, edge: Rect, words: &str, style: Style) {
-        let words = self.fit(words, edge.width.saturating_sub(4));
+        let words = self.fit(words, edge.width.saturating_sub(BORDER_MARGIN));
         self.write(edge.inner(Margin::new(1, 0)), &format!(" {words} "), style);
     }
 
     /// A line being typed, scrolled so that its cursor shows.
     pub fn input(&mut self, area: Rect, input: &Input) {
-        let mut characters = input.value().chars();
-        let mut next_part = |count: usize| {
-            let part: String = characters.by_ref().take(count).collect();
-            self.locale.spell(&text::printable(&part))
-        };
-        let before_cursor = next_part(input.cursor());
-        let under_cursor = next_part(1);
-        let after_cursor = next_part(usize::MAX);
+        let (before_cursor, from_cursor) = split_after_chars(input.value(), input.cursor());
+        let (under_cursor, after_cursor) = split_after_chars(from_cursor, 1);
+        let before_cursor = self.locale.spell(&text::printable(before_cursor));
+        let under_cursor = self.locale.spell(&text::printable(under_cursor));
+        let after_cursor = self.locale.spell(&text::printable(after_cursor));
 
         let before_cursor = text::tail(&before_cursor, usize::from(area.width.saturating_sub(1)));
         let under_cursor = if under_cursor.is_empty() { " " } else { &under_cursor };
