@@ -206,7 +206,7 @@ impl Host {
     }
 
     pub fn frame(&mut self) -> ratatui::buffer::Buffer {
-        let Frame { cells, target } = view::draw(&self.app, self.scholar.studies(), self.size);
+        let Frame { cells, target, .. } = view::draw(&self.app, self.scholar.studies(), self.size);
         (self.target, self.stale) = (target, false);
         self.scholar.pursue(self.app.session.plan().problem.scratch_bytes());
         cells

@@ -1,7 +1,7 @@
 //! The help, made from the keymap. It is one paragraph, so that the keys and the prose scroll together.
 
-use super::key_names;
 use super::pen::{Pen, width, wrapped};
+use super::{key_names, scroll};
 use crate::app::keymap::{BINDINGS, Context};
 use crate::app::{App, Role};
 use crate::message::Message;
@@ -18,7 +18,8 @@ struct HelpEntry {
     action: String,
 }
 
-pub fn draw(pen: &mut Pen, app: &App, area: Rect, scroll: usize) {
+/// Returns the scroll limit.
+pub fn draw(pen: &mut Pen, app: &App, area: Rect, scroll: usize) -> usize {
     let inside = pen.padded_frame(area, &msg!("help-title"));
     let entries = entries(pen, app);
     let key_lines =
@@ -28,7 +29,7 @@ pub fn draw(pen: &mut Pen, app: &App, area: Rect, scroll: usize) {
         lines.push(String::new());
         lines.extend(pen.say_wrapped(&paragraph, inside.width));
     }
-    pen.scrolling(inside, &lines, scroll);
+    scroll::draw(pen, inside, &lines, scroll).limit
 }
 
 /// The bindings that hold now, except those that scroll the help itself.

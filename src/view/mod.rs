@@ -21,6 +21,7 @@ mod panel;
 mod pen;
 mod poll;
 mod roster;
+mod scroll;
 mod shading;
 mod table;
 mod target;
@@ -49,14 +50,24 @@ pub struct Frame {
     pub cells: Buffer,
     /// Where the main chart is, for the mouse.
     pub target: Option<Target>,
+    /// The largest scroll value that still changes what the open help, worked step or summary shows.
+    /// Zero when nothing scrolls.
+    pub scroll_limit: usize,
 }
 
+/// What the main panel holds.
+enum MainPanel {
+    Chart(Target),
+    Text { scroll_limit: usize },
+}
+
+/// Draws the whole screen, given its columns and rows.
 pub fn draw(app: &App, studies: &Studies, [width, height]: [u16; 2]) -> Frame {
     let screen = Rect::new(0, 0, width.min(MAX_SIZE.width), height.min(MAX_SIZE.height));
     let mut pen = Pen::new(screen, app.profile);
     if width < MIN_SIZE.width || height < MIN_SIZE.height {
         draw_too_small(&mut pen, screen);
-        return Frame { cells: pen.finish(), target: None };
+        return Frame { cells: pen.finish(), target: None, scroll_limit: 0 };
     }
 
     let header = Header::new(app, &pen, screen);
@@ -64,11 +75,16 @@ pub fn draw(app: &App, studies: &Studies, [width, height]: [u16; 2]) -> Frame {
     let layout = ScreenLayout::new(app, screen, header.height(), banner.height());
     header.draw(&mut pen, layout.header);
     banner.draw(&mut pen, layout.banner);
-    let target = draw_panels(&mut pen, app, studies, &layout.panels);
-    draw_overlay(&mut pen, app, &layout);
+    let main_panel = draw_panels(&mut pen, app, studies, &layout.panels);
+    let overlay_scroll_limit = draw_overlay(&mut pen, app, &layout);
     let fault_shown = panel::shows_fault(&pen, app, layout.panels.hyperparameters, layout.panels.style);
     footer::draw(&mut pen, app, studies, screen, fault_shown);
-    Frame { cells: pen.finish(), target }
+
+    let cells = pen.finish();
+    match main_panel {
+        MainPanel::Chart(target) => Frame { cells, target: Some(target), scroll_limit: overlay_scroll_limit },
+        MainPanel::Text { scroll_limit } => Frame { cells, target: None, scroll_limit },
+    }
 }
 
 fn draw_too_small(pen: &mut Pen, screen: Rect) {
@@ -78,30 +94,80 @@ fn draw_too_small(pen: &mut Pen, screen: Rect) {
     pen.paragraph(screen, &lines, Style::new());
 }
 
-/// Returns where the main chart is, unless text has taken its place.
-fn draw_panels(pen: &mut Pen, app: &App, studies: &Studies, panels: &Panels) -> Option<Target> {
+fn draw_panels(pen: &mut Pen, app: &App, studies: &Studies, panels: &Panels) -> MainPanel {
     let context = app.stage(studies);
-    let mut target = None;
-    match app.mode {
-        Mode::Explain { scroll } => pane::explanation(pen, app, studies, panels.chart, scroll),
-        Mode::Summary { scroll } => pane::summary(pen, app, studies, panels.chart, scroll),
-        _ => target = Some(chart::draw(pen, &context, app.main_view(), panels.chart, panels.style)),
-    }
+    let main_panel = match app.mode {
+        Mode::Explain { scroll } => {
+            MainPanel::Text { scroll_limit: pane::draw_explanation(pen, app, studies, panels.chart, scroll) }
+        }
+        Mode::Summary { scroll } => {
+            MainPanel::Text { scroll_limit: pane::draw_summary(pen, app, studies, panels.chart, scroll) }
+        }
+        _ => MainPanel::Chart(chart::draw(pen, &context, app.main_view(), panels.chart, panels.style)),
+    };
     for linked in &panels.linked_charts {
         chart::draw(pen, &context, linked.view, linked.area, PanelStyle::Boxed);
     }
     table::draw(pen, app, panels.table, panels.style);
     panel::draw(pen, app, studies, panels.hyperparameters, panels.style);
-    target
+    main_panel
 }
 
-/// Draws over the panels, if the mode has a box of its own.
-fn draw_overlay(pen: &mut Pen, app: &App, layout: &ScreenLayout) {
+/// Draws over the panels, if the mode has a box of its own. Returns that box's scroll limit.
+fn draw_overlay(pen: &mut Pen, app: &App, layout: &ScreenLayout) -> usize {
+    let mut scroll_limit = 0;
     match &app.mode {
-        Mode::Help { scroll } => help::draw(pen, app, layout.above_footer, *scroll),
+        Mode::Help { scroll } => scroll_limit = help::draw(pen, app, layout.above_footer, *scroll),
         Mode::Open { choices, selected } => menu::draw(pen, layout.above_footer, choices, *selected),
         Mode::Roster { selected } => roster::draw(pen, app, layout.body, *selected),
         Mode::Worksheet(sheet) => worksheet::draw(pen, layout.above_footer, sheet),
         _ => {}
+    }
+    scroll_limit
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::TerminalProfile;
+    use crate::setup::testing::scene;
+    use std::sync::Arc;
+
+    const SCROLLING_MODES: [fn(usize) -> Mode; 3] = [
+        |scroll| Mode::Help { scroll },
+        |scroll| Mode::Explain { scroll },
+        |scroll| Mode::Summary { scroll },
+    ];
+
+    fn frame(mode: Mode, size: [u16; 2]) -> Frame {
+        let mut app = App::new(Arc::new(scene("example=line")), TerminalProfile::default()).unwrap();
+        app.mode = mode;
+        draw(&app, &Studies::default(), size)
+    }
+
+    #[test]
+    fn the_scroll_limit_is_the_last_value_that_changes_the_screen() {
+        let size = [40, 12];
+        for mode in SCROLLING_MODES {
+            let limit = frame(mode(0), size).scroll_limit;
+            let at_limit = frame(mode(limit), size);
+            assert!(limit > 0);
+            assert_eq!(at_limit.scroll_limit, limit);
+            assert_ne!(frame(mode(limit - 1), size).cells, at_limit.cells);
+            assert_eq!(frame(mode(limit + 1), size).cells, at_limit.cells);
+        }
+    }
+
+    #[test]
+    fn text_that_fits_has_a_scroll_limit_of_zero() {
+        for mode in SCROLLING_MODES {
+            assert_eq!(frame(mode(3), [200, 120]).scroll_limit, 0);
+        }
+    }
+
+    #[test]
+    fn a_screen_without_text_to_scroll_has_a_scroll_limit_of_zero() {
+        assert_eq!(frame(Mode::Pan, [40, 12]).scroll_limit, 0);
+        assert_eq!(frame(Mode::Help { scroll: 0 }, [30, 6]).scroll_limit, 0);
     }
 }

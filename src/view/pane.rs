@@ -1,6 +1,7 @@
 //! Text in the chart's place: the worked step, and the summary.
 
 use super::pen::{Pen, width, wrapped};
+use super::scroll;
 use crate::app::App;
 use crate::descent::worked::Worked;
 use crate::descent::{SavedRow, Stepper, Stop};
@@ -9,94 +10,169 @@ use crate::msg;
 use crate::real::Precision;
 use crate::report::{Summary, describe, explain};
 use crate::studies::{Key, Studies};
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::{Margin, Rect, Size};
 use ratatui::style::Style;
 use std::sync::Arc;
 
-/// The step from the cursor, written out.
+/// A smaller pane has no border.
+const MIN_BOXED_SIZE: Size = Size::new(64, 6);
+
+/// The step from the cursor, written out. None while it is being computed.
 pub fn worked(app: &App, studies: &Studies) -> Option<Arc<Worked>> {
-    let (plan, row, fractions) =
-        (app.session.plan().clone(), SavedRow::from(&app.session.row()), app.fractions);
-    let (t, tuning) = (row.scalars.t, plan.tuning(row.scalars.t));
-    let repeated = tuning.line_search.is_some() || tuning.optimizer.about().needs_batch || fractions;
-    let cost = if repeated {
-        plan.step_cost(t) * if fractions { 20.0 } else { 1.0 }
+    /// How many times slower a step is in fractions.
+    const FRACTIONS_SLOWDOWN: f64 = 20.0;
+    /// How many times slower the optimizer is when it records its arithmetic.
+    const TRACING_SLOWDOWN: f64 = 5.0;
+
+    let plan = app.session.plan().clone();
+    let row = SavedRow::from(&app.session.row());
+    let t = row.scalars.t;
+    let fractions = app.fractions;
+    let tuning = plan.tuning(t);
+    let cost = if fractions {
+        plan.step_cost(t) * FRACTIONS_SLOWDOWN
+    } else if tuning.line_search.is_some() || tuning.optimizer.about().needs_batch {
+        plan.step_cost(t)
     } else {
-        5.0 * tuning.optimizer.extra_cost(&plan.problem)
+        TRACING_SLOWDOWN * tuning.optimizer.extra_cost(&plan.problem)
     };
-    studies.get(Key::new("worked", (&plan, t, fractions)), cost, move || {
-        Some(Worked::new(&plan, &row.row(), fractions))
-    })
+    let key = Key::new("worked", (&plan, t, fractions));
+    studies.get(key, cost, move || Some(Worked::new(&plan, &row.row(), fractions)))
+}
+
+/// The summary of the run up to the cursor. While it is being computed, an earlier one stands in, if any.
+fn summary_sentences(app: &App, studies: &Studies) -> Option<Arc<Vec<Message>>> {
+    /// A summary takes about as long as so many curvatures and steps, and a look at each row.
+    const CURVATURES: f64 = 4.0;
+    const STEPS: f64 = 10.0;
+    const COST_PER_ROW: f64 = 50.0;
+
+    let plan = app.session.plan().clone();
+    let history = app.session.history().clone();
+    let row = SavedRow::from(&app.session.row());
+    let t = row.scalars.t;
+    let stop = app.session.dead_end().or(plan.limit_at(&row.row()));
+    let key = Key::new(("summary", &plan.problem), (&plan, t, stop));
+    let cost =
+        CURVATURES * plan.problem.curvature_cost() + STEPS * plan.step_cost(t) + COST_PER_ROW * t as f64;
+    let sentences = studies.get(key, cost, move || {
+        let mut summary = Summary::new(&Stepper::resume(&plan, &row.row()), stop);
+        let at_rest =
+            history.measured(&plan, t).take_while(|row| plan.limit_at(row) == Some(Stop::Converged));
+        summary.ended_at = at_rest.last().map_or(t, |row| row.t);
+        Some(summary.sentences())
+    });
+    sentences.or_else(|| studies.stand_in(key))
 }
 
 pub fn detail(app: &App) -> explain::Detail {
     explain::Detail { precision: Precision::new(app.fractions), hidden: app.hides_answer() }
 }
 
-fn show(
-    pen: &mut Pen,
-    area: Rect,
-    title: &Message,
-    lines: Option<Vec<String>>,
-    scroll: usize,
-    is_heading: impl Fn(&String) -> bool,
-) {
-    let inside = if area.width >= 64 && area.height >= 6 { pen.frame(area, title) } else { area }
-        .inner(Margin::new(1, 0));
-    let lines = lines.unwrap_or_else(|| vec![pen.say(&msg!("chart-computing"))]);
-    let folded = |line: &String| {
-        if width(line) <= inside.width { vec![line.clone()] } else { wrapped(line, inside.width) }
+/// Returns the scroll limit.
+pub fn draw_explanation(pen: &mut Pen, app: &App, studies: &Studies, area: Rect, scroll: usize) -> usize {
+    let t = app.session.cursor();
+    let inside = draw_border(pen, area, &msg!("pane-explain", from = t, to = t + 1));
+    let lines = match worked(app, studies) {
+        Some(worked) => explain::lines(app.session.plan(), &worked, detail(app), pen.locale),
+        None => vec![pen.say(&msg!("chart-computing"))],
     };
-    let lines: Vec<String> = lines.iter().flat_map(folded).collect();
-    let first = pen.scrolling(inside, &lines, scroll);
-    // A table's heading stays in sight above its rows, which are as wide as it is.
-    let heading = lines[..first].iter().rfind(|line| is_heading(line));
-    if let Some(heading) =
-        heading.filter(|heading| lines.get(first + 1).map(|row| width(row)) == Some(width(heading)))
-    {
+    let lines = wrap_long_lines(lines, inside.width);
+    let position = scroll::draw(pen, inside, &lines, scroll);
+
+    let heading_start = pen.say(&msg!("explain-row")) + "  ";
+    if let Some(heading) = pinned_heading(&lines, position.first_line, &heading_start) {
         pen.write(inside, heading, Style::new());
+    }
+    position.limit
+}
+
+/// Returns the scroll limit.
+pub fn draw_summary(pen: &mut Pen, app: &App, studies: &Studies, area: Rect, scroll: usize) -> usize {
+    let inside = draw_border(pen, area, &msg!("pane-summary"));
+    let lines = wrap_long_lines(summary_lines(pen, app, studies), inside.width);
+    scroll::draw(pen, inside, &lines, scroll).limit
+}
+
+/// How the run went, what to do about it, and then notes on the problem.
+fn summary_lines(pen: &Pen, app: &App, studies: &Studies) -> Vec<String> {
+    let mut lines = Vec::new();
+    if app.hides_answer() {
+        lines.push(pen.say(&msg!("notice-hidden")));
+    } else {
+        // Both are asked for at once, so that neither job waits for another frame.
+        let sentences = summary_sentences(app, studies);
+        let advice = advice(app, studies);
+        let Some(sentences) = sentences else { return vec![pen.say(&msg!("chart-computing"))] };
+        lines.extend(sentences.iter().map(|sentence| pen.say(sentence)));
+        if !advice.is_empty() {
+            lines.push(pen.say_joined(&advice, " "));
+        }
+    }
+    lines.extend(problem_notes(app).iter().map(|note| pen.say(note)));
+    lines
+}
+
+fn advice(app: &App, studies: &Studies) -> Vec<Message> {
+    match app.counsel(studies) {
+        Some(counsel) => counsel.sentences.clone(),
+        None => vec![msg!("remedy-trying")],
     }
 }
 
-pub fn explanation(pen: &mut Pen, app: &App, studies: &Studies, area: Rect, scroll: usize) {
-    let (plan, t, locale) = (app.session.plan(), app.session.cursor(), pen.locale);
-    let lines = worked(app, studies).map(|worked| explain::lines(plan, &worked, detail(app), locale));
-    let heading = pen.say(&msg!("explain-row")) + "  ";
-    let is_heading = |line: &String| line.trim_start().starts_with(&heading);
-    show(pen, area, &msg!("pane-explain", from = t, to = t + 1), lines, scroll, is_heading);
+fn problem_notes(app: &App) -> Vec<Message> {
+    let plan = app.session.plan();
+    let terms = &plan.tuning(app.session.row().t).terms;
+    let mut notes = app.session.scene.notes.clone();
+    notes.extend(describe::columns(&plan.problem));
+    notes.extend(describe::derivatives(&plan.problem, terms).into_iter().map(Message::from));
+    notes
 }
 
-pub fn summary(pen: &mut Pen, app: &App, studies: &Studies, area: Rect, scroll: usize) {
-    let (plan, row) = (app.session.plan().clone(), SavedRow::from(&app.session.row()));
-    let (t, stop) = (row.scalars.t, app.session.dead_end().or(plan.limit_at(&row.row())));
-    let mut lines: Vec<Message> =
-        app.session.scene.notes.iter().cloned().chain(describe::columns(&plan.problem)).collect();
-    lines.extend(describe::derivatives(&plan.problem, &plan.tuning(t).terms).into_iter().map(Message::from));
-    let (key, cost) = (
-        Key::new(("summary", &plan.problem), (&plan, t, stop)),
-        4.0 * plan.problem.curvature_cost() + 10.0 * plan.step_cost(t) + 50.0 * t as f64,
-    );
-    let history = app.session.history().clone();
-    let sentences = match app.hides_answer() {
-        true => Some(Arc::new(vec![msg!("notice-hidden")])),
-        false => studies.get(key, cost, move || {
-            let mut summary = Summary::new(&Stepper::resume(&plan, &row.row()), stop);
-            let at_rest =
-                history.measured(&plan, t).take_while(|row| plan.limit_at(row) == Some(Stop::Converged));
-            summary.ended_at = at_rest.last().map_or(t, |row| row.t);
-            Some(summary.sentences())
-        }),
-    };
-    let advice = match app.hides_answer() {
-        true => Vec::new(),
-        false => {
-            app.counsel(studies).map_or(vec![msg!("remedy-trying")], |counsel| counsel.sentences.clone())
+/// Draws a box if there is room for one, and returns the area for the text.
+fn draw_border(pen: &mut Pen, area: Rect, title: &Message) -> Rect {
+    if area.width >= MIN_BOXED_SIZE.width && area.height >= MIN_BOXED_SIZE.height {
+        pen.padded_frame(area, title)
+    } else {
+        area.inner(Margin::new(1, 0))
+    }
+}
+
+/// A line that fits keeps all its spaces, since it may be a row of a table.
+fn wrap_long_lines(lines: Vec<String>, max_width: u16) -> Vec<String> {
+    let mut fitting = Vec::new();
+    for line in lines {
+        if width(&line) <= max_width {
+            fitting.push(line);
+        } else {
+            fitting.extend(wrapped(&line, max_width));
         }
-    };
-    let lines = sentences.or_else(|| studies.stand_in(key)).map(|sentences| {
-        let said = |messages: &[Message]| messages.iter().map(|message| pen.say(message)).collect::<Vec<_>>();
-        let advice = (!advice.is_empty()).then(|| said(&advice).join(" "));
-        said(&sentences).into_iter().chain(advice).chain(said(&lines)).collect()
-    });
-    show(pen, area, &msg!("pane-summary"), lines, scroll, |_| false);
+    }
+    fitting
+}
+
+/// The heading of a table that is scrolled partly out of sight, to be written over `first_line`.
+/// A table's rows are known by being as wide as its heading.
+fn pinned_heading<'a>(lines: &'a [String], first_line: usize, heading_start: &str) -> Option<&'a str> {
+    let heading = lines[..first_line].iter().rfind(|line| line.trim_start().starts_with(heading_start))?;
+    let line_below = lines.get(first_line + 1)?;
+    if width(line_below) == width(heading) { Some(heading) } else { None }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_heading_stays_in_sight_only_above_its_own_rows() {
+        let lines = [" row  x", "   1  5", "   2  6", "   3  7", "sum = 18"].map(String::from);
+        assert_eq!(pinned_heading(&lines, 0, "row  "), None);
+        assert_eq!(pinned_heading(&lines, 2, "row  "), Some(" row  x"));
+        assert_eq!(pinned_heading(&lines, 3, "row  "), None);
+    }
+
+    #[test]
+    fn a_line_that_fits_keeps_its_spaces() {
+        assert_eq!(wrap_long_lines(vec!["a  ".into(), "bb cc".into()], 3), ["a  ", "bb", "cc"]);
+    }
 }

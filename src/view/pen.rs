@@ -13,8 +13,6 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Wider than any screen, and small enough that a few widths can be added in a `u16`.
 const MAX_TEXT_WIDTH: usize = 10_000;
-/// Text of any length is scrolled from top to bottom in this many steps.
-const SCROLL_STEPS: usize = 25;
 /// The columns of a border that words cannot have: a corner and a space at each end.
 pub const BORDER_MARGIN: u16 = 4;
 
@@ -165,23 +163,6 @@ impl Pen {
         self.render(Paragraph::new(lines), used);
     }
 
-    /// Lines from `scroll` on, with marks on the right where there are more. Returns the first shown.
-    pub fn scrolling(&mut self, area: Rect, lines: &[String], scroll: usize) -> usize {
-        let height = usize::from(area.height);
-        let lines_per_step = lines.len().div_ceil(SCROLL_STEPS);
-        let first = (scroll * lines_per_step).min(lines.len().saturating_sub(height));
-        self.paragraph(area, &lines[first..], Style::new());
-
-        let theme = self.theme;
-        if first > 0 {
-            self.put(area.right(), area.y, theme.either('▲', '^'), theme.accent());
-        }
-        if first + height < lines.len() {
-            self.put(area.right(), area.bottom().saturating_sub(1), theme.either('▼', 'v'), theme.accent());
-        }
-        first
-    }
-
     /// Draws an empty box with a title, and returns its inside.
     pub fn frame(&mut self, area: Rect, title: &Message) -> Rect {
         self.render(Clear, area);
@@ -256,13 +237,6 @@ mod tests {
         let mut pen = pen(Glyphs::Braille);
         pen.input(AREA, &Input::new("0123456789".into()));
         assert_eq!(pen.rows()[0], "…456789");
-    }
-
-    #[test]
-    fn scrolling_stops_with_the_last_line_at_the_bottom() {
-        let mut pen = pen(Glyphs::Braille);
-        pen.scrolling(Rect { width: 3, ..AREA }, &["a", "b", "c"].map(String::from), 20);
-        assert_eq!(pen.rows(), ["b  ▲", "c"]);
     }
 
     #[test]
