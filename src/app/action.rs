@@ -1,51 +1,56 @@
 //! What goes into the app, and what comes out.
 
-use super::{Broadcast, ClassEffect, Notice, Seat, Session, Stepped};
-use crate::lesson::Lesson;
+use super::{App, Broadcast, ClassEffect, ClassNews, Command, Notice, Stepped};
+use crate::direction::Direction;
 use crate::plot::Point;
 use crate::setup::{Scene, Setup};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[rustfmt::skip]
 pub enum Key {
-    Char(char), Ctrl(char),
-    Enter, Tab, BackTab, Esc, Backspace, Delete, F1,
-    Left, Right, Up, Down, Home, End, PageUp, PageDown,
+    Char(char),
+    Ctrl(char),
+    Enter,
+    Tab,
+    BackTab,
+    Esc,
+    Backspace,
+    Delete,
+    F1,
+    Left,
+    Right,
+    Up,
+    Down,
+    Home,
+    End,
+    PageUp,
+    PageDown,
 }
 
+/// Something that has happened to the app.
 #[derive(Debug)]
 pub enum Action {
     Key(Key),
     Paste(String),
     /// At a point of the main chart, in its own coordinates.
     Click(Point),
-    /// Over a point of the main chart, in unit coordinates.
+    /// Over a point of the main chart, in unit coordinates. Forward is closer.
     Wheel {
         at: Point,
-        closer: bool,
+        direction: Direction,
     },
+    /// From the host, such as opening a scene that it has read.
+    Command(Command),
     /// The timer has run for this many steps.
     Tick(u64),
     Stepped(Stepped),
-    Opened(Opened),
-    /// The file that this effect would write is already there.
-    Exists(Box<FileEffect>),
+    /// The file that was to be written is already there.
+    Exists(Box<FileWrite>),
     Notice(Notice),
     /// For a student: what the teacher now has on screen.
-    Teacher(Arc<Broadcast>),
-    /// For the teacher: the roster, and the latest poll's number and answers.
-    Room {
-        seats: Arc<Vec<Seat>>,
-        poll: Option<(u64, Vec<f64>)>,
-    },
-    /// For the teacher: a student's name and run.
-    Show(String, Box<Session>),
-    /// For the teacher: who was removed, and the passcode from now on.
-    Removed {
-        name: String,
-        passcode: String,
-    },
+    Broadcast(Arc<Broadcast>),
+    /// For the teacher.
+    Class(ClassNews),
 }
 
 impl Action {
@@ -55,37 +60,24 @@ impl Action {
     }
 }
 
-#[derive(Debug)]
-pub enum Opened {
-    Scene(Arc<Scene>),
-    /// Whose data is already read, and which is yet to be built.
-    Setup(Box<Setup>),
-    /// With the page to begin at.
-    Lesson(Arc<Lesson>, usize),
-}
-
+/// What the app asks its host to do.
 #[derive(Clone, Debug)]
 pub enum Effect {
     Quit,
     Suspend,
     Redraw,
-    Mouse(bool),
     File(FileEffect),
     Class(ClassEffect),
 }
 
-/// All that the app can ask of a file system. A host without one refuses the lot.
+/// All that the app can ask of a file system. A student's app never asks.
 #[derive(Clone, Debug)]
 pub enum FileEffect {
     /// Reads the data that the setup names, and builds its scene.
     Load(Box<Setup>),
     OpenSetup(String),
     OpenLesson(String),
-    Write {
-        path: String,
-        output: Output,
-        replace: bool,
-    },
+    Write(FileWrite),
     /// Notes the page that a lesson has come to.
     Remember {
         lesson: String,
@@ -94,8 +86,16 @@ pub enum FileEffect {
 }
 
 #[derive(Clone, Debug)]
-pub enum Output {
+pub struct FileWrite {
+    pub path: String,
+    pub content: FileContent,
+    /// Whether the viewer has agreed to replace a file of that name.
+    pub may_replace: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum FileContent {
     Setup(Arc<Scene>),
     /// The rows so far, or a picture of them, as the file's extension says.
-    Export(Box<super::App>),
+    Export(Box<App>),
 }

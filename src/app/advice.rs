@@ -1,17 +1,19 @@
 //! Advice on the screen: the present run is played on out of sight, and remedies are raced against it.
 
-use super::{App, Mode};
+use super::{JobCache, Session};
 use crate::advice::{Advice, Budget, Case, Cause, Form, Remedy};
 use crate::descent::diagnosis::Findings;
-use crate::descent::{SavedRow, Stepper, Stop};
-use crate::message::{Message, Result};
+use crate::descent::{Plan, SavedRow, Stepper, Stop};
+use crate::jobs::{NotInKey, Request};
+use crate::message::Message;
 use crate::msg;
-use crate::setup::{Scene, View};
-use crate::studies::{Key, Studies};
+use crate::setup::{Entry, Scene};
 use std::sync::Arc;
 
 /// Always enough to keep it off the screen's thread.
 const MIN_COST: f64 = 1e7;
+/// The share of the budget that goes to playing the present run on.
+const PLAYING_ON_SHARE: f64 = 0.2;
 
 #[derive(Default)]
 pub struct Counsel {
@@ -19,13 +21,62 @@ pub struct Counsel {
     remedy: Option<Remedy>,
 }
 
+impl Session {
+    /// None while it is being worked out.
+    pub fn counsel(&self, cache: &JobCache) -> Option<Arc<Counsel>> {
+        cache.counsel.get(CounselRequest::new(self))
+    }
+
+    /// The remedy as an entry of `vs`. This waits for it: a follower's frames were drawn from another's cache.
+    pub(super) fn remedy(&self, cache: &JobCache) -> Option<Entry> {
+        let counsel = self.counsel(cache).unwrap_or_else(|| CounselRequest::new(self).compute());
+        counsel.remedy.as_ref()?.entries.first().cloned()
+    }
+}
+
+#[derive(Hash)]
+pub struct CounselRequest {
+    plans: Vec<Arc<Plan>>,
+    run: usize,
+    /// None while the run plays within its limits: the outcome is then the same from every row.
+    t: Option<u64>,
+    scene: NotInKey<Arc<Scene>>,
+    row: NotInKey<SavedRow>,
+}
+
+impl CounselRequest {
+    fn new(session: &Session) -> Self {
+        let row = session.row();
+        let is_under_way = session.is_playing() && session.plan().limit_at(&row).is_none();
+        Self {
+            plans: session.scene().plans.clone(),
+            run: session.focus(),
+            t: if is_under_way { None } else { Some(row.t) },
+            scene: NotInKey(session.scene().clone()),
+            row: NotInKey(SavedRow::from(&row)),
+        }
+    }
+}
+
+impl Request for CounselRequest {
+    type Output = Arc<Counsel>;
+
+    fn cost(&self) -> f64 {
+        Budget::for_the_screen(&self.plans[self.run]).left().max(MIN_COST)
+    }
+
+    fn compute(self) -> Arc<Counsel> {
+        Arc::new(Counsel::new(&self.scene, self.run, &self.row))
+    }
+}
+
 impl Counsel {
     fn new(scene: &Scene, run: usize, row: &SavedRow) -> Self {
         let plan = &scene.plans[run];
         let mut stepper = Stepper::<f64>::resume(plan, &row.row());
         let from = stepper.t();
-        let affordable = (0.2 * Budget::for_the_screen(plan).left() / plan.usual_step_cost(from)) as u64;
-        let stop = stepper.run_to(from + affordable);
+        let affordable = PLAYING_ON_SHARE * Budget::for_the_screen(plan).left() / plan.usual_step_cost(from);
+        let stop = stepper.run_to(from + affordable as u64);
         let findings = Findings::at(&stepper, stop);
         let mut counsel = Self::default();
         if let Some(stop) = stop
@@ -47,42 +98,5 @@ impl Counsel {
             counsel.remedy = Some(cure.remedy);
         }
         counsel
-    }
-}
-
-impl App {
-    /// None while it is being worked out.
-    pub fn counsel(&self, studies: &Studies) -> Option<Arc<Counsel>> {
-        let scene = self.session.scene.clone();
-        let run = self.session.focus;
-        // While the run plays within its limits, the outcome is the same from every row.
-        let row = self.session.row();
-        let is_under_way = self.session.playing && self.session.plan().limit_at(&row).is_none();
-        let key = Key::new("counsel", (&scene.plans, run, (!is_under_way).then_some(row.t)));
-        let row = SavedRow::from(&row);
-        let cost = Budget::for_the_screen(self.session.plan()).left().max(MIN_COST);
-        studies.get(key, cost, move || Some(Counsel::new(&scene, run, &row)))
-    }
-
-    /// Adds the remedy as one more run, and plays the race from its start.
-    pub(super) fn race_the_remedy(&mut self, studies: &Studies) -> Result<()> {
-        if self.hides_answer() {
-            return Err(msg!("notice-hidden").into());
-        }
-        // A follower's diagnosis was drawn by another's studies, so it may have to be found again.
-        let counsel = self.counsel(studies).or_else(|| self.counsel(&Studies::default()));
-        let rival = counsel.and_then(|counsel| counsel.remedy.as_ref()?.entries.first().cloned());
-        let scene = self.session.scene.with_rival(rival.ok_or_else(|| msg!("remedy-none"))?)?;
-        let shares_the_landscape =
-            scene.plans.iter().all(|plan| Arc::ptr_eq(&plan.problem, scene.problem_of(0)));
-        self.take_own_copy();
-        self.session.change_to(scene)?;
-        self.session.go_to(0);
-        self.session.set_playing(true);
-        self.mode = Mode::Normal;
-        if !shares_the_landscape && matches!(self.view, View::Slice | View::Contour | View::Surface) {
-            self.view = View::Loss;
-        }
-        Ok(())
     }
 }

@@ -1,7 +1,8 @@
-//! Going through a lesson.
+//! Where a viewer stands in a lesson.
 
-use super::{App, Effect, FileEffect, Mode, Role};
-use crate::check::{Answer, Cause, causes_of_prediction};
+use super::{Opened, Session};
+use crate::check::{Answer, Cause};
+use crate::direction::Direction;
 use crate::lesson::{self, Lesson, Page, Task};
 use crate::message::{Message, Result};
 use crate::msg;
@@ -10,115 +11,122 @@ use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct Course {
-    pub lesson: Arc<Lesson>,
-    pub index: usize,
-    pub done: bool,
-    /// The reply to the last answer, or the last hint.
-    pub reply: Vec<Message>,
-    hints: usize,
+    lesson: Arc<Lesson>,
+    index: usize,
+    is_done: bool,
+    reply: Vec<Message>,
+    hints_given: usize,
 }
 
 impl Course {
+    /// At page `index`, or at the last if there are fewer.
+    pub(super) fn new(lesson: Arc<Lesson>, index: usize) -> Self {
+        let index = index.min(lesson.pages.len() - 1);
+        let is_done = matches!(lesson.pages[index].task, Task::Read);
+        Self { lesson, index, is_done, reply: Vec::new(), hints_given: 0 }
+    }
+
+    pub fn lesson(&self) -> &Lesson {
+        &self.lesson
+    }
+
+    /// The page's place in the lesson, from 0.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
     pub fn page(&self) -> &Page {
         &self.lesson.pages[self.index]
     }
 
+    /// Whether the page's task is done.
+    pub fn is_done(&self) -> bool {
+        self.is_done
+    }
+
+    /// The reply to the last answer, or the last hint.
+    pub fn reply(&self) -> &[Message] {
+        &self.reply
+    }
+
     /// The cell that is waiting to be predicted.
     pub fn question(&self) -> Option<Column> {
-        if let (Task::Predict(column), false) = (&self.page().task, self.done) { Some(*column) } else { None }
+        match self.page().task {
+            Task::Predict(column) if !self.is_done => Some(column),
+            _ => None,
+        }
+    }
+
+    /// Past a bundled lesson's last page comes the next lesson. None at the end of them all.
+    pub(super) fn neighbouring_page(&self, direction: Direction) -> Result<Option<Opened>> {
+        let page = self.index.saturating_add_signed(direction.sign());
+        if page < self.lesson.pages.len() {
+            return Ok(Some(Opened::Lesson { lesson: self.lesson.clone(), page }));
+        }
+        let mut from_this_one = lesson::names().into_iter().skip_while(|name| *name != self.lesson.name);
+        let Some(next) = from_this_one.nth(1) else { return Ok(None) };
+        Ok(Some(Opened::Lesson { lesson: Arc::new(lesson::named(next)?), page: 0 }))
+    }
+
+    /// `cause` is what made the answer wrong, if it is.
+    pub(super) fn mark(&mut self, answer: &Answer, cause: Option<&Cause>) {
+        let Some(cause) = cause else {
+            self.is_done = true;
+            self.reply = vec![msg!("lesson-right")];
+            return;
+        };
+        let advice =
+            if matches!(cause, Cause::Arithmetic) { msg!("lesson-try-again") } else { cause.words() };
+        self.reply = vec![msg!("lesson-wrong", answer = &answer.text), advice];
+    }
+
+    /// First the page's own hint, then the way to its goal, and round again.
+    pub(super) fn give_hint(&mut self) {
+        if self.is_done {
+            return;
+        }
+        let hints: Vec<Message> =
+            self.page().hint.clone().into_iter().chain(self.way_to_the_goal()).collect();
+        self.reply = hints.into_iter().cycle().nth(self.hints_given).into_iter().collect();
+        self.hints_given += 1;
+    }
+
+    fn way_to_the_goal(&self) -> Option<Message> {
+        let Task::Reach { solution, .. } = &self.page().task else { return Some(msg!("lesson-see-rule")) };
+        let lines = solution.iter().map(|line| Message::from(format!(":{line}")));
+        let lines = lines.reduce(|first, second| msg!("lesson-then", first = first, second = second))?;
+        Some(msg!("lesson-solution", lines = lines))
+    }
+
+    pub(super) fn is_goal_newly_met(&self, session: &Session) -> bool {
+        let Task::Reach { goal, .. } = &self.page().task else { return false };
+        !self.is_done && goal.is_met(session.scene(), session.focus(), session.history(), session.cursor())
+    }
+
+    pub(super) fn congratulate(&mut self) {
+        self.is_done = true;
+        self.reply = vec![msg!("lesson-goal-met")];
     }
 }
 
-impl App {
-    pub fn begin_lesson(&mut self, lesson: Arc<Lesson>, index: usize) -> Result<()> {
-        let index = index.min(lesson.pages.len() - 1);
-        self.open(lesson.pages[index].scene.clone())?;
-        self.notice = None;
-        if self.class.as_ref().is_none_or(|class| class.role == Role::Teacher) {
-            self.effects
-                .push(Effect::File(FileEffect::Remember { lesson: lesson.name.clone(), page: index }));
-        }
-        self.course = Some(Course {
-            done: matches!(lesson.pages[index].task, Task::Read),
-            lesson,
-            index,
-            reply: Vec::new(),
-            hints: 0,
-        });
-        Ok(())
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn at_last_page(name: &str) -> Course {
+        Course::new(Arc::new(lesson::named(name).unwrap()), usize::MAX)
     }
 
-    /// Past a bundled lesson's last page comes the next lesson.
-    pub(super) fn turn_page(&mut self, by: i8) -> Result<()> {
-        let Some(Course { lesson, index, .. }) = self.course.clone() else { return Ok(()) };
-        let index = index.saturating_add_signed(by.into());
-        if index < lesson.pages.len() {
-            return self.begin_lesson(lesson, index);
-        }
-        match lesson::names().into_iter().skip_while(|name| *name != lesson.name).nth(1) {
-            Some(next) => self.begin_lesson(Arc::new(lesson::named(next)?), 0)?,
-            None => {
-                self.take_own_copy();
-                self.course = None;
-                self.remark(msg!("lesson-finished"));
-            }
-        }
-        Ok(())
+    #[test]
+    fn the_last_page_leads_to_the_next_lesson() {
+        let names = lesson::names();
+        let next = at_last_page(names[0]).neighbouring_page(Direction::Forward).unwrap();
+        assert!(matches!(next, Some(Opened::Lesson { lesson, page: 0 }) if lesson.name == names[1]));
     }
 
-    /// Enter answers, turns a finished page, or else types a value as usual.
-    pub(super) fn proceed(&mut self) -> Result<()> {
-        match &self.course {
-            Some(course) if course.done => return self.turn_page(1),
-            Some(course) if course.question().is_some() => self.mode = Mode::Answer(Default::default()),
-            _ => self.mode = Mode::Field(Default::default()),
-        }
-        Ok(())
-    }
-
-    pub(super) fn predict(&mut self, answer: &Answer) {
-        let Some(column) = self.course.as_ref().and_then(Course::question) else { return };
-        self.take_own_copy();
-        let causes = causes_of_prediction(self.session.plan(), &self.session.row(), column, answer);
-        let Some(course) = &mut self.course else { return };
-        course.done = causes.is_empty();
-        course.reply = match causes.first() {
-            None => vec![msg!("lesson-right")],
-            Some(Cause::Arithmetic) => {
-                vec![msg!("lesson-wrong", answer = &answer.text), msg!("lesson-try-again")]
-            }
-            Some(cause) => vec![msg!("lesson-wrong", answer = &answer.text), cause.words()],
-        };
-        if course.done {
-            self.session.forward(1);
-        }
-    }
-
-    /// First the page's own hint, then the way to its goal.
-    pub(super) fn give_hint(&mut self) {
-        let Some(course) = self.course.as_mut().filter(|course| !course.done) else { return };
-        let way = match &course.page().task {
-            Task::Reach { solution, .. } => {
-                let lines = solution.iter().map(|line| Message::from(format!(":{line}")));
-                let lines = lines.reduce(|first, second| msg!("lesson-then", first = first, second = second));
-                lines.map(|lines| msg!("lesson-solution", lines = lines))
-            }
-            _ => Some(msg!("lesson-see-rule")),
-        };
-        let hints: Vec<Message> = course.page().hint.clone().into_iter().chain(way).collect();
-        course.reply = hints.get(course.hints % hints.len().max(1)).cloned().into_iter().collect();
-        course.hints += 1;
-    }
-
-    pub(super) fn follow_course(&mut self) {
-        let (Some(course), session) = (&mut self.course, &mut self.session) else { return };
-        if let (Task::Reach { goal, .. }, false) = (&course.page().task, course.done)
-            && goal.is_met(&session.scene, session.focus, session.history(), session.cursor())
-        {
-            (course.done, course.reply) = (true, vec![msg!("lesson-goal-met")]);
-            if session.playing {
-                session.set_playing(false);
-            }
-        }
+    #[test]
+    fn the_last_lesson_ends_the_course() {
+        let course = at_last_page(lesson::names().last().unwrap());
+        assert!(course.neighbouring_page(Direction::Forward).unwrap().is_none());
     }
 }

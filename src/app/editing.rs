@@ -1,155 +1,249 @@
-//! Changing settings during a run. A hyperparameter applies from the cursor on; anything that alters
-//! the problem restarts. A change that is refused leaves everything as it was.
+//! Changing settings and opening scenes. A change that is refused leaves everything as it was.
 
-use super::{App, Effect, FileEffect, Notice, Role};
+use super::viewpoint::NOMINAL_ASPECT;
+use super::workspace::EditOutcome;
+use super::{Allowance, App, Arrow, Command, Course, FileEffect, JobCache, Mode, Notice, Opened, Workspace};
 use crate::direction::Direction;
-use crate::message::Result;
+use crate::lesson::Lesson;
+use crate::message::{Result, number};
 use crate::msg;
-use crate::plot::Camera;
-use crate::real::Real;
-use crate::setting::Scope;
-use crate::setup::table::*;
-use crate::setup::{Edit, EditPoint, Entry, Scene, Setup, View};
+use crate::plot::Point;
+use crate::real::{self, Real, Traced};
+use crate::setting::Value;
+use crate::setup::table::{EXAMPLE, LR, ROWS, SETUP, START};
+use crate::setup::{Edit, Entry, Scene, Setup, View};
 use std::sync::Arc;
 
+/// What a student may make beyond the problem that was handed out.
+const MAX_STUDENT_ROWS: u64 = 10_000;
+const MAX_STUDENT_CHARACTERS: usize = 1_000;
+/// How far `+` and `-` move the start.
+const START_STRIDE: f64 = 0.5;
+/// An arrow moves the start by a round number, at most this share of the chart.
+const NUDGE_SHARE: f64 = 1.0 / 16.0;
+
 impl App {
-    pub(super) fn set_one(&mut self, entry: Entry) -> Result<()> {
-        self.apply(&[Edit::Set { step: None, entry }])
-    }
-
-    /// Moves the selected setting to the next value that the run can take.
-    pub(super) fn tune(&mut self, upward: bool) -> Result<()> {
-        if self.selected == START {
-            return self.shift_start([if upward { 0.5 } else { -0.5 }, 0.0]);
-        }
-        let mut refusal = Ok(());
-        let direction = if upward { Direction::Forward } else { Direction::Backward };
-        for entry in self.session.scene.neighbours(
-            self.selected,
-            self.session.focus,
-            self.session.edit_step(),
-            direction,
-        ) {
-            match self.set_one(entry) {
-                Ok(()) => return Ok(()),
-                Err(error) => refusal = refusal.and(Err(error)),
-            }
-        }
-        refusal
-    }
-
-    pub(super) fn apply(&mut self, edits: &[Edit]) -> Result<()> {
+    pub(super) fn edit(&mut self, edits: &[Edit]) -> Result<()> {
         let entries: Vec<Entry> = edits.iter().filter_map(Edit::entry).cloned().collect();
-        let touches = |scopes: &[Scope]| edits.iter().any(|edit| scopes.contains(&edit.setting().scope));
         if let Some(entry) = entries.iter().find(|entry| entry.setting == SETUP) {
-            self.effects.push(Effect::File(FileEffect::OpenSetup(entry.text.clone())));
-            return Ok(());
+            return self.request_file(FileEffect::OpenSetup(entry.text.clone()));
         }
         if entries.iter().any(|entry| entry.setting == EXAMPLE) {
-            return self.open_setup(Setup::gather(None, entries)?);
+            return self.open_example(Setup::gather(None, entries)?);
         }
-        let old = self.session.scene.clone();
-        let restarts = edits.iter().any(|edit| edit.setting().scope.restarts());
-        let at = EditPoint {
-            run: self.session.focus,
-            t: self.session.edit_step(),
-            has_begun: self.session.reached() > 0,
-        };
-        let edited = old.edited(edits, at)?;
-        self.refuse_beyond_share(&edited.setup)?;
+        let old = self.session().scene().clone();
+        let edited = old.edited(edits, self.session().edit_point())?;
+        self.refuse_if_too_large(&edited.setup)?;
         if edited.setup.wanted_file().is_some() {
-            return self.open_setup(edited.setup);
+            return self.request_file(FileEffect::Load(Box::new(edited.setup)));
         }
-        let scene = edited.build()?;
-        let camera = Camera::new(&scene)?;
-        if !edits.iter().all(|edit| edit.setting().scope == Scope::Presentation) {
-            self.take_own_copy();
+        let outcome = self.workspace.take_edited(edited.build()?, edits)?;
+        let notes = &self.workspace.session.scene().notes;
+        match outcome {
+            EditOutcome::Nothing => {}
+            EditOutcome::NewNotes => self.controls.notify(Notice::Remark(notes.clone())),
+            EditOutcome::NewProblem => self.controls.reset(notes),
         }
-        if restarts {
-            self.restart_with(scene, touches(&[Scope::Source]), camera.clone())?
-        } else {
-            self.session.change_to(scene)?
+        for entry in &entries {
+            self.profile.set(entry);
         }
-        entries.iter().for_each(|entry| self.present(entry, &camera));
         Ok(())
     }
 
     /// A student shares the host's memory, and may not make a problem much larger than the one handed out.
-    fn refuse_beyond_share(&self, setup: &Setup) -> Result<()> {
-        const ROWS_ALLOWED: u64 = 10_000;
-        const CHARACTERS_ALLOWED: usize = 1_000;
-        let rows = |setup: &Setup| setup.entry(ROWS, 0, 0).and_then(Entry::count).unwrap_or(0);
-        let typed = |setup: &Setup| setup.script(0).at(0).iter().map(|entry| entry.text.len()).sum::<usize>();
-        let given = &self.session.opening.setup;
-        let too_large =
-            rows(setup) > rows(given).max(ROWS_ALLOWED) || typed(setup) > typed(given) + CHARACTERS_ALLOWED;
-        if too_large && self.role().is_some_and(|role| role != Role::Teacher) {
-            return Err(msg!("class-too-large", rows = ROWS_ALLOWED, characters = CHARACTERS_ALLOWED).into());
+    fn refuse_if_too_large(&self, setup: &Setup) -> Result<()> {
+        if self.is_remote() && is_much_larger(setup, &self.session().opening().setup) {
+            let refusal =
+                msg!("class-too-large", rows = MAX_STUDENT_ROWS, characters = MAX_STUDENT_CHARACTERS);
+            return Err(refusal.into());
         }
         Ok(())
     }
 
-    fn open_setup(&mut self, setup: Setup) -> Result<()> {
-        self.refuse_beyond_share(&setup)?;
+    /// Moves the selected setting to the nearest value that the run can take.
+    pub(super) fn tune(&mut self, direction: Direction, cache: &JobCache) -> Result<()> {
+        let setting = self.selected();
+        if setting == START {
+            return self.run(Command::ShiftStart([START_STRIDE * direction.sign() as f64, 0.0]), cache);
+        }
+        let at = self.session().edit_point();
+        let mut first_refusal = None;
+        for entry in self.session().scene().neighbours(setting, at.run, at.t, direction) {
+            match self.run(Command::Edit(vec![entry.into()]), cache) {
+                Ok(()) => return Ok(()),
+                Err(error) => first_refusal = first_refusal.or(Some(error)),
+            }
+        }
+        first_refusal.map_or(Ok(()), Err)
+    }
+
+    pub(super) fn take_rate(&mut self, cache: &JobCache) -> Result<()> {
+        let Some(sweep) = self.charts(cache).sweep() else { return Ok(()) };
+        let picked = self.camera().picked.or(sweep.best);
+        let Some(trial) = picked.and_then(|index| sweep.trials.get(index)) else { return Ok(()) };
+        self.controls.close();
+        self.run(Command::Edit(vec![Edit::set(LR, Value::Number(Traced::of(trial.rate)))]), cache)
+    }
+
+    pub(super) fn nudge_start(&mut self, arrow: Arrow, cache: &JobCache) -> Result<()> {
+        let is_slice = self.workspace.viewpoint.view == View::Slice || self.session().plan().start.len() == 1;
+        let chart =
+            self.charts(cache).chart(if is_slice { View::Slice } else { View::Contour }, NOMINAL_ASPECT);
+        let [x_stride, y_stride] =
+            [&chart.x, &chart.y].map(|axis| number::round_below(NUDGE_SHARE * (axis.high - axis.low)));
+        let [across, up] = arrow.unit();
+        self.shift_start([across * x_stride, if is_slice { 0.0 } else { up * y_stride }])
+    }
+
+    pub(super) fn shift_start(&mut self, by: Point) -> Result<()> {
+        let start = &self.session().plan().start;
+        let moved = [0, 1].map(|axis| shifted(start[self.camera().axes[axis]].value(), by[axis]));
+        self.move_start(&moved)
+    }
+
+    /// `point` is on the main chart. The height of a slice is the loss, which cannot be chosen.
+    pub(super) fn start_at(&mut self, point: Point) -> Result<()> {
+        self.move_start(if self.main_view() == View::Slice { &point[..1] } else { &point })
+    }
+
+    /// Restarts from `coordinates` along the chart's axes. The axes hold still, so that the move can be seen.
+    fn move_start(&mut self, coordinates: &[f64]) -> Result<()> {
+        let mut start = real::values(&self.session().plan().start);
+        // With one parameter, both axes name it, and only the first counts.
+        for (parameter, value) in self.camera().axes.iter().zip(coordinates).take(start.len()) {
+            start[*parameter] = *value;
+        }
+        let text = start.into_iter().map(number::full).collect::<Vec<_>>().join("; ");
+        let framing = self.session().framing().to_vec();
+        self.edit(&[Edit::set(START, Value::Text(text))])?;
+        self.workspace.session.set_framing(framing);
+        Ok(())
+    }
+
+    pub(super) fn race_remedy(&mut self, cache: &JobCache) -> Result<()> {
+        if self.hides_answer() {
+            return Err(msg!("notice-hidden").into());
+        }
+        let rival = self.session().remedy(cache).ok_or_else(|| msg!("remedy-none"))?;
+        self.workspace.race(rival)?;
+        self.controls.close();
+        Ok(())
+    }
+
+    pub(super) fn open(&mut self, opened: Opened) -> Result<()> {
+        match opened {
+            Opened::Scene(scene) => self.open_scene(scene),
+            Opened::Setup(setup) => {
+                self.open_scene(Arc::new(Scene::build(*setup, Some(self.session().scene()))?))
+            }
+            Opened::Lesson { lesson, page } => self.open_lesson(lesson, page),
+        }
+    }
+
+    /// Leaves any lesson.
+    fn open_scene(&mut self, scene: Arc<Scene>) -> Result<()> {
+        let allowance = if self.is_remote() { Allowance::STUDENT } else { Allowance::LOCAL };
+        self.workspace = Workspace::new(scene, allowance)?;
+        self.controls.reset(&self.workspace.session.scene().notes);
+        Ok(())
+    }
+
+    fn open_example(&mut self, setup: Setup) -> Result<()> {
+        self.refuse_if_too_large(&setup)?;
         if setup.wanted_file().is_some() {
-            self.effects.push(Effect::File(FileEffect::Load(Box::new(setup))));
-            return Ok(());
+            return self.request_file(FileEffect::Load(Box::new(setup)));
         }
-        self.open_by_choice(Arc::new(Scene::open(setup)?))
+        self.open_scene(Arc::new(Scene::open(setup)?))
     }
 
-    fn restart_with(&mut self, scene: Scene, new_source: bool, camera: Camera) -> Result<()> {
-        let (old, new) = (self.session.scene.clone(), scene.problem_of(0));
-        let (same_problem, same_names) =
-            (Arc::ptr_eq(old.problem_of(0), new), old.problem_of(0).names == new.names);
-        let playing = self.session.playing && !new_source;
-        self.session.restart_with(scene)?;
-        self.session.set_playing(playing);
-        self.session.framing = self.session.scene.plans.clone();
-        if !same_problem {
-            self.session.forget_ghosts();
-            self.camera = camera;
+    fn open_lesson(&mut self, lesson: Arc<Lesson>, page: usize) -> Result<()> {
+        let course = Course::new(lesson, page);
+        self.open_scene(course.page().scene.clone())?;
+        self.controls.clear_notice();
+        if !self.is_remote() {
+            self.request_file(FileEffect::Remember {
+                lesson: course.lesson().name.clone(),
+                page: course.index(),
+            })?;
         }
-        if new_source || !same_names {
-            self.reset_view();
-        } else if self.session.scene.notes != old.notes && !self.session.scene.notes.is_empty() {
-            self.notice = Some(Notice::Remark(self.session.scene.notes.clone()));
-        }
-        // A lesson's questions are about its own problem.
-        self.course = self.course.take().filter(|_| same_names && !new_source);
+        self.workspace.course = Some(course);
         Ok(())
     }
 
-    fn present(&mut self, entry: &Entry, camera: &Camera) {
-        self.profile.set(entry);
-        if entry.setting == VIEW {
-            self.view = View::named(&entry.text).unwrap_or(self.view);
-        } else if entry.setting == SPEED {
-            self.session.speed = entry.number().map_or(f64::INFINITY, Real::value);
-            self.session.set_playing(self.session.playing);
-        } else if [AXES, ZOOM, SCALE].contains(&entry.setting) {
-            self.camera = camera.clone();
-        }
+    pub(super) fn open_choice(&mut self, cache: &JobCache) -> Result<()> {
+        let Mode::Open { choices, selected } = self.mode() else { return Ok(()) };
+        let choice = &choices[*selected];
+        let word = if choice.is_lesson { "lesson" } else { "example" };
+        self.run(Command::RunLine(format!("{word} {}", choice.name)), cache)
     }
 
-    /// Begins again with the values that the panel shows.
-    pub(super) fn restart(&mut self) -> Result<()> {
-        let mut setup = self.session.scene.setup.clone();
-        setup.flatten(self.session.edit_step());
-        let scene = Scene::build(setup, Some(&self.session.scene))?;
-        self.take_own_copy();
-        self.session.restart_with(scene)
+    /// The lesson stays, with its page as far as it was done.
+    pub(super) fn restore(&mut self) -> Result<()> {
+        let course = self.workspace.course.clone();
+        self.open_scene(self.session().opening().clone())?;
+        self.workspace.course = course;
+        Ok(())
     }
 
-    pub(super) fn drop_run(&mut self) -> Result<()> {
-        let (mut setup, count) = (self.session.scene.setup.clone(), self.session.scene.plans.len());
-        if count == 1 {
-            return Err(msg!("prompt-one-run").into());
+    pub(super) fn turn_page(&mut self, direction: Direction) -> Result<()> {
+        let Some(course) = self.course() else { return Ok(()) };
+        if let Some(page) = course.neighbouring_page(direction)? {
+            return self.open(page);
         }
-        setup.remove_run(if self.session.focus == 0 { count - 1 } else { self.session.focus });
-        let scene = Scene::build(setup, Some(&self.session.scene))?;
-        self.take_own_copy();
-        self.session.set_focus(0);
-        self.session.change_to(scene)
+        self.workspace.course = None;
+        self.controls.remark(msg!("lesson-finished"));
+        Ok(())
+    }
+}
+
+fn is_much_larger(setup: &Setup, given: &Setup) -> bool {
+    let rows = |setup: &Setup| setup.entry(ROWS, 0, 0).and_then(Entry::count).unwrap_or(0);
+    let characters =
+        |setup: &Setup| setup.script(0).at(0).iter().map(|entry| entry.text.len()).sum::<usize>();
+    rows(setup) > rows(given).max(MAX_STUDENT_ROWS)
+        || characters(setup) > characters(given) + MAX_STUDENT_CHARACTERS
+}
+
+/// `value + by`, without the rounding errors that repeated moves would gather.
+fn shifted(value: f64, by: f64) -> f64 {
+    let sum: f64 = number::significant(value + by, 10).parse().unwrap_or(0.0);
+    if sum.abs() < 1e-9 * by.abs() { 0.0 } else { sum }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::Action;
+    use crate::app::testing::Driver;
+    use crate::setup::testing::setup;
+
+    #[test]
+    fn a_shifted_start_stays_round() {
+        assert_eq!(shifted(0.1, 0.2), 0.3);
+        assert_eq!(shifted(0.1 + 0.2, -0.3), 0.0);
+    }
+
+    #[test]
+    fn a_click_on_a_slice_moves_only_its_parameter() {
+        let mut driver = Driver::new("function=x^2+y^2 start=1,2 view=slice");
+        driver.update(Action::Click([3.0, 40.0]));
+        assert_eq!(driver.theta(), [3.0, 2.0]);
+    }
+
+    #[test]
+    fn a_refused_line_leaves_the_run_as_it_was() {
+        let mut driver = Driver::new("function=x^2 start=8 lr=0.25");
+        driver.type_keys(" ");
+        driver.enter("start=1 momentum=0.5");
+        assert!(matches!(driver.app.notice(), Some(Notice::Fault(_))));
+        assert_eq!(driver.theta(), [4.0]);
+    }
+
+    #[test]
+    fn a_students_data_may_be_as_large_as_the_teachers() {
+        let rows = |count: u64| setup(&format!("generate=line rows={count}"));
+        assert!(!is_much_larger(&rows(10_000), &rows(20)));
+        assert!(is_much_larger(&rows(10_001), &rows(20)));
+        assert!(!is_much_larger(&rows(50_000), &rows(50_000)));
     }
 }

@@ -1,128 +1,134 @@
-//! Routes a key: to a line being typed, to a question, or to the keymap.
+//! Which command a key or a click stands for just now.
 
-use super::keymap::Command;
-use super::{Action, App, ClassEffect, Effect, FileEffect, Key, Mode, Notice, Question};
-use crate::formula::MAX_CHARACTERS;
-use crate::message::Result;
+use super::keymap::{self, Context};
+use super::{Action, App, Command, Key, LineKind, Mode, Role, Travel, ViewChange};
 use crate::msg;
-use crate::studies::Studies;
-use tui_input::{Input, InputRequest};
-
-/// Applies an editing key to `input`.
-pub fn edit(input: &mut Input, key: Key) {
-    let request = match key {
-        // A little over the longest formula, so that the limit can be named.
-        Key::Char(c) if !c.is_control() && input.value().len() < 2 * MAX_CHARACTERS => {
-            InputRequest::InsertChar(c)
-        }
-        Key::Backspace | Key::Ctrl('h') => InputRequest::DeletePrevChar,
-        Key::Delete => InputRequest::DeleteNextChar,
-        Key::Left => InputRequest::GoToPrevChar,
-        Key::Right => InputRequest::GoToNextChar,
-        Key::Home | Key::Ctrl('a') => InputRequest::GoToStart,
-        Key::End | Key::Ctrl('e') => InputRequest::GoToEnd,
-        Key::Ctrl('u') => InputRequest::DeleteLine,
-        Key::Ctrl('w') => InputRequest::DeletePrevWord,
-        _ => return,
-    };
-    input.handle(request);
-}
+use crate::setup::View;
 
 impl App {
-    /// Whether `action` can build or check runs, which takes as long as the data is large.
-    pub fn may_rebuild(&self, action: &Action) -> bool {
-        use Command::{Nudge, Race, Restart, Restore, Tune, Turn};
-        match action {
-            Action::Key(Key::Enter) | Action::Click(_) | Action::Opened(_) => true,
-            Action::Key(key) if !self.mode.takes_text() => {
-                matches!(self.command_for(*key), Some((Tune | Restart | Restore | Turn | Nudge | Race, _)))
+    /// None for an action that is no command, or that means nothing here.
+    pub fn command_for(&self, action: &Action) -> Option<Command> {
+        match *action {
+            Action::Key(key) => self.command_for_key(key),
+            Action::Click(point) if matches!(self.main_view(), View::Slice | View::Contour) => {
+                Some(Command::StartAt(point))
             }
-            _ => false,
+            Action::Wheel { at, direction } => Some(Command::ChangeView(ViewChange::Wheel { at, direction })),
+            Action::Command(ref command) => Some(command.clone()),
+            _ => None,
         }
     }
 
-    /// What is shown while a host makes such a change to a copy.
-    pub fn say_working(&mut self) {
-        if matches!(self.mode, Mode::Prompt(_) | Mode::Field(_)) {
-            self.mode = Mode::Normal;
-        }
-        self.remark(msg!("notice-working"));
-    }
-
-    pub(super) fn press(&mut self, key: Key, studies: &Studies) -> Result<()> {
-        let polled = self.open_poll().is_some() && self.role() == Some(super::Role::Following);
-        let asked = polled || self.course.as_ref().is_some_and(|course| course.question().is_some());
-        match (&mut self.mode, key) {
-            (_, Key::Ctrl('c' | 'z' | 'l') | Key::Esc) => {}
-            (Mode::Prompt(_) | Mode::Field(_) | Mode::Answer(_), Key::Enter) => return self.submit(),
-            (Mode::Prompt(input), Key::Tab) => {
-                *input = Input::new(super::prompt::completed(input.value()));
-                return Ok(());
-            }
-            (Mode::Prompt(input) | Mode::Field(input) | Mode::Answer(input), _) => {
-                edit(input, key);
-                return Ok(());
-            }
+    fn command_for_key(&self, key: Key) -> Option<Command> {
+        let is_asked = self.is_polled() || self.workspace.question().is_some();
+        let command = match (self.mode(), key) {
+            // These work in the middle of a line too.
+            (_, Key::Ctrl('c' | 'z' | 'l') | Key::Esc) => return self.bound_command(key),
+            (Mode::Prompt(_) | Mode::Field(_) | Mode::Answer(_), Key::Enter) => Command::SubmitLine,
+            (Mode::Prompt(_), Key::Tab) => Command::CompleteLine,
+            (Mode::Worksheet(_), Key::Enter) => Command::CheckWorksheet,
+            (mode, _) if mode.takes_text() => Command::Type(key),
+            // Yes, sí and sim.
+            (Mode::Confirm(_), _) => Command::Confirm(matches!(key, Key::Char('y' | 'Y' | 's' | 'S'))),
             // Someone who is asked for a number may well just type it.
-            (Mode::Normal, Key::Char(first @ ('0'..='9' | '-'))) if asked => {
-                self.mode = Mode::Answer(Input::new(first.into()));
-                return Ok(());
+            (Mode::Normal, Key::Char(first @ ('0'..='9' | '-'))) if is_asked => {
+                Command::BeginAnswerWith(first)
             }
-            (Mode::Worksheet(sheet), _) => return sheet.press(key),
-            (Mode::Confirm(_), _) => {
-                self.answer_question(matches!(key, Key::Char('y' | 'Y' | 's' | 'S')));
-                return Ok(());
+            _ => return self.bound_command(key),
+        };
+        Some(command)
+    }
+
+    /// The keymap's command for `key`, as far as it can be given now.
+    fn bound_command(&self, key: Key) -> Option<Command> {
+        let command = keymap::lookup(&self.contexts(), key)?;
+        let is_covered = self.mode().covers_panels();
+        match command {
+            Command::Quit if is_covered => Some(Command::Close),
+            // Their effect could not be seen.
+            Command::Travel(_)
+            | Command::Tune(_)
+            | Command::BeginLine(LineKind::Field)
+            | Command::Restart
+            | Command::Restore
+                if is_covered =>
+            {
+                None
             }
+            Command::Travel(Travel::Step | Travel::Epoch | Travel::TogglePlay)
+                if self.workspace.question().is_some() =>
+            {
+                Some(Command::Say(msg!("lesson-answer-first")))
+            }
+            _ => Some(command),
+        }
+    }
+
+    /// The contexts whose bindings hold now, the most particular first.
+    pub fn contexts(&self) -> Vec<Context> {
+        let mut contexts = Vec::new();
+        match self.mode() {
+            Mode::Pan => contexts.push(Context::Pan),
+            Mode::MoveStart => contexts.push(Context::MoveStart),
+            Mode::Sweep => contexts.push(Context::Sweep),
+            Mode::Explain { .. } | Mode::Help { .. } => contexts.push(Context::Text),
+            Mode::Summary { .. } => contexts.push(Context::Diagnosis),
+            Mode::Open { .. } => contexts.push(Context::Menu),
+            Mode::Roster { .. } => contexts.push(Context::Roster),
             _ => {}
         }
-        self.command_for(key).map_or(Ok(()), |(command, way)| self.run_command(command, way, studies))
+        match self.role() {
+            Some(Role::Teacher) => contexts.push(Context::Teacher),
+            Some(Role::Following | Role::Own) => contexts.push(Context::Student),
+            Some(Role::Visitor) | None => {}
+        }
+        if self.is_polled() {
+            contexts.push(Context::Poll);
+        }
+        if self.course().is_some() {
+            contexts.push(Context::Lesson);
+        }
+        contexts.push(Context::General);
+        contexts
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::testing::Driver;
+
+    fn rebuilds(driver: &Driver, key: Key) -> bool {
+        driver.app.command_for(&Action::Key(key)).unwrap().impact().rebuilds
     }
 
-    /// Pasted text only ever goes into a line; it is never taken for commands.
-    pub(super) fn paste(&mut self, c: char) {
-        if let Mode::Prompt(input) | Mode::Field(input) | Mode::Answer(input) = &mut self.mode {
-            edit(input, Key::Char(if c.is_whitespace() { ' ' } else { c }));
-        }
+    #[test]
+    fn no_step_is_taken_behind_the_help() {
+        let mut driver = Driver::new("function=x^2");
+        driver.type_keys("? ");
+        assert_eq!(driver.app.session().cursor(), 0);
     }
 
-    /// A line that is refused is closed all the same, with the reason shown and the run untouched.
-    fn submit(&mut self) -> Result<()> {
-        match std::mem::replace(&mut self.mode, Mode::Normal) {
-            Mode::Prompt(input) => self.enter_line(input.value()),
-            Mode::Field(input) if !input.value().trim().is_empty() => {
-                crate::setup::Entry::parse(self.selected, input.value(), crate::setup::Origin::User)
-                    .and_then(|entry| self.set_one(entry))
-                    .unwrap_or_else(|error| self.notice = Some(Notice::FieldFault(error)));
-                Ok(())
-            }
-            Mode::Answer(input) if !input.value().trim().is_empty() => {
-                let answer = crate::check::Answer::parse(input.value())?;
-                if self.open_poll().is_some() {
-                    self.vote(&answer)
-                } else {
-                    self.predict(&answer)
-                }
-                Ok(())
-            }
-            _ => Ok(()),
-        }
+    #[test]
+    fn q_closes_the_help_before_it_quits() {
+        let mut driver = Driver::new("function=x^2");
+        driver.type_keys("?");
+        assert!(driver.press(Key::Char('q')).is_empty());
+        assert_eq!(driver.press(Key::Char('q')).len(), 1);
     }
 
-    fn answer_question(&mut self, yes: bool) {
-        let Mode::Confirm(question) = std::mem::replace(&mut self.mode, Mode::Normal) else { return };
-        if !yes {
-            if matches!(question, Question::Replace(_)) {
-                self.remark(msg!("file-kept"));
-            }
-            return;
-        }
-        self.effects.push(match question {
-            Question::Leave => Effect::Quit,
-            Question::Remove(name) => Effect::Class(ClassEffect::Remove(name)),
-            Question::Replace(effect) => Effect::File(match *effect {
-                FileEffect::Write { path, output, .. } => FileEffect::Write { path, output, replace: true },
-                other => other,
-            }),
-        });
+    #[test]
+    fn a_key_in_a_line_is_text_and_rebuilds_nothing() {
+        let mut driver = Driver::new("function=x^2");
+        assert!(rebuilds(&driver, Key::Char('+')));
+        driver.type_keys(":");
+        assert!(!rebuilds(&driver, Key::Char('+')));
+        assert!(rebuilds(&driver, Key::Enter));
+    }
+
+    #[test]
+    fn a_click_on_a_chart_of_time_does_nothing() {
+        let driver = Driver::new("function=x^2 view=loss");
+        assert!(driver.app.command_for(&Action::Click([1.0, 1.0])).is_none());
     }
 }

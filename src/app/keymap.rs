@@ -1,181 +1,258 @@
-//! Every key and what it does. The help and the hints at the foot of the screen are made from this.
+//! Every key and its command. The help and the hints at the foot of the screen are made from this.
 
-use super::Key::{self, *};
-use super::{App, Mode, Role};
+use super::Key::{
+    self, BackTab, Char, Ctrl, Down, End, Enter, Esc, F1, Home, Left, PageDown, PageUp, Right, Tab, Up,
+};
+use super::{Arrow, Command, LineKind, ModeName, StudentCommand, TeacherCommand, Travel, ViewChange};
+use crate::direction::Direction::{Backward, Forward};
 use crate::message::Message;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[rustfmt::skip]
-pub enum Command {
-    Step, Back, Epoch, Play, Speed, Ends, Page,
-    Select, Tune, Type, Restart, Restore, Hide,
-    View, Explain, Summary, Sweep, Axes, Anchor, Scale, Focus, Fractions,
-    Zoom, Fit, Pan, MoveStart, Mouse, Glyphs, Language,
-    Open, Prompt, Help, Close, Quit, Interrupt, Suspend, Redraw,
-    Nudge, Scroll, Pick, Take, Race,
-    Proceed, Turn, Hint,
-    Follow, Answer, Roster, Show, Remove,
-}
+use Context::{
+    Diagnosis, General, Lesson, Menu, MoveStart, Pan, Poll, Roster, Student, Sweep, Teacher, Text,
+};
 
 /// Where a binding holds. One of a mode comes before a general one.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[rustfmt::skip]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Context {
-    General, Lesson, Student, Teacher,
-    Pan, MoveStart, Sweep, Text, Diagnosis, Menu, Roster,
+    General,
+    Lesson,
+    Student,
+    /// A student who follows is being asked for a number.
+    Poll,
+    Teacher,
+    Pan,
+    MoveStart,
+    Sweep,
+    Text,
+    Diagnosis,
+    Menu,
+    Roster,
 }
 
+type Keys = &'static [(Key, Command)];
+
+/// Keys that share a line in the help.
 pub struct Binding {
     pub context: Context,
-    /// Each with the direction that it stands for: across, and up.
-    pub keys: &'static [(Key, [i8; 2])],
-    pub command: Command,
-    /// The catalogue's name for it.
-    name: &'static str,
-    /// Its place among the hints, if it is one.
+    pub keys: Keys,
+    /// They work too, and a hint has no room for them.
+    pub more_keys: Keys,
+    /// Its words are `key-NAME` and `hint-NAME` in the catalogues. With none, it is not listed.
+    name: Option<&'static str>,
+    /// Its priority among the hints, if it is one. The lowest is the last to be left out.
     pub hint: Option<u8>,
 }
 
-const NONE: [i8; 2] = [0, 0];
-const LESS: [i8; 2] = [-1, 0];
-const MORE: [i8; 2] = [1, 0];
-const ARROWS: &[(Key, [i8; 2])] = &[(Left, LESS), (Right, MORE), (Up, [0, 1]), (Down, [0, -1])];
-const LINES: &[(Key, [i8; 2])] = &[(Up, LESS), (Down, MORE)];
-
-macro_rules! bindings {
-    ($($context:ident $keys:expr => $command:ident $name:literal $($hint:literal)?;)+) => {
-        pub const BINDINGS: &[Binding] = &[$(Binding {
-            context: Context::$context,
-            keys: $keys,
-            command: Command::$command,
-            name: $name,
-            hint: [$(Some($hint),)? None][0],
-        }),+];
-    };
+const fn bind(context: Context, name: &'static str, keys: Keys) -> Binding {
+    Binding { name: Some(name), ..unlisted(context, keys) }
 }
 
-bindings! {
-    General &[(Char(' '), NONE), (Right, NONE)] => Step "step" 10;
-    General &[(Left, NONE)] => Back "back" 14;
-    General &[(Char('n'), NONE)] => Epoch "epoch";
-    General &[(Char('p'), NONE)] => Play "play" 13;
-    General &[(Char('<'), LESS), (Char('>'), MORE)] => Speed "speed";
-    General &[(Home, LESS), (End, MORE)] => Ends "ends";
-    General &[(PageUp, LESS), (PageDown, MORE)] => Page "page";
-    General LINES => Select "select";
-    General &[(Char('+'), MORE), (Char('-'), LESS), (Char('='), MORE)] => Tune "tune" 12;
-    General &[(Enter, NONE)] => Type "type";
-    General &[(Char('r'), NONE)] => Restart "restart" 15;
-    General &[(Char('R'), NONE)] => Restore "restore";
-    General &[(Char('x'), NONE)] => Hide "hide";
-    General &[(Tab, MORE), (BackTab, LESS)] => View "view" 16;
-    General &[(Char('e'), NONE)] => Explain "explain" 18;
-    General &[(Char('d'), NONE)] => Summary "summary";
-    General &[(Char('s'), NONE)] => Sweep "sweep";
-    General &[(Char('c'), NONE)] => Axes "axes";
-    General &[(Char('a'), NONE)] => Anchor "anchor";
-    General &[(Char('y'), NONE)] => Scale "scale";
-    General &[(Char('v'), NONE)] => Focus "focus";
-    General &[(Char('F'), NONE)] => Fractions "fractions";
-    General &[(Char('z'), MORE), (Char('Z'), LESS)] => Zoom "zoom";
-    General &[(Char('w'), NONE)] => Fit "fit";
-    General &[(Char('m'), NONE)] => Pan "look";
-    General &[(Char('i'), NONE)] => MoveStart "move-start";
-    General &[(Char('M'), NONE)] => Mouse "mouse";
-    General &[(Char('g'), NONE)] => Glyphs "glyphs";
-    General &[(Char('l'), NONE)] => Language "language";
-    General &[(Char('o'), NONE)] => Open "open" 19;
-    General &[(Char(':'), NONE)] => Prompt "prompt";
-    General &[(Char('?'), NONE), (Char('h'), NONE), (F1, NONE)] => Help "help" 9;
-    General &[(Esc, NONE)] => Close "close";
-    General &[(Char('q'), NONE)] => Quit "quit" 11;
-    General &[(Ctrl('c'), NONE)] => Interrupt "";
-    General &[(Ctrl('z'), NONE)] => Suspend "";
-    General &[(Ctrl('l'), NONE)] => Redraw "";
-    Lesson &[(Enter, NONE)] => Proceed "proceed" 1;
-    Lesson &[(Char(','), LESS), (Char('.'), MORE)] => Turn "turn" 3;
-    Lesson &[(Char('t'), NONE)] => Hint "hint" 2;
-    Student &[(Char('f'), NONE)] => Follow "follow" 4;
-    Student &[(Enter, NONE)] => Answer "";
-    Teacher &[(Char('k'), NONE)] => Roster "roster" 4;
-    Pan ARROWS => Nudge "pan" 0;
-    Pan &[(Char('+'), MORE), (Char('-'), LESS), (Char('='), MORE)] => Zoom "zoom" 1;
-    MoveStart ARROWS => Nudge "nudge" 0;
-    Sweep &[(Left, LESS), (Right, MORE)] => Pick "pick" 0;
-    Sweep &[(Enter, NONE)] => Take "take" 1;
-    Text LINES => Scroll "scroll" 0;
-    Diagnosis LINES => Scroll "scroll" 0;
-    Diagnosis &[(Char('b'), NONE)] => Race "";
-    Menu &[(Up, LESS), (Down, MORE), (PageUp, [-10, 0]), (PageDown, [10, 0])] => Pick "pick" 0;
-    Menu &[(Enter, NONE)] => Take "choose" 1;
-    Roster LINES => Pick "pick" 0;
-    Roster &[(Enter, NONE)] => Show "show" 1;
-    Roster &[(Char('x'), NONE)] => Remove "remove" 2;
+const fn unlisted(context: Context, keys: Keys) -> Binding {
+    Binding { context, keys, more_keys: &[], name: None, hint: None }
 }
+
+const SCROLL_KEYS: Keys = &[(Up, Command::Scroll(Backward)), (Down, Command::Scroll(Forward))];
+const LIST_KEYS: Keys = &[(Up, Command::MoveSelection(-1)), (Down, Command::MoveSelection(1))];
+
+pub const BINDINGS: &[Binding] = &[
+    bind(General, "step", &[(Char(' '), Command::Travel(Travel::Step))])
+        .or(&[(Right, Command::Travel(Travel::Step))])
+        .hint(10),
+    bind(General, "back", &[(Left, Command::Travel(Travel::Back))]).hint(14),
+    bind(General, "epoch", &[(Char('n'), Command::Travel(Travel::Epoch))]),
+    bind(General, "play", &[(Char('p'), Command::Travel(Travel::TogglePlay))]).hint(13),
+    bind(
+        General,
+        "speed",
+        &[
+            (Char('<'), Command::Travel(Travel::Speed(Backward))),
+            (Char('>'), Command::Travel(Travel::Speed(Forward))),
+        ],
+    ),
+    bind(
+        General,
+        "ends",
+        &[(Home, Command::Travel(Travel::End(Backward))), (End, Command::Travel(Travel::End(Forward)))],
+    ),
+    bind(
+        General,
+        "page",
+        &[
+            (PageUp, Command::Travel(Travel::Page(Backward))),
+            (PageDown, Command::Travel(Travel::Page(Forward))),
+        ],
+    ),
+    bind(
+        General,
+        "select",
+        &[(Up, Command::SelectSetting(Backward)), (Down, Command::SelectSetting(Forward))],
+    ),
+    bind(General, "tune", &[(Char('+'), Command::Tune(Forward)), (Char('-'), Command::Tune(Backward))])
+        .or(&[(Char('='), Command::Tune(Forward))])
+        .hint(12),
+    bind(General, "type", &[(Enter, Command::BeginLine(LineKind::Field))]),
+    bind(General, "restart", &[(Char('r'), Command::Restart)]).hint(15),
+    bind(General, "restore", &[(Char('R'), Command::Restore)]),
+    bind(General, "hide", &[(Char('x'), Command::ToggleHidden)]),
+    bind(General, "view", &[(Tab, Command::ChangeView(ViewChange::Cycle(Forward)))])
+        .or(&[(BackTab, Command::ChangeView(ViewChange::Cycle(Backward)))])
+        .hint(16),
+    bind(General, "explain", &[(Char('e'), Command::Toggle(ModeName::Explain))]).hint(18),
+    bind(General, "summary", &[(Char('d'), Command::Toggle(ModeName::Summary))]),
+    bind(General, "sweep", &[(Char('s'), Command::Toggle(ModeName::Sweep))]),
+    bind(General, "axes", &[(Char('c'), Command::ChangeView(ViewChange::NextAxes))]),
+    bind(General, "anchor", &[(Char('a'), Command::ChangeView(ViewChange::Anchor))]),
+    bind(General, "scale", &[(Char('y'), Command::ChangeView(ViewChange::ToggleLog))]),
+    bind(General, "focus", &[(Char('v'), Command::NextFocus)]),
+    bind(General, "fractions", &[(Char('F'), Command::ToggleFractions)]),
+    bind(
+        General,
+        "zoom",
+        &[
+            (Char('z'), Command::ChangeView(ViewChange::Zoom(Forward))),
+            (Char('Z'), Command::ChangeView(ViewChange::Zoom(Backward))),
+        ],
+    ),
+    bind(General, "fit", &[(Char('w'), Command::ChangeView(ViewChange::Fit))]),
+    bind(General, "look", &[(Char('m'), Command::Toggle(ModeName::Pan))]),
+    bind(General, "move-start", &[(Char('i'), Command::Toggle(ModeName::MoveStart))]),
+    bind(General, "mouse", &[(Char('M'), Command::ToggleMouse)]),
+    bind(General, "glyphs", &[(Char('g'), Command::NextGlyphs)]),
+    bind(General, "language", &[(Char('l'), Command::NextLanguage)]),
+    bind(General, "open", &[(Char('o'), Command::Toggle(ModeName::Menu))]).hint(19),
+    bind(General, "prompt", &[(Char(':'), Command::BeginLine(LineKind::Prompt))]),
+    bind(General, "help", &[(Char('?'), Command::Toggle(ModeName::Help))])
+        .or(&[(Char('h'), Command::Toggle(ModeName::Help)), (F1, Command::Toggle(ModeName::Help))])
+        .hint(9),
+    bind(General, "close", &[(Esc, Command::Close)]),
+    bind(General, "quit", &[(Char('q'), Command::Quit)]).hint(11),
+    unlisted(General, &[(Ctrl('c'), Command::Interrupt)]),
+    unlisted(General, &[(Ctrl('z'), Command::Suspend)]),
+    unlisted(General, &[(Ctrl('l'), Command::Redraw)]),
+    bind(Lesson, "proceed", &[(Enter, Command::Proceed)]).hint(1),
+    bind(
+        Lesson,
+        "turn",
+        &[(Char(','), Command::TurnPage(Backward)), (Char('.'), Command::TurnPage(Forward))],
+    )
+    .hint(3),
+    bind(Lesson, "hint", &[(Char('t'), Command::Hint)]).hint(2),
+    bind(Student, "follow", &[(Char('f'), Command::Student(StudentCommand::ToggleFollowing))]).hint(4),
+    unlisted(Poll, &[(Enter, Command::BeginLine(LineKind::Answer))]),
+    bind(Teacher, "roster", &[(Char('k'), Command::Toggle(ModeName::Roster))]).hint(4),
+    bind(
+        Pan,
+        "pan",
+        &[
+            (Left, Command::ChangeView(ViewChange::Pan(Arrow::Left))),
+            (Right, Command::ChangeView(ViewChange::Pan(Arrow::Right))),
+            (Up, Command::ChangeView(ViewChange::Pan(Arrow::Up))),
+            (Down, Command::ChangeView(ViewChange::Pan(Arrow::Down))),
+        ],
+    )
+    .hint(0),
+    bind(
+        Pan,
+        "zoom",
+        &[
+            (Char('+'), Command::ChangeView(ViewChange::Zoom(Forward))),
+            (Char('-'), Command::ChangeView(ViewChange::Zoom(Backward))),
+        ],
+    )
+    .or(&[(Char('='), Command::ChangeView(ViewChange::Zoom(Forward)))])
+    .hint(1),
+    bind(
+        MoveStart,
+        "nudge",
+        &[
+            (Left, Command::NudgeStart(Arrow::Left)),
+            (Right, Command::NudgeStart(Arrow::Right)),
+            (Up, Command::NudgeStart(Arrow::Up)),
+            (Down, Command::NudgeStart(Arrow::Down)),
+        ],
+    )
+    .hint(0),
+    bind(
+        Sweep,
+        "pick",
+        &[
+            (Left, Command::ChangeView(ViewChange::PickRate(Backward))),
+            (Right, Command::ChangeView(ViewChange::PickRate(Forward))),
+        ],
+    )
+    .hint(0),
+    bind(Sweep, "take", &[(Enter, Command::TakeRate)]).hint(1),
+    bind(Text, "scroll", SCROLL_KEYS).hint(0),
+    bind(Diagnosis, "scroll", SCROLL_KEYS).hint(0),
+    unlisted(Diagnosis, &[(Char('b'), Command::RaceRemedy)]),
+    bind(Menu, "pick", LIST_KEYS)
+        .or(&[(PageUp, Command::MoveSelection(-10)), (PageDown, Command::MoveSelection(10))])
+        .hint(0),
+    bind(Menu, "choose", &[(Enter, Command::OpenChoice)]).hint(1),
+    bind(Roster, "pick", LIST_KEYS).hint(0),
+    bind(Roster, "show", &[(Enter, Command::Teacher(TeacherCommand::ShowSelected))]).hint(1),
+    bind(Roster, "remove", &[(Char('x'), Command::Teacher(TeacherCommand::RemoveSelected))]).hint(2),
+];
 
 impl Binding {
+    const fn or(self, more_keys: Keys) -> Self {
+        Self { more_keys, ..self }
+    }
+
+    const fn hint(self, priority: u8) -> Self {
+        Self { hint: Some(priority), ..self }
+    }
+
+    /// The command of its first key.
+    pub fn command(&self) -> &'static Command {
+        &self.keys[0].1
+    }
+
+    pub fn all_keys(&self) -> impl Iterator<Item = &'static (Key, Command)> + use<> {
+        self.keys.iter().chain(self.more_keys)
+    }
+
     pub fn is_listed(&self) -> bool {
-        !self.name.is_empty()
+        self.name.is_some()
     }
 
     pub fn help(&self) -> Message {
-        Message::new(format!("key-{}", self.name))
+        Message::new(format!("key-{}", self.name.unwrap_or_default()))
     }
 
     pub fn short_help(&self) -> Message {
-        Message::new(format!("hint-{}", self.name))
+        Message::new(format!("hint-{}", self.name.unwrap_or_default()))
     }
 }
 
-impl App {
-    /// The contexts whose bindings hold now, the most particular first.
-    pub fn contexts(&self) -> Vec<Context> {
-        let own = match self.mode {
-            Mode::Pan => Some(Context::Pan),
-            Mode::MoveStart => Some(Context::MoveStart),
-            Mode::Sweep => Some(Context::Sweep),
-            Mode::Explain { .. } | Mode::Help { .. } => Some(Context::Text),
-            Mode::Summary { .. } => Some(Context::Diagnosis),
-            Mode::Open { .. } => Some(Context::Menu),
-            Mode::Roster { .. } => Some(Context::Roster),
-            _ => None,
-        };
-        let role = self.class.as_ref().and_then(|class| match class.role {
-            Role::Teacher => Some(Context::Teacher),
-            Role::Following | Role::Own => Some(Context::Student),
-            Role::Visitor => None,
-        });
-        [own, role, self.course.as_ref().map(|_| Context::Lesson), Some(Context::General)]
-            .into_iter()
-            .flatten()
-            .collect()
+/// The command of `key` in the first of `contexts` that has one.
+pub(super) fn lookup(contexts: &[Context], key: Key) -> Option<Command> {
+    for context in contexts {
+        let bindings = BINDINGS.iter().filter(|binding| binding.context == *context);
+        if let Some((_, command)) = bindings.flat_map(Binding::all_keys).find(|(bound, _)| *bound == key) {
+            return Some(command.clone());
+        }
     }
-
-    pub(super) fn command_for(&self, key: Key) -> Option<(Command, [i8; 2])> {
-        let in_context = |context: Context| {
-            let applies = |binding: &&Binding| {
-                binding.context == context
-                    && (binding.command != Command::Answer || self.open_poll().is_some())
-            };
-            BINDINGS.iter().filter(applies).find_map(|binding| {
-                Some((binding.command, binding.keys.iter().find(|(its, _)| *its == key)?.1))
-            })
-        };
-        self.contexts().into_iter().find_map(in_context)
-    }
+    None
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::collections::HashSet;
 
     #[test]
     fn no_key_has_two_meanings_in_one_context() {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         for binding in BINDINGS {
-            for (key, _) in binding.keys {
-                assert!(seen.insert((binding.context as u8, *key)), "{key:?} in {:?}", binding.context);
+            for (key, _) in binding.all_keys() {
+                assert!(seen.insert((binding.context, *key)), "{key:?} in {:?}", binding.context);
             }
         }
+    }
+
+    #[test]
+    fn a_modes_key_comes_before_the_general_one() {
+        assert!(matches!(lookup(&[Sweep, General], Enter), Some(Command::TakeRate)));
+        assert!(matches!(lookup(&[Sweep, General], Char('r')), Some(Command::Restart)));
     }
 }

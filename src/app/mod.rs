@@ -3,167 +3,226 @@
 
 mod action;
 mod advice;
+mod cache;
 mod class;
-mod commands;
+mod command;
+mod controls;
 mod course;
+mod dispatch;
 mod editing;
 mod input;
 pub mod keymap;
+mod line;
 mod mode;
 mod profile;
 mod prompt;
+mod queries;
 mod session;
-mod start;
-mod stepping;
+#[cfg(test)]
+pub mod testing;
+mod viewpoint;
 mod worksheet;
+mod workspace;
 
-use crate::message::{Error, Message, Result};
-use crate::plot::{self, Camera, ChartContext};
+use crate::lesson::Lesson;
+use crate::message::Result;
+use crate::msg;
+use crate::plot::{Camera, ChartContext};
 use crate::setting::Setting;
-use crate::setup::table::{LR, VIEW};
 use crate::setup::{Scene, View};
-use crate::studies::Studies;
-pub use action::{Action, Effect, FileEffect, Key, Opened, Output};
-pub use class::{Broadcast, Class, ClassEffect, Invitation, Poll, Role, Seat, Standing};
+pub use action::{Action, Effect, FileContent, FileEffect, FileWrite, Key};
+pub use cache::JobCache;
+pub use class::{Broadcast, Class, ClassEffect, ClassNews, Invitation, Poll, Role, Seat, Standing, Votes};
+pub use command::{Arrow, Command, LineKind, Opened, StudentCommand, TeacherCommand, Travel, ViewChange};
+use controls::Controls;
+pub use controls::Notice;
 pub use course::Course;
-pub use mode::{Choice, Mode, Question};
+pub use mode::{Choice, Mode, ModeName, Question};
 pub use profile::{Depth, TerminalProfile};
-pub use session::{Allowance, Session};
+pub use session::{Allowance, Session, StepJob, Stepped};
 use std::sync::Arc;
-pub use stepping::{StepJob, Stepped};
+use viewpoint::Viewpoint;
 pub use worksheet::Worksheet;
+use workspace::Workspace;
 
+/// All that one viewer sees. A clone shares its rows and data, so it is cheap.
 #[derive(Clone, Debug)]
 pub struct App {
-    pub session: Session,
-    pub course: Option<Course>,
-    pub class: Option<Class>,
-    pub profile: TerminalProfile,
-    pub mode: Mode,
-    pub view: View,
-    pub camera: Camera,
-    /// The hyperparameter that `+` and `-` change.
-    pub selected: &'static Setting,
-    /// Shown until the next key.
-    pub notice: Option<Notice>,
-    pub fractions: bool,
-    pub mouse: bool,
+    workspace: Workspace,
+    controls: Controls,
+    class: Option<Class>,
+    profile: TerminalProfile,
+    uses_mouse: bool,
+    /// Gathered during an update, and returned by it.
     effects: Vec<Effect>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Notice {
-    Remark(Vec<Message>),
-    Fault(Error),
-    /// Shown under the selected field.
-    FieldFault(Error),
 }
 
 impl App {
     pub fn new(scene: Arc<Scene>, profile: TerminalProfile) -> Result<Self> {
-        let (camera, session) = (Camera::new(&scene)?, Session::new(scene, Allowance::LOCAL)?);
-        let mut app = Self {
-            session,
-            camera,
-            profile,
-            course: None,
-            class: None,
-            mode: Mode::Normal,
-            view: View::Slice,
-            selected: LR,
-            notice: None,
-            fractions: false,
-            mouse: false,
-            effects: Vec::new(),
-        };
-        app.reset_view();
+        let mut controls = Controls::default();
+        controls.reset(&scene.notes);
+        let workspace = Workspace::new(scene, Allowance::LOCAL)?;
+        Ok(Self { workspace, controls, class: None, profile, uses_mouse: false, effects: Vec::new() })
+    }
+
+    pub fn at_lesson(lesson: Arc<Lesson>, page: usize, profile: TerminalProfile) -> Result<Self> {
+        let course = Course::new(lesson, page);
+        let mut app = Self::new(course.page().scene.clone(), profile)?;
+        app.controls.clear_notice();
+        app.workspace.course = Some(course);
         Ok(app)
     }
 
-    pub fn update(&mut self, action: Action, studies: &Studies) -> Vec<Effect> {
-        if let Err(error) = self.act(action, studies) {
-            self.notice = Some(Notice::Fault(error));
+    pub fn update(&mut self, action: Action, cache: &JobCache) -> Vec<Effect> {
+        if let Err(error) = self.act(action, cache) {
+            self.controls.notify(Notice::Fault(error));
         }
-        self.session.take_remark().into_iter().for_each(|remark| self.remark(remark));
-        self.follow_course();
-        self.retire_poll();
-        if !self.session.panel_rows().contains(&self.selected) {
-            self.selected = LR;
+        if let Some(remark) = self.workspace.session.take_remark() {
+            self.controls.remark(remark);
         }
+        self.workspace.watch_goal();
+        if let Some(Class::Teacher(teacher)) = &mut self.class {
+            teacher.retire_poll(&self.workspace.session);
+        }
+        self.controls.keep_selection_among(&self.workspace.session.panel_rows());
         std::mem::take(&mut self.effects)
     }
 
-    fn act(&mut self, action: Action, studies: &Studies) -> Result<()> {
+    fn act(&mut self, action: Action, cache: &JobCache) -> Result<()> {
+        if matches!(action, Action::Key(_)) {
+            self.controls.clear_notice();
+        }
         match action {
-            Action::Key(key) => {
-                self.notice = None;
-                return self.press(key, studies);
+            Action::Key(_) | Action::Click(_) | Action::Wheel { .. } | Action::Command(_) => {
+                if let Some(command) = self.command_for(&action) {
+                    self.run(command, cache)?;
+                }
             }
-            Action::Paste(text) => text.chars().for_each(|c| self.paste(c)),
-            Action::Click(point) => return self.start_at(point),
-            Action::Wheel { at, closer } => self.camera.zoom(self.view, if closer { 1.25 } else { 0.8 }, at),
-            Action::Tick(steps) => self.session.tick(steps),
-            Action::Stepped(stepped) => self.session.receive(stepped),
-            Action::Opened(Opened::Scene(scene)) => return self.open_by_choice(scene),
-            Action::Opened(Opened::Setup(setup)) => {
-                return self.open_by_choice(Arc::new(Scene::build(*setup, Some(&self.session.scene))?));
+            Action::Paste(text) => self.controls.paste(&text),
+            Action::Tick(steps) => self.workspace.session.tick(steps),
+            Action::Stepped(stepped) => self.workspace.session.receive(stepped),
+            Action::Exists(write) => self.controls.open(Mode::Confirm(Question::Replace(write))),
+            Action::Notice(notice) => self.controls.notify(notice),
+            Action::Broadcast(broadcast) => {
+                if let Some(Class::Student(student)) = &mut self.class {
+                    student.hear(broadcast, &mut self.workspace, &mut self.controls);
+                }
             }
-            Action::Opened(Opened::Lesson(lesson, page)) => return self.begin_lesson(lesson, page),
-            Action::Exists(effect) => self.mode = Mode::Confirm(Question::Replace(effect)),
-            Action::Notice(notice) => self.notice = Some(notice),
-            Action::Teacher(broadcast) => self.hear_teacher(broadcast),
-            Action::Room { seats, poll } => self.see_room(seats, poll),
-            Action::Removed { name, passcode } => self.note_removal(&name, &passcode),
-            Action::Show(name, session) => return self.put_on_show(&name, *session),
+            Action::Class(news) => {
+                if let Some(Class::Teacher(teacher)) = &mut self.class {
+                    teacher.hear(news, &mut self.workspace, &mut self.controls)?;
+                }
+            }
         }
         Ok(())
     }
 
-    /// Leaves any lesson for another scene.
-    fn open_by_choice(&mut self, scene: Arc<Scene>) -> Result<()> {
-        self.open(scene)?;
-        self.course = None;
-        Ok(())
+    /// Starts the timer.
+    pub fn play(&mut self) {
+        self.workspace.session.set_playing(true);
     }
 
-    fn open(&mut self, scene: Arc<Scene>) -> Result<()> {
-        let (camera, session) = (Camera::new(&scene)?, Session::new(scene, self.session.allowance)?);
-        self.take_own_copy();
-        (self.camera, self.session) = (camera, session);
-        self.reset_view();
-        Ok(())
+    /// Plays with no timer, as fast as rows are computed, until the run stops by itself.
+    pub fn play_to_the_end(&mut self) {
+        self.workspace.session.set_speed(f64::INFINITY);
+        self.play();
     }
 
-    fn reset_view(&mut self) {
-        let scene = self.session.scene.clone();
-        self.view = scene.setup.text(VIEW).and_then(View::named).unwrap_or(plot::views(&scene.plans)[0]);
-        (self.mode, self.selected) = (Mode::Normal, LR);
-        self.notice = (!scene.notes.is_empty()).then(|| Notice::Remark(scene.notes.clone()));
+    /// What is shown while a host makes a slow change to a copy of this app.
+    pub fn show_working(&mut self) {
+        if matches!(self.mode(), Mode::Prompt(_) | Mode::Field(_)) {
+            self.controls.close();
+        }
+        self.controls.remark(msg!("notice-working"));
     }
 
-    fn remark(&mut self, message: Message) {
-        self.notice = Some(Notice::Remark(vec![message]));
+    /// That change has been given up.
+    pub fn stop_showing_working(&mut self) {
+        self.controls.clear_notice();
+    }
+
+    /// Only a frame knows how far its text can be scrolled.
+    pub fn limit_scroll(&mut self, limit: usize) {
+        self.controls.limit_scroll(limit);
+    }
+
+    /// The rows that the host should compute. A follower's are the teacher's business.
+    pub fn step_job(&self) -> Option<StepJob> {
+        if self.role() == Some(Role::Following) { None } else { self.session().job() }
+    }
+
+    /// The steps a second that the host's timer should give, if it should run at all.
+    pub fn timer_speed(&self) -> Option<f64> {
+        let session = self.session();
+        let is_paced = session.is_playing() && session.speed().is_finite();
+        (is_paced && self.role() != Some(Role::Following)).then_some(session.speed())
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.workspace.session
+    }
+
+    pub fn course(&self) -> Option<&Course> {
+        self.workspace.course.as_ref()
+    }
+
+    /// The view that was chosen, whatever a mode shows in its place.
+    pub fn view(&self) -> View {
+        self.workspace.viewpoint.view
+    }
+
+    /// The chart in the main panel.
+    pub fn main_view(&self) -> View {
+        if matches!(self.mode(), Mode::Sweep) { View::Sweep } else { self.view() }
+    }
+
+    pub fn camera(&self) -> &Camera {
+        &self.workspace.viewpoint.camera
+    }
+
+    pub fn mode(&self) -> &Mode {
+        self.controls.mode()
+    }
+
+    /// The hyperparameter that `+` and `-` change.
+    pub fn selected(&self) -> &'static Setting {
+        self.controls.selected()
+    }
+
+    pub fn notice(&self) -> Option<&Notice> {
+        self.controls.notice()
+    }
+
+    pub fn shows_fractions(&self) -> bool {
+        self.controls.shows_fractions()
+    }
+
+    pub fn profile(&self) -> TerminalProfile {
+        self.profile
+    }
+
+    pub fn uses_mouse(&self) -> bool {
+        self.uses_mouse
     }
 
     /// Whether the next step's result is kept off the screen.
     pub fn hides_answer(&self) -> bool {
-        self.session.hidden
-            || self.course.as_ref().is_some_and(|course| course.question().is_some())
-            || self.open_poll().is_some()
+        self.session().is_hidden() || self.workspace.question().is_some() || self.open_poll().is_some()
     }
 
-    pub fn stage<'a>(&'a self, studies: &'a Studies) -> ChartContext<'a> {
+    /// All that this viewer's charts are made from.
+    pub fn charts<'a>(&'a self, cache: &'a JobCache) -> ChartContext<'a> {
+        let session = self.session();
         let hidden = self.hides_answer();
-        // A ghost that went the same way would give the answer away.
-        let ghosts = if hidden { Vec::new() } else { self.session.ghosts() };
         ChartContext {
-            runs: self.session.traces(),
-            focus: self.session.focus,
-            ghosts,
-            framing: &self.session.framing,
+            runs: session.traces(),
+            focus: session.focus(),
+            // A ghost that went the same way would give the answer away.
+            ghosts: if hidden { Vec::new() } else { session.ghosts() },
+            framing: session.framing(),
             hidden,
-            camera: &self.camera,
-            studies,
+            camera: self.camera(),
+            cache: &cache.charts,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What the keys are talking to.
 
-use super::{FileEffect, Worksheet};
+use super::{FileWrite, Worksheet};
+use crate::lesson;
 use crate::message::Message;
 use crate::setup::examples;
 use tui_input::Input;
@@ -40,25 +41,79 @@ pub enum Mode {
     Confirm(Question),
 }
 
+/// The modes that one key both opens and closes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ModeName {
+    Pan,
+    MoveStart,
+    Sweep,
+    Explain,
+    Summary,
+    Help,
+    Menu,
+    Roster,
+}
+
+/// The modes that a class sees when its teacher is in them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SharedMode {
+    Normal,
+    Sweep,
+    Explain { scroll: usize },
+    Summary { scroll: usize },
+}
+
 impl Mode {
     pub fn takes_text(&self) -> bool {
         matches!(self, Self::Prompt(_) | Self::Field(_) | Self::Answer(_) | Self::Worksheet(_))
     }
 
-    /// Whether two modes that a class can follow show the same thing.
-    pub fn shows_same(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Normal, Self::Normal) | (Self::Sweep, Self::Sweep) => true,
-            (Self::Explain { scroll: a }, Self::Explain { scroll: b })
-            | (Self::Summary { scroll: a }, Self::Summary { scroll: b }) => a == b,
-            _ => false,
+    /// Whether it lies over the table and the panel.
+    pub fn covers_panels(&self) -> bool {
+        matches!(self, Self::Help { .. } | Self::Open { .. } | Self::Roster { .. })
+    }
+
+    pub(super) fn shared(&self) -> Option<SharedMode> {
+        match *self {
+            Self::Normal => Some(SharedMode::Normal),
+            Self::Sweep => Some(SharedMode::Sweep),
+            Self::Explain { scroll } => Some(SharedMode::Explain { scroll }),
+            Self::Summary { scroll } => Some(SharedMode::Summary { scroll }),
+            _ => None,
         }
     }
 }
 
+impl From<ModeName> for Mode {
+    fn from(name: ModeName) -> Self {
+        match name {
+            ModeName::Pan => Self::Pan,
+            ModeName::MoveStart => Self::MoveStart,
+            ModeName::Sweep => Self::Sweep,
+            ModeName::Explain => Self::Explain { scroll: 0 },
+            ModeName::Summary => Self::Summary { scroll: 0 },
+            ModeName::Help => Self::Help { scroll: 0 },
+            ModeName::Menu => Self::Open { choices: Choice::all(), selected: 0 },
+            ModeName::Roster => Self::Roster { selected: 0 },
+        }
+    }
+}
+
+impl From<SharedMode> for Mode {
+    fn from(mode: SharedMode) -> Self {
+        match mode {
+            SharedMode::Normal => Self::Normal,
+            SharedMode::Sweep => Self::Sweep,
+            SharedMode::Explain { scroll } => Self::Explain { scroll },
+            SharedMode::Summary { scroll } => Self::Summary { scroll },
+        }
+    }
+}
+
+/// What the viewer is asked to confirm.
 #[derive(Clone, Debug)]
 pub enum Question {
-    Replace(Box<FileEffect>),
+    Replace(Box<FileWrite>),
     Leave,
     Remove(String),
 }
@@ -73,9 +128,17 @@ pub struct Choice {
 
 impl Choice {
     pub fn all() -> Vec<Self> {
-        let example = |name| Some(Self { name, is_lesson: false, about: examples::named(name).ok()?.about? });
-        let lessons =
-            crate::lesson::titles().into_iter().map(|(name, about)| Self { name, is_lesson: true, about });
-        examples::names().into_iter().filter_map(example).chain(lessons).collect()
+        let mut choices = Vec::new();
+        for name in examples::names() {
+            if let Ok(example) = examples::named(name)
+                && let Some(about) = example.about
+            {
+                choices.push(Self { name, is_lesson: false, about });
+            }
+        }
+        for (name, about) in lesson::titles() {
+            choices.push(Self { name, is_lesson: true, about });
+        }
+        choices
     }
 }

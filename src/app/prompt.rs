@@ -1,131 +1,192 @@
-//! The `:` prompt: a few commands, and any setting.
+//! The `:` prompt: a few words of its own, and any setting.
 
-use super::{App, ClassEffect, Effect, FileEffect, Mode, Output, Role, Worksheet};
+use super::{Command, ModeName, Opened, Role, StudentCommand, TeacherCommand, Travel};
 use crate::lesson;
 use crate::message::{Error, Result};
 use crate::msg;
 use crate::setting::ValueKind;
-use crate::setup::table::{self, SPEED, STEPS, VIEW};
-use crate::setup::{Entry, Origin, Scene, examples};
+use crate::setup::table::{self, STEPS};
+use crate::setup::words::assignments;
+use crate::setup::{Edit, Entry, Origin, examples};
 use std::sync::Arc;
 
-const COMMANDS: [&str; 7] = ["goto", "save", "export", "lesson", "check", "drop", "quit"];
-const CLASS_COMMANDS: [&str; 6] = ["assign", "recall", "poll", "roster", "show", "remove"];
-
-/// `line` with its last word completed, as far as that is certain.
-pub fn completed(line: &str) -> String {
-    let (before, word) = line.split_at(line.rfind([' ', '=']).map_or(0, |at| at + 1));
-    let owner = before.trim_end_matches([' ', '=']).rsplit(' ').next().unwrap_or_default();
-    let candidates: Vec<String> = match (owner, table::named(owner).map(|setting| setting.kind)) {
-        ("example", _) => examples::names().into_iter().map(String::from).collect(),
-        ("lesson", _) => lesson::names().into_iter().map(String::from).collect(),
-        (_, Ok(ValueKind::Choice(names))) => names().into_iter().map(String::from).collect(),
-        _ => table::all()
-            .iter()
-            .map(|setting| format!("{}=", setting.name))
-            .chain(COMMANDS.map(|name| format!("{name} ")))
-            .collect(),
-    };
-    let mut matching = candidates.iter().filter(|candidate| candidate.starts_with(word));
-    let first = matching.next().map_or(word, String::as_str);
-    let shared = matching
-        .map(|other| first.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count())
-        .min()
-        .unwrap_or(first.len());
-    format!("{before}{}", &first[..shared])
+/// A word that a line can begin with.
+struct Word {
+    name: &'static str,
+    audience: Audience,
+    command: fn(Argument) -> Result<Command>,
 }
 
-impl App {
-    /// Does what a line typed at the prompt says.
-    pub fn enter_line(&mut self, line: &str) -> Result<()> {
-        let line = line.trim().trim_start_matches(':');
-        let (word, rest) = line.split_once([' ', '=']).unwrap_or((line, ""));
-        let argument = rest.trim_matches([' ', '=']).trim_matches(['"', '\'']);
-        let needed = || {
-            Some(argument.to_owned())
-                .filter(|text| !text.is_empty())
-                .ok_or_else(|| Error::from(msg!("prompt-needs", command = word)))
-        };
-        let teaching = self.class.as_ref().is_some_and(|class| class.role == Role::Teacher);
-        match word {
-            "" => {}
-            "goto" => {
-                let step = Entry::parse(STEPS, argument, Origin::User).ok().and_then(|entry| entry.count());
-                let step = step.ok_or_else(|| msg!("prompt-goto"))?;
-                self.take_own_copy();
-                self.session.playing = false;
-                self.session.go_to(step.min(u64::MAX / 2));
-            }
-            "save" => self.write(needed()?, Output::Setup(Arc::new(self.scene_to_save()?))),
-            "export" => self.write(needed()?, Output::Export(Box::new(self.clone()))),
-            "setup" => self.effects.push(Effect::File(FileEffect::OpenSetup(needed()?))),
-            "lesson" => match lesson::named(&needed()?) {
-                Err(_) if argument.contains(['.', '/', '\\']) => {
-                    self.effects.push(Effect::File(FileEffect::OpenLesson(needed()?)))
-                }
-                found => self.begin_lesson(Arc::new(found?), 0)?,
-            },
-            "check" => self.mode = Mode::Worksheet(Box::new(Worksheet::new(&self.session)?)),
-            "earlier" => self.return_to_earlier_copy()?,
-            "drop" => self.drop_run()?,
-            "q" | "quit" => self.quit(),
-            "assign" if teaching => self.assign(),
-            "recall" if teaching => self.recall(),
-            "poll" if teaching => self.toggle_poll(argument)?,
-            "roster" if teaching => self.mode = Mode::Roster { selected: 0 },
-            "show" if teaching => self.effects.push(Effect::Class(ClassEffect::Show(needed()?))),
-            "remove" if teaching => self.effects.push(Effect::Class(ClassEffect::Remove(needed()?))),
-            _ if CLASS_COMMANDS.contains(&word) => {
-                return Err(msg!("prompt-teacher-only", command = word).into());
-            }
-            _ => {
-                let unknown = |error: Error| {
-                    if table::named(word).is_err() {
-                        error.suggest(
-                            word,
-                            COMMANDS.into_iter().chain(table::all().iter().map(|setting| setting.name)),
-                        )
-                    } else {
-                        error
-                    }
-                };
-                self.apply(&crate::setup::Edit::parse_all(
-                    &crate::setup::words::assignments(line).map_err(unknown)?,
-                )?)?;
-            }
+#[derive(Clone, Copy, PartialEq)]
+enum Audience {
+    Everyone,
+    Teacher,
+    /// Everyone may type it, and nobody is offered it: a longer word or a setting stands for it.
+    Unlisted,
+}
+
+const fn word(name: &'static str, audience: Audience, command: fn(Argument) -> Result<Command>) -> Word {
+    Word { name, audience, command }
+}
+
+/// Parsing, completion and suggestions all read this table.
+const WORDS: &[Word] = &[
+    word("goto", Audience::Everyone, go_to),
+    word("save", Audience::Everyone, |path| Ok(Command::Save(path.required()?))),
+    word("export", Audience::Everyone, |path| Ok(Command::Export(path.required()?))),
+    word("setup", Audience::Unlisted, |path| Ok(Command::ReadSetup(path.required()?))),
+    word("lesson", Audience::Everyone, open_lesson),
+    word("check", Audience::Everyone, |_| Ok(Command::OpenWorksheet)),
+    word("drop", Audience::Everyone, |_| Ok(Command::DropRun)),
+    word("quit", Audience::Everyone, |_| Ok(Command::Interrupt)),
+    word("q", Audience::Unlisted, |_| Ok(Command::Interrupt)),
+    word("earlier", Audience::Everyone, |_| Ok(Command::Student(StudentCommand::ReturnToEarlierCopy))),
+    word("assign", Audience::Teacher, |_| Ok(Command::Teacher(TeacherCommand::Assign))),
+    word("recall", Audience::Teacher, |_| Ok(Command::Teacher(TeacherCommand::Recall))),
+    word("poll", Audience::Teacher, |column| {
+        Ok(Command::Teacher(TeacherCommand::TogglePoll(column.text.into())))
+    }),
+    word("roster", Audience::Teacher, |_| Ok(Command::Toggle(ModeName::Roster))),
+    word("show", Audience::Teacher, |name| Ok(Command::Teacher(TeacherCommand::Show(name.required()?)))),
+    word("remove", Audience::Teacher, |name| Ok(Command::Teacher(TeacherCommand::Remove(name.required()?)))),
+];
+
+/// What follows a word, without its quotes.
+#[derive(Clone, Copy)]
+struct Argument<'a> {
+    word: &'a str,
+    text: &'a str,
+}
+
+impl Argument<'_> {
+    fn required(self) -> Result<String> {
+        if self.text.is_empty() {
+            return Err(msg!("prompt-needs", command = self.word).into());
         }
-        Ok(())
+        Ok(self.text.to_owned())
     }
+}
 
-    fn write(&mut self, path: String, output: Output) {
-        self.effects.push(Effect::File(FileEffect::Write { path, output, replace: false }));
-    }
+fn go_to(step: Argument) -> Result<Command> {
+    let entry = Entry::parse(STEPS, step.text, Origin::User).ok();
+    let t = entry.and_then(|entry| entry.count()).ok_or_else(|| msg!("prompt-goto"))?;
+    Ok(Command::Travel(Travel::To(t)))
+}
 
-    /// The scene with the cursor, the view and the speed as they now are.
-    fn scene_to_save(&self) -> Result<Scene> {
-        let (mut scene, speed) = (Scene::clone(&self.session.scene), self.session.speed);
-        scene.setup.place = self.session.place();
-        scene.setup.set(0, 0, Entry::parse(VIEW, self.view.name(), Origin::User)?)?;
-        scene.setup.set(
-            0,
-            0,
-            Entry::parse(
-                SPEED,
-                &if speed.is_finite() { speed.to_string() } else { "max".into() },
-                Origin::User,
-            )?,
-        )?;
-        Ok(scene)
+fn open_lesson(name: Argument) -> Result<Command> {
+    let name = name.required()?;
+    match lesson::named(&name) {
+        Ok(lesson) => Ok(Command::Open(Opened::Lesson { lesson: Arc::new(lesson), page: 0 })),
+        Err(_) if name.contains(['.', '/', '\\']) => Ok(Command::ReadLesson(name)),
+        Err(error) => Err(error),
     }
+}
+
+fn words_offered_to(role: Option<Role>) -> impl Iterator<Item = &'static str> {
+    let is_offered = move |word: &&Word| match word.audience {
+        Audience::Everyone => true,
+        Audience::Teacher => role == Some(Role::Teacher),
+        Audience::Unlisted => false,
+    };
+    WORDS.iter().filter(is_offered).map(|word| word.name)
+}
+
+/// The command that `line` gives. None if it is blank.
+pub fn parse(line: &str, role: Option<Role>) -> Result<Option<Command>> {
+    let line = line.trim().trim_start_matches(':');
+    let (first, rest) = line.split_once([' ', '=']).unwrap_or((line, ""));
+    if first.is_empty() {
+        return Ok(None);
+    }
+    let Some(word) = WORDS.iter().find(|word| word.name == first) else {
+        let assignments = assignments(line).map_err(|error| with_suggestion(error, first, role))?;
+        return Ok(Some(Command::Edit(Edit::parse_all(&assignments)?)));
+    };
+    if word.audience == Audience::Teacher && role != Some(Role::Teacher) {
+        return Err(msg!("prompt-teacher-only", command = first).into());
+    }
+    let text = rest.trim_matches([' ', '=']).trim_matches(['"', '\'']);
+    (word.command)(Argument { word: first, text }).map(Some)
+}
+
+fn with_suggestion(error: Error, first_word: &str, role: Option<Role>) -> Error {
+    if table::named(first_word).is_ok() {
+        return error;
+    }
+    let settings = table::all().iter().map(|setting| setting.name);
+    error.suggest(first_word, words_offered_to(role).chain(settings))
+}
+
+/// `line` with its last word completed, as far as that is certain.
+pub fn completed(line: &str, role: Option<Role>) -> String {
+    let last_word_at = line.rfind([' ', '=']).map_or(0, |separator| separator + 1);
+    let (before, last_word) = line.split_at(last_word_at);
+    let word_before = before.trim_end_matches([' ', '=']).rsplit(' ').next().unwrap_or_default();
+    let candidates = candidates_after(word_before, role);
+    let matching = candidates.iter().map(String::as_str).filter(|candidate| candidate.starts_with(last_word));
+    let certain = matching.reduce(common_prefix).unwrap_or(last_word);
+    format!("{before}{certain}")
+}
+
+fn candidates_after(word: &str, role: Option<Role>) -> Vec<String> {
+    let names = if word == "example" {
+        examples::names()
+    } else if word == "lesson" {
+        lesson::names()
+    } else if let Ok(setting) = table::named(word)
+        && let ValueKind::Choice(names) = setting.kind
+    {
+        names()
+    } else {
+        let settings = table::all().iter().map(|setting| format!("{}=", setting.name));
+        return settings.chain(words_offered_to(role).map(|name| format!("{name} "))).collect();
+    };
+    names.into_iter().map(String::from).collect()
+}
+
+/// All the names are ASCII.
+fn common_prefix<'a>(first: &'a str, second: &str) -> &'a str {
+    let length = first.bytes().zip(second.bytes()).take_while(|(a, b)| a == b).count();
+    &first[..length]
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
     fn completion_goes_as_far_as_is_certain() {
-        assert_eq!(
-            ["opt", "lr=1 optimizer=ada", "example ros", "é"].map(super::completed),
-            ["optimizer=", "lr=1 optimizer=ada", "example rosenbrock", "é"]
+        assert_eq!(completed("opt", None), "optimizer=");
+        assert_eq!(completed("lr=1 optimizer=ad", None), "lr=1 optimizer=ada");
+        assert_eq!(completed("example ros", None), "example rosenbrock");
+        assert_eq!(completed("é", None), "é");
+    }
+
+    #[test]
+    fn every_listed_word_is_completed() {
+        assert_eq!(completed("ea", Some(Role::Own)), "earlier ");
+        for word in WORDS.iter().filter(|word| word.audience != Audience::Unlisted) {
+            assert_eq!(completed(word.name, Some(Role::Teacher)), format!("{} ", word.name));
+        }
+    }
+
+    #[test]
+    fn a_student_is_neither_offered_nor_granted_the_teachers_words() {
+        assert_eq!(completed("rec", Some(Role::Own)), "rec");
+        let refusal = parse("recall", Some(Role::Own)).unwrap_err();
+        assert_eq!(refusal, msg!("prompt-teacher-only", command = "recall").into());
+    }
+
+    #[test]
+    fn a_path_may_be_quoted() {
+        assert!(
+            matches!(parse("save \"a b.toml\"", None), Ok(Some(Command::Save(path))) if path == "a b.toml")
         );
+    }
+
+    #[test]
+    fn a_lesson_with_a_dot_in_its_name_is_a_file() {
+        assert!(matches!(parse("lesson mine.toml", None), Ok(Some(Command::ReadLesson(_)))));
+        assert!(parse("lesson mine", None).is_err());
     }
 }

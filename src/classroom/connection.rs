@@ -1,10 +1,11 @@
 //! One SSH connection. It is granted one terminal with the app on it; russh refuses whatever is not
 //! handled here, forwarding included.
 
-use super::desk::StudentSession;
 use super::door::{Authenticator, Credential};
 use super::keys::Keyboard;
+use super::place::Departure;
 use super::room::{Room, Ticket};
+use super::student_session::StudentSession;
 use crate::app::TerminalProfile;
 use crate::host::{Event, Post};
 use crate::message::Message;
@@ -319,8 +320,8 @@ impl Handler for Connection {
     async fn data(&mut self, _: ChannelId, bytes: &[u8], _: &mut Session) -> Outcome {
         if let Stage::Seated(ticket) = &self.stage {
             match self.keyboard.read(bytes) {
-                Some(events) => (ticket.post)(Event::Several(events)),
-                None => ticket.dismiss(msg!("class-flooded")),
+                Some(events) => (ticket.post)(Event::Input(events)),
+                None => ticket.dismiss(Departure::Flooded),
             }
         }
         Ok(())
@@ -340,7 +341,7 @@ impl Handler for Connection {
             Stage::Seated(ticket) if self.keyboard.allows(8) => {
                 (ticket.post)(Event::Resize(window(columns, rows)))
             }
-            Stage::Seated(ticket) => ticket.dismiss(msg!("class-flooded")),
+            Stage::Seated(ticket) => ticket.dismiss(Departure::Flooded),
             _ => {}
         }
         Ok(())

@@ -1,8 +1,9 @@
-//! What the teacher and the desks share: the seats, the teacher's latest, and the votes.
+//! What the teacher and the students' sessions share: the places, the teacher's latest, and the votes.
 
 use super::door::{Authenticator, Credential};
-use super::mirror::SharedFrame;
-use crate::app::{Action, App, Broadcast, Role, Seat, Session, Standing, TerminalProfile};
+use super::place::{Belongings, Departure, StudentPlace, Vote};
+use super::shared_frame::SharedFrame;
+use crate::app::{App, Broadcast, ClassNews, TerminalProfile, Votes};
 use crate::host::{Event, Post};
 use crate::message::{Lang, Message, text::folded};
 use crate::msg;
@@ -10,45 +11,24 @@ use crate::setup::Setup;
 use crate::sync::locked;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, Weak};
-use std::time::Instant;
 use tokio::sync::Notify;
+
+type Places = BTreeMap<String, StudentPlace>;
 
 pub struct Room {
     /// What a newcomer starts with.
     newcomer: App,
-    most_students: usize,
-    places: Mutex<BTreeMap<String, Place>>,
+    max_students: usize,
+    places: Mutex<Places>,
     latest: Mutex<Option<Arc<Broadcast>>>,
-    mirrors: Mutex<Vec<Weak<SharedFrame>>>,
+    shared_frames: Mutex<Vec<Weak<SharedFrame>>>,
     /// Held by each connection until its last bytes are sent.
     presence: Arc<()>,
+    /// The roster or the votes have changed.
     pub changed: Notify,
 }
 
-struct Place {
-    occupant: Occupant,
-    credential: Credential,
-    following: bool,
-    /// The student's own run, if they have one.
-    run: Option<Session>,
-    vote: Option<(u64, f64)>,
-}
-
-enum Occupant {
-    /// With why they are being sent away, if they are.
-    Present(Post, Option<Message>),
-    Away(Belongings, Instant),
-}
-
-/// What a student finds on coming back.
-enum Belongings {
-    Whole(Box<App>),
-    /// Only the settings and the place of their copy, from which it is built again. Its rows and data
-    /// have made room for those who are present.
-    Settings(Option<Box<Setup>>),
-}
-
-/// A connection's hold on its seat. Dropping it closes the desk.
+/// A connection's hold on its place. Dropping it ends the session.
 pub struct Ticket {
     pub name: String,
     pub post: Post,
@@ -56,12 +36,12 @@ pub struct Ticket {
 }
 
 impl Ticket {
-    pub fn dismiss(&self, why: Message) {
-        locked(&self.room.places)
-            .get_mut(&self.name)
-            .filter(|place| place.is_taken_by(&self.post))
-            .into_iter()
-            .for_each(|place| place.dismiss(why.clone()));
+    pub fn dismiss(&self, why: Departure) {
+        if let Some(place) = locked(&self.room.places).get_mut(&self.name)
+            && place.is_taken_by(&self.post)
+        {
+            place.dismiss(why);
+        }
     }
 }
 
@@ -71,40 +51,30 @@ impl Drop for Ticket {
     }
 }
 
-impl Place {
-    fn is_present(&self) -> bool {
-        matches!(self.occupant, Occupant::Present(..))
-    }
-
-    fn is_taken_by(&self, post: &Post) -> bool {
-        matches!(&self.occupant, Occupant::Present(own, _) if Arc::ptr_eq(own, post))
-    }
-
-    fn dismiss(&mut self, why: Message) {
-        if let Occupant::Present(post, reason @ None) = &mut self.occupant {
-            *reason = Some(why);
-            post(Event::Closed);
-        }
-    }
+/// What a student gets on entering.
+pub struct Arrival {
+    pub ticket: Ticket,
+    pub app: App,
+    /// Their copy, if only its settings were kept.
+    pub to_rebuild: Option<Box<Setup>>,
 }
 
 impl Room {
-    pub fn new(mut newcomer: App, has_teacher: bool, most_students: usize) -> Self {
-        let latest = Mutex::new(newcomer.broadcast().filter(|_| has_teacher).map(Arc::new));
-        newcomer.seat(if has_teacher { Role::Following } else { Role::Visitor });
+    /// Students follow `app` if it is a teacher's. Otherwise each works alone on a copy.
+    pub fn new(app: &App, max_students: usize) -> Self {
         Self {
-            newcomer,
-            most_students,
+            newcomer: app.for_newcomer(),
+            max_students,
             places: Mutex::default(),
-            latest,
-            mirrors: Mutex::default(),
+            latest: Mutex::new(app.broadcast().map(Arc::new)),
+            shared_frames: Mutex::default(),
             presence: Arc::new(()),
             changed: Notify::new(),
         }
     }
 
     pub fn lang(&self) -> Lang {
-        self.newcomer.profile.lang
+        self.newcomer.profile().lang
     }
 
     pub fn presence(&self) -> Arc<()> {
@@ -115,169 +85,139 @@ impl Room {
         Arc::strong_count(&self.presence) > 1
     }
 
-    /// Gives back the copy that was left under this name; a name that is in use gets a number.
+    /// Gives back what was left under this name; a name that is in use gets a number.
     pub fn enter(
         self: &Arc<Self>,
-        wanted: &str,
+        name: &str,
         credential: Credential,
         post: Post,
-    ) -> Result<(Ticket, App, Option<Box<Setup>>), Message> {
-        let (mut places, wanted) =
-            (locked(&self.places), if wanted.is_empty() { "student".to_owned() } else { folded(wanted) });
-        if places.values().filter(|place| place.is_present()).count() >= self.most_students {
-            return Err(msg!("class-full", limit = self.most_students));
+    ) -> Result<Arrival, Message> {
+        let mut places = locked(&self.places);
+        if places.values().filter(|place| place.is_present()).count() >= self.max_students {
+            return Err(msg!("class-full", limit = self.max_students));
         }
-        let mut names =
-            std::iter::once(wanted.clone()).chain((2..).map(|number| format!("{wanted}-{number}")));
-        let name = names.find(|name| !places.get(name).is_some_and(Place::is_present)).unwrap_or_default();
-        let (belongings, vote) = match places.remove(&name) {
-            Some(Place { occupant: Occupant::Away(belongings, _), vote, .. }) => (belongings, vote),
-            _ => (Belongings::Settings(None), None),
-        };
-        let (app, to_rebuild) = match belongings {
-            Belongings::Whole(app) => (*app, None),
-            Belongings::Settings(setup) => (self.newcomer.clone(), setup),
-        };
-        places.insert(
-            name.clone(),
-            Place {
-                occupant: Occupant::Present(post.clone(), None),
-                credential,
-                following: true,
-                run: None,
-                vote,
-            },
-        );
+        let name = free_name(&places, name);
+        let former = places.remove(&name);
+        let vote = former.as_ref().and_then(|place| place.vote);
+        places.insert(name.clone(), StudentPlace::new(post.clone(), credential, vote));
         self.changed.notify_one();
-        Ok((Ticket { name, post, room: self.clone() }, app, to_rebuild))
+        let ticket = Ticket { name, post, room: self.clone() };
+        Ok(match former.map_or(Belongings::Nothing, StudentPlace::into_belongings) {
+            Belongings::Nothing => Arrival { ticket, app: self.newcomer.clone(), to_rebuild: None },
+            Belongings::Whole(app) => Arrival { ticket, app: *app, to_rebuild: None },
+            Belongings::Settings(setup) => {
+                Arrival { ticket, app: self.newcomer.clone(), to_rebuild: Some(setup) }
+            }
+        })
+    }
+
+    /// Keeps the student's copy for their return, unless they were removed.
+    pub fn leave(&self, name: &str, app: App) -> Departure {
+        let mut places = locked(&self.places);
+        let Some(place) = places.get_mut(name) else { return Departure::Left };
+        let departure = place.vacate(app);
+        if departure == Departure::Removed {
+            places.remove(name);
+        } else if places.values().filter(|place| !place.is_present()).count() > self.max_students {
+            forget_the_longest_gone(&mut places);
+        }
+        self.changed.notify_one();
+        departure
     }
 
     /// Lets go of the rows and the data of all who are away.
     pub fn make_room(&self) {
         for place in locked(&self.places).values_mut() {
-            if let Occupant::Away(belongings, _) = &mut place.occupant
-                && let Belongings::Whole(app) = belongings
-            {
-                let setup = app.own_session().map(|session| {
-                    let mut setup = session.scene.setup.clone();
-                    setup.place = session.place();
-                    Box::new(setup)
-                });
-                *belongings = Belongings::Settings(setup);
-                place.run = None;
-            }
+            place.keep_only_settings();
         }
     }
 
-    /// Keeps the student's copy for their return, and says what to tell them.
-    pub fn leave(&self, name: &str, mut app: App) -> Message {
+    pub fn update_roster(&self, name: &str, app: &App) {
         let mut places = locked(&self.places);
-        app.session.set_playing(false);
-        app.mode = crate::app::Mode::Normal;
-        let away = Occupant::Away(Belongings::Whole(Box::new(app)), Instant::now());
-        let why = match places.get_mut(name).map(|place| std::mem::replace(&mut place.occupant, away)) {
-            Some(Occupant::Present(_, Some(why))) => why,
-            _ => msg!("class-left"),
-        };
-        let absent = || {
-            places.iter().filter_map(|(name, place)| {
-                if let Occupant::Away(_, since) = place.occupant { Some((since, name.clone())) } else { None }
-            })
-        };
-        let longest_gone =
-            absent().min().filter(|_| absent().count() > self.most_students).map(|(_, name)| name);
-        let removed = (why == msg!("class-removed")).then(|| name.to_owned());
-        removed.or(longest_gone).into_iter().for_each(|name| drop(places.remove(&name)));
-        self.changed.notify_one();
-        why
-    }
-
-    /// Brings a seat's line in the roster up to date.
-    pub fn note(&self, name: &str, app: &App) {
-        let (following, mut places) = (app.role() == Some(Role::Following), locked(&self.places));
-        if let Some(place) = places.get_mut(name).filter(|place| {
-            !(following && place.following && place.run.is_some() == app.own_session().is_some())
-        }) {
-            (place.following, place.run) = (following, app.own_session().cloned());
+        let Some(place) = places.get_mut(name) else { return };
+        let has_changed = place.update(app);
+        if has_changed {
             self.changed.notify_one();
         }
     }
 
     pub fn vote(&self, name: &str, poll: u64, answer: f64) {
-        locked(&self.places).get_mut(name).into_iter().for_each(|place| place.vote = Some((poll, answer)));
+        if let Some(place) = locked(&self.places).get_mut(name) {
+            place.vote = Some(Vote { poll, answer });
+        }
         self.changed.notify_one();
     }
 
-    pub fn report(&self) -> Action {
+    pub fn roster(&self) -> ClassNews {
         let places = locked(&self.places);
-        let seat = |(name, place): (&String, &Place)| Seat {
-            name: name.clone(),
-            connected: place.is_present(),
-            following: place.following,
-            own: place.run.as_ref().map(Standing::of),
-        };
-        let votes = || places.values().filter_map(|place| place.vote);
-        let poll = votes()
-            .map(|(poll, _)| poll)
-            .max()
-            .map(|latest| (latest, votes().filter(|vote| vote.0 == latest).map(|vote| vote.1).collect()));
-        Action::Room { seats: Arc::new(places.iter().map(seat).collect()), poll }
+        let seats = places.iter().map(|(name, place)| place.seat(name)).collect();
+        let votes: Vec<Vote> = places.values().filter_map(|place| place.vote).collect();
+        ClassNews::Roster { seats: Arc::new(seats), votes: of_the_latest_poll(&votes) }
     }
 
     pub fn latest(&self) -> Option<Arc<Broadcast>> {
         locked(&self.latest).clone()
     }
 
-    pub fn publish(&self, news: Broadcast) {
-        let news = Arc::new(news);
-        let before = locked(&self.latest).replace(news.clone());
-        self.wake(before.is_none_or(|before| news.calls_everyone_since(&before)));
+    pub fn publish(&self, broadcast: Broadcast) {
+        let broadcast = Arc::new(broadcast);
+        let before = locked(&self.latest).replace(broadcast.clone());
+        let calls_everyone = before.is_none_or(|before| broadcast.calls_everyone_since(&before));
+        self.wake(|place| calls_everyone || place.is_following());
     }
 
-    fn wake(&self, everyone: bool) {
-        let desk = |place: &Place| {
-            if let Occupant::Present(post, _) = &place.occupant { Some(post.clone()) } else { None }
+    fn wake(&self, is_concerned: impl Fn(&StudentPlace) -> bool) {
+        // A session that wakes needs the lock, so it is let go first.
+        let posts: Vec<Post> = {
+            let places = locked(&self.places);
+            places
+                .values()
+                .filter(|place| is_concerned(place))
+                .filter_map(StudentPlace::post)
+                .cloned()
+                .collect()
         };
-        let desks: Vec<Post> = locked(&self.places)
-            .values()
-            .filter(|place| everyone || place.following)
-            .filter_map(desk)
-            .collect();
-        desks.into_iter().for_each(|post| post(Event::Studied));
+        for post in posts {
+            post(Event::Wake);
+        }
     }
 
-    pub fn mirror(self: &Arc<Self>, size: [u16; 2], profile: TerminalProfile) -> Arc<SharedFrame> {
-        let mut mirrors = locked(&self.mirrors);
-        mirrors.retain(|mirror| mirror.strong_count() > 0);
-        mirrors.iter().filter_map(Weak::upgrade).find(|mirror| mirror.suits(size, profile)).unwrap_or_else(
-            || {
-                let room = Arc::downgrade(self);
-                let mirror = Arc::new(SharedFrame::new(
-                    size,
-                    profile,
-                    Arc::new(move |_| room.upgrade().iter().for_each(|room| room.wake(false))),
-                ));
-                mirrors.push(Arc::downgrade(&mirror));
-                mirror
-            },
-        )
+    /// The frame of all followers who have such a terminal.
+    pub fn shared_frame(self: &Arc<Self>, size: [u16; 2], profile: TerminalProfile) -> Arc<SharedFrame> {
+        let mut frames = locked(&self.shared_frames);
+        frames.retain(|frame| frame.strong_count() > 0);
+        if let Some(frame) = frames.iter().filter_map(Weak::upgrade).find(|frame| frame.suits(size, profile))
+        {
+            return frame;
+        }
+        let room = Arc::downgrade(self);
+        let wake_followers = move |_| {
+            if let Some(room) = room.upgrade() {
+                room.wake(StudentPlace::is_following);
+            }
+        };
+        let frame = Arc::new(SharedFrame::new(size, profile, Arc::new(wake_followers)));
+        frames.push(Arc::downgrade(&frame));
+        frame
     }
 
-    pub fn run_of(&self, name: &str) -> Result<(String, Session), Message> {
-        let (places, name) = (locked(&self.places), folded(name));
+    pub fn run_of(&self, name: &str) -> Result<ClassNews, Message> {
+        let name = folded(name);
+        let places = locked(&self.places);
         let place = places.get(&name).ok_or_else(|| msg!("class-no-student", name = &name))?;
-        place.run.clone().map(|run| (name.clone(), run)).ok_or_else(|| msg!("class-no-copy", name = &name))
+        let run = place.run().ok_or_else(|| msg!("class-no-copy", name = &name))?;
+        Ok(ClassNews::Run { name, session: Box::new(run.clone()) })
     }
 
     /// Returns the passcode from now on.
-    pub fn remove(&self, name: &str, door: &Authenticator) -> Result<String, Message> {
-        let mut places = locked(&self.places);
+    pub fn remove(&self, name: &str, authenticator: &Authenticator) -> Result<String, Message> {
         let name = folded(name);
+        let mut places = locked(&self.places);
         let place = places.get_mut(&name).ok_or_else(|| msg!("class-no-student", name = &name))?;
-        // The door is shut first, or a quick client could be back in before it was.
-        let passcode = door.shut_out(&place.credential);
+        // This comes first, or a quick client could be back in before it.
+        let passcode = authenticator.shut_out(&place.credential);
         if place.is_present() {
-            place.dismiss(msg!("class-removed"));
+            place.dismiss(Departure::Removed);
         } else {
             places.remove(&name);
         }
@@ -286,6 +226,110 @@ impl Room {
     }
 
     pub fn dismiss_all(&self) {
-        locked(&self.places).values_mut().for_each(|place| place.dismiss(msg!("class-ended")));
+        for place in locked(&self.places).values_mut() {
+            place.dismiss(Departure::ClassEnded);
+        }
+    }
+}
+
+fn free_name(places: &Places, wanted: &str) -> String {
+    let wanted = if wanted.is_empty() { "student".to_owned() } else { folded(wanted) };
+    let mut name = wanted.clone();
+    let mut number = 1;
+    while places.get(&name).is_some_and(StudentPlace::is_present) {
+        number += 1;
+        name = format!("{wanted}-{number}");
+    }
+    name
+}
+
+fn forget_the_longest_gone(places: &mut Places) {
+    let absences = places.iter().filter_map(|(name, place)| Some((place.away_since()?, name.clone())));
+    if let Some((_, name)) = absences.min() {
+        places.remove(&name);
+    }
+}
+
+fn of_the_latest_poll(votes: &[Vote]) -> Option<Votes> {
+    let poll = votes.iter().map(|vote| vote.poll).max()?;
+    let answers = votes.iter().filter(|vote| vote.poll == poll).map(|vote| vote.answer).collect();
+    Some(Votes { poll, answers })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::testing::Driver;
+    use crate::host::Mailbox;
+
+    fn room(max_students: usize) -> Arc<Room> {
+        Arc::new(Room::new(&Driver::new("function=x^2 start=8 lr=0.25").app, max_students))
+    }
+
+    fn enter(room: &Arc<Room>, name: &str) -> Result<Arrival, Message> {
+        room.enter(name, Credential::Passcode(Vec::new()), Mailbox::default().post)
+    }
+
+    /// Comes in, takes a step and leaves.
+    fn visit(room: &Arc<Room>, name: &str) {
+        let mut student = Driver::of(enter(room, name).unwrap().app);
+        student.type_keys(" ");
+        room.leave(name, student.app);
+    }
+
+    fn step_on_return(room: &Arc<Room>, name: &str) -> u64 {
+        enter(room, name).unwrap().app.session().cursor()
+    }
+
+    #[test]
+    fn a_name_in_use_gets_a_number() {
+        let room = room(5);
+        let names = ["Ana", "ana", "ANA"].map(|name| enter(&room, name).unwrap().ticket.name.clone());
+        assert_eq!(names, ["ana", "ana-2", "ana-3"]);
+    }
+
+    #[test]
+    fn those_who_are_away_do_not_fill_the_room() {
+        let room = room(1);
+        visit(&room, "ana");
+        assert!(enter(&room, "rui").is_ok());
+        assert_eq!(enter(&room, "eva").err(), Some(msg!("class-full", limit = 1_usize)));
+    }
+
+    #[test]
+    fn the_copy_of_the_longest_gone_gives_way() {
+        let room = room(2);
+        for name in ["ana", "eva", "rui"] {
+            visit(&room, name);
+        }
+        assert_eq!([step_on_return(&room, "ana"), step_on_return(&room, "eva")], [0, 1]);
+    }
+
+    #[test]
+    fn making_room_keeps_the_step_of_a_copy() {
+        let room = room(2);
+        visit(&room, "ana");
+        room.make_room();
+        assert_eq!(enter(&room, "ana").unwrap().to_rebuild.unwrap().place.cursor, 1);
+    }
+
+    #[test]
+    fn a_student_is_told_the_first_reason_and_only_removal_drops_their_copy() {
+        for (first, kept_step) in [(Departure::Removed, 0), (Departure::Flooded, 1)] {
+            let room = room(2);
+            let Arrival { ticket, app, .. } = enter(&room, "ana").unwrap();
+            let mut student = Driver::of(app);
+            student.type_keys(" ");
+            ticket.dismiss(first);
+            room.dismiss_all();
+            assert_eq!(room.leave("ana", student.app), first);
+            assert_eq!(step_on_return(&room, "ana"), kept_step);
+        }
+    }
+
+    #[test]
+    fn only_votes_for_the_latest_poll_are_reported() {
+        let votes = [(2, 1.0), (1, 5.0), (2, 3.0)].map(|(poll, answer)| Vote { poll, answer });
+        assert_eq!(of_the_latest_poll(&votes), Some(Votes { poll: 2, answers: vec![1.0, 3.0] }));
     }
 }

@@ -3,42 +3,51 @@
 use super::Call;
 use super::arguments::OUTPUT;
 use super::progress::Progress;
-use crate::app::{Action, App};
+use crate::app::{Action, App, JobCache};
 use crate::host::export;
 use crate::message::{Error, Message, Result};
-use crate::msg;
-use crate::setup::View;
 use crate::setup::table::VIEW;
-use crate::studies::Studies;
+use crate::setup::{Scene, View};
+use crate::{msg, plot};
 use std::process::ExitCode;
 use std::sync::Arc;
 
+/// The work between two updates of the progress bar, in rough nanoseconds.
+const SLICE_COST: f64 = 1e8;
+
 pub fn plot(call: &mut Call) -> Result<ExitCode> {
     let path = call.text(OUTPUT.name).unwrap_or_default().to_owned();
-    let (kind, scene) = (export::picture_kind(&path)?, Arc::new(call.scene()?));
-    let (mut app, studies, suitable) =
-        (App::new(scene.clone(), call.profile)?, Studies::default(), crate::plot::views(&scene.plans));
-    if !(suitable.contains(&app.view) || matches!(app.view, View::Rate | View::Sweep)) {
-        let kind = msg!(
-            "takes-choice",
-            names = Message::list(suitable.iter().chain([&View::Sweep]).map(|view| view.name()))
-        );
-        return Err(Error::from(msg!("view-unsuitable", kind = kind)).within(VIEW.name));
-    }
+    let kind = export::picture_kind(&path)?;
+    let scene = Arc::new(call.scene()?);
+    let mut app = App::new(scene.clone(), call.profile)?;
+    refuse_unsuitable(app.view(), &scene)?;
     call.tell(&scene.notes);
-    // A saved scene is drawn where it stood; any other, at its end.
-    if scene.setup.place.cursor == 0
-        && app.session.plan().limit_at(&app.session.row()).is_none()
-        && app.view != View::Sweep
-    {
-        app.session.speed = f64::INFINITY;
-        app.session.set_playing(true);
+    // A saved scene is drawn where it stood; any other, at its end. A sweep is the same at every step.
+    let has_steps_to_take = app.session().plan().limit_at(&app.session().row()).is_none();
+    if scene.setup.place.cursor == 0 && has_steps_to_take && app.view() != View::Sweep {
+        app.play_to_the_end();
     }
-    let progress = Progress::counting(app.session.plan().length());
-    while let Some(job) = app.session.job() {
-        app.update(Action::Stepped(job.run(1e8)), &studies);
-        progress.set(app.session.cursor());
+    compute_rows(&mut app);
+    export::write_picture(&path, kind, app)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn refuse_unsuitable(view: View, scene: &Scene) -> Result<()> {
+    let mut suitable = plot::views(&scene.plans);
+    suitable.push(View::Sweep);
+    // A constant rate is not worth offering, but it can be drawn.
+    if suitable.contains(&view) || view == View::Rate {
+        return Ok(());
     }
-    drop(progress);
-    export::write_picture(&path, kind, app).map(|()| ExitCode::SUCCESS)
+    let choices = msg!("takes-choice", names = Message::list(suitable.iter().map(|view| view.name())));
+    Err(Error::from(msg!("view-unsuitable", kind = choices)).within(VIEW.name))
+}
+
+fn compute_rows(app: &mut App) {
+    let cache = JobCache::immediate();
+    let progress = Progress::counting(app.session().plan().length());
+    while let Some(job) = app.step_job() {
+        app.update(Action::Stepped(job.run(SLICE_COST)), &cache);
+        progress.set(app.session().cursor());
+    }
 }

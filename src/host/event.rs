@@ -1,24 +1,24 @@
 //! What reaches a viewer: keys, the mouse, and word from other threads.
 
 use crate::app::{Action, Key};
+use crate::direction::Direction;
 use std::sync::Arc;
-use std::sync::mpsc::Receiver;
-use std::time::Instant;
+use std::sync::mpsc::{self, Receiver};
 
 /// What can happen to a viewer.
 #[derive(Debug)]
 pub enum Event {
     Action(Action),
-    /// Events that arrived together, and make one frame.
-    Several(Vec<Event>),
+    /// What came from the viewer's terminal at one time, and makes one frame.
+    Input(Vec<Event>),
     Mouse {
         column: u16,
         row: u16,
         gesture: Gesture,
     },
     Resize([u16; 2]),
-    /// Something on the screen may have changed: a study is done, or the teacher has moved.
-    Studied,
+    /// Something on the screen may have changed: a job is done, or the teacher has moved.
+    Wake,
     /// The last frame has been taken up by the terminal.
     Flushed,
     /// The process is in the foreground again.
@@ -29,7 +29,8 @@ pub enum Event {
 #[derive(Clone, Copy, Debug)]
 pub enum Gesture {
     Click,
-    Wheel { closer: bool },
+    /// Forward is closer.
+    Wheel(Direction),
 }
 
 impl From<Key> for Event {
@@ -65,8 +66,13 @@ macro_rules! keys_of {
             $f1 => Some(Key::F1),
             _ => None,
         };
+        let mut keys = Vec::new();
         // Esc and a quick second key arrive as Alt with that key.
-        ($alt && !$control).then_some(Key::Esc).into_iter().chain(key).collect::<Vec<Key>>()
+        if $alt && !$control {
+            keys.push(Key::Esc);
+        }
+        keys.extend(key);
+        keys
     }};
 }
 
@@ -76,25 +82,33 @@ macro_rules! gesture_of {
     ($mouse:expr) => {{
         let gesture = match $mouse.kind {
             MouseEventKind::Down(MouseButton::Left) => Some(Gesture::Click),
-            MouseEventKind::ScrollUp => Some(Gesture::Wheel { closer: true }),
-            MouseEventKind::ScrollDown => Some(Gesture::Wheel { closer: false }),
+            MouseEventKind::ScrollUp => Some(Gesture::Wheel($crate::direction::Direction::Forward)),
+            MouseEventKind::ScrollDown => Some(Gesture::Wheel($crate::direction::Direction::Backward)),
             _ => None,
         };
-        gesture
-            .map(|gesture| Event::Mouse { column: $mouse.column, row: $mouse.row, gesture })
-            .into_iter()
-            .collect()
+        match gesture {
+            Some(gesture) => vec![Event::Mouse { column: $mouse.column, row: $mouse.row, gesture }],
+            None => Vec::new(),
+        }
     }};
-}
-
-/// Waits for an event, at most until `deadline`, then takes all that are waiting, to be drawn once.
-pub fn arrivals(events: &Receiver<Event>, deadline: Option<Instant>) -> Vec<Event> {
-    let first = match deadline {
-        Some(deadline) => events.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok(),
-        None => Some(events.recv().unwrap_or(Event::Closed)),
-    };
-    first.into_iter().chain(events.try_iter()).collect()
 }
 
 /// How another thread reports back to a viewer's own.
 pub type Post = Arc<dyn Fn(Event) + Send + Sync>;
+
+/// A viewer's queue of events. It is made before their host, so that others can post to it.
+pub struct Mailbox {
+    pub post: Post,
+    pub events: Receiver<Event>,
+}
+
+impl Default for Mailbox {
+    fn default() -> Self {
+        let (sender, events) = mpsc::channel();
+        let post = move |event| {
+            // A viewer who has left has no use for it.
+            let _ = sender.send(event);
+        };
+        Self { post: Arc::new(post), events }
+    }
+}

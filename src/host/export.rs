@@ -1,75 +1,112 @@
 //! A run so far as a file: its rows, or a picture, as the file's extension says.
 
 use super::output::write_atomically;
-use crate::app::App;
-use crate::message::{Error, Locale, Message, Result, number};
+use crate::app::{Action, App, Command, JobCache, Session, Travel};
+use crate::message::{Error, Lang, Locale, Result, number};
 use crate::msg;
-use crate::plot::Trace;
 use crate::plot::figure::{self, Kind, Picture};
 use crate::real::Real;
 use crate::report::{self, Format, Options, describe};
-use crate::studies::Studies;
 use std::path::Path;
 
+/// An animation has this many frames after its first, at most.
 const MAX_FRAMES: u64 = 60;
 
 fn extension(path: &str) -> String {
-    Path::new(path)
-        .extension()
-        .map(|extension| extension.to_string_lossy().to_lowercase())
-        .unwrap_or_default()
+    let extension = Path::new(path).extension().unwrap_or_default();
+    extension.to_string_lossy().to_lowercase()
 }
 
 pub fn format_of(path: &str) -> Option<Format> {
     Format::of_extension(&extension(path))
 }
 
+fn unknown_extension(path: &str, known: &str) -> Error {
+    Error::from(msg!("file-extension", extensions = known)).within(path)
+}
+
 pub fn picture_kind(path: &str) -> Result<Kind> {
-    Kind::named(&extension(path))
-        .ok_or_else(|| Error::from(msg!("file-extension", extensions = "svg, png, gif")).within(path))
+    Kind::named(&extension(path)).ok_or_else(|| unknown_extension(path, "svg, png, gif"))
 }
 
 pub fn write(path: &str, app: App) -> Result<()> {
-    let Some(format) = format_of(path) else {
-        let unknown = |_| {
-            Error::from(msg!("file-extension", extensions = "csv, json, md, tex, txt, svg, png, gif"))
-                .within(path)
-        };
-        return write_picture(path, picture_kind(path).map_err(unknown)?, app);
-    };
-    let scene = app.session.scene.lasting(app.session.reached())?;
-    let options = Options {
-        fractions: app.fractions,
-        ..Options::new(format, Locale { lang: app.profile.lang, ..Locale::default() })
-    };
+    if let Some(format) = format_of(path) {
+        return write_rows(path, format, &app);
+    }
+    match Kind::named(&extension(path)) {
+        Some(kind) => write_picture(path, kind, app),
+        None => Err(unknown_extension(path, "csv, json, md, tex, txt, svg, png, gif")),
+    }
+}
+
+fn write_rows(path: &str, format: Format, app: &App) -> Result<()> {
+    let scene = app.session().scene().lasting(app.session().reached())?;
+    let locale = Locale { lang: app.profile().lang, ..Locale::default() };
+    let options = Options { fractions: app.shows_fractions(), ..Options::new(format, locale) };
     write_atomically(path, |out| report::write(&scene, options, out, &|_, _| ()).map(drop))
 }
 
 /// The main chart at the cursor; for a GIF, on the way there too.
 pub fn write_picture(path: &str, kind: Kind, mut app: App) -> Result<()> {
-    let (studies, last, lang) = (Studies::default(), app.session.cursor(), app.profile.lang);
-    // Every early step, then ever longer leaps, since less and less happens.
-    let frames = last.min(MAX_FRAMES);
-    let step_of = |frame: u64| {
-        frame + ((last - frames) as f64 * (frame as f64 / frames.max(1) as f64).powi(4)).round() as u64
-    };
-    let picture = |t: u64| {
-        app.session.go_to(t);
-        let (plan, mut parts) = (app.session.plan(), Vec::new());
-        parts.extend(
-            describe::formulas(&plan.problem, &plan.tuning(t).terms).iter().map(|line| line.say(lang)),
-        );
-        let rate = |run: &Trace| {
-            format!("{} {}", run.label, number::significant(run.plan.tuning(run.row.t).rate.value(), 4))
-        };
-        parts.push(match &app.session.traces()[..] {
-            [_] => describe::tuning(plan, plan.tuning(t), describe::Rate::Given).say(lang),
-            runs => format!("γ: {}", runs.iter().map(rate).collect::<Vec<_>>().join(", ")),
-        });
-        parts.insert(0, Message::from(format!("t = {t}")).say(lang));
-        Picture::new(&app.stage(&studies), app.main_view(), parts.join(";  "))
-    };
-    let pictures: Vec<Picture> =
-        (if kind == Kind::Gif { 0 } else { frames }..=frames).map(step_of).map(picture).collect();
+    let cache = JobCache::immediate();
+    let lang = app.profile().lang;
+    let last = app.session().cursor();
+    let steps = if kind == Kind::Gif { animated_steps(last) } else { vec![last] };
+    let mut pictures = Vec::new();
+    for t in steps {
+        app.update(Action::Command(Command::Travel(Travel::To(t))), &cache);
+        pictures.push(Picture::new(&app.charts(&cache), app.main_view(), caption(app.session(), lang)));
+    }
     write_atomically(path, |out| figure::write(kind, &pictures, lang, out))
+}
+
+/// Every early step, then ever longer leaps, since less and less happens.
+fn animated_steps(last: u64) -> Vec<u64> {
+    let frames = last.min(MAX_FRAMES);
+    let skipped = (last - frames) as f64;
+    let step_of = |frame: u64| {
+        let progress = frame as f64 / frames.max(1) as f64;
+        frame + (skipped * progress.powi(4)).round() as u64
+    };
+    (0..=frames).map(step_of).collect()
+}
+
+/// The step, the objective, and the settings or each run's rate.
+fn caption(session: &Session, lang: Lang) -> String {
+    let t = session.cursor();
+    let plan = session.plan();
+    let mut parts = vec![format!("t = {t}")];
+    for formula in describe::formulas(&plan.problem, &plan.tuning(t).terms) {
+        parts.push(formula.say(lang));
+    }
+    let runs = session.traces();
+    if runs.len() == 1 {
+        parts.push(describe::tuning(plan, plan.tuning(t), describe::Rate::Given).say(lang));
+    } else {
+        let mut rates = Vec::new();
+        for run in runs {
+            let rate = run.plan.tuning(run.row.t).rate.value();
+            rates.push(format!("{} {}", run.label, number::significant(rate, 4)));
+        }
+        parts.push(format!("γ: {}", rates.join(", ")));
+    }
+    parts.join(";  ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_run_is_animated_step_by_step() {
+        assert_eq!(animated_steps(0), [0]);
+        assert_eq!(animated_steps(3), [0, 1, 2, 3]);
+    }
+
+    #[test]
+    fn a_long_run_begins_step_by_step_and_ends_at_its_last() {
+        let steps = animated_steps(1000);
+        assert_eq!(steps[..4], [0, 1, 2, 3]);
+        assert_eq!(steps[60..], [1000]);
+    }
 }

@@ -1,214 +1,385 @@
-//! What the local terminal and the classroom share: running an app's jobs and its timer, and turning
-//! frames into bytes.
+//! What the local terminal and the classroom share: the loop, an app's timer and jobs, and frames as
+//! bytes. Also files, which only the local terminal and the commands use.
 
-mod background;
 mod change;
 mod event;
+mod event_loop;
 pub mod export;
 pub mod files;
 pub mod output;
 pub mod progress;
 pub mod requests;
+mod runtime;
 mod screen;
+mod stepping;
+#[cfg(test)]
+mod testing;
+mod timer;
+mod worker;
 
-use crate::app::{Action, App, ClassEffect, Effect, Key};
-use crate::cancel::{CancelOnDrop, CancelToken};
-use crate::view::{self, Frame, Target};
-pub use background::{Scholar, Share, at_low_priority};
-use change::Change;
-pub use event::{Event, Gesture, Post, arrivals};
-pub use screen::{ENTER, LEAVE, Screen, mouse_reporting};
+use crate::app::{Action, App, Broadcast, Command, Effect, Key};
+use crate::view::{self, Target};
+use change::{Change, Changed};
+pub use event::{Event, Gesture, Mailbox, Post};
+pub use event_loop::{Link, serve};
+use ratatui::buffer::Buffer;
+pub use runtime::{Priority, Runtime, at_low_priority};
+pub use screen::{ENTER, LEAVE};
+use std::sync::Arc;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
+use stepping::Stepping;
+use timer::{Tick, Timer};
+pub use worker::Worker;
 
 /// The shortest time between two frames that no key asked for.
-pub const FRAME_INTERVAL: Duration = Duration::from_millis(33);
+const FRAME_INTERVAL: Duration = Duration::from_millis(33);
 
-/// The name of the threads that work for students. A fault in one ends that student's desk alone.
+/// The name of the threads that work for students. A fault in one ends that student's session alone.
 pub const STUDENT_THREAD: &str = "student";
 
 /// How long a frame waits for a change of settings, so that a quick one shows no notice.
 const CHANGE_PATIENCE: Duration = Duration::from_millis(10);
 
-/// Whoever else follows a viewer's app.
-pub trait Audience {
-    /// The app may have changed.
-    fn see(&mut self, _app: &App) {}
-    fn perform(&mut self, _effect: ClassEffect) {}
-}
-
-/// No audience.
-impl Audience for () {}
-
+/// Runs one viewer's app, and keeps all that is slow off the thread that calls it.
 pub struct Host {
-    pub app: App,
-    pub size: [u16; 2],
-    /// Whether the screen may differ from the last frame.
-    pub stale: bool,
-    scholar: Scholar,
-    post: Post,
-    share: Share,
-    /// The slice of steps that is under way, with the generation of the rows that it extends.
-    stepping: Option<(u64, CancelOnDrop)>,
+    app: App,
+    size: [u16; 2],
+    runtime: Runtime,
+    worker: Worker,
+    stepping: Stepping,
+    timer: Timer,
+    /// While one is under way, `app` is as it was before, and actions wait their turn.
     change: Option<Change>,
-    last_tick: Option<Instant>,
+    /// Where the last frame put the main chart.
     target: Option<Target>,
+    /// How far the text on the screen can be scrolled. None once that may have changed.
+    scroll_limit: Option<usize>,
 }
 
 impl Host {
-    pub fn new(app: App, size: [u16; 2], share: Share, post: Post) -> Self {
-        let scholar = Scholar::new(post.clone(), share);
+    pub fn new(app: App, size: [u16; 2], runtime: Runtime) -> Self {
         let mut host = Self {
             app,
             size,
-            stale: true,
-            scholar,
-            post,
-            share,
-            stepping: None,
+            worker: Worker::new(runtime.clone()),
+            runtime,
+            stepping: Stepping::default(),
+            timer: Timer::default(),
             change: None,
-            last_tick: None,
             target: None,
+            scroll_limit: None,
         };
-        host.step();
+        host.resume_stepping();
         host
     }
 
-    pub fn handle(&mut self, event: Event) -> Vec<Effect> {
-        self.stale |= !matches!(event, Event::Flushed);
-        let action = match event {
-            Event::Action(action) => Some(action),
-            Event::Mouse { column, row, gesture } => {
-                self.target.as_ref().filter(|_| self.app.mouse).and_then(|target| match gesture {
-                    Gesture::Click => target.point(column, row).map(Action::Click),
-                    Gesture::Wheel { closer } => {
-                        target.unit(column, row).map(|at| Action::Wheel { at, closer })
-                    }
-                })
-            }
-            Event::Resize(size) => {
-                self.size = size;
-                None
-            }
-            Event::Several(events) => {
-                return events.into_iter().flat_map(|event| self.handle(event)).collect();
-            }
-            Event::Closed => return vec![Effect::Quit],
-            Event::Resumed => return vec![Effect::Redraw],
-            Event::Studied | Event::Flushed => None,
+    pub fn app(&self) -> &App {
+        &self.app
+    }
+
+    pub fn into_app(self) -> App {
+        self.app
+    }
+
+    pub fn size(&self) -> [u16; 2] {
+        self.size
+    }
+
+    pub fn resize(&mut self, size: [u16; 2]) {
+        self.size = size;
+        self.scroll_limit = None;
+    }
+
+    /// Takes in whatever other threads have finished.
+    fn wake(&mut self) -> Vec<Effect> {
+        self.scroll_limit = None;
+        self.finish_change(Duration::ZERO)
+    }
+
+    /// A gesture over the main chart is an action.
+    fn point(&mut self, column: u16, row: u16, gesture: Gesture) -> Vec<Effect> {
+        let Some(target) = &self.target else { return Vec::new() };
+        let action = match gesture {
+            Gesture::Click => target.point(column, row).map(Action::Click),
+            Gesture::Wheel(direction) => target.unit(column, row).map(|at| Action::Wheel { at, direction }),
         };
-        let mut effects = self.finish_change(Duration::ZERO);
-        effects.extend(action.into_iter().flat_map(|action| self.act(action)));
-        effects
+        match action {
+            Some(action) if self.app.uses_mouse() => self.act(action),
+            _ => Vec::new(),
+        }
     }
 
     fn act(&mut self, action: Action) -> Vec<Effect> {
-        match (&mut self.change, action) {
-            (Some(change), Action::Key(key @ (Key::Esc | Key::Ctrl('c')))) if change.has_been_noticed() => {
-                let mut waiting = std::mem::take(&mut change.waiting);
-                waiting.retain(|action| !action.is_typed());
-                waiting.extend((key != Key::Esc).then_some(Action::Key(key)));
-                self.change = None;
-                self.app.notice = None;
-                waiting.into_iter().flat_map(|action| self.act(action)).collect()
+        let mut effects = self.finish_change(Duration::ZERO);
+        effects.extend(self.route(action));
+        effects
+    }
+
+    /// Passes on what the teacher now shows, which never asks anything of a host.
+    pub fn hear(&mut self, broadcast: Arc<Broadcast>) {
+        self.route(Action::Broadcast(broadcast));
+    }
+
+    fn route(&mut self, action: Action) -> Vec<Effect> {
+        if let Some(change) = &mut self.change {
+            if let Action::Key(key @ (Key::Esc | Key::Ctrl('c'))) = action
+                && change.has_been_noticed(self.runtime.clock.now())
+            {
+                return self.give_up_change(key);
             }
-            (Some(change), action) => {
-                change.waiting.push(action);
-                Vec::new()
-            }
-            (None, action) if self.app.may_rebuild(&action) => {
-                let (app, studies) = (self.app.clone(), self.scholar.studies().clone());
-                self.change = Some(Change::begin(app, action, studies, self.share, self.post.clone()));
-                self.app.say_working();
-                self.finish_change(CHANGE_PATIENCE)
-            }
-            (None, action) => {
-                if let Action::Stepped(stepped) = &action {
-                    self.stepping.take_if(|(generation, _)| *generation == stepped.generation);
-                }
-                let effects = self.app.update(action, self.scholar.studies());
-                self.step();
-                effects
-            }
+            change.waiting.push(action);
+            return Vec::new();
         }
+        match self.app.command_for(&action) {
+            Some(command) if command.impact().rebuilds => self.begin_change(action),
+            Some(Command::Scroll(_)) => self.scroll(action),
+            _ => self.update(action),
+        }
+    }
+
+    fn route_all(&mut self, actions: Vec<Action>) -> Vec<Effect> {
+        let mut effects = Vec::new();
+        for action in actions {
+            effects.extend(self.route(action));
+        }
+        effects
+    }
+
+    fn update(&mut self, action: Action) -> Vec<Effect> {
+        if let Action::Stepped(stepped) = &action {
+            self.stepping.finish(stepped.generation);
+        }
+        self.scroll_limit = None;
+        let effects = self.app.update(action, self.worker.cache());
+        self.resume_stepping();
+        effects
+    }
+
+    /// Keeps the scroll within the text, so that the first key the other way moves it.
+    fn scroll(&mut self, action: Action) -> Vec<Effect> {
+        // Keys can come faster than frames.
+        let limit = self.scroll_limit.unwrap_or_else(|| self.draw().scroll_limit);
+        // The screen may have grown since the last key.
+        self.app.limit_scroll(limit);
+        let effects = self.update(action);
+        self.app.limit_scroll(limit);
+        self.scroll_limit = Some(limit);
+        effects
+    }
+
+    fn resume_stepping(&mut self) {
+        self.stepping.resume(&mut self.app, self.worker.cache(), &self.runtime);
+    }
+
+    fn begin_change(&mut self, action: Action) -> Vec<Effect> {
+        let cache = self.worker.cache().clone();
+        self.change = Some(Change::begin(self.app.clone(), action, cache, &self.runtime));
+        self.app.show_working();
+        self.finish_change(CHANGE_PATIENCE)
     }
 
     /// Takes the changed app if it is ready, and then whatever has waited for it.
     fn finish_change(&mut self, patience: Duration) -> Vec<Effect> {
-        let (app, mut effects) = match self.change.as_ref().map(|change| change.result(patience)) {
-            Some(Ok(changed)) => changed,
-            Some(Err(RecvTimeoutError::Disconnected)) => return vec![Effect::Quit],
-            Some(Err(RecvTimeoutError::Timeout)) | None => return Vec::new(),
+        let Some(change) = &self.change else { return Vec::new() };
+        let Changed { app, mut effects } = match change.result(patience) {
+            Ok(changed) => changed,
+            Err(RecvTimeoutError::Timeout) => return Vec::new(),
+            Err(RecvTimeoutError::Disconnected) => return vec![Effect::Quit],
         };
-        (self.app, self.stale) = (app, true);
-        let waiting = self.change.take().map(|change| change.waiting).unwrap_or_default();
-        self.step();
-        effects.extend(waiting.into_iter().flat_map(|action| self.act(action)));
+        self.app = app;
+        self.scroll_limit = None;
+        let waiting = self.end_change();
+        self.resume_stepping();
+        effects.extend(self.route_all(waiting));
         effects
     }
 
-    /// A follower's rows and timer are the teacher's business.
-    fn leads(&self) -> bool {
-        self.app.role() != Some(crate::app::Role::Following)
-    }
-
-    /// Small jobs are done at once, so that a key and its step make one frame. Others go to a thread.
-    fn step(&mut self) {
-        let (at_once, slice) = if self.share == Share::Whole { (1e6, 1.5e7) } else { (1e5, 4e6) };
-        let generation = self.app.session.generation();
-        self.stepping.take_if(|(of_the_slice, _)| *of_the_slice != generation);
-        for round in 0..4 {
-            if self.stepping.is_some() || !self.leads() {
-                return;
-            }
-            let Some(job) = self.app.session.job() else { return };
-            if job.cost() <= at_once && round < 3 {
-                self.app.update(Action::Stepped(job.run(f64::INFINITY)), self.scholar.studies());
-                continue;
-            }
-            let (post, share) = (self.post.clone(), self.share);
-            let scratch = self.app.session.plan().problem.scratch_bytes();
-            let token = CancelToken::default();
-            self.stepping = Some((generation, CancelOnDrop(token.clone())));
-            background::spawn(move || {
-                let began = Instant::now();
-                let Some(stepped) = share.within(&token, scratch, || job.run(slice)) else { return };
-                if share == Share::Student {
-                    std::thread::sleep((4 * began.elapsed()).min(Duration::from_millis(200)));
-                }
-                post(Event::Action(Action::Stepped(stepped)));
-            });
+    /// What was typed since was meant for the changed run, so it is dropped too.
+    fn give_up_change(&mut self, key: Key) -> Vec<Effect> {
+        let mut waiting = self.end_change();
+        waiting.retain(|action| !action.is_typed());
+        if key != Key::Esc {
+            waiting.push(Action::Key(key));
         }
+        self.app.stop_showing_working();
+        self.route_all(waiting)
     }
 
-    /// Gives the app the steps that are due, and returns when the next will be.
-    pub fn run_timer(&mut self, now: Instant) -> Option<Instant> {
-        let speed = self.app.session.speed;
-        if !(self.app.session.playing && speed.is_finite() && self.leads() && self.change.is_none()) {
-            self.last_tick = None;
+    /// Returns the actions that waited for it.
+    fn end_change(&mut self) -> Vec<Action> {
+        self.change.take().map(|change| change.waiting).unwrap_or_default()
+    }
+
+    /// Gives the app the steps that are due. None while it is not playing.
+    fn run_timer(&mut self, now: Instant) -> Option<Tick> {
+        let (Some(speed), None) = (self.app.timer_speed(), &self.change) else {
+            self.timer.stop();
             return None;
+        };
+        let tick = self.timer.tick(now, speed);
+        if tick.steps > 0 {
+            self.update(Action::Tick(tick.steps.into()));
         }
-        let period = Duration::from_secs_f64((1.0 / speed).clamp(1e-9, 3600.0));
-        let last = *self.last_tick.get_or_insert(now);
-        // After a pause of the whole process, the lost time is not made up.
-        let due = (now.duration_since(last).min(period.max(Duration::from_millis(250))).as_secs_f64()
-            / period.as_secs_f64()
-            + 1e-6) as u32;
-        if due > 0 {
-            self.last_tick = Some(
-                Some(last + period * due).filter(|tick| now.duration_since(*tick) < period).unwrap_or(now),
-            );
-            self.handle(Event::Action(Action::Tick(due.into())));
-        }
-        self.last_tick.map(|last| {
-            (last + period).max(now + if period < FRAME_INTERVAL { FRAME_INTERVAL } else { Duration::ZERO })
-        })
+        Some(tick)
     }
 
-    pub fn frame(&mut self) -> ratatui::buffer::Buffer {
-        let Frame { cells, target, .. } = view::draw(&self.app, self.scholar.studies(), self.size);
-        (self.target, self.stale) = (target, false);
-        self.scholar.pursue(self.app.session.plan().problem.scratch_bytes());
-        cells
+    fn draw(&self) -> view::Frame {
+        view::draw(&self.app, self.worker.cache(), self.size)
+    }
+
+    /// Draws the app, and starts on what the frame had to go without.
+    pub fn frame(&mut self) -> Buffer {
+        let frame = self.draw();
+        self.target = frame.target;
+        self.scroll_limit = Some(frame.scroll_limit);
+        self.worker.start_next_job(self.app.session().plan().problem.scratch_bytes());
+        frame.cells
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::runtime::Clock;
+    use super::testing::Bench;
+    use super::*;
+    use crate::app::Notice;
+    use crate::msg;
+
+    /// A step costs enough that going far is work for a thread.
+    const FAR: &str = ":goto 900000\n";
+
+    fn rate(bench: &Bench) -> f64 {
+        bench.host.app.session().row().rate
+    }
+
+    fn text(bench: &mut Bench) -> String {
+        bench.host.frame().content.iter().map(|cell| cell.symbol()).collect()
+    }
+
+    #[test]
+    fn keys_wait_their_turn_behind_a_slow_change() {
+        let mut bench = Bench::new("function=x^2 start=8 lr=0.25");
+        bench.type_keys(":lr=0.125\n ");
+        assert_eq!(bench.host.app.notice(), Some(&Notice::Remark(vec![msg!("notice-working")])));
+        assert_eq!(bench.host.app.session().cursor(), 0);
+        bench.finish_work();
+        assert_eq!(bench.host.app.session().row().theta, [6.0]);
+    }
+
+    #[test]
+    fn esc_gives_up_a_change_that_has_been_noticed_with_the_keys_behind_it() {
+        let mut bench = Bench::new("function=x^2 lr=0.25");
+        bench.type_keys(":lr=0.125\n ");
+        bench.clock.sleep(Duration::from_secs(1));
+        bench.press(Key::Esc);
+        bench.finish_work();
+        assert_eq!((rate(&bench), bench.host.app.session().cursor()), (0.25, 0));
+        assert_eq!(bench.host.app.notice(), None);
+    }
+
+    #[test]
+    fn an_esc_that_was_typed_ahead_does_not() {
+        let mut bench = Bench::new("function=x^2 lr=0.25");
+        bench.type_keys(":lr=0.125\n");
+        bench.press(Key::Esc);
+        bench.finish_work();
+        assert_eq!(rate(&bench), 0.125);
+    }
+
+    #[test]
+    fn a_change_whose_thread_fails_ends_the_session() {
+        let mut bench = Bench::new("function=x^2");
+        bench.type_keys("+");
+        drop(bench.take_work());
+        assert!(matches!(bench.events.try_recv(), Ok(Event::Wake)));
+        assert!(matches!(bench.host.wake()[..], [Effect::Quit]));
+    }
+
+    #[test]
+    fn a_slice_of_a_run_that_was_restarted_is_cancelled() {
+        let mut bench = Bench::new("function=x^2 lr=1e-9");
+        bench.type_keys(FAR);
+        bench.finish_work();
+        let [slice] = <[_; 1]>::try_from(bench.take_work()).ok().unwrap();
+        bench.type_keys("r");
+        bench.finish_work();
+        slice();
+        assert!(bench.events.try_recv().is_err());
+    }
+
+    #[test]
+    fn rows_that_arrive_after_a_change_of_plan_are_dropped() {
+        let mut bench = Bench::new("function=x^2 start=8 lr=1e-9");
+        bench.type_keys(FAR);
+        bench.finish_work();
+        let stale = bench.do_work();
+        assert!(matches!(stale[..], [Event::Action(Action::Stepped(_))]));
+        bench.type_keys(":start=4 lr=0.25\n");
+        bench.finish_work();
+        for event in stale {
+            bench.deliver(event);
+        }
+        bench.type_keys(" ");
+        assert_eq!(bench.host.app.session().row().theta, [2.0]);
+    }
+
+    /// Draws frames and does their jobs until they ask for none.
+    fn settle(bench: &mut Bench) {
+        bench.host.frame();
+        while !bench.do_work().is_empty() {
+            bench.host.frame();
+        }
+    }
+
+    /// The sweep has been asked for, and its job is returned undone.
+    fn sweeping() -> (Bench, runtime::Work) {
+        let mut bench = Bench::new("function=x^2 steps=100000");
+        settle(&mut bench);
+        bench.type_keys("s");
+        assert!(text(&mut bench).contains("computing"));
+        let [job] = <[_; 1]>::try_from(bench.take_work()).ok().unwrap();
+        (bench, job)
+    }
+
+    #[test]
+    fn a_frame_has_what_its_job_computed() {
+        let (mut bench, job) = sweeping();
+        bench.host.frame();
+        job();
+        assert!(!text(&mut bench).contains("computing"));
+    }
+
+    #[test]
+    fn a_dear_job_that_no_frame_wants_is_cancelled() {
+        let (mut bench, job) = sweeping();
+        bench.press(Key::Esc);
+        bench.host.frame();
+        job();
+        bench.type_keys("s");
+        assert!(text(&mut bench).contains("computing"));
+    }
+
+    #[test]
+    fn up_scrolls_at_once_however_often_down_was_pressed() {
+        let mut bench = Bench::new("function=x^2");
+        bench.type_keys("?");
+        let top = text(&mut bench);
+        for _ in 0..200 {
+            bench.press(Key::Down);
+        }
+        let bottom = text(&mut bench);
+        assert_ne!(bottom, top);
+        bench.press(Key::Up);
+        assert_ne!(text(&mut bench), bottom);
+    }
+
+    #[test]
+    fn down_scrolls_even_before_the_help_has_been_drawn() {
+        let mut bench = Bench::new("function=x^2");
+        bench.host.frame();
+        bench.type_keys("?");
+        bench.press(Key::Down);
+        assert!(matches!(bench.host.app.mode(), crate::app::Mode::Help { scroll: 1 }));
     }
 }

@@ -3,13 +3,15 @@
 use super::axis::{equalise, extent, padded};
 use super::grid::Grid;
 use super::{Axis, Chart, ChartContext, Field, Ink, Layer, Point, Shape, Tone, Trace, trail};
+use crate::jobs::{Bits, Request};
 use crate::message::Message;
 use crate::message::text::{clip, subscripted};
 use crate::msg;
+use crate::objective::Problem;
 use crate::objective::{Fit, Loss, Quality};
 use crate::setup::View;
-use crate::studies::{Key, bits};
 use ndarray::{Array2, ArrayView1, aview1};
+use std::hash::Hash;
 use std::sync::Arc;
 
 /// More rows than this are drawn as dots instead of marks.
@@ -39,7 +41,7 @@ pub fn chart(stage: &ChartContext, fit: &Fit, aspect: f64) -> Chart {
         _ => predictions(stage, fit, ranges),
     };
     scatter(&mut chart, fit, &points);
-    chart.notes.extend(quality(stage, fit));
+    chart.notes.extend(quality(stage));
     chart.notes.extend(
         (shown.len() < data.len()).then(|| msg!("chart-sample", size = shown.len(), rows = data.len())),
     );
@@ -233,11 +235,32 @@ fn scatter(chart: &mut Chart, fit: &Fit, points: &[Datum]) {
     }
 }
 
-fn quality(stage: &ChartContext, fit: &Fit) -> Option<Message> {
-    let (problem, theta) = (stage.problem().clone(), stage.focused().row.theta.to_vec());
-    let (key, cost) =
-        (Key::new(("quality", &problem), bits(&theta)), 3.0 * fit.cost_of_row() * fit.data.len() as f64);
-    match *stage.studies.get(key, cost, move || problem.fit().map(|fit| fit.quality(aview1(&theta))))? {
+#[derive(Hash)]
+pub struct QualityRequest {
+    problem: Arc<Problem>,
+    theta: Bits<Vec<f64>>,
+}
+
+impl Request for QualityRequest {
+    /// None for a problem that is not a fit.
+    type Output = Option<Quality>;
+
+    fn cost(&self) -> f64 {
+        self.problem.fit().map_or(0.0, |fit| 3.0 * fit.cost_of_row() * fit.data.len() as f64)
+    }
+
+    fn compute(self) -> Option<Quality> {
+        self.problem.fit().map(|fit| fit.quality(aview1(&self.theta)))
+    }
+
+    fn subject(&self) -> impl Hash {
+        &self.problem
+    }
+}
+
+fn quality(stage: &ChartContext) -> Option<Message> {
+    let theta = Bits(stage.focused().row.theta.to_vec());
+    match stage.cache.qualities.get(QualityRequest { problem: stage.problem().clone(), theta })?? {
         Quality::Accuracy { right, of } => Some(msg!("chart-accuracy", right = right, of = of)),
         Quality::RSquared(value) => {
             value.map(|value| format!("R² = {}", crate::message::number::significant(value, 3)).into())

@@ -5,9 +5,9 @@ use super::axis::{extent, padded};
 use crate::descent::constraint::project;
 use crate::descent::diagnosis::{LeastSquares, settle};
 use crate::descent::{History, Plan, Row, Stepper};
+use crate::jobs::Request;
 use crate::objective::Evaluator;
 use crate::real::{distance, length, values};
-use crate::studies::Key;
 use std::sync::Arc;
 
 /// The extent of some points, along each parameter and in loss.
@@ -37,6 +37,24 @@ pub struct Frame {
     pub minimum: Option<Vec<f64>>,
 }
 
+#[derive(Hash)]
+pub struct FrameRequest {
+    plans: Vec<Arc<Plan>>,
+}
+
+impl Request for FrameRequest {
+    type Output = Arc<Frame>;
+
+    fn cost(&self) -> f64 {
+        let scouting = |plan: &Arc<Plan>| 3.0 * scouting_steps(plan) as f64 * plan.step_cost(0);
+        self.plans.iter().map(scouting).sum::<f64>() + self.plans[0].problem.curvature_cost()
+    }
+
+    fn compute(self) -> Arc<Frame> {
+        Arc::new(Frame::scout(&self.plans))
+    }
+}
+
 impl Frame {
     pub fn of(stage: &ChartContext) -> Option<Arc<Self>> {
         let comparable = |plan: &&Arc<Plan>| super::trail::same_space(&plan.problem, stage.problem());
@@ -44,10 +62,7 @@ impl Frame {
         if plans.is_empty() {
             plans.push(stage.focused().plan.clone());
         }
-        let cost: f64 = plans.iter().map(|plan| 3.0 * scouting_steps(plan) as f64 * plan.step_cost(0)).sum();
-        stage.studies.get(Key::new("frame", &plans), cost + plans[0].problem.curvature_cost(), move || {
-            Some(Self::scout(&plans))
-        })
+        stage.cache.frames.get(FrameRequest { plans })
     }
 
     fn scout(plans: &[Arc<Plan>]) -> Self {

@@ -6,15 +6,16 @@ use super::{Axis, ChartContext, Field, Point, Tone, axis};
 use crate::cancel;
 use crate::descent::Plan;
 use crate::descent::diagnosis::{LeastSquares, settle};
+use crate::jobs::{Bits, Request, RequestKey};
 use crate::message::text::subscripted;
 use crate::message::{Message, number};
 use crate::msg;
 use crate::objective::{Plane, Terms};
 use crate::real::{distance, values};
 use crate::setup::View;
-use crate::studies::{Key, bits};
 use ndarray::Array2;
 use rayon::prelude::*;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 const FINE: [usize; 2] = [160, 80];
@@ -22,7 +23,7 @@ const COARSE: [usize; 2] = [32, 20];
 const LEVELS: usize = 9;
 
 pub struct Landscape {
-    pub key: Key,
+    pub key: RequestKey,
     pub heights: Grid<f64>,
     /// The range of the heights, short of any pole.
     pub extent: [f64; 2],
@@ -45,6 +46,38 @@ pub struct PlaneWindow {
     pub equal_scales: bool,
 }
 
+/// Tuning changes the plan but not the landscape, so only its problem counts.
+impl Hash for PlaneWindow {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.plan.problem, self.terms, self.axes).hash(state);
+        (Bits(&self.anchor), Bits(self.x.range()), Bits(self.y.range())).hash(state);
+    }
+}
+
+#[derive(Hash)]
+pub struct LandscapeRequest {
+    window: PlaneWindow,
+    /// Columns and rows.
+    size: [usize; 2],
+}
+
+impl Request for LandscapeRequest {
+    type Output = Arc<Landscape>;
+
+    fn cost(&self) -> f64 {
+        let (making, point) = Plane::costs(&self.window.plan.problem);
+        making + (self.size[0] * self.size[1]) as f64 * (point + 150.0)
+    }
+
+    fn compute(self) -> Arc<Landscape> {
+        Arc::new(self.window.survey(self.size, RequestKey::of(&self)))
+    }
+
+    fn subject(&self) -> impl Hash {
+        (&self.window.plan.problem, self.window.axes)
+    }
+}
+
 impl PlaneWindow {
     pub fn new(stage: &ChartContext, frame: &Frame, aspect: f64) -> Self {
         let (plan, axes) = (stage.focused().plan, stage.camera.axes);
@@ -59,24 +92,11 @@ impl PlaneWindow {
         Self { plan: plan.clone(), terms: stage.terms(), anchor, axes, x, y, equal_scales }
     }
 
-    fn key(&self, details: impl std::hash::Hash) -> Key {
-        let window = bits(&[self.x.range(), self.y.range()].concat());
-        Key::new(
-            ("landscape", &self.plan.problem, self.axes),
-            (self.terms, bits(&self.anchor), window, details),
-        )
-    }
-
     /// The fine landscape; until it is ready, a coarse one or an earlier one.
     pub fn landscape(&self, stage: &ChartContext) -> Option<Arc<Landscape>> {
-        let (making, point) = Plane::costs(&self.plan.problem);
-        let study = |size: [usize; 2]| {
-            let (ground, points) = (self.clone(), (size[0] * size[1]) as f64);
-            stage
-                .studies
-                .get(self.key(size), making + points * (point + 150.0), move || Some(ground.survey(size)))
-        };
-        study(FINE).or_else(|| study(COARSE)).or_else(|| stage.studies.stand_in(self.key(())))
+        let landscapes = &stage.cache.landscapes;
+        let fine = landscapes.get(LandscapeRequest { window: self.clone(), size: FINE });
+        fine.or_else(|| landscapes.get_or_stand_in(LandscapeRequest { window: self.clone(), size: COARSE }))
     }
 
     pub fn notes(&self) -> Vec<Message> {
@@ -91,7 +111,7 @@ impl PlaneWindow {
         sample.into_iter().chain(slice).collect()
     }
 
-    fn survey(&self, size: [usize; 2]) -> Landscape {
+    fn survey(&self, size: [usize; 2], key: RequestKey) -> Landscape {
         let token = cancel::current();
         let (problem, window) = (&self.plan.problem, [self.x.range(), self.y.range()]);
         let (plane, depth) = (
@@ -145,7 +165,7 @@ impl PlaneWindow {
             levels: inner.iter().map(|level| problem.sign() * level).collect(),
         };
         Landscape {
-            key: self.key(size),
+            key,
             extent: axis::extent(ends.map(|end| problem.sign() * end)),
             heights,
             field,

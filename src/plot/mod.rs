@@ -2,6 +2,7 @@
 //! description.
 
 mod axis;
+mod cache;
 mod camera;
 mod chart;
 mod contour;
@@ -22,12 +23,11 @@ mod trail;
 use crate::descent::{History, Plan, Row};
 use crate::objective::{Problem, Terms};
 use crate::setup::View;
-use crate::studies::Studies;
 pub use axis::Axis;
+pub use cache::ChartCache;
 pub use camera::{Camera, Clock};
 pub use chart::{Chart, Facet, Field, Ink, Layer, Point, Shape, Tone};
 use std::sync::Arc;
-pub use sweep::study as sweep_study;
 
 /// A run, as far as it is shown.
 #[derive(Clone, Copy)]
@@ -49,7 +49,7 @@ pub struct ChartContext<'a> {
     pub framing: &'a [Arc<Plan>],
     pub hidden: bool,
     pub camera: &'a Camera,
-    pub studies: &'a Studies,
+    pub cache: &'a ChartCache,
 }
 
 impl<'a> ChartContext<'a> {

@@ -4,16 +4,17 @@ use super::axis::{extent, padded};
 use super::frame::Frame;
 use super::{Axis, Chart, ChartContext, Ink, Point, Shape, trail};
 use crate::descent::Row;
+use crate::jobs::{Bits, NotInKey, Request};
 use crate::message::text::subscripted;
 use crate::msg;
-use crate::objective::Plane;
+use crate::objective::{Plane, Problem, Terms};
 use crate::setup::View;
-use crate::studies::{Key, bits};
+use std::hash::Hash;
 use std::sync::Arc;
 
 const SAMPLES: usize = 401;
 
-struct Curve {
+pub struct Curve {
     points: Vec<Point>,
     /// The same points, with gaps where the constraints are broken.
     feasible: Vec<Point>,
@@ -61,15 +62,44 @@ pub fn chart(stage: &ChartContext) -> Chart {
 }
 
 fn curve(stage: &ChartContext, x: &Axis) -> Option<Arc<Curve>> {
-    let (problem, terms, index, x) =
-        (stage.problem().clone(), stage.terms(), stage.camera.axes[0], x.clone());
+    let index = stage.camera.axes[0];
     let mut anchor = stage.focused().row.theta.to_vec();
     anchor[index] = 0.0;
-    let (key, (making, point)) = (
-        Key::new(("slice", &problem, index), (terms, bits(&anchor), bits(&x.range()))),
-        Plane::costs(&problem),
-    );
-    let work = move || {
+    stage.cache.curves.get_or_stand_in(CurveRequest {
+        problem: stage.problem().clone(),
+        terms: stage.terms(),
+        index,
+        anchor: Bits(anchor),
+        range: Bits(x.range()),
+        x: NotInKey(x.clone()),
+    })
+}
+
+/// The objective along parameter `index`, with the others held at `anchor`.
+#[derive(Hash)]
+pub struct CurveRequest {
+    problem: Arc<Problem>,
+    terms: Terms,
+    index: usize,
+    anchor: Bits<Vec<f64>>,
+    range: Bits<[f64; 2]>,
+    x: NotInKey<Axis>,
+}
+
+impl Request for CurveRequest {
+    type Output = Arc<Curve>;
+
+    fn cost(&self) -> f64 {
+        let (making, point) = Plane::costs(&self.problem);
+        making + 500.0 * point
+    }
+
+    fn subject(&self) -> impl Hash {
+        (&self.problem, self.index)
+    }
+
+    fn compute(self) -> Arc<Curve> {
+        let Self { problem, terms, index, anchor, x, .. } = self;
         let mut plane = Plane::new(&problem, terms, ndarray::aview1(&anchor), [index; 2]);
         let mut sample = |at: f64| {
             let height = plane.at([at; 2]);
@@ -90,9 +120,8 @@ fn curve(stage: &ChartContext, x: &Axis) -> Option<Arc<Curve>> {
         let bottoms: Vec<Point> = dips.take(40).filter_map(|three| bottom(three, &mut lowered)).collect();
         let minima = bottoms.into_iter().map(|[at, height]| [at, problem.sign() * height]).collect();
         break_at_poles(&mut feasible);
-        Some(Curve { points, feasible, minima })
-    };
-    stage.studies.get(key, making + 500.0 * point, work).or_else(|| stage.studies.stand_in(key))
+        Arc::new(Curve { points, feasible, minima })
+    }
 }
 
 /// Where a constraint ends the curve, its last point can be the lowest.

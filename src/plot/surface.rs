@@ -3,17 +3,41 @@
 use super::axis::{equalise, extent, padded};
 use super::frame::Frame;
 use super::grid::Grid;
-use super::landscape::PlaneWindow;
+use super::landscape::{Landscape, PlaneWindow};
 use super::relief::{Eye, Relief, Scale};
 use super::{Axis, Chart, ChartContext, Ink, Layer, Point, Shape, trail};
 use crate::descent::Row;
+use crate::jobs::{Bits, NotInKey, Request, RequestKey};
 use crate::message::number;
 use crate::msg;
-use crate::studies::{Key, bits};
+use std::sync::Arc;
 
 /// How far from the floor's centre the parameters' values and names stand; its edge is at 1.
 const TICKS_OUT: f64 = 1.16;
 const NAMES_OUT: f64 = 1.45;
+
+#[derive(Hash)]
+pub struct ReliefRequest {
+    landscape_key: RequestKey,
+    landscape: NotInKey<Arc<Landscape>>,
+    angles: Bits<[f64; 2]>,
+    log: bool,
+}
+
+impl Request for ReliefRequest {
+    type Output = Arc<Relief>;
+
+    /// It is never deferred: a surface that is being turned would blink.
+    fn cost(&self) -> f64 {
+        0.0
+    }
+
+    fn compute(self) -> Arc<Relief> {
+        let scale =
+            Scale { window: self.landscape.heights.window, heights: self.landscape.extent, log: self.log };
+        Arc::new(Relief::new(&self.landscape, scale, Eye::new(*self.angles)))
+    }
+}
 
 pub fn chart(stage: &ChartContext, aspect: f64) -> Chart {
     let (problem, [a, b]) = (stage.problem(), stage.camera.axes);
@@ -28,9 +52,14 @@ pub fn chart(stage: &ChartContext, aspect: f64) -> Chart {
     let log = stage.camera.log.unwrap_or(!problem.maximize && low_ground.count() * 3 > grid.values.len());
     let scale = Scale { window: grid.window, heights, log };
     let angles = [open_side(grid, &scale) + stage.camera.angles[0], stage.camera.angles[1]];
-    let (eye, lit) = (Eye::new(angles), landscape.clone());
-    let key = Key::new("relief", (landscape.key, bits(&angles), log));
-    let Some(relief) = stage.studies.get(key, 0.0, move || Some(Relief::new(&lit, scale, eye))) else {
+    let eye = Eye::new(angles);
+    let request = ReliefRequest {
+        landscape_key: landscape.key,
+        landscape: NotInKey(landscape.clone()),
+        angles: Bits(angles),
+        log,
+    };
+    let Some(relief) = stage.cache.reliefs.get(request) else {
         return trail::waiting(title);
     };
     let [x, y] = page(&relief, eye, aspect);

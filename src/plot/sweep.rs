@@ -1,38 +1,75 @@
 //! The result of a run against its learning rate.
 
 use super::axis::{extent, padded};
-use super::{Axis, Chart, ChartContext, Ink, Point, Shape, trail};
+use super::{Axis, Chart, ChartContext, Ink, Point, Shape, Trace, trail};
 use crate::descent::sweep::{Sweep, Trial, round_rates};
 use crate::descent::{Limits, Plan, Stop, Tuning};
+use crate::jobs::Request;
 use crate::message::{Message, number};
 use crate::msg;
 use crate::real::Traced;
-use crate::studies::Key;
 use std::sync::Arc;
 
 /// The work that a sweep on the screen may take, in rough nanoseconds.
 const BUDGET: f64 = 4e9;
 const ABOUT_THIS_MANY_RATES: f64 = 30.0;
 
-/// The sweep for the settings at the cursor.
-pub fn study(stage: &ChartContext) -> Option<Arc<Sweep>> {
-    let trace = stage.focused();
-    let tuning = Tuning { rate: Traced::ONE, ..trace.plan.tuning(trace.row.t).clone() };
-    let plan = trace.plan.with_tuning(tuning.clone());
-    let epoch_cost = ABOUT_THIS_MANY_RATES * plan.usual_step_cost(0) * plan.step_of_epoch(1) as f64;
-    let steps = plan.length().min(plan.step_of_epoch((BUDGET / epoch_cost).max(2.0) as u64));
-    let plan = Plan {
-        limits: Limits { steps: Some(steps), epochs: None, tol: Some(plan.limits.tol_or_default()) },
-        ..plan
-    };
-    let cost = epoch_cost * (steps as f64 / plan.step_of_epoch(1) as f64).max(1.0);
-    stage.studies.get(Key::new("sweep", &plan), cost, move || {
-        Sweep::run(&plan, &tuning, &round_rates(&plan, &tuning, None, None), |_| ())
-    })
+/// A run at each of many rates.
+#[derive(Hash)]
+pub struct SweepRequest {
+    /// Its rate is 1, so that tuning the rate asks for no new sweep.
+    plan: Plan,
+}
+
+impl SweepRequest {
+    /// For the settings at the cursor, with no more steps than the budget allows.
+    fn new(trace: &Trace) -> Self {
+        let tuning = Tuning { rate: Traced::ONE, ..trace.plan.tuning(trace.row.t).clone() };
+        let plan = trace.plan.with_tuning(tuning);
+        let epochs = (BUDGET / epoch_cost(&plan)).max(2.0) as u64;
+        let steps = plan.length().min(plan.step_of_epoch(epochs));
+        let limits = Limits { steps: Some(steps), epochs: None, tol: Some(plan.limits.tol_or_default()) };
+        Self { plan: Plan { limits, ..plan } }
+    }
+}
+
+impl Request for SweepRequest {
+    /// None if the run cannot start.
+    type Output = Option<Arc<Sweep>>;
+
+    fn cost(&self) -> f64 {
+        let epochs = self.plan.length() as f64 / self.plan.step_of_epoch(1) as f64;
+        epoch_cost(&self.plan) * epochs.max(1.0)
+    }
+
+    fn compute(self) -> Self::Output {
+        let tuning = self.plan.tuning(0);
+        let rates = round_rates(&self.plan, tuning, None, None);
+        Sweep::run(&self.plan, tuning, &rates, |_| ()).map(Arc::new)
+    }
+}
+
+/// The cost of one epoch at every rate.
+fn epoch_cost(plan: &Plan) -> f64 {
+    ABOUT_THIS_MANY_RATES * plan.usual_step_cost(0) * plan.step_of_epoch(1) as f64
+}
+
+impl ChartContext<'_> {
+    /// The sweep for the settings at the cursor. It holds the best rate, so there is none while answers
+    /// are hidden.
+    pub fn sweep(&self) -> Option<Arc<Sweep>> {
+        if self.hidden {
+            return None;
+        }
+        self.cache.sweeps.get(SweepRequest::new(&self.focused())).flatten()
+    }
 }
 
 pub fn chart(stage: &ChartContext) -> Chart {
-    let Some(sweep) = study(stage).filter(|sweep| !sweep.trials.is_empty()) else {
+    if stage.hidden {
+        return Chart { alert: Some(msg!("gauge-hidden")), ..trail::waiting(msg!("chart-sweep")) };
+    }
+    let Some(sweep) = stage.sweep().filter(|sweep| !sweep.trials.is_empty()) else {
         return trail::waiting(msg!("chart-sweep"));
     };
     let (problem, trials) = (stage.problem(), &sweep.trials);

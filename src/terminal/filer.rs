@@ -29,7 +29,7 @@ impl Filer {
             let mut failures = Vec::new();
             for effect in queue {
                 match &effect {
-                    FileEffect::Write { path, .. } => write(path.clone(), effect, &mut failures, &post),
+                    FileEffect::Write(file) => write(file.path.clone(), effect, &mut failures, &post),
                     FileEffect::Remember { .. } => report(requests::perform(effect), &post),
                     FileEffect::Load(_) | FileEffect::OpenSetup(_) | FileEffect::OpenLesson(_) => {
                         let post = post.clone();

@@ -7,19 +7,26 @@ use std::time::Duration;
 
 /// Not zero: a poll with no time left returns without looking.
 const TOGETHER: Duration = Duration::from_micros(100);
+const MAX_TOGETHER: usize = 4096;
 
 /// Posts events from a thread of its own.
 pub fn listen(post: Post) {
     std::thread::spawn(move || {
         while let Ok(first) = event::read() {
             // Keys that arrived together are posted together, to be drawn once.
-            let later = std::iter::from_fn(|| event::poll(TOGETHER).ok()?.then(event::read)?.ok());
-            let events: Vec<Event> =
-                std::iter::once(first).chain(later.take(4096)).flat_map(translated).collect();
-            post(Event::Several(events));
+            let mut events = translated(first);
+            for _ in 0..MAX_TOGETHER {
+                let Some(next) = waiting_event() else { break };
+                events.extend(translated(next));
+            }
+            post(Event::Input(events));
         }
         post(Event::Closed);
     });
+}
+
+fn waiting_event() -> Option<event::Event> {
+    if event::poll(TOGETHER).ok()? { event::read().ok() } else { None }
 }
 
 fn translated(event: event::Event) -> Vec<Event> {

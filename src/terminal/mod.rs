@@ -7,43 +7,64 @@ mod input;
 #[cfg_attr(not(unix), path = "elsewhere.rs")]
 mod system;
 
-use crate::app::{Action, App, Effect, FileEffect, Mode, Notice, Question};
-use crate::host::{self, Audience, Event, FRAME_INTERVAL, Host, Post, Screen, Share, output::not_written};
+use crate::app::{Action, App, ClassEffect, Effect, FileWrite, Mode, Question};
+use crate::host::output::not_written;
+use crate::host::{self, Event, Host, Link, Mailbox, Post, Priority, Runtime};
 use crate::message::Error;
 use crate::msg;
 use filer::Filer;
 use std::io::{self, Write};
-use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Sender};
 use std::thread::JoinHandle;
-use std::time::Instant;
+use std::time::Duration;
 pub use system::{allow_many_files, pass_on_signal, wait_for_signal};
 
-/// The queue of events for the visualizer, made first so that others can post to it.
-pub struct Mailbox {
-    pub post: Post,
-    events: Receiver<Event>,
+/// The class that follows the app on this terminal.
+pub trait Audience {
+    /// The app may have changed.
+    fn see(&self, app: &App);
+
+    fn perform(&self, effect: ClassEffect);
 }
 
-impl Default for Mailbox {
-    fn default() -> Self {
-        let (sender, events) = mpsc::channel();
-        Self { post: Arc::new(move |event| _ = sender.send(event)), events }
-    }
-}
-
-struct Terminal<'a> {
-    host: Host,
-    screen: Screen,
-    /// Bytes for the writing thread. A frame is only made when it has none left, so a slow link
-    /// gets fewer frames, and keys never wait for it.
+struct TerminalLink<'a> {
+    /// Bytes for the writing thread.
     output: Sender<String>,
-    unflushed: usize,
-    files: Filer,
-    audience: &'a mut dyn Audience,
-    quitting: bool,
-    /// Files that exist, about which the viewer had no time to be asked.
-    unasked: Vec<Error>,
+    filer: Filer,
+    audience: Option<&'a dyn Audience>,
+}
+
+impl Link for TerminalLink<'_> {
+    const URGENT_INTERVAL: Duration = Duration::ZERO;
+
+    fn send(&mut self, bytes: String) -> bool {
+        self.output.send(bytes).is_ok()
+    }
+
+    fn perform(&mut self, effect: Effect, host: &mut Host) {
+        match effect {
+            Effect::Quit => {}
+            Effect::Suspend => system::suspend(),
+            Effect::Redraw => {
+                // No word comes of a resize while the process is suspended.
+                if let Ok(size) = crossterm::terminal::size() {
+                    host.resize(size.into());
+                }
+            }
+            Effect::File(effect) => self.filer.send(effect),
+            Effect::Class(effect) => {
+                if let Some(audience) = self.audience {
+                    audience.perform(effect);
+                }
+            }
+        }
+    }
+
+    fn publish(&mut self, app: &App) {
+        if let Some(audience) = self.audience {
+            audience.see(app);
+        }
+    }
 }
 
 /// How the visualizer was left.
@@ -54,117 +75,45 @@ pub struct Ending {
 }
 
 /// Runs the visualizer until it is quit.
-pub fn run(app: App, Mailbox { post, events }: Mailbox, audience: &mut dyn Audience) -> io::Result<Ending> {
+pub fn run(app: App, mailbox: Mailbox, audience: Option<&dyn Audience>) -> io::Result<Ending> {
+    let Mailbox { post, events } = mailbox;
     system::watch(post.clone())?;
     let guard = guard::Guard::enter()?;
     input::listen(post.clone());
     let (output, writer) = spawn_writer(post.clone());
-    let files = Filer::new(post.clone());
-    let host = Host::new(app, crossterm::terminal::size()?.into(), Share::Whole, post);
-    let mut terminal = Terminal {
-        host,
-        screen: Screen::default(),
-        output,
-        unflushed: 0,
-        files,
-        audience,
-        quitting: false,
-        unasked: Vec::new(),
-    };
-    terminal.serve(&events);
-    let Terminal { mut host, output, files, mut unasked, .. } = terminal;
-    drop(output);
+    let mut link = TerminalLink { output, filer: Filer::new(post.clone()), audience };
+    let mut host = Host::new(app, crossterm::terminal::size()?.into(), Runtime::new(Priority::Full, post));
+    let unhandled = host::serve(&mut host, &mut link, &events);
+
     // A file being written is finished, and no frame may land after the screen is restored.
-    let mut unwritten = files.finish();
+    drop(link.output);
+    let mut unwritten = link.filer.finish();
     let _ = writer.join();
     drop(guard);
-    unasked.extend(events.try_iter().filter_map(|event| unasked_about(&event)));
-    if let Mode::Confirm(Question::Replace(effect)) = &host.app.mode {
-        unasked.extend(unanswered(effect));
+    for event in unhandled.into_iter().chain(events.try_iter()) {
+        if let Event::Action(Action::Exists(file)) = event {
+            unwritten.push(not_replaced(&file));
+        }
     }
-    unwritten.append(&mut unasked);
-    host.app.session.playing = false;
-    Ok(Ending { app: host.app, unwritten })
+    if let Mode::Confirm(Question::Replace(file)) = host.app().mode() {
+        unwritten.push(not_replaced(file));
+    }
+    Ok(Ending { app: host.into_app(), unwritten })
 }
 
-fn unasked_about(event: &Event) -> Option<Error> {
-    let Event::Action(Action::Exists(effect)) = event else { return None };
-    unanswered(effect)
-}
-
-fn unanswered(effect: &FileEffect) -> Option<Error> {
-    let FileEffect::Write { path, .. } = effect else { return None };
-    Some(not_written(msg!("file-exists").into(), path))
+/// The viewer left before saying whether the file may be replaced.
+fn not_replaced(file: &FileWrite) -> Error {
+    not_written(msg!("file-exists").into(), &file.path)
 }
 
 fn spawn_writer(post: Post) -> (Sender<String>, JoinHandle<()>) {
     let (sender, frames) = mpsc::channel::<String>();
-    let write =
-        move |bytes: String| post(if guard::write(&bytes).is_ok() { Event::Flushed } else { Event::Closed });
-    (sender, std::thread::spawn(move || frames.into_iter().for_each(write)))
-}
-
-impl Terminal<'_> {
-    fn serve(&mut self, events: &Receiver<Event>) {
-        let (mut next_frame, mut keyed) = (Instant::now(), true);
-        while !self.quitting {
-            let now = Instant::now();
-            let tick = self.host.run_timer(now);
-            if self.host.stale && (keyed || now >= next_frame) {
-                self.audience.see(&self.host.app);
-                if self.unflushed == 0 {
-                    let bytes = self.screen.update(Arc::new(self.host.frame()));
-                    self.send(bytes);
-                }
-                (next_frame, keyed) = (now + FRAME_INTERVAL, keyed && self.host.stale);
-            }
-            let deadline =
-                tick.into_iter().chain((self.host.stale && self.unflushed == 0).then_some(next_frame)).min();
-            for event in host::arrivals(events, deadline) {
-                keyed |= matches!(event, Event::Several(_));
-                self.handle(event);
-            }
+    let writer = std::thread::spawn(move || {
+        for bytes in frames {
+            post(if guard::write(&bytes).is_ok() { Event::Flushed } else { Event::Closed });
         }
-    }
-
-    fn send(&mut self, bytes: String) {
-        if !bytes.is_empty() && self.output.send(bytes).is_ok() {
-            self.unflushed += 1;
-        }
-    }
-
-    fn handle(&mut self, event: Event) {
-        match event {
-            _ if self.quitting => return self.unasked.extend(unasked_about(&event)),
-            Event::Several(events) => return events.into_iter().for_each(|event| self.handle(event)),
-            Event::Flushed => self.unflushed -= 1,
-            // A terminal may crop or reflow what it shows, even if it ends at the same size.
-            Event::Resize(_) => self.screen.forget(),
-            _ => {}
-        }
-        for effect in self.host.handle(event) {
-            match effect {
-                Effect::Quit => self.quitting = true,
-                Effect::Suspend => system::suspend(),
-                Effect::Redraw => {
-                    self.screen.forget();
-                    self.host.size = crossterm::terminal::size().map_or(self.host.size, Into::into);
-                    self.send(host::mouse_reporting(self.host.app.mouse).into());
-                }
-                Effect::Mouse(on) => self.send(host::mouse_reporting(on).into()),
-                Effect::File(effect) => {
-                    if matches!(
-                        effect,
-                        FileEffect::Load(_) | FileEffect::OpenSetup(_) | FileEffect::Write { .. }
-                    ) {
-                        self.host.app.notice = Some(Notice::Remark(vec![msg!("file-working")]));
-                    }
-                    self.files.send(effect);
-                }
-                Effect::Class(effect) => self.audience.perform(effect),
-            }
-        }
-    }
+    });
+    (sender, writer)
 }
 
 /// Writes to standard output, for which a closed pipe or terminal is no reason to panic.

@@ -34,7 +34,7 @@ pub fn next_step(locale: Locale, app: &App, worked: &Worked, room: u16) -> Strin
         projection: projection(locale, app, worked, landing[parameter]),
         ..WrittenEquation::new(app, worked.t, update, parameter)
     };
-    let [across, up] = app.camera.axes;
+    let [across, up] = app.camera().axes;
     let state: Vec<WrittenEquation> =
         earlier.iter().map(|equation| WrittenEquation::new(app, worked.t, equation, across)).collect();
     let second = (up != across).then(|| update_of(up));
@@ -77,7 +77,7 @@ fn forms(
 
 impl WrittenEquation {
     fn new(app: &App, t: u64, equation: &Equation, parameter: usize) -> Self {
-        let problem = &app.session.plan().problem;
+        let problem = &app.session().plan().problem;
         let [left, rule, numbers, result] =
             explain::parts(problem, t, equation, parameter, pane::detail(app));
         Self { left, rule, numbers, result, projection: String::new() }

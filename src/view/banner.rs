@@ -25,13 +25,13 @@ pub struct Banner {
 impl Banner {
     pub fn new(app: &App, pen: &Pen, screen: Rect) -> Self {
         let mut banner = Self { lines: Vec::new(), width: screen.width - 2 };
-        if let Some(class) = &app.class {
+        if let Some(class) = app.class() {
             banner.add_class(app, pen, class);
         }
-        if let Some(course) = &app.course {
+        if let Some(course) = app.course() {
             banner.add_lesson(app, pen, course);
-        } else if app.class.is_none() && screen.height >= MIN_HEIGHT_FOR_DESCRIPTION {
-            banner.add_description(pen, &app.session);
+        } else if app.class().is_none() && screen.height >= MIN_HEIGHT_FOR_DESCRIPTION {
+            banner.add_description(pen, app.session());
         }
         // The last lines are kept, since they say what to do.
         let max_height = usize::from(screen.height - MIN_HEIGHT_OF_THE_REST);
@@ -53,7 +53,7 @@ impl Banner {
 
     /// An example's description holds only while its settings are untouched.
     fn add_description(&mut self, pen: &Pen, session: &Session) {
-        let Some(about) = &session.scene.setup.about else { return };
+        let Some(about) = &session.scene().setup.about else { return };
         let words = if is_as_opened(session) { pen.say(about) } else { pen.say(&msg!("banner-changed")) };
         self.add(&words, pen.theme.faint());
     }
@@ -63,9 +63,9 @@ impl Banner {
         let page = course.page();
         let heading = msg!(
             "lesson-heading",
-            title = course.lesson.title.clone(),
-            page = course.index + 1,
-            pages = course.lesson.pages.len()
+            title = course.lesson().title.clone(),
+            page = course.index() + 1,
+            pages = course.lesson().pages.len()
         );
         self.add(&pen.say(&heading), theme.accent());
         let heading_end = self.lines.len();
@@ -76,8 +76,8 @@ impl Banner {
 
         // As tall when done as before, so that the panels do not jump.
         let min_height = self.lines.len() + 1;
-        let reply = pen.say_joined(&course.reply, " ");
-        if course.done {
+        let reply = pen.say_joined(course.reply(), " ");
+        if course.is_done() {
             if let Some(conclusion) = &page.then {
                 self.lines.truncate(heading_end);
                 self.add(&pen.say(conclusion), Style::new());
@@ -85,7 +85,7 @@ impl Banner {
             let go_on = pen.say(&msg!("lesson-go-on"));
             self.add(&format!("{} {reply} {go_on}", theme.either('✓', '*')), theme.good());
         } else if reply.is_empty() {
-            self.add(&pen.say(&instruction(&app.session, &page.task)), theme.request());
+            self.add(&pen.say(&instruction(app.session(), &page.task)), theme.request());
         } else {
             self.add(&reply, theme.warning());
         }
@@ -94,12 +94,12 @@ impl Banner {
 
     fn add_class(&mut self, app: &App, pen: &Pen, class: &Class) {
         let Some(status) = class_status(class) else { return };
-        if class.role == Role::Own {
+        if class.role() == Role::Own {
             self.add(&pen.say(&status), pen.theme.warning().bold());
             return;
         }
         self.add(&pen.say(&status), pen.theme.ink(Ink::Momentum, false).bold());
-        if let Some(poll) = &class.poll {
+        if let Some(poll) = class.poll() {
             self.add(&pen.say(&poll::status(app, class, poll)), pen.theme.request());
             if !poll.answers.is_empty() {
                 self.add(&poll::histogram(pen, &poll.answers), Style::new());
@@ -109,8 +109,8 @@ impl Banner {
 }
 
 fn is_as_opened(session: &Session) -> bool {
-    let current = &session.scene.plans;
-    let opening = &session.opening.plans;
+    let current = &session.scene().plans;
+    let opening = &session.opening().plans;
     current.len() == opening.len()
         && current.iter().zip(opening).all(|(now, then)| now.first_difference(then).is_none())
 }
@@ -123,7 +123,7 @@ fn instruction(session: &Session, task: &Task) -> Message {
 
 /// None for a visitor, who has no class to hear about.
 fn class_status(class: &Class) -> Option<Message> {
-    match (class.role, &class.showing) {
+    match (class.role(), class.showing()) {
         (Role::Teacher, Some(name)) => Some(msg!("class-showing", name = name)),
         (Role::Teacher, None) => Some(invitation_and_attendance(class)),
         (Role::Following, Some(name)) => Some(msg!("class-following-shown", name = name)),
@@ -135,11 +135,11 @@ fn class_status(class: &Class) -> Option<Message> {
 
 fn invitation_and_attendance(class: &Class) -> Message {
     let mut parts = Vec::new();
-    if let Some(invitation) = &class.invitation {
+    if let Some(invitation) = class.invitation() {
         parts.push(invitation.join.clone());
         parts.push(invitation.passcode.clone());
     }
-    let present = class.seats.iter().filter(|seat| seat.connected).count();
+    let present = class.seats().iter().filter(|seat| seat.connected).count();
     parts.push(msg!("class-present", count = present));
     Message::List(parts)
 }
@@ -147,13 +147,17 @@ fn invitation_and_attendance(class: &Class) -> Message {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::Seat;
+    use crate::app::testing::Driver;
+    use crate::app::{Action, ClassNews, Seat};
 
     #[test]
     fn a_student_who_is_away_is_not_counted_as_present() {
         let seat = |connected| Seat { name: String::new(), connected, following: true, own: None };
-        let mut class = Class::new(Role::Teacher, None);
-        class.seats = vec![seat(true), seat(false), seat(true)].into();
-        assert_eq!(class_status(&class), Some(Message::List(vec![msg!("class-present", count = 2_usize)])));
+        let seats = vec![seat(true), seat(false), seat(true)].into();
+        let mut teacher = Driver::new("function=x^2");
+        teacher.app.become_teacher();
+        teacher.update(Action::Class(ClassNews::Roster { seats, votes: None }));
+        let status = class_status(teacher.app.class().unwrap());
+        assert_eq!(status, Some(Message::List(vec![msg!("class-present", count = 2_usize)])));
     }
 }

@@ -1,12 +1,12 @@
 //! The foot of the screen: the next step's arithmetic, then a notice, a prompt or the keys.
 
 use super::pen::{Pen, after, wrapped};
-use super::{arithmetic, hints, pane};
-use crate::app::{App, FileEffect, Mode, Notice, Question, Role};
+use super::{arithmetic, hints};
+use crate::app::JobCache;
+use crate::app::{App, Mode, Notice, Question, Role};
 use crate::descent::worked::Worked;
 use crate::message::{Error, Message};
 use crate::msg;
-use crate::studies::Studies;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::style::Style;
@@ -20,14 +20,14 @@ struct FooterText {
 }
 
 /// `fault_shown` says that the panel has the notice under one of its fields.
-pub fn draw(pen: &mut Pen, app: &App, studies: &Studies, screen: Rect, fault_shown: bool) {
+pub fn draw(pen: &mut Pen, app: &App, cache: &JobCache, screen: Rect, fault_shown: bool) {
     let width = screen.width - 2;
-    let mut worked = pane::worked(app, studies);
-    if matches!(app.mode, Mode::Worksheet(_)) {
+    let mut worked = app.session().worked_step(app.shows_fractions(), cache);
+    if matches!(app.mode(), Mode::Worksheet(_)) {
         // It would give an answer away.
         worked = None;
     }
-    let notice = match &app.notice {
+    let notice = match app.notice() {
         Some(notice) if !fault_shown && !repeats_obstacle(notice, worked.as_deref()) => Some(notice),
         _ => None,
     };
@@ -43,7 +43,7 @@ pub fn draw(pen: &mut Pen, app: &App, studies: &Studies, screen: Rect, fault_sho
         pen.write(after(arithmetic_row, 1), &next_step, Style::new());
     }
     let area = after(text_rows, 1);
-    match (text, &app.mode) {
+    match (text, app.mode()) {
         (Some(text), _) => pen.paragraph(area, &text.lines, text.style),
         (None, Mode::Prompt(input)) => draw_prompt(pen, area, ":", input),
         (None, Mode::Answer(input)) => {
@@ -63,7 +63,7 @@ fn repeats_obstacle(notice: &Notice, worked: Option<&Worked>) -> bool {
 fn footer_text(pen: &Pen, app: &App, notice: Option<&Notice>, width: u16) -> Option<FooterText> {
     let theme = pen.theme;
     let said = |message: &Message, style: Style| FooterText { lines: pen.say_wrapped(message, width), style };
-    match (&app.mode, notice) {
+    match (app.mode(), notice) {
         (Mode::Confirm(question), _) => Some(said(&question_words(app, question), theme.accent())),
         (_, Some(Notice::Remark(messages))) => {
             let lines = wrapped(&pen.say_joined(messages, " "), width);
@@ -72,7 +72,7 @@ fn footer_text(pen: &Pen, app: &App, notice: Option<&Notice>, width: u16) -> Opt
         (_, Some(Notice::Fault(error) | Notice::FieldFault(error))) => {
             Some(FooterText { lines: error_lines(pen, error, width), style: theme.bad() })
         }
-        (Mode::Field(_), None) => Some(said(&app.selected.help(), theme.faint())),
+        (Mode::Field(_), None) => Some(said(&app.selected().help(), theme.faint())),
         (Mode::Worksheet(_), None) => Some(said(&msg!("worksheet-keys"), theme.faint())),
         (_, None) => None,
     }
@@ -88,10 +88,7 @@ fn error_lines(pen: &Pen, error: &Error, width: u16) -> Vec<String> {
 
 fn question_words(app: &App, question: &Question) -> Message {
     match question {
-        Question::Replace(effect) => {
-            let path = if let FileEffect::Write { path, .. } = &**effect { path.as_str() } else { "" };
-            msg!("ask-replace", path = path)
-        }
+        Question::Replace(file) => msg!("ask-replace", path = &file.path),
         Question::Leave if app.role() == Some(Role::Teacher) => msg!("ask-end-class"),
         Question::Leave => msg!("ask-leave"),
         Question::Remove(name) => msg!("ask-remove", name = name),

@@ -5,34 +5,13 @@ use super::canvas::place;
 use super::pen::{Pen, after, line, width};
 use super::theme::Theme;
 use crate::app::App;
-use crate::descent::diagnosis::{Curvature, Rates};
+use crate::app::JobCache;
+use crate::descent::diagnosis::Rates;
 use crate::message::{Message, number};
 use crate::msg;
 use crate::plot::Ink;
-use crate::studies::{Key, Studies, bits};
-use ndarray::aview1;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
-
-/// The landmarks at the cursor. While they are being computed, those of an earlier point stand in.
-fn rates(app: &App, studies: &Studies) -> Option<Rates> {
-    let plan = app.session.plan();
-    let row = app.session.row();
-    let tuning = plan.tuning(row.t);
-    if !Curvature::limits_rate(&plan.problem, tuning) {
-        return None;
-    }
-    let problem = plan.problem.clone();
-    let terms = tuning.terms;
-    let theta = row.theta.to_vec();
-    // A quadratic has the same curvature everywhere.
-    let point = if problem.is_quadratic(&terms) { None } else { Some(bits(&theta)) };
-    let key = Key::new(("curvature", &problem), (terms, point));
-    let cost = problem.curvature_cost();
-    let found = studies.get(key, cost, move || Some(Curvature::at(&problem, &terms, aview1(&theta))));
-    let curvature: Option<Curvature> = *found.or_else(|| studies.stand_in(key))?;
-    curvature?.rates(&plan.problem, tuning)
-}
 
 /// The bar runs from zero to this many times the limit.
 const BAR_RANGE: f64 = 1.25;
@@ -90,10 +69,10 @@ struct Gauge {
 }
 
 /// Two lines: the bar with the zone's name, and what its landmarks are.
-pub fn draw(pen: &mut Pen, app: &App, studies: &Studies, area: Rect) {
+pub fn draw(pen: &mut Pen, app: &App, cache: &JobCache, area: Rect) {
     let theme = pen.theme;
     // Asked for even while hidden, so that they are ready when the answer is shown.
-    let rates = rates(app, studies);
+    let rates = app.session().rates(cache);
     if app.hides_answer() {
         let lines = pen.say_wrapped(&msg!("gauge-hidden"), area.width);
         pen.paragraph(area, &lines, theme.faint());
@@ -105,9 +84,9 @@ pub fn draw(pen: &mut Pen, app: &App, studies: &Studies, area: Rect) {
         return;
     };
 
-    let is_scheduled = app.session.plan().tuning(app.session.cursor()).schedule.is_some();
+    let is_scheduled = app.session().plan().tuning(app.session().cursor()).schedule.is_some();
     let gauge = Gauge { rates, is_scheduled };
-    let rate = app.session.row().rate;
+    let rate = app.session().row().rate;
     let top = line(area, 0);
     let bar = Rect { width: area.width.saturating_sub(ZONE_NAME_WIDTH).min(MAX_BAR_WIDTH), ..top };
     if !bar.is_empty() {

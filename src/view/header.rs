@@ -29,7 +29,7 @@ pub struct Header {
 
 impl Header {
     pub fn new(app: &App, pen: &Pen, screen: Rect) -> Self {
-        let session = &app.session;
+        let session = app.session();
         let formula_lines = pack_formulas(formulas(pen, session, screen), screen.as_size());
         let status_message = session.status();
         let status = pen.say(&status_message);
@@ -114,9 +114,9 @@ fn progress_forms(pen: &Pen, session: &Session) -> Vec<String> {
 }
 
 fn playback(session: &Session) -> Message {
-    if session.playing && session.speed.is_finite() {
-        msg!("header-playing", speed = session.speed)
-    } else if session.playing {
+    if session.is_playing() && session.speed().is_finite() {
+        msg!("header-playing", speed = session.speed())
+    } else if session.is_playing() {
         msg!("header-playing-max")
     } else if session.is_waiting() {
         msg!("header-computing")

@@ -2,8 +2,9 @@
 
 use super::key_names;
 use super::pen::{Pen, after, width};
-use crate::app::keymap::{BINDINGS, Binding, Command, Context};
-use crate::app::{App, Mode};
+use crate::app::App;
+use crate::app::keymap::{BINDINGS, Binding, Context};
+use crate::app::{Command, Travel};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
@@ -65,18 +66,18 @@ fn hints(pen: &Pen, app: &App) -> Vec<Hint> {
 
 /// Whether the key would do just now what its hint says.
 fn is_useful(app: &App, contexts: &[Context], binding: &Binding) -> bool {
-    let is_task_pending = app.course.as_ref().is_some_and(|course| !course.done);
-    let are_panels_covered = matches!(app.mode, Mode::Help { .. } | Mode::Open { .. } | Mode::Roster { .. });
+    let is_task_pending = app.course().is_some_and(|course| !course.is_done());
+    let are_panels_covered = app.mode().covers_panels();
     let takes_arrows =
         |context: &Context| matches!(context, Context::Pan | Context::MoveStart | Context::Sweep);
-    match binding.command {
+    match binding.command() {
         Command::Close => true,
         _ if are_panels_covered && binding.context == Context::General => false,
         Command::Hint => is_task_pending,
         Command::Proceed => {
-            !is_task_pending || app.course.as_ref().is_some_and(|course| course.question().is_some())
+            !is_task_pending || app.course().is_some_and(|course| course.question().is_some())
         }
-        Command::Back => !contexts.iter().any(takes_arrows),
+        Command::Travel(Travel::Back) => !contexts.iter().any(takes_arrows),
         _ => true,
     }
 }
@@ -85,7 +86,11 @@ fn is_useful(app: &App, contexts: &[Context], binding: &Binding) -> bool {
 fn priority(contexts: &[Context], binding: &Binding) -> Option<u8> {
     let is_in_mode =
         !matches!(contexts[0], Context::General | Context::Lesson | Context::Student | Context::Teacher);
-    if binding.command == Command::Close && is_in_mode { Some(CLOSE_PRIORITY) } else { binding.hint }
+    if matches!(binding.command(), Command::Close) && is_in_mode {
+        Some(CLOSE_PRIORITY)
+    } else {
+        binding.hint
+    }
 }
 
 /// Chosen by priority, and returned from left to right.

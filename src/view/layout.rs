@@ -80,8 +80,8 @@ impl ScreenLayout {
         let [header, banner, body] =
             Layout::vertical([Length(header_height), Length(banner_height), Fill(1)]).areas(above_footer);
         let needs = PanelNeeds {
-            shows_text: matches!(app.mode, Mode::Explain { .. } | Mode::Summary { .. }),
-            parameters: app.session.plan().problem.size(),
+            shows_text: matches!(app.mode(), Mode::Explain { .. } | Mode::Summary { .. }),
+            parameters: app.session().plan().problem.size(),
             table_width: table::natural_width(app) + BORDERS_WIDTH,
         };
         let mut panels = Panels::new(body, needs);
@@ -94,7 +94,7 @@ impl ScreenLayout {
 
 /// The views that suit the problem and are not on the screen already.
 fn other_views(app: &App, needs: PanelNeeds) -> Vec<View> {
-    let mut suitable = plot::views(&app.session.scene.plans);
+    let mut suitable = plot::views(&app.session().scene().plans);
     if !needs.shows_text {
         suitable.retain(|view| *view != app.main_view());
     }

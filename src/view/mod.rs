@@ -28,9 +28,9 @@ mod target;
 mod theme;
 mod worksheet;
 
+use crate::app::JobCache;
 use crate::app::{App, Mode};
 use crate::msg;
-use crate::studies::Studies;
 use banner::Banner;
 use header::Header;
 use layout::{PanelStyle, Panels, ScreenLayout};
@@ -62,9 +62,9 @@ enum MainPanel {
 }
 
 /// Draws the whole screen, given its columns and rows.
-pub fn draw(app: &App, studies: &Studies, [width, height]: [u16; 2]) -> Frame {
+pub fn draw(app: &App, cache: &JobCache, [width, height]: [u16; 2]) -> Frame {
     let screen = Rect::new(0, 0, width.min(MAX_SIZE.width), height.min(MAX_SIZE.height));
-    let mut pen = Pen::new(screen, app.profile);
+    let mut pen = Pen::new(screen, app.profile());
     if width < MIN_SIZE.width || height < MIN_SIZE.height {
         draw_too_small(&mut pen, screen);
         return Frame { cells: pen.finish(), target: None, scroll_limit: 0 };
@@ -75,10 +75,10 @@ pub fn draw(app: &App, studies: &Studies, [width, height]: [u16; 2]) -> Frame {
     let layout = ScreenLayout::new(app, screen, header.height(), banner.height());
     header.draw(&mut pen, layout.header);
     banner.draw(&mut pen, layout.banner);
-    let main_panel = draw_panels(&mut pen, app, studies, &layout.panels);
+    let main_panel = draw_panels(&mut pen, app, cache, &layout.panels);
     let overlay_scroll_limit = draw_overlay(&mut pen, app, &layout);
     let fault_shown = panel::shows_fault(&pen, app, layout.panels.hyperparameters, layout.panels.style);
-    footer::draw(&mut pen, app, studies, screen, fault_shown);
+    footer::draw(&mut pen, app, cache, screen, fault_shown);
 
     let cells = pen.finish();
     match main_panel {
@@ -94,14 +94,14 @@ fn draw_too_small(pen: &mut Pen, screen: Rect) {
     pen.paragraph(screen, &lines, Style::new());
 }
 
-fn draw_panels(pen: &mut Pen, app: &App, studies: &Studies, panels: &Panels) -> MainPanel {
-    let context = app.stage(studies);
-    let main_panel = match app.mode {
+fn draw_panels(pen: &mut Pen, app: &App, cache: &JobCache, panels: &Panels) -> MainPanel {
+    let context = app.charts(cache);
+    let main_panel = match *app.mode() {
         Mode::Explain { scroll } => {
-            MainPanel::Text { scroll_limit: pane::draw_explanation(pen, app, studies, panels.chart, scroll) }
+            MainPanel::Text { scroll_limit: pane::draw_explanation(pen, app, cache, panels.chart, scroll) }
         }
         Mode::Summary { scroll } => {
-            MainPanel::Text { scroll_limit: pane::draw_summary(pen, app, studies, panels.chart, scroll) }
+            MainPanel::Text { scroll_limit: pane::draw_summary(pen, app, cache, panels.chart, scroll) }
         }
         _ => MainPanel::Chart(chart::draw(pen, &context, app.main_view(), panels.chart, panels.style)),
     };
@@ -109,14 +109,14 @@ fn draw_panels(pen: &mut Pen, app: &App, studies: &Studies, panels: &Panels) -> 
         chart::draw(pen, &context, linked.view, linked.area, PanelStyle::Boxed);
     }
     table::draw(pen, app, panels.table, panels.style);
-    panel::draw(pen, app, studies, panels.hyperparameters, panels.style);
+    panel::draw(pen, app, cache, panels.hyperparameters, panels.style);
     main_panel
 }
 
 /// Draws over the panels, if the mode has a box of its own. Returns that box's scroll limit.
 fn draw_overlay(pen: &mut Pen, app: &App, layout: &ScreenLayout) -> usize {
     let mut scroll_limit = 0;
-    match &app.mode {
+    match app.mode() {
         Mode::Help { scroll } => scroll_limit = help::draw(pen, app, layout.above_footer, *scroll),
         Mode::Open { choices, selected } => menu::draw(pen, layout.above_footer, choices, *selected),
         Mode::Roster { selected } => roster::draw(pen, app, layout.body, *selected),
@@ -129,45 +129,44 @@ fn draw_overlay(pen: &mut Pen, app: &App, layout: &ScreenLayout) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::TerminalProfile;
-    use crate::setup::testing::scene;
-    use std::sync::Arc;
+    use crate::app::Key;
+    use crate::app::testing::Driver;
 
-    const SCROLLING_MODES: [fn(usize) -> Mode; 3] = [
-        |scroll| Mode::Help { scroll },
-        |scroll| Mode::Explain { scroll },
-        |scroll| Mode::Summary { scroll },
-    ];
+    /// The keys that open the help, the worked step and the summary.
+    const SCROLLING_MODES: [&str; 3] = ["?", "e", "d"];
 
-    fn frame(mode: Mode, size: [u16; 2]) -> Frame {
-        let mut app = App::new(Arc::new(scene("example=line")), TerminalProfile::default()).unwrap();
-        app.mode = mode;
-        draw(&app, &Studies::default(), size)
+    fn frame(keys: &str, scroll: usize, size: [u16; 2]) -> Frame {
+        let mut driver = Driver::new("example=line");
+        driver.type_keys(keys);
+        for _ in 0..scroll {
+            driver.press(Key::Down);
+        }
+        draw(&driver.app, &driver.cache, size)
     }
 
     #[test]
     fn the_scroll_limit_is_the_last_value_that_changes_the_screen() {
         let size = [40, 12];
         for mode in SCROLLING_MODES {
-            let limit = frame(mode(0), size).scroll_limit;
-            let at_limit = frame(mode(limit), size);
+            let limit = frame(mode, 0, size).scroll_limit;
+            let at_limit = frame(mode, limit, size);
             assert!(limit > 0);
             assert_eq!(at_limit.scroll_limit, limit);
-            assert_ne!(frame(mode(limit - 1), size).cells, at_limit.cells);
-            assert_eq!(frame(mode(limit + 1), size).cells, at_limit.cells);
+            assert_ne!(frame(mode, limit - 1, size).cells, at_limit.cells);
+            assert_eq!(frame(mode, limit + 1, size).cells, at_limit.cells);
         }
     }
 
     #[test]
     fn text_that_fits_has_a_scroll_limit_of_zero() {
         for mode in SCROLLING_MODES {
-            assert_eq!(frame(mode(3), [200, 120]).scroll_limit, 0);
+            assert_eq!(frame(mode, 3, [200, 120]).scroll_limit, 0);
         }
     }
 
     #[test]
     fn a_screen_without_text_to_scroll_has_a_scroll_limit_of_zero() {
-        assert_eq!(frame(Mode::Pan, [40, 12]).scroll_limit, 0);
-        assert_eq!(frame(Mode::Help { scroll: 0 }, [30, 6]).scroll_limit, 0);
+        assert_eq!(frame("m", 0, [40, 12]).scroll_limit, 0);
+        assert_eq!(frame("?", 0, [30, 6]).scroll_limit, 0);
     }
 }

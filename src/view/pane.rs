@@ -3,78 +3,27 @@
 use super::pen::{Pen, width, wrapped};
 use super::scroll;
 use crate::app::App;
-use crate::descent::worked::Worked;
-use crate::descent::{SavedRow, Stepper, Stop};
+use crate::app::JobCache;
 use crate::message::Message;
 use crate::msg;
 use crate::real::Precision;
-use crate::report::{Summary, describe, explain};
-use crate::studies::{Key, Studies};
+use crate::report::{describe, explain};
 use ratatui::layout::{Margin, Rect, Size};
 use ratatui::style::Style;
-use std::sync::Arc;
 
 /// A smaller pane has no border.
 const MIN_BOXED_SIZE: Size = Size::new(64, 6);
 
-/// The step from the cursor, written out. None while it is being computed.
-pub fn worked(app: &App, studies: &Studies) -> Option<Arc<Worked>> {
-    /// How many times slower a step is in fractions.
-    const FRACTIONS_SLOWDOWN: f64 = 20.0;
-    /// How many times slower the optimizer is when it records its arithmetic.
-    const TRACING_SLOWDOWN: f64 = 5.0;
-
-    let plan = app.session.plan().clone();
-    let row = SavedRow::from(&app.session.row());
-    let t = row.scalars.t;
-    let fractions = app.fractions;
-    let tuning = plan.tuning(t);
-    let cost = if fractions {
-        plan.step_cost(t) * FRACTIONS_SLOWDOWN
-    } else if tuning.line_search.is_some() || tuning.optimizer.about().needs_batch {
-        plan.step_cost(t)
-    } else {
-        TRACING_SLOWDOWN * tuning.optimizer.extra_cost(&plan.problem)
-    };
-    let key = Key::new("worked", (&plan, t, fractions));
-    studies.get(key, cost, move || Some(Worked::new(&plan, &row.row(), fractions)))
-}
-
-/// The summary of the run up to the cursor. While it is being computed, an earlier one stands in, if any.
-fn summary_sentences(app: &App, studies: &Studies) -> Option<Arc<Vec<Message>>> {
-    /// A summary takes about as long as so many curvatures and steps, and a look at each row.
-    const CURVATURES: f64 = 4.0;
-    const STEPS: f64 = 10.0;
-    const COST_PER_ROW: f64 = 50.0;
-
-    let plan = app.session.plan().clone();
-    let history = app.session.history().clone();
-    let row = SavedRow::from(&app.session.row());
-    let t = row.scalars.t;
-    let stop = app.session.dead_end().or(plan.limit_at(&row.row()));
-    let key = Key::new(("summary", &plan.problem), (&plan, t, stop));
-    let cost =
-        CURVATURES * plan.problem.curvature_cost() + STEPS * plan.step_cost(t) + COST_PER_ROW * t as f64;
-    let sentences = studies.get(key, cost, move || {
-        let mut summary = Summary::new(&Stepper::resume(&plan, &row.row()), stop);
-        let at_rest =
-            history.measured(&plan, t).take_while(|row| plan.limit_at(row) == Some(Stop::Converged));
-        summary.ended_at = at_rest.last().map_or(t, |row| row.t);
-        Some(summary.sentences())
-    });
-    sentences.or_else(|| studies.stand_in(key))
-}
-
 pub fn detail(app: &App) -> explain::Detail {
-    explain::Detail { precision: Precision::new(app.fractions), hidden: app.hides_answer() }
+    explain::Detail { precision: Precision::new(app.shows_fractions()), hidden: app.hides_answer() }
 }
 
 /// Returns the scroll limit.
-pub fn draw_explanation(pen: &mut Pen, app: &App, studies: &Studies, area: Rect, scroll: usize) -> usize {
-    let t = app.session.cursor();
+pub fn draw_explanation(pen: &mut Pen, app: &App, cache: &JobCache, area: Rect, scroll: usize) -> usize {
+    let t = app.session().cursor();
     let inside = draw_border(pen, area, &msg!("pane-explain", from = t, to = t + 1));
-    let lines = match worked(app, studies) {
-        Some(worked) => explain::lines(app.session.plan(), &worked, detail(app), pen.locale),
+    let lines = match app.session().worked_step(app.shows_fractions(), cache) {
+        Some(worked) => explain::lines(app.session().plan(), &worked, detail(app), pen.locale),
         None => vec![pen.say(&msg!("chart-computing"))],
     };
     let lines = wrap_long_lines(lines, inside.width);
@@ -88,21 +37,21 @@ pub fn draw_explanation(pen: &mut Pen, app: &App, studies: &Studies, area: Rect,
 }
 
 /// Returns the scroll limit.
-pub fn draw_summary(pen: &mut Pen, app: &App, studies: &Studies, area: Rect, scroll: usize) -> usize {
+pub fn draw_summary(pen: &mut Pen, app: &App, cache: &JobCache, area: Rect, scroll: usize) -> usize {
     let inside = draw_border(pen, area, &msg!("pane-summary"));
-    let lines = wrap_long_lines(summary_lines(pen, app, studies), inside.width);
+    let lines = wrap_long_lines(summary_lines(pen, app, cache), inside.width);
     scroll::draw(pen, inside, &lines, scroll).limit
 }
 
 /// How the run went, what to do about it, and then notes on the problem.
-fn summary_lines(pen: &Pen, app: &App, studies: &Studies) -> Vec<String> {
+fn summary_lines(pen: &Pen, app: &App, cache: &JobCache) -> Vec<String> {
     let mut lines = Vec::new();
     if app.hides_answer() {
         lines.push(pen.say(&msg!("notice-hidden")));
     } else {
         // Both are asked for at once, so that neither job waits for another frame.
-        let sentences = summary_sentences(app, studies);
-        let advice = advice(app, studies);
+        let sentences = app.session().summary(cache);
+        let advice = advice(app, cache);
         let Some(sentences) = sentences else { return vec![pen.say(&msg!("chart-computing"))] };
         lines.extend(sentences.iter().map(|sentence| pen.say(sentence)));
         if !advice.is_empty() {
@@ -113,17 +62,17 @@ fn summary_lines(pen: &Pen, app: &App, studies: &Studies) -> Vec<String> {
     lines
 }
 
-fn advice(app: &App, studies: &Studies) -> Vec<Message> {
-    match app.counsel(studies) {
+fn advice(app: &App, cache: &JobCache) -> Vec<Message> {
+    match app.session().counsel(cache) {
         Some(counsel) => counsel.sentences.clone(),
         None => vec![msg!("remedy-trying")],
     }
 }
 
 fn problem_notes(app: &App) -> Vec<Message> {
-    let plan = app.session.plan();
-    let terms = &plan.tuning(app.session.row().t).terms;
-    let mut notes = app.session.scene.notes.clone();
+    let plan = app.session().plan();
+    let terms = &plan.tuning(app.session().row().t).terms;
+    let mut notes = app.session().scene().notes.clone();
     notes.extend(describe::columns(&plan.problem));
     notes.extend(describe::derivatives(&plan.problem, terms).into_iter().map(Message::from));
     notes

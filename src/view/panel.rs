@@ -4,13 +4,13 @@
 use super::gauge;
 use super::layout::{PanelStyle, split_top};
 use super::pen::{Pen, after, line, scrolled, width, wrapped};
+use crate::app::JobCache;
 use crate::app::{App, Mode, Notice, Session};
 use crate::message::{Error, Message, number};
 use crate::msg;
 use crate::setting::Setting;
 use crate::setup::Origin;
 use crate::setup::table::{LR, STEPS};
-use crate::studies::Studies;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use std::ops::Range;
@@ -46,18 +46,18 @@ impl FieldLayout {
     }
 }
 
-pub fn draw(pen: &mut Pen, app: &App, studies: &Studies, area: Rect, style: PanelStyle) {
-    let settings = app.session.panel_rows();
-    let selected = settings.iter().position(|setting| *setting == app.selected).unwrap_or(0);
+pub fn draw(pen: &mut Pen, app: &App, cache: &JobCache, area: Rect, style: PanelStyle) {
+    let settings = app.session().panel_rows();
+    let selected = settings.iter().position(|setting| *setting == app.selected()).unwrap_or(0);
     match style {
-        PanelStyle::Boxed => draw_boxed(pen, app, studies, area, &settings, selected),
+        PanelStyle::Boxed => draw_boxed(pen, app, cache, area, &settings, selected),
         PanelStyle::Compact => draw_in_one_line(pen, app, area, &settings, selected),
     }
 }
 
 /// Whether the panel in `area` shows the app's notice under a field; if not, the footer does.
 pub fn shows_fault(pen: &Pen, app: &App, area: Rect, style: PanelStyle) -> bool {
-    let Some(Notice::FieldFault(error)) = &app.notice else { return false };
+    let Some(Notice::FieldFault(error)) = app.notice() else { return false };
     style.is_boxed() && fits_under_field(&fault_lines(pen, error, area), area)
 }
 
@@ -65,9 +65,9 @@ pub fn shows_fault(pen: &Pen, app: &App, area: Rect, style: PanelStyle) -> bool 
 fn draw_in_one_line(pen: &mut Pen, app: &App, area: Rect, settings: &[&'static Setting], selected: usize) {
     let mut shown = settings[..PINNED_FIELDS].to_vec();
     shown.extend(settings.get(selected.max(PINNED_FIELDS)));
-    if matches!(app.mode, Mode::Field(_)) {
+    if matches!(app.mode(), Mode::Field(_)) {
         // An input takes the rest of the line, so it goes last.
-        shown.sort_by_key(|setting| *setting == app.selected);
+        shown.sort_by_key(|setting| *setting == app.selected());
     }
     let mut rest = area;
     for setting in shown {
@@ -78,7 +78,7 @@ fn draw_in_one_line(pen: &mut Pen, app: &App, area: Rect, settings: &[&'static S
 fn draw_boxed(
     pen: &mut Pen,
     app: &App,
-    studies: &Studies,
+    cache: &JobCache,
     area: Rect,
     settings: &[&'static Setting],
     selected: usize,
@@ -86,7 +86,7 @@ fn draw_boxed(
     let theme = pen.theme;
     let mut rest = pen.frame(area, &msg!("panel-title"));
     let widest_label = settings.iter().map(|setting| width(&label(pen, setting))).max().unwrap_or(0);
-    let fault = match &app.notice {
+    let fault = match app.notice() {
         Some(Notice::FieldFault(error)) => fault_lines(pen, error, area),
         _ => Vec::new(),
     };
@@ -95,14 +95,14 @@ fn draw_boxed(
     for &setting in settings[..PINNED_FIELDS].iter().chain(&settings[layout.scrolling.clone()]) {
         draw_field(pen, app, setting, line(rest, 0), widest_label.min(MAX_LABEL_WIDTH));
         rest = split_top(rest, 1).1;
-        if setting == app.selected && fits_under_field(&fault, area) {
+        if setting == app.selected() && fits_under_field(&fault, area) {
             let (fault_area, below) = split_top(rest, fault.len() as u16);
             pen.paragraph(after(fault_area, INDENT), &fault, theme.bad());
             rest = below;
         }
         if setting == LR {
             let (gauge_area, below) = split_top(rest, layout.gauge_height);
-            gauge::draw(pen, app, studies, after(gauge_area, INDENT));
+            gauge::draw(pen, app, cache, after(gauge_area, INDENT));
             rest = below;
         }
     }
@@ -115,17 +115,17 @@ fn draw_boxed(
 
 /// Draws a label, padded to `label_width`, and a value or an input. Returns what is left of `area`.
 fn draw_field(pen: &mut Pen, app: &App, setting: &'static Setting, area: Rect, label_width: u16) -> Rect {
-    let is_selected = setting == app.selected;
+    let is_selected = setting == app.selected();
     let pointer = if is_selected { pen.theme.pointer() } else { ' ' };
     let style = if is_selected { pen.theme.accent() } else { Style::new() };
     let label = label(pen, setting);
     let after_label = pen.write(area, &format!("{pointer} {label} "), style);
     let value_area = after(after_label, label_width.saturating_sub(width(&label)));
-    if is_selected && let Mode::Field(input) = &app.mode {
+    if is_selected && let Mode::Field(input) = app.mode() {
         pen.input(value_area, input);
         return after(value_area, value_area.width);
     }
-    pen.write(value_area, &value(pen, &app.session, setting), style)
+    pen.write(value_area, &value(pen, app.session(), setting), style)
 }
 
 /// The setting's name and symbol. Only the rate and the steps have a translated name.
@@ -143,11 +143,11 @@ fn label(pen: &Pen, setting: &'static Setting) -> String {
 /// The value in force at the cursor. The rate also says whether it varies or was chosen automatically.
 fn value(pen: &Pen, session: &Session, setting: &'static Setting) -> String {
     let row = session.row();
-    let value = session.scene.in_force(setting, session.focus, row.t).text;
+    let value = session.scene().in_force(setting, session.focus(), row.t).text;
     if setting != LR {
         return value;
     }
-    let Some(entry) = session.scene.setup.entry(LR, session.focus, row.t) else { return value };
+    let Some(entry) = session.scene().setup.entry(LR, session.focus(), row.t) else { return value };
     let tuning = session.plan().tuning(row.t);
     if tuning.schedule.is_some() || tuning.line_search.is_some() {
         let now = number::significant(row.rate, CURRENT_RATE_DIGITS);

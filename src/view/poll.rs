@@ -22,13 +22,13 @@ struct AnswerCount {
 /// The question while the poll is open, and then the right answer.
 pub fn status(app: &App, class: &Class, poll: &Poll) -> Message {
     let is_closed = app.open_poll().is_none();
-    let words = match poll.column.number(&app.session.row()) {
+    let words = match poll.column.number(&app.session().row()) {
         Some(value) if is_closed => msg!("poll-outcome", value = value),
-        _ if class.role == Role::Teacher => msg!("poll-teacher", count = poll.answers.len()),
+        _ if class.role() == Role::Teacher => msg!("poll-teacher", count = poll.answers.len()),
         _ if class.has_voted() => msg!("poll-voted"),
         _ => msg!("poll-ask"),
     };
-    words.with("cell", poll.column.heading(&app.session.plan().problem)).with("t", poll.t + 1)
+    words.with("cell", poll.column.heading(&app.session().plan().problem)).with("t", poll.t + 1)
 }
 
 /// A bar for each answer, all in one line.

@@ -20,9 +20,9 @@ const RATE_DIGITS: usize = 3;
 const LOSS_DECIMALS: usize = 4;
 
 pub fn draw(pen: &mut Pen, app: &App, area: Rect, selected: usize) {
-    let Some(class) = &app.class else { return };
+    let Some(class) = app.class() else { return };
     let inside = pen.padded_frame(area, &msg!("roster-title"));
-    let messages = class.invitation.iter().flat_map(Invitation::lines);
+    let messages = class.invitation().into_iter().flat_map(Invitation::lines);
     let invitation: Vec<String> =
         messages.flat_map(|message| pen.say_wrapped(&message, inside.width)).collect();
     // With a blank line under it.
@@ -33,8 +33,8 @@ pub fn draw(pen: &mut Pen, app: &App, area: Rect, selected: usize) {
     pen.paragraph(invitation_area, &invitation, Style::new());
     let heading = format!("  {}", RosterRow::heading().text(pen));
     pen.paragraph(heading_area, &[heading], Style::new().bold());
-    list::draw(pen, list_area, &class.seats, selected, |pen, seat, style| {
-        let row = RosterRow::of(seat, &app.session);
+    list::draw(pen, list_area, class.seats(), selected, |pen, seat, style| {
+        let row = RosterRow::of(seat, app.session());
         vec![Span::styled(format!(" {}", row.text(pen)), style)]
     });
 }

@@ -41,16 +41,16 @@ struct SizedColumn {
 
 /// The width at which nothing is left out, the rate included, so that tuning moves no panel.
 pub fn natural_width(app: &App) -> u16 {
-    let plan = app.session.plan();
+    let plan = app.session().plan();
     let with_rate = true;
     let Columns(all) = Columns::new(plan.problem.size(), plan.has_batches(), with_rate);
-    let columns = by_priority(app, app.profile.locale(), all);
+    let columns = by_priority(app, app.profile().locale(), all);
     POINTER_WIDTH + columns.iter().map(|sized| sized.width).sum::<u16>()
 }
 
 pub fn draw(pen: &mut Pen, app: &App, area: Rect, style: PanelStyle) {
-    let plan = app.session.plan();
-    let inside = if style.is_boxed() { pen.frame(area, &title(&app.session)) } else { area };
+    let plan = app.session().plan();
+    let inside = if style.is_boxed() { pen.frame(area, &title(app.session())) } else { area };
     let Columns(all) = Columns::new(plan.problem.size(), plan.has_batches(), plan.rate_varies());
     let column_count = all.len();
     let shown = those_that_fit(by_priority(app, pen.locale, all), inside.width.saturating_sub(POINTER_WIDTH));
@@ -65,8 +65,8 @@ pub fn draw(pen: &mut Pen, app: &App, area: Rect, style: PanelStyle) {
 }
 
 fn title(session: &Session) -> Message {
-    if session.scene.plans.len() > 1 {
-        msg!("table-title-of", run = &session.scene.labels[session.focus])
+    if session.scene().plans.len() > 1 {
+        msg!("table-title-of", run = &session.scene().labels[session.focus()])
     } else {
         msg!("table-title")
     }
@@ -74,7 +74,7 @@ fn title(session: &Session) -> Message {
 
 /// Fills `area` from its second line on.
 fn draw_rows(pen: &mut Pen, app: &App, columns: &[SizedColumn], area: Rect) {
-    let session = &app.session;
+    let session = app.session();
     let theme = pen.theme;
     let cursor = session.cursor();
     let height = area.height.saturating_sub(1);
@@ -85,7 +85,7 @@ fn draw_rows(pen: &mut Pen, app: &App, columns: &[SizedColumn], area: Rect) {
         let pointer = if row.t == cursor { theme.pointer() } else { ' ' };
         let style = match row.t.cmp(&cursor) {
             Ordering::Less => Style::new(),
-            Ordering::Equal => theme.ink(Ink::Run(session.focus), false).bold(),
+            Ordering::Equal => theme.ink(Ink::Run(session.focus()), false).bold(),
             Ordering::Greater => theme.faint(),
         };
         let cells = aligned(columns, |column, room| cell_text(session.plan(), &row, column, room));
@@ -127,12 +127,12 @@ fn rate_text(rate: f64, room: usize) -> String {
 
 /// The columns with their widths, the most needed first.
 fn by_priority(app: &App, locale: Locale, mut columns: Vec<Column>) -> Vec<SizedColumn> {
-    columns.sort_by_key(|column| priority(*column, app.camera.axes));
+    columns.sort_by_key(|column| priority(*column, app.camera().axes));
     columns.truncate(MAX_COLUMNS);
     let sized = |column: Column| {
-        let heading = locale.say(&column.heading(&app.session.plan().problem));
+        let heading = locale.say(&column.heading(&app.session().plan().problem));
         let heading_width = width(&heading).min(MAX_HEADING_WIDTH);
-        SizedColumn { column, width: COLUMN_GAP + content_width(&app.session, column).max(heading_width) }
+        SizedColumn { column, width: COLUMN_GAP + content_width(app.session(), column).max(heading_width) }
     };
     columns.into_iter().map(sized).collect()
 }

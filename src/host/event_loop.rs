@@ -1,0 +1,297 @@
+//! The one loop that serves a viewer, at the local terminal or over SSH.
+
+use super::screen::{Screen, mouse_reporting};
+use super::{Event, FRAME_INTERVAL, Host};
+use crate::app::{App, Effect};
+use ratatui::buffer::Buffer;
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
+
+/// What lies between the loop and a viewer.
+pub trait Link {
+    /// The shortest time between frames that the viewer is waiting for.
+    const URGENT_INTERVAL: Duration;
+
+    /// Hands bytes on without waiting. [`Event::Flushed`] follows once they are taken up.
+    /// False if the viewer has gone.
+    fn send(&mut self, bytes: String) -> bool;
+
+    /// Does what only this kind of host can. The loop itself quits and redraws.
+    fn perform(&mut self, effect: Effect, host: &mut Host);
+
+    /// Brings the app up to date with others, and says whether its screen changes with that.
+    fn catch_up(&mut self, _host: &mut Host) -> bool {
+        false
+    }
+
+    /// The viewer has typed something, which is yet to be handled.
+    fn before_input(&mut self, _host: &mut Host) {}
+
+    /// The app has changed. This is called even when the link is too slow for a frame.
+    fn publish(&mut self, _app: &App) {}
+
+    fn frame(&mut self, host: &mut Host) -> Arc<Buffer> {
+        Arc::new(host.frame())
+    }
+}
+
+/// Serves the viewer until they quit or are gone. Returns the events that came too late to be handled.
+pub fn serve(host: &mut Host, link: &mut impl Link, events: &Receiver<Event>) -> Vec<Event> {
+    let clock = host.runtime.clock.clone();
+    let mut state = EventLoop {
+        host,
+        link,
+        screen: Screen::default(),
+        mouse_reported: Some(false),
+        freshness: Freshness::Urgent,
+        is_link_busy: false,
+        last_frame: None,
+        last_published: None,
+        unhandled: None,
+    };
+    loop {
+        let deadline = state.turn(clock.now());
+        if state.unhandled.is_none() {
+            // All that is waiting is taken together, to be drawn once.
+            let first = clock.wait(events, deadline);
+            let arrivals: Vec<Event> = first.into_iter().chain(events.try_iter()).collect();
+            for event in arrivals {
+                state.handle(event);
+            }
+        }
+        if let Some(unhandled) = state.unhandled {
+            return unhandled;
+        }
+    }
+}
+
+/// How the last frame compares with the app.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Freshness {
+    Current,
+    Stale,
+    /// Stale, and the viewer is waiting to see what a key did.
+    Urgent,
+}
+
+struct EventLoop<'a, L> {
+    host: &'a mut Host,
+    link: &'a mut L,
+    screen: Screen,
+    /// Whether the terminal reports the mouse, if that is known.
+    mouse_reported: Option<bool>,
+    freshness: Freshness,
+    /// A frame is only made once the last has gone, so a slow link gets fewer, and keys never wait for it.
+    is_link_busy: bool,
+    last_frame: Option<Instant>,
+    last_published: Option<Instant>,
+    /// Some, once the loop is ending.
+    unhandled: Option<Vec<Event>>,
+}
+
+impl<L: Link> EventLoop<'_, L> {
+    /// Does what is due, and returns when something next will be.
+    fn turn(&mut self, now: Instant) -> Option<Instant> {
+        if self.link.catch_up(self.host) {
+            self.outdate(Freshness::Urgent);
+        }
+        let tick = self.host.run_timer(now);
+        if tick.as_ref().is_some_and(|tick| tick.steps > 0) {
+            self.outdate(Freshness::Stale);
+        }
+        let next_frame = self.show(now);
+        tick.map(|tick| tick.next).into_iter().chain(next_frame).min()
+    }
+
+    fn outdate(&mut self, freshness: Freshness) {
+        self.freshness = self.freshness.max(freshness);
+    }
+
+    /// Publishes and draws, as far as the pace allows. Returns when a frame that has to wait is due.
+    fn show(&mut self, now: Instant) -> Option<Instant> {
+        let interval = match self.freshness {
+            Freshness::Current => return None,
+            Freshness::Stale => FRAME_INTERVAL,
+            Freshness::Urgent => L::URGENT_INTERVAL,
+        };
+        let last = if self.is_link_busy { self.last_published } else { self.last_frame };
+        let due = last.map_or(now, |last| last + interval);
+        if now < due {
+            // A busy link wakes the loop when it is free.
+            return if self.is_link_busy { None } else { Some(due) };
+        }
+        self.link.publish(self.host.app());
+        self.last_published = Some(now);
+        if !self.is_link_busy {
+            self.draw();
+            self.last_frame = Some(now);
+        }
+        None
+    }
+
+    fn draw(&mut self) {
+        let mut bytes = self.screen.update(self.link.frame(self.host));
+        self.freshness = Freshness::Current;
+        let uses_mouse = self.host.app().uses_mouse();
+        if self.mouse_reported != Some(uses_mouse) {
+            bytes.insert_str(0, mouse_reporting(uses_mouse));
+            self.mouse_reported = Some(uses_mouse);
+        }
+        if bytes.is_empty() {
+            return;
+        }
+        self.is_link_busy = true;
+        if !self.link.send(bytes) {
+            self.end();
+        }
+    }
+
+    fn end(&mut self) {
+        self.unhandled.get_or_insert_default();
+    }
+
+    fn handle(&mut self, event: Event) {
+        if let Some(unhandled) = &mut self.unhandled {
+            unhandled.push(event);
+            return;
+        }
+        let effects = match event {
+            Event::Flushed => {
+                self.is_link_busy = false;
+                return;
+            }
+            Event::Input(events) => {
+                self.outdate(Freshness::Urgent);
+                self.link.before_input(self.host);
+                for event in events {
+                    self.handle(event);
+                }
+                return;
+            }
+            Event::Closed => vec![Effect::Quit],
+            Event::Resumed => vec![Effect::Redraw],
+            Event::Resize(size) => {
+                // A terminal may crop or reflow what it shows, even if it ends at the same size.
+                self.screen.forget();
+                self.host.resize(size);
+                Vec::new()
+            }
+            Event::Action(action) => self.host.act(action),
+            Event::Mouse { column, row, gesture } => self.host.point(column, row, gesture),
+            Event::Wake => self.host.wake(),
+        };
+        self.outdate(Freshness::Stale);
+        for effect in effects {
+            self.perform(effect);
+        }
+    }
+
+    fn perform(&mut self, effect: Effect) {
+        match effect {
+            Effect::Quit => self.end(),
+            Effect::Redraw => {
+                self.screen.forget();
+                self.mouse_reported = None;
+            }
+            Effect::Suspend | Effect::File(_) | Effect::Class(_) => {}
+        }
+        self.link.perform(effect, self.host);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::Key;
+    use crate::host::Post;
+    use crate::host::testing::Bench;
+
+    /// A terminal that types `script`, an entry for each time that the app is published.
+    struct Recorder {
+        post: Post,
+        script: Vec<&'static str>,
+        is_stalled: bool,
+        frames: Vec<String>,
+        published_steps: Vec<u64>,
+    }
+
+    impl Link for Recorder {
+        const URGENT_INTERVAL: Duration = Duration::ZERO;
+
+        fn send(&mut self, bytes: String) -> bool {
+            self.frames.push(bytes);
+            if !self.is_stalled {
+                (self.post)(Event::Flushed);
+            }
+            true
+        }
+
+        fn perform(&mut self, _: Effect, _: &mut Host) {}
+
+        fn publish(&mut self, app: &App) {
+            self.published_steps.push(app.session().cursor());
+            if !self.script.is_empty() {
+                let keys = self.script.remove(0).chars().map(|c| Key::Char(c).into());
+                (self.post)(Event::Input(keys.collect()));
+            }
+        }
+    }
+
+    fn recorder(bench: &Bench, script: &[&'static str]) -> Recorder {
+        let post = bench.host.runtime.post.clone();
+        Recorder {
+            post,
+            script: script.to_vec(),
+            is_stalled: false,
+            frames: Vec::new(),
+            published_steps: Vec::new(),
+        }
+    }
+
+    #[test]
+    fn keys_that_come_together_make_one_frame() {
+        let mut bench = Bench::new("function=x^2 lr=0.1");
+        let mut link = recorder(&bench, &["   "]);
+        serve(&mut bench.host, &mut link, &bench.events);
+        assert_eq!(link.published_steps, [0, 3]);
+        assert_eq!(link.frames.len(), 2);
+    }
+
+    #[test]
+    fn a_stalled_link_gets_no_more_frames_but_its_class_hears_every_key() {
+        let mut bench = Bench::new("function=x^2 lr=0.1");
+        let mut link = Recorder { is_stalled: true, ..recorder(&bench, &[" ", " "]) };
+        serve(&mut bench.host, &mut link, &bench.events);
+        assert_eq!(link.published_steps, [0, 1, 2]);
+        assert_eq!(link.frames.len(), 1);
+    }
+
+    #[test]
+    fn playing_takes_its_time_from_the_clock() {
+        let mut bench = Bench::new("function=x^2 lr=0.01 steps=10 speed=2");
+        let mut link = recorder(&bench, &["p"]);
+        serve(&mut bench.host, &mut link, &bench.events);
+        assert_eq!(bench.host.app().session().cursor(), 10);
+        // The timer that was set for an eleventh step runs out too.
+        assert_eq!(bench.clock.elapsed(), Duration::from_millis(5500));
+    }
+
+    #[test]
+    fn keys_after_quitting_are_not_handled() {
+        let mut bench = Bench::new("function=x^2 lr=0.1");
+        let mut link = recorder(&bench, &[" q  "]);
+        let unhandled = serve(&mut bench.host, &mut link, &bench.events);
+        assert_eq!(bench.host.app().session().cursor(), 1);
+        assert_eq!(unhandled.iter().filter(|event| matches!(event, Event::Action(_))).count(), 2);
+    }
+
+    #[test]
+    fn the_mouse_is_reported_only_while_it_is_on() {
+        let mut bench = Bench::new("function=x^2");
+        let mut link = recorder(&bench, &["M", "M"]);
+        serve(&mut bench.host, &mut link, &bench.events);
+        assert!(link.frames[1].starts_with(mouse_reporting(true)));
+        assert!(link.frames[2].starts_with(mouse_reporting(false)));
+    }
+}
