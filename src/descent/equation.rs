@@ -3,6 +3,7 @@
 use crate::message::text::{subscripted, superscript};
 use crate::real::{Precision, Traced};
 
+/// name = terms, with its result for each parameter.
 pub struct Equation {
     pub name: String,
     pub results: Vec<Traced>,
@@ -11,6 +12,7 @@ pub struct Equation {
     pub(super) terms: Vec<Term>,
 }
 
+/// A piece of an equation's right side.
 pub(super) enum Term {
     Text(String),
     /// One value for all parameters, or one for each, or a matrix.
@@ -35,9 +37,9 @@ impl Notation<'_> {
     }
 
     pub fn slope(&self) -> String {
-        match self.parameter.filter(|_| !self.only_parameter) {
-            Some(name) => format!("∂{}/∂{}", self.objective, subscripted(name)),
-            None => format!("∇{}", self.objective),
+        match self.parameter {
+            Some(name) if !self.only_parameter => format!("∂{}/∂{}", self.objective, subscripted(name)),
+            _ => format!("∇{}", self.objective),
         }
     }
 
@@ -57,11 +59,14 @@ impl Equation {
 
     /// The right side in symbols.
     pub fn rule(&self, notation: &Notation) -> String {
-        let written = |term: &Term| match term {
-            Term::Text(text) => text.clone(),
-            Term::Quantity { name, .. } => notation.symbol(name, notation.t),
-        };
-        self.terms.iter().map(written).collect()
+        let mut line = String::new();
+        for term in &self.terms {
+            match term {
+                Term::Text(text) => line += text,
+                Term::Quantity { name, .. } => line += &notation.symbol(name, notation.t),
+            }
+        }
+        line
     }
 
     /// The right side with the numbers of parameter `index` put in. A matrix does not fit on a line.
@@ -72,25 +77,67 @@ impl Equation {
                 Term::Text(text) => line += text,
                 Term::Quantity { values, .. } if values.len() > self.results.len() => return None,
                 Term::Quantity { values, .. } => {
-                    let number = signed(values.get(index).or(values.first())?.shown(precision));
-                    let after =
-                        if let Some(Term::Text(text)) = self.terms.get(at + 1) { text.as_str() } else { "" };
-                    let raised = after.starts_with(['²', '^', '⁻']);
-                    let bracketed = if number.starts_with('−') {
-                        !line.is_empty() || raised
+                    let value = values.get(index).or(values.first())?;
+                    let number = signed(value.shown(precision));
+                    if needs_brackets(&line, &number, self.text_after(at)) {
+                        line += &format!("({number})");
                     } else {
-                        let bound = line.ends_with(['·', '/', '√']) || after.starts_with(['·', '/']);
-                        number.contains('/') && (bound || raised) || number.contains('e') && raised
-                    };
-                    line += &if bracketed { format!("({number})") } else { number };
+                        line += &number;
+                    }
                 }
             }
         }
         Some(line)
     }
+
+    fn text_after(&self, term: usize) -> &str {
+        match self.terms.get(term + 1) {
+            Some(Term::Text(text)) => text,
+            Some(Term::Quantity { .. }) | None => "",
+        }
+    }
+}
+
+/// Whether `number` could be misread between the texts `before` and `after`.
+fn needs_brackets(before: &str, number: &str, after: &str) -> bool {
+    let is_raised = after.starts_with(['²', '^', '⁻']);
+    if number.starts_with('−') {
+        return is_raised || !before.is_empty();
+    }
+    let is_factor = before.ends_with(['·', '/', '√']) || after.starts_with(['·', '/']);
+    let is_fraction = number.contains('/');
+    let has_exponent = number.contains('e');
+    if is_raised { is_fraction || has_exponent } else { is_fraction && is_factor }
 }
 
 /// With a true minus sign, as in the rest of an equation.
 pub fn signed(number: String) -> String {
-    number.strip_prefix('-').map_or(number.clone(), |size| format!("−{size}"))
+    match number.strip_prefix('-') {
+        Some(size) => format!("−{size}"),
+        None => number,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_negative_number_goes_bare_only_at_the_start_and_with_no_power() {
+        assert!(!needs_brackets("", "−2", " + "));
+        assert!(needs_brackets("1 + ", "−2", ""));
+        assert!(needs_brackets("", "−2", "²"));
+    }
+
+    #[test]
+    fn a_fraction_is_bracketed_in_a_product_but_not_in_a_sum() {
+        assert!(needs_brackets("3·", "1/2", ""));
+        assert!(!needs_brackets("3 + ", "1/2", " − "));
+    }
+
+    #[test]
+    fn a_number_with_an_exponent_is_bracketed_only_under_a_power() {
+        assert!(needs_brackets("", "1e-8", "²"));
+        assert!(!needs_brackets("3·", "1e-8", ""));
+    }
 }

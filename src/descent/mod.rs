@@ -14,11 +14,12 @@ mod sampler;
 mod schedule;
 mod stepper;
 pub mod sweep;
+mod vector;
 mod watch;
 pub mod worked;
-mod workspace;
 
 use crate::message::Message;
+use crate::named_choices;
 pub use auto_rate::{automatic_rate, cost_of_automatic_rate};
 pub use history::{History, Series};
 pub use line_search::LineSearch;
@@ -32,14 +33,18 @@ pub use watch::{SMALL_GRADIENT, Watch};
 /// A parameter, gradient or loss beyond this has diverged.
 pub const DIVERGED: f64 = 1e100;
 
-crate::named_choices! {
+named_choices! {
     /// Why a run ended.
     pub enum Stop {
+        /// It has taken all its steps or epochs.
         Steps = "steps",
         Converged = "converged",
         Diverged = "diverged",
+        /// The objective, or the rate, has no value where the step leads.
         Undefined = "undefined",
+        /// The Hessian has no inverse.
         Singular = "singular",
+        /// A line search or a projection finds nowhere to go.
         Stalled = "stalled",
     }
 }

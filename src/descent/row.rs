@@ -1,13 +1,17 @@
-//! One line of the iteration table, with all that is needed to go on from it.
+//! One line of the iteration table.
 
 use super::Watch;
 
+/// θ(t) and what was measured there, with all that is needed to go on from it. It borrows its numbers from
+/// a stepper, a history or a [`SavedRow`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Row<'a, R = f64> {
+    /// The steps taken so far.
     pub t: u64,
     /// Rows of data used before this step.
     pub seen: u64,
     pub theta: &'a [R],
+    /// Like `loss`, it is on the step's batch if there is one.
     pub gradient: &'a [R],
     pub loss: R,
     /// The rate of the step that leaves this row.
@@ -24,17 +28,21 @@ pub struct Row<'a, R = f64> {
 /// A row that owns its numbers.
 #[derive(Clone, Debug)]
 pub struct SavedRow {
+    /// With its vectors empty.
     pub scalars: Row<'static>,
     pub theta: Vec<f64>,
     pub gradient: Vec<f64>,
     pub state: Vec<f64>,
 }
 
+fn scalars_of(row: &Row) -> Row<'static> {
+    Row { theta: &[], gradient: &[], state: &[], ..*row }
+}
+
 impl From<&Row<'_>> for SavedRow {
     fn from(row: &Row) -> Self {
-        let scalars = Row { theta: &[], gradient: &[], state: &[], ..*row };
         Self {
-            scalars,
+            scalars: scalars_of(row),
             theta: row.theta.to_vec(),
             gradient: row.gradient.to_vec(),
             state: row.state.to_vec(),
@@ -45,7 +53,7 @@ impl From<&Row<'_>> for SavedRow {
 impl SavedRow {
     /// As `from`, without allocating.
     pub fn copy_from(&mut self, row: &Row) {
-        self.scalars = Row { theta: &[], gradient: &[], state: &[], ..*row };
+        self.scalars = scalars_of(row);
         row.theta.clone_into(&mut self.theta);
         row.gradient.clone_into(&mut self.gradient);
         row.state.clone_into(&mut self.state);

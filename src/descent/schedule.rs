@@ -7,15 +7,22 @@ use crate::real::Real;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-/// Every name but `constant` stands for a formula.
-const NAMED: [(&str, &str); 5] = [
-    ("inverse", "1/(1+0.1t)"),
-    ("exponential", "0.01^(t/T)"),
-    ("step", "if(t<T/3, 1, if(t<2T/3, 0.1, 0.01))"),
-    ("cosine", "(1+cos(pi*min(t,T)/T))/2"),
-    ("warmup", "min(1, (t+1)/(0.1T))"),
+const CONSTANT: &str = "constant";
+
+struct NamedSchedule {
+    name: &'static str,
+    formula: &'static str,
+}
+
+const NAMED: [NamedSchedule; 5] = [
+    NamedSchedule { name: "inverse", formula: "1/(1+0.1t)" },
+    NamedSchedule { name: "exponential", formula: "0.01^(t/T)" },
+    NamedSchedule { name: "step", formula: "if(t<T/3, 1, if(t<2T/3, 0.1, 0.01))" },
+    NamedSchedule { name: "cosine", formula: "(1+cos(pi*min(t,T)/T))/2" },
+    NamedSchedule { name: "warmup", formula: "min(1, (t+1)/(0.1T))" },
 ];
 
+/// γ(t) = γ·factor(t), where the factor is a formula in the step t and the horizon T.
 #[derive(Clone, Debug)]
 pub struct Schedule {
     /// The formula as understood.
@@ -27,44 +34,71 @@ pub struct Schedule {
 
 impl Schedule {
     pub fn names() -> Vec<&'static str> {
-        std::iter::once("constant").chain(NAMED.map(|(name, _)| name)).collect()
+        let mut names = vec![CONSTANT];
+        names.extend(NAMED.map(|schedule| schedule.name));
+        names
     }
 
     /// Reads a name or a formula in `t` and `T`. A constant rate has no schedule.
     pub fn parse(text: &str, horizon: u64) -> Result<Option<Self>> {
         let name = text.trim().to_lowercase();
-        if name == "constant" {
+        if name == CONSTANT {
             return Ok(None);
         }
-        let source = NAMED.iter().find(|(known, _)| *known == name).map_or(text, |(_, formula)| formula);
-        let inputs = ["t".to_owned(), "T".to_owned()];
-        let unknown =
-            |name: &str| Error::from(msg!("schedule-unknown", name = name, names = Self::names().join(", ")));
-        let formula = Formula::parse(source, &[]).map_err(|error| {
-            if name.chars().all(char::is_alphabetic) {
-                unknown(text).suggest(text, Self::names())
-            } else {
-                error
-            }
-        })?;
-        let formula = formula.over(&inputs).map_err(|name| unknown(&name))?;
+        let named = NAMED.iter().find(|schedule| schedule.name == name);
+        let is_a_word = name.chars().all(char::is_alphabetic);
+        let formula = match Formula::parse(named.map_or(text, |schedule| schedule.formula), &[]) {
+            Ok(formula) => formula,
+            Err(_) if is_a_word => return Err(unknown_name(text).suggest(text, Self::names())),
+            Err(error) => return Err(error),
+        };
+        let formula = formula.over(&["t".to_owned(), "T".to_owned()]).map_err(|name| unknown_name(&name))?;
         let horizon = formula.uses("T").then_some(horizon.max(1));
         Ok(Some(Self { text: formula.to_string(), horizon, tape: Arc::new(formula.compile()) }))
     }
 
     pub fn factor<R: Real>(&self, t: u64) -> R {
-        self.tape.once(&[R::of(t as f64), R::of(self.horizon.unwrap_or(0) as f64)])
+        let horizon = self.horizon.unwrap_or(0);
+        self.tape.once(&[R::of(t as f64), R::of(horizon as f64)])
     }
 }
 
+fn unknown_name(name: &str) -> Error {
+    Error::from(msg!("schedule-unknown", name = name, names = Schedule::names().join(", ")))
+}
+
+/// The tape follows from the text.
 impl PartialEq for Schedule {
     fn eq(&self, other: &Self) -> bool {
-        (&self.text, self.horizon) == (&other.text, other.horizon)
+        self.text == other.text && self.horizon == other.horizon
     }
 }
 
 impl Hash for Schedule {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.text, self.horizon).hash(state);
+        self.text.hash(state);
+        self.horizon.hash(state);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_step_schedule_falls_tenfold_at_each_third_of_the_horizon() {
+        let schedule = Schedule::parse(" Step ", 30).unwrap().unwrap();
+        assert_eq!([9, 10, 20].map(|t| schedule.factor::<f64>(t)), [1.0, 0.1, 0.01]);
+    }
+
+    #[test]
+    fn the_horizon_matters_only_to_a_formula_that_has_it() {
+        assert_eq!(Schedule::parse("inverse", 10).unwrap(), Schedule::parse("inverse", 20).unwrap());
+        assert_ne!(Schedule::parse("cosine", 10).unwrap(), Schedule::parse("cosine", 20).unwrap());
+    }
+
+    #[test]
+    fn a_formula_may_use_no_other_name() {
+        assert!(Schedule::parse("1/(1+k)", 10).is_err());
     }
 }

@@ -2,7 +2,7 @@
 //! values that the stepper really used.
 
 use super::equation::{Equation, Term};
-use super::optimizer::{HESSIAN, UNPROJECTED};
+use super::optimizer::{HESSIAN, Notes, UNPROJECTED};
 use super::{Plan, Row, Stepper, Stop};
 use crate::objective::{Contribution, Evaluator};
 use crate::real::{Real, Traced};
@@ -12,6 +12,7 @@ use std::sync::Arc;
 /// Beyond this many cells, the rows' shares are not worked out.
 const MAX_CELLS: usize = 600;
 
+/// The step from row `t`, as a student would work it by hand.
 pub struct Worked {
     pub t: u64,
     pub loss: Traced,
@@ -21,97 +22,168 @@ pub struct Worked {
     pub shares: Vec<(usize, Contribution)>,
     /// What `l2` and `penalty` add to the loss and to the gradient.
     pub extra: Option<(Traced, Vec<Traced>)>,
-    /// The Hessian, or an estimate of its inverse, row by row.
+    /// The Hessian, or an estimate of its inverse, by its name and row by row.
     pub matrix: Option<(&'static str, Vec<Traced>)>,
+    /// Empty if the step cannot be taken.
     pub equations: Vec<Equation>,
     /// The next θ, after any projection.
     pub landing: Result<Vec<Traced>, Stop>,
+    /// Whether projection moved it.
     pub projected: bool,
 }
 
-/// A stepper on `row` that records its work. With `fractions` it walks there from the start.
-fn traced_stepper(plan: &Arc<Plan>, row: &Row, fractions: bool) -> Stepper<Traced> {
-    let walked = fractions.then(|| Stepper::start(plan).ok()?.exactly_at(row.t));
-    walked.flatten().unwrap_or_else(|| Stepper::resume(plan, row))
-}
-
 impl Worked {
+    /// With `fractions`, the run is followed from its start, so that the numbers are exact where they can be.
     pub fn new(plan: &Arc<Plan>, row: &Row, fractions: bool) -> Self {
         let stepper = traced_stepper(plan, row, fractions);
-        let (traced, tuning) = (stepper.row(), plan.tuning(row.t));
+        let traced = stepper.row();
         let landing = stepper.landing().map(|(theta, _)| theta.to_vec());
-        let (before, after) = quantities(&stepper);
-        let matrix = [HESSIAN].into_iter().chain(tuning.optimizer.about().matrix);
-        let matrix =
-            matrix.map(|name| (name, before.get(name, &stepper))).find(|(_, values)| !values.is_empty());
-        let shares = plan.problem.fit().map_or_else(Vec::new, |fit| {
-            let size =
-                tuning.batching.map_or(fit.data.len(), |batching| fit.data.len().min(batching.size as usize));
-            let used = (size * fit.data.width() <= MAX_CELLS)
-                .then(|| plan.batch(row).unwrap_or_else(|| (0..size).collect()));
-            let share = |at: usize| (at, fit.contribution(tuning.terms.delta, traced.theta.into(), at));
-            used.into_iter().flatten().map(share).collect()
-        });
-        let extra = (tuning.terms.l2.value() != 0.0 || tuning.terms.penalty.is_some()).then(|| {
-            let mut slope = vec![Traced::ZERO; traced.theta.len()];
-            (Evaluator::new(&plan.problem).extra_terms(&tuning.terms, traced.theta, &mut slope), slope)
-        });
-        let projected = landing.as_ref().is_ok_and(|landing| *landing != after.get("θ", &stepper));
-        let equations = if landing.is_ok() { equations(&stepper, before, &after) } else { Vec::new() };
-        let (loss, gradient, rate) = (traced.loss, traced.gradient.to_vec(), traced.rate);
-        Self { t: row.t, loss, gradient, rate, shares, extra, matrix, equations, landing, projected }
+        let before = Quantities::before(&stepper);
+        let matrix = matrix_of(plan.tuning(row.t).optimizer.about().matrix, &before);
+        let mut equations = Vec::new();
+        let mut projected = false;
+        if let Ok((theta, state)) = stepper.landing() {
+            let after = Quantities::after(&stepper, theta, state);
+            projected = theta != after.get("θ");
+            equations = equations_of(&stepper, before, &after);
+        }
+        Self {
+            t: row.t,
+            loss: traced.loss,
+            gradient: traced.gradient.to_vec(),
+            rate: traced.rate,
+            shares: shares_of(plan, row, traced.theta),
+            extra: extra_terms_of(plan, &traced),
+            matrix,
+            equations,
+            landing,
+            projected,
+        }
     }
 }
 
-#[derive(Default)]
-struct Quantities(HashMap<String, Vec<Traced>>);
-
-impl Quantities {
-    fn set(&mut self, name: &str, values: &[Traced]) {
-        self.0.insert(name.to_owned(), values.to_vec());
+/// A stepper on `row` that records its work.
+fn traced_stepper(plan: &Arc<Plan>, row: &Row, fractions: bool) -> Stepper<Traced> {
+    if fractions
+        && let Ok(start) = Stepper::start(plan)
+        && let Some(exact) = start.exactly_at(row.t)
+    {
+        return exact;
     }
-
-    fn get(&self, name: &str, stepper: &Stepper<Traced>) -> Vec<Traced> {
-        self.0.get(name).cloned().unwrap_or_else(|| stepper.notes().get(name))
-    }
+    Stepper::resume(plan, row)
 }
 
-/// The value of each name before the step, and after it.
-fn quantities(stepper: &Stepper<Traced>) -> (Quantities, Quantities) {
-    let row = stepper.row();
-    let phase = stepper.plan().phase(row.t);
-    let optimizer = &phase.tuning.optimizer;
-    let size = row.theta.len();
-    let sign = Traced::of(stepper.plan().problem.sign());
-    let downhill: Vec<Traced> = row.gradient.iter().map(|g| sign * *g).collect();
-    let mut before = Quantities::default();
-    before.set("θ", row.theta);
-    before.set("γ", &[row.rate]);
-    before.set("k", &[Traced::of((row.t - phase.optimizer_since + 1) as f64)]);
-    before.set("∇", row.gradient);
-    before.set("g", &downhill);
-    for (symbol, value) in optimizer.constants() {
-        before.set(symbol, &[value]);
+fn shares_of(plan: &Plan, row: &Row, theta: &[Traced]) -> Vec<(usize, Contribution)> {
+    let Some(fit) = plan.problem.fit() else { return Vec::new() };
+    let tuning = plan.tuning(row.t);
+    if tuning.batch_size(fit.data.len()) * fit.data.width() > MAX_CELLS {
+        return Vec::new();
     }
-    let state_names = optimizer.state_names();
-    for (name, values) in state_names.iter().zip(row.state.chunks(size)) {
-        before.set(name, values);
+    let positions = plan.batch(row).unwrap_or_else(|| (0..fit.data.len()).collect());
+    positions.into_iter().map(|at| (at, fit.contribution(tuning.terms.delta, theta.into(), at))).collect()
+}
+
+fn extra_terms_of(plan: &Plan, row: &Row<Traced>) -> Option<(Traced, Vec<Traced>)> {
+    let terms = &plan.tuning(row.t).terms;
+    if !terms.has_extra() {
+        return None;
     }
-    let mut after = Quantities::default();
-    if let Ok((theta, state)) = stepper.landing() {
-        let unprojected = stepper.notes().get(UNPROJECTED);
-        after.set("θ", if unprojected.is_empty() { theta } else { &unprojected });
-        after.set("∇", row.gradient);
-        after.set("g", &downhill);
-        for (name, values) in state_names.iter().zip(state.chunks(size)) {
-            after.set(name, values);
+    let mut gradient = vec![Traced::ZERO; row.theta.len()];
+    let loss = Evaluator::new(&plan.problem).extra_terms(terms, row.theta, &mut gradient);
+    Some((loss, gradient))
+}
+
+/// The matrix that the step used: the optimizer's own if it keeps one, and else the Hessian.
+fn matrix_of(own_name: Option<&'static str>, before: &Quantities) -> Option<(&'static str, Vec<Traced>)> {
+    let name = own_name.unwrap_or(HESSIAN);
+    let entries = before.get(name);
+    if entries.is_empty() { None } else { Some((name, entries)) }
+}
+
+/// The values of the names in a rule's equations.
+struct Quantities<'a> {
+    by_name: HashMap<String, Vec<Traced>>,
+    /// The intermediates, which stand for any other name.
+    notes: &'a Notes<Traced>,
+}
+
+impl<'a> Quantities<'a> {
+    /// As the step finds them.
+    fn before(stepper: &'a Stepper<Traced>) -> Self {
+        let row = stepper.row();
+        let phase = stepper.plan().phase(row.t);
+        let optimizer = &phase.tuning.optimizer;
+        let mut before = Self::at(stepper, row.theta, row.state);
+        before.set("γ", &[row.rate]);
+        before.set("k", &[Traced::of(phase.optimizer_step(row.t) as f64)]);
+        for (symbol, value) in optimizer.constants() {
+            before.set(symbol, &[value]);
         }
         // The matrix is brought up to date before it is used.
-        if let Some(name) = optimizer.about().matrix {
-            before.set(name, &state[state_names.len() * size..]);
+        if let Some(name) = optimizer.about().matrix
+            && let Ok((_, next_state)) = stepper.landing()
+        {
+            before.set(name, &next_state[optimizer.state_names().len() * row.theta.len()..]);
+        }
+        before
+    }
+
+    /// As the rule leaves them, before any projection. `theta` and `state` are the step's landing.
+    fn after(stepper: &'a Stepper<Traced>, theta: &[Traced], state: &[Traced]) -> Self {
+        let unprojected = stepper.notes().get(UNPROJECTED);
+        Self::at(stepper, if unprojected.is_empty() { theta } else { &unprojected }, state)
+    }
+
+    /// θ, the state vectors, and the gradient of the stepper's row.
+    fn at(stepper: &'a Stepper<Traced>, theta: &[Traced], state: &[Traced]) -> Self {
+        let plan = stepper.plan();
+        let gradient = stepper.row().gradient;
+        let sign = Traced::of(plan.problem.sign());
+        let signed_gradient: Vec<Traced> = gradient.iter().map(|slope| sign * *slope).collect();
+        let mut quantities = Self { by_name: HashMap::new(), notes: stepper.notes() };
+        quantities.set("θ", theta);
+        quantities.set("∇", gradient);
+        quantities.set("g", &signed_gradient);
+        let state_names = plan.tuning(stepper.t()).optimizer.state_names();
+        for (name, values) in state_names.into_iter().zip(state.chunks(theta.len())) {
+            quantities.set(name, values);
+        }
+        quantities
+    }
+
+    fn set(&mut self, name: &str, values: &[Traced]) {
+        self.by_name.insert(name.to_owned(), values.to_vec());
+    }
+
+    /// Empty for a name that has no value in this step.
+    fn get(&self, name: &str) -> Vec<Traced> {
+        match self.by_name.get(name) {
+            Some(values) => values.clone(),
+            None => self.notes.get(name),
         }
     }
-    (before, after)
+}
+
+/// `known` begins as the quantities before the step, and learns the result of each equation in turn.
+fn equations_of(stepper: &Stepper<Traced>, mut known: Quantities, after: &Quantities) -> Vec<Equation> {
+    let plan = stepper.plan();
+    let maximize = plan.problem.maximize;
+    let mut templates = plan.tuning(stepper.t()).optimizer.equations();
+    define_g_if_used(&mut templates, maximize);
+    let mut equations: Vec<Equation> = Vec::new();
+    for template in templates {
+        let Some((name, right)) = template.split_once(" = ") else { continue };
+        let results = after.get(name);
+        if results.is_empty() {
+            continue;
+        }
+        let terms = terms_of(&with_the_gradient(right, maximize), &known);
+        let mut intermediates = equations.iter().filter(|earlier| earlier.name != "g" && earlier.name != "∇");
+        let builds_on_others = intermediates.any(|earlier| right.contains(&format!("{{{}}}", earlier.name)));
+        known.set(name, &results);
+        equations.push(Equation { name: name.to_owned(), results, builds_on_others, terms });
+    }
+    equations
 }
 
 /// A template in terms of the gradient ∇, wherever that is as plain as the rule's own g, which is −∇ when
@@ -124,36 +196,59 @@ fn with_the_gradient(template: &str, maximize: bool) -> String {
     }
 }
 
-fn equations(stepper: &Stepper<Traced>, mut known: Quantities, after: &Quantities) -> Vec<Equation> {
-    let plan = stepper.plan();
-    let maximize = plan.problem.maximize;
-    let mut templates = plan.tuning(stepper.row().t).optimizer.equations();
-    if templates.iter().any(|template| with_the_gradient(template, maximize).contains("{g}")) {
-        let after_gradient =
-            templates.iter().position(|template| template.starts_with('∇')).map_or(0, |at| at + 1);
-        templates.insert(after_gradient, "g = −{∇}");
+/// Its equation comes first, or right after that of the gradient.
+fn define_g_if_used(templates: &mut Vec<&str>, maximize: bool) {
+    if !templates.iter().any(|template| with_the_gradient(template, maximize).contains("{g}")) {
+        return;
     }
-    let mut equations: Vec<Equation> = Vec::new();
-    for template in templates {
-        let Some((name, right)) = template.split_once(" = ") else { continue };
-        let results = after.get(name, stepper);
-        if results.is_empty() {
-            continue;
-        }
-        let terms = terms(&with_the_gradient(right, maximize), &known, stepper);
-        let mut intermediates = equations.iter().filter(|earlier| earlier.name != "g" && earlier.name != "∇");
-        let builds_on_others = intermediates.any(|earlier| right.contains(&format!("{{{}}}", earlier.name)));
-        known.set(name, &results);
-        equations.push(Equation { name: name.to_owned(), results, builds_on_others, terms });
-    }
-    equations
+    let of_gradient = templates.iter().position(|template| template.starts_with('∇'));
+    templates.insert(of_gradient.map_or(0, |at| at + 1), "g = −{∇}");
 }
 
-/// Text and names in braces take turns in a template.
-fn terms(template: &str, known: &Quantities, stepper: &Stepper<Traced>) -> Vec<Term> {
-    let term = |(index, piece): (usize, &str)| match index % 2 {
-        0 => Term::Text(piece.to_owned()),
-        _ => Term::Quantity { name: piece.to_owned(), values: known.get(piece, stepper) },
-    };
-    template.split(['{', '}']).enumerate().map(term).collect()
+fn terms_of(template: &str, known: &Quantities) -> Vec<Term> {
+    let mut terms = Vec::new();
+    // Text and names in braces take turns.
+    for (index, piece) in template.split(['{', '}']).enumerate() {
+        if index % 2 == 0 {
+            terms.push(Term::Text(piece.to_owned()));
+        } else {
+            terms.push(Term::Quantity { name: piece.to_owned(), values: known.get(piece) });
+        }
+    }
+    terms
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::real::Precision;
+    use crate::setup::testing::scene;
+
+    fn first_step(settings: &str) -> Worked {
+        let plan = &scene(settings).plans[0];
+        Worked::new(plan, &Stepper::<f64>::start(plan).unwrap().row(), true)
+    }
+
+    fn numbers(worked: &Worked) -> Vec<String> {
+        worked.equations.iter().filter_map(|equation| equation.numbers(0, Precision::new(true))).collect()
+    }
+
+    #[test]
+    fn climbing_adds_the_gradient() {
+        assert_eq!(numbers(&first_step("function=x^2 start=3 lr=2 maximize")), ["3 + 2·6"]);
+    }
+
+    #[test]
+    fn climbing_with_momentum_first_negates_the_gradient() {
+        let worked = first_step("function=x^2 start=3 lr=2 optimizer=momentum momentum=0.5 maximize");
+        assert_eq!(numbers(&worked), ["−6", "(1/2)·0 + (−6)", "3 − 2·(−6)"]);
+    }
+
+    #[test]
+    fn the_equation_gives_theta_before_it_is_projected() {
+        let worked = first_step("function=x^2 start=3 lr=0.5 subject-to=x>=1");
+        assert!(worked.projected);
+        assert_eq!(worked.equations[0].results[0].value(), 0.0);
+        assert!((worked.landing.unwrap()[0].value() - 1.0).abs() < 1e-12);
+    }
 }

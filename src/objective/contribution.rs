@@ -28,9 +28,9 @@ impl Contribution {
         y: f64,
     ) -> Self {
         let Linearisation { outputs, jacobian } = model.linearise(theta, x);
-        let (losses, slopes): (Vec<Traced>, Vec<Traced>) =
-            outputs.iter().map(|output| loss.of_row(*output, Traced::of(y), delta)).unzip();
-        Self { outputs, loss: sum(losses), slopes: slopes.into(), jacobian }
+        let losses = outputs.mapv(|output| loss.of_row(output, Traced::of(y), delta));
+        let total = sum(losses.iter().map(|loss| loss.value));
+        Self { outputs, loss: total, slopes: losses.mapv(|loss| loss.slope), jacobian }
     }
 
     /// The chain rule: ∂ℓ/∂θⱼ = Σₖ ∂ℓ/∂hₖ·∂hₖ/∂θⱼ.

@@ -35,6 +35,12 @@ impl Fit {
         self.model.is_linear_in_parameters()
     }
 
+    /// Whether the loss is known to be convex in θ.
+    pub fn is_convex(&self) -> bool {
+        self.is_linear_in_parameters() && self.loss.is_convex()
+    }
+
+    /// Whether neither the model nor the loss has a kink.
     pub fn is_smooth(&self) -> bool {
         self.loss.max_curvature() > 0.0 && self.model.is_smooth()
     }
@@ -78,7 +84,7 @@ impl Fit {
     /// The loss of a model that ignores the features: it predicts the mean, or for a classifier 0.
     pub fn loss_of_a_constant(&self, delta: f64) -> f64 {
         let constant = if self.loss.classifies() { 0.0 } else { self.data.target_moments().mean };
-        let total: f64 = self.data.y().iter().map(|y| self.loss.of_row(constant, *y, delta).0).sum();
+        let total: f64 = self.data.y().iter().map(|y| self.loss.of_row(constant, *y, delta).value).sum();
         total / self.loss.divisor(self.data.len())
     }
 

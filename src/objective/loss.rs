@@ -1,9 +1,12 @@
 //! The losses, each beside its slope. p is the prediction, y the target and r = p − y.
+//!
+//! To add a loss, name it in [`Loss`]. The compiler then points to each match that must say something of it.
 
 use crate::named_choices;
 use crate::real::{Real, softplus_and_sigmoid};
 
 named_choices! {
+    /// What a wrong prediction costs, and how the costs of the rows are put together.
     pub enum Loss {
         HalfMse = "half-mse",
         Mse = "mse",
@@ -16,41 +19,59 @@ named_choices! {
     }
 }
 
+/// The loss of one prediction.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RowLoss<R> {
+    pub value: R,
+    /// ∂ℓ/∂p
+    pub slope: R,
+}
+
 impl Loss {
-    /// One row's loss, and its slope in p.
+    /// One row's loss and its slope. `delta` is where the Huber loss turns from square to straight.
     #[inline(always)]
-    pub fn of_row<R: Real>(self, p: R, y: R, delta: R) -> (R, R) {
-        let (r, half) = (p - y, R::of(0.5));
+    pub fn of_row<R: Real>(self, p: R, y: R, delta: R) -> RowLoss<R> {
+        let r = p - y;
+        let half = R::of(0.5);
         match self {
-            Self::HalfMse | Self::HalfSse => (half * r * r, r),
-            Self::Mse | Self::Sse => (r * r, r + r),
-            Self::Mae => (r.abs(), r.sign()),
-            Self::Huber if r.abs().value() <= delta.value() => (half * r * r, r),
-            Self::Huber => (delta * (r.abs() - half * delta), delta * r.sign()),
+            Self::HalfMse | Self::HalfSse => RowLoss { value: half * r * r, slope: r },
+            Self::Mse | Self::Sse => RowLoss { value: r * r, slope: r + r },
+            Self::Mae => RowLoss { value: r.abs(), slope: r.sign() },
+            Self::Huber if r.abs().value() <= delta.value() => RowLoss { value: half * r * r, slope: r },
+            Self::Huber => RowLoss { value: delta * (r.abs() - half * delta), slope: delta * r.sign() },
+            // ℓ = ln(1 + e^(−yp)), with the slope −y·σ(−yp).
             Self::Logistic => {
-                let (loss, wrong) = softplus_and_sigmoid(-(y * p).value());
-                (R::inexact(loss), -y * R::inexact(wrong))
+                let (softplus, sigmoid) = softplus_and_sigmoid(-(y * p).value());
+                RowLoss { value: R::inexact(softplus), slope: -y * R::inexact(sigmoid) }
             }
+            // ℓ = max(0, 1 − yp)
             Self::Hinge => {
                 let shortfall = (R::of(1.0) - y * p).relu();
-                (shortfall, -y * shortfall.sign())
+                RowLoss { value: shortfall, slope: -y * shortfall.sign() }
             }
         }
     }
 
-    /// The second derivative in p.
+    /// ∂²ℓ/∂p²
     #[inline(always)]
     pub fn curvature<R: Real>(self, p: R, y: R, delta: R) -> R {
         match self {
-            Self::Huber => R::of(f64::from((p - y).abs().value() <= delta.value())),
-            Self::Logistic => {
-                let unlikely = softplus_and_sigmoid(-p.value().abs()).1;
-                R::inexact(unlikely * (1.0 - unlikely))
+            Self::HalfMse | Self::Mse | Self::HalfSse | Self::Sse | Self::Mae | Self::Hinge => {
+                R::of(self.max_curvature())
             }
-            _ => R::of(self.max_curvature()),
+            Self::Huber => {
+                let is_in_square_part = (p - y).abs().value() <= delta.value();
+                R::of(f64::from(is_in_square_part))
+            }
+            // σ(p)·(1 − σ(p)), from the smaller of the two, which has all its digits.
+            Self::Logistic => {
+                let (_, sigmoid) = softplus_and_sigmoid(-p.value().abs());
+                R::inexact(sigmoid * (1.0 - sigmoid))
+            }
         }
     }
 
+    /// The most that [`Loss::curvature`] can be. Zero for a loss that is straight between its kinks.
     pub fn max_curvature(self) -> f64 {
         match self {
             Self::HalfMse | Self::HalfSse | Self::Huber => 1.0,
@@ -62,20 +83,54 @@ impl Loss {
 
     /// Roughly the nanoseconds that it adds to a row.
     pub fn cost_of_row(self) -> f64 {
-        if self == Self::Logistic { 6.0 } else { 2.0 }
+        match self {
+            Self::HalfMse | Self::Mse | Self::HalfSse | Self::Sse | Self::Mae | Self::Huber | Self::Hinge => {
+                2.0
+            }
+            Self::Logistic => 6.0,
+        }
     }
 
     /// What the sum over `rows` rows is divided by.
     pub fn divisor(self, rows: usize) -> f64 {
-        if matches!(self, Self::HalfSse | Self::Sse) { 1.0 } else { rows as f64 }
+        match self {
+            Self::HalfSse | Self::Sse => 1.0,
+            Self::HalfMse | Self::Mse | Self::Mae | Self::Huber | Self::Logistic | Self::Hinge => rows as f64,
+        }
     }
 
+    /// Whether it is a multiple of r², so that least squares minimises it.
     pub fn is_squared(self) -> bool {
-        matches!(self, Self::HalfMse | Self::Mse | Self::HalfSse | Self::Sse)
+        match self {
+            Self::HalfMse | Self::Mse | Self::HalfSse | Self::Sse => true,
+            Self::Mae | Self::Huber | Self::Logistic | Self::Hinge => false,
+        }
     }
 
+    /// Whether its targets are the classes −1 and 1.
     pub fn classifies(self) -> bool {
-        matches!(self, Self::Logistic | Self::Hinge)
+        match self {
+            Self::Logistic | Self::Hinge => true,
+            Self::HalfMse | Self::Mse | Self::HalfSse | Self::Sse | Self::Mae | Self::Huber => false,
+        }
+    }
+
+    /// Whether it is convex in p, so that a linear model has no more than one valley.
+    pub fn is_convex(self) -> bool {
+        match self {
+            Self::HalfMse | Self::Mse | Self::HalfSse | Self::Sse => true,
+            Self::Mae | Self::Huber | Self::Logistic | Self::Hinge => true,
+        }
+    }
+
+    /// Whether it reaches its lowest value, as opposed to nearing it for ever.
+    pub fn has_a_floor(self) -> bool {
+        match self {
+            Self::HalfMse | Self::Mse | Self::HalfSse | Self::Sse | Self::Mae | Self::Huber | Self::Hinge => {
+                true
+            }
+            Self::Logistic => false,
+        }
     }
 
     /// The whole loss as text, for a prediction written `h`.
@@ -91,5 +146,44 @@ impl Loss {
             Self::Logistic => format!("Σ ln(1 + e^(−y·{factor}))/N"),
             Self::Hinge => format!("Σ max(0, 1 − y·{factor})/N"),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Predictions for the target 1, on both sides of each kink and on none.
+    const PREDICTIONS: [f64; 4] = [-1.5, 0.4, 1.3, 3.5];
+
+    fn central_difference(f: impl Fn(f64) -> f64, at: f64) -> f64 {
+        (f(at + 1e-6) - f(at - 1e-6)) / 2e-6
+    }
+
+    #[test]
+    fn each_slope_is_the_derivative_of_its_loss() {
+        for loss in Loss::ALL {
+            for p in PREDICTIONS {
+                let expected = central_difference(|p| loss.of_row(p, 1.0, 1.0).value, p);
+                assert!((loss.of_row(p, 1.0, 1.0).slope - expected).abs() < 1e-8, "{loss:?} at {p}");
+            }
+        }
+    }
+
+    #[test]
+    fn each_curvature_is_the_derivative_of_its_slope_and_within_its_bound() {
+        for loss in Loss::ALL {
+            for p in PREDICTIONS {
+                let curvature = loss.curvature(p, 1.0, 1.0);
+                let expected = central_difference(|p| loss.of_row(p, 1.0, 1.0).slope, p);
+                assert!((curvature - expected).abs() < 1e-8, "{loss:?} at {p}");
+                assert!(curvature <= loss.max_curvature(), "{loss:?} at {p}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_huber_loss_is_straight_beyond_delta() {
+        assert_eq!(Loss::Huber.of_row(5.0, 0.0, 2.0), RowLoss { value: 8.0, slope: 2.0 });
     }
 }

@@ -13,12 +13,12 @@ mod plane;
 mod quality;
 
 use crate::formula::Derivatives;
-use crate::real::Traced;
+use crate::real::{Real, Traced};
 pub use contribution::Contribution;
-pub use design::Design;
+pub use design::{Design, ParameterMap};
 pub use evaluator::Evaluator;
 pub use fit::Fit;
-pub use loss::Loss;
+pub use loss::{Loss, RowLoss};
 pub use model::{AnyModel, FormulaModel, LinearModel};
 use ndarray::ArrayView1;
 pub use plane::Plane;
@@ -28,10 +28,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 pub const MAX_PARAMETERS: usize = 1_000;
 
+/// What a run descends: an objective of named parameters, and the constraints on them. It does not change
+/// during a run, and runs share it. An [`Evaluator`] computes its values.
 #[derive(Debug)]
 pub struct Problem {
     /// Tells problems apart in caches.
     id: u64,
+    /// Of the parameters, in the order of θ.
     pub names: Vec<String>,
     pub objective: Objective,
     pub constraints: Vec<Constraint>,
@@ -40,14 +43,17 @@ pub struct Problem {
     pub maximize: bool,
 }
 
+/// The objective's own part, without `l2` or a penalty.
 #[derive(Debug)]
 pub enum Objective {
     Function(Box<Function>),
     Fit(Fit),
 }
 
+/// An objective that is typed as a formula of the parameters.
 #[derive(Debug)]
 pub struct Function {
+    /// Its letter, as in f(x).
     pub title: String,
     pub text: String,
     pub derivatives: Derivatives,
@@ -75,10 +81,20 @@ pub struct Piece {
 /// The parts of the objective that can be tuned during a run.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Terms {
+    /// λ in (λ/2)·‖w‖².
     pub l2: Traced,
+    /// Where the Huber loss turns from square to straight.
     pub delta: Traced,
-    /// With none, constraints are kept by projection.
+    /// μ, the price of breaking a constraint. With none, constraints are kept by projection.
     pub penalty: Option<Traced>,
+}
+
+impl Terms {
+    /// Whether `l2` or a penalty is added to the objective's own part.
+    #[inline(always)]
+    pub fn has_extra(&self) -> bool {
+        self.l2.value() != 0.0 || self.penalty.is_some()
+    }
 }
 
 impl Problem {
@@ -100,6 +116,7 @@ impl Problem {
         }
     }
 
+    /// The number of parameters.
     pub fn size(&self) -> usize {
         self.names.len()
     }
@@ -134,19 +151,22 @@ impl Problem {
         self.size() - usize::from(self.fit().is_some_and(Fit::has_intercept))
     }
 
+    /// Whether each step is projected back onto the constraints.
     pub fn projects(&self, terms: &Terms) -> bool {
         !self.constraints.is_empty() && terms.penalty.is_none()
     }
 
     /// Whether the curvature is the same everywhere.
     pub fn is_quadratic(&self, terms: &Terms) -> bool {
-        let plain = match &self.objective {
+        let is_own_part_quadratic = match &self.objective {
             Objective::Function(function) => matches!(function.derivatives.degree, Some(0..=2)),
             Objective::Fit(fit) => fit.loss.is_squared() && fit.is_linear_in_parameters(),
         };
-        plain && (terms.penalty.is_none() || self.constraints.is_empty())
+        let is_penalised = terms.penalty.is_some() && !self.constraints.is_empty();
+        is_own_part_quadratic && !is_penalised
     }
 
+    /// Whether the objective is free of kinks and jumps.
     pub fn is_smooth(&self) -> bool {
         match &self.objective {
             Objective::Function(function) => function.derivatives.smooth,
@@ -156,23 +176,28 @@ impl Problem {
 
     /// Roughly the nanoseconds that one gradient over all rows takes. Decides what is done off-screen.
     pub fn cost(&self) -> f64 {
-        let constraints: usize = self.boundary.iter().map(|piece| piece.excess.slopes.size()).sum();
+        const PER_CALL: f64 = 30.0;
+        const PER_OPERATION: f64 = 4.0;
+        let constraint_operations: usize = self.boundary.iter().map(|piece| piece.excess.slopes.size()).sum();
         let own = match &self.objective {
-            Objective::Function(function) => 4.0 * function.derivatives.slopes.size() as f64,
+            Objective::Function(function) => PER_OPERATION * function.derivatives.slopes.size() as f64,
             Objective::Fit(fit) => fit.cost_of_row() * fit.data.len() as f64,
         };
-        30.0 + own + 4.0 * constraints as f64
+        PER_CALL + own + PER_OPERATION * constraint_operations as f64
     }
 
     /// The cost of one Hessian and of taking it apart.
     pub fn curvature_cost(&self) -> f64 {
         let size = self.size() as f64;
-        self.cost() * size + 3.0 * size.powi(3)
+        let hessian = self.cost() * size;
+        let decomposition = 3.0 * size.powi(3);
+        hessian + decomposition
     }
 
-    /// Roughly the most bytes that any one computation on it has in use: some copies of the Hessian.
+    /// Roughly the most bytes that any one computation on it has in use.
     pub fn scratch_bytes(&self) -> u64 {
-        (16 * size_of::<f64>() * self.size() * self.size()) as u64
+        const COPIES_OF_THE_HESSIAN: usize = 16;
+        (COPIES_OF_THE_HESSIAN * size_of::<f64>() * self.size() * self.size()) as u64
     }
 
     /// Whether the arithmetic at `theta` overflows, which tells divergence from a pole.

@@ -17,6 +17,7 @@ impl Fit {
     pub fn quality(&self, theta: ArrayView1<f64>) -> Quality {
         let rows = self.data.rows();
         let mean = rows.y.iter().sum::<f64>() / rows.len() as f64;
+        // Σ(h − y)², then Σ(y − ȳ)².
         let mut squares = [0.0; 2];
         let right = kernel::summed(rows, self.cost_of_row(), &mut squares, |rows, squares| {
             let mut right = 0.0;

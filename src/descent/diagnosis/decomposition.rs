@@ -5,8 +5,9 @@ use nalgebra::{Cholesky, DMatrix, DVector, Dyn, SymmetricEigen};
 /// Once the diagonal is 1, a curvature below this cannot be told from rounding.
 const LEVEL: f64 = 1e-12;
 
+/// The factors of S·H·S, where the diagonal matrix S gives H a diagonal of ones.
 pub struct Decomposition {
-    /// The factors that give the matrix a unit diagonal.
+    /// The diagonal of S.
     scaling: DVector<f64>,
     factors: Factors,
 }
@@ -57,13 +58,15 @@ impl Decomposition {
         self.apply(right, |curvature| if curvature.abs() > LEVEL { 1.0 / curvature.abs() } else { 0.0 })
     }
 
-    /// The direction in which `gradient` points along level ground, if there is such ground.
-    pub fn level_part(&self, gradient: &DVector<f64>) -> Option<DVector<f64>> {
-        (self.bends().level > 0)
-            .then(|| self.apply(gradient, |curvature| f64::from(curvature.abs() <= LEVEL)))
+    /// The direction in which `gradient` points along level ground. Zero if there is no such ground.
+    pub fn level_part(&self, gradient: &DVector<f64>) -> DVector<f64> {
+        if self.bends().level == 0 {
+            return DVector::zeros(gradient.len());
+        }
+        self.apply(gradient, |curvature| f64::from(curvature.abs() <= LEVEL))
     }
 
-    /// f(H)·`right`. The positive case is only ever asked for the inverse.
+    /// f(H)·`right`, where f acts on each eigenvalue. The positive case is only ever asked for the inverse.
     fn apply(&self, right: &DVector<f64>, f: impl Fn(f64) -> f64) -> DVector<f64> {
         let right = right.component_mul(&self.scaling);
         let result = match &self.factors {
@@ -81,7 +84,7 @@ impl Decomposition {
         let mut directions = DMatrix::identity(size, size);
         match &self.factors {
             Factors::Positive(factor) => {
-                factor.l_dirty().tr_solve_lower_triangular_unchecked_mut(&mut directions)
+                factor.l_dirty().tr_solve_lower_triangular_unchecked_mut(&mut directions);
             }
             Factors::General(eigen) => {
                 for (index, curvature) in eigen.eigenvalues.iter().enumerate() {
@@ -109,7 +112,7 @@ mod tests {
     #[test]
     fn a_slope_along_level_ground_is_found() {
         let decomposition = Decomposition::of(&DMatrix::from_row_slice(2, 2, &[1.0, 1.0, 1.0, 1.0]));
-        let along = decomposition.level_part(&DVector::from(vec![1.0, 0.0])).unwrap();
+        let along = decomposition.level_part(&DVector::from(vec![1.0, 0.0]));
         assert!((along - DVector::from(vec![0.5, -0.5])).amax() < 1e-12);
     }
 }

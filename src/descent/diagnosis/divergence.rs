@@ -1,6 +1,8 @@
 //! Tells a run that diverges from one whose loss merely rose. A bounded loss can climb for a while, and
 //! momentum can overshoot, and both come back.
 
+use super::Curvature;
+use crate::descent::vector::difference;
 use crate::descent::{Plan, Row, Stepper, Stop};
 use crate::real::dot;
 use std::sync::Arc;
@@ -10,43 +12,52 @@ const BUDGET: f64 = 3e5;
 const MAX_STEPS_AHEAD: u64 = 200;
 /// So many rises in a row, each greater than the last, are taken for divergence.
 const RISES: usize = 20;
+/// So is a loss that has never fallen and has grown by this factor.
+const EXPLOSION: f64 = 1e12;
+/// A rate that is just at the limit cycles instead.
+const BEYOND_ROUNDING: f64 = 1.0 + 1e-9;
 
 /// `rows` are the latest that know their full loss, newest first, and there are at least two.
 pub fn is_under_way(plan: &Arc<Plan>, rows: &[Row]) -> bool {
-    if is_past_the_exact_limit(plan, &rows[0], &rows[1]) {
+    let now = &rows[0];
+    if is_past_the_exact_limit(plan, now, &rows[1]) {
         return true;
     }
-    let sign = plan.problem.sign();
-    let mut losses: Vec<f64> = rows.iter().rev().filter_map(|row| Some(sign * row.full_loss?)).collect();
-    let steps = MAX_STEPS_AHEAD.min((BUDGET / plan.usual_step_cost(rows[0].t)) as u64);
+    let signed_loss = |row: &Row| row.full_loss.map(|loss| plan.problem.sign() * loss);
+    let mut losses: Vec<f64> = rows.iter().rev().filter_map(signed_loss).collect();
+    let steps = MAX_STEPS_AHEAD.min((BUDGET / plan.usual_step_cost(now.t)) as u64);
     if steps > 0 {
-        let mut ahead = Stepper::<f64>::resume(plan, &rows[0]);
+        let mut ahead = Stepper::<f64>::resume(plan, now);
         for _ in 0..steps {
             if let Err(stop) = ahead.advance() {
                 return stop == Stop::Diverged;
             }
-            losses.extend(ahead.row().full_loss.map(|loss| sign * loss));
+            losses.extend(signed_loss(&ahead.row()));
         }
     }
-    let has_exploded = losses.last().is_some_and(|last| *last > 1e12 * losses[0].abs() && losses.is_sorted());
-    has_exploded || rises_ever_faster(&losses)
+    has_exploded(&losses) || rises_ever_faster(&losses)
 }
 
 /// On a quadratic the curvature along any step is at most λmax, so a rate too high for it is too high.
 fn is_past_the_exact_limit(plan: &Plan, now: &Row, before: &Row) -> bool {
+    let problem = &plan.problem;
     let tuning = plan.tuning(now.t);
-    let is_fixed = tuning.schedule.is_none() && plan.problem.is_quadratic(&tuning.terms);
-    if !(is_fixed
-        && super::Curvature::limits_rate(&plan.problem, tuning)
-        && tuning.terms == plan.tuning(before.t).terms)
-    {
+    let has_exact_limit = problem.is_quadratic(&tuning.terms) && Curvature::limits_rate(problem, tuning);
+    let is_steady = tuning.schedule.is_none() && tuning.terms == plan.tuning(before.t).terms;
+    if !has_exact_limit || !is_steady {
         return false;
     }
-    let step: Vec<f64> = now.theta.iter().zip(before.theta).map(|(now, before)| now - before).collect();
-    let curvature =
-        plan.problem.sign() * (dot(&step, now.gradient) - dot(&step, before.gradient)) / dot(&step, &step);
-    let stability = tuning.optimizer.stability();
-    stability.is_some_and(|stability| now.rate * curvature > 2.0 * stability.stretch * (1.0 + 1e-9))
+    let Some(stability) = tuning.optimizer.stability() else { return false };
+    // sᵀHs/sᵀs, where H·s is the change in the gradient.
+    let step = difference(now.theta, before.theta);
+    let change_in_slope = dot(&step, now.gradient) - dot(&step, before.gradient);
+    let curvature = problem.sign() * change_in_slope / dot(&step, &step);
+    now.rate * curvature > 2.0 * stability.stretch * BEYOND_ROUNDING
+}
+
+fn has_exploded(losses: &[f64]) -> bool {
+    let [first, .., last] = losses else { return false };
+    *last > EXPLOSION * first.abs() && losses.is_sorted()
 }
 
 fn rises_ever_faster(losses: &[f64]) -> bool {

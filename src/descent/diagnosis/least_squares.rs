@@ -1,12 +1,18 @@
 //! The direct answer under a squared loss, for a model that is linear in its parameters.
+//!
+//! The loss is quadratic, so one Newton step from zero solves the normal equations. Those lose digits;
+//! repeating the step on the true gradient wins them back.
 
 use super::decomposition::Decomposition;
+use crate::descent::vector::all_finite;
 use crate::matrix::{to_column, to_nalgebra, view_of};
-use crate::objective::{Design, Problem, Terms};
+use crate::objective::{Design, Fit, ParameterMap, Problem, Terms};
 use crate::real::Real;
 use nalgebra::{DMatrix, DVector};
 
-const REFINEMENTS: usize = 3;
+const MAX_NEWTON_STEPS: usize = 3;
+/// A gain of this share of the loss is far below its last digit.
+const NEGLIGIBLE_GAIN: f64 = 1e-18;
 
 #[derive(Clone, Debug)]
 pub struct LeastSquares {
@@ -23,42 +29,101 @@ impl LeastSquares {
         if !problem.constraints.is_empty() || problem.maximize || !problem.is_quadratic(terms) {
             return None;
         }
-        let design = Design::new(problem.fit()?, problem.size());
-        // The work is done on the design's own parameters φ, with θ = T·φ + θ₀.
-        let (transform, origin) = design.to_parameters();
-        let transform = to_nalgebra(transform.view());
-        let origin = to_column(origin.view());
-        let shrunk = DVector::from_fn(problem.size(), |index, _| f64::from(index < problem.weight_count()));
-        let l2 = terms.l2.value();
-        let mut hessian = to_nalgebra(design.hessian().view());
-        if l2 > 0.0 {
-            hessian += transform.transpose() * DMatrix::from_diagonal(&(&shrunk * l2)) * &transform;
-        }
-        if !hessian.iter().all(|entry| entry.is_finite()) {
+        let ridge = RidgeLoss::new(problem, problem.fit()?, terms.l2.value());
+        let hessian = ridge.hessian();
+        if !all_finite(hessian.as_slice()) {
             return None;
         }
         let decomposition = Decomposition::of(&hessian);
         let mut phi = DVector::zeros(problem.size());
-        let weights = |phi: &DVector<f64>| (&transform * phi + &origin).component_mul(&shrunk);
-        // The normal equations lose digits; repeating Newton's step on the true gradient wins them back.
-        let mut loss = f64::NAN;
-        for round in 0..=REFINEMENTS {
-            let (own_loss, own_gradient) = design.loss_and_gradient(view_of(&phi));
-            loss = own_loss + if l2 > 0.0 { 0.5 * l2 * weights(&phi).norm_squared() } else { 0.0 };
-            let gradient = to_column(own_gradient.view()) + transform.tr_mul(&weights(&phi)) * l2;
+        let (mut loss, mut gradient) = ridge.loss_and_gradient(&phi);
+        for _ in 0..MAX_NEWTON_STEPS {
             let step = decomposition.solve(&gradient);
-            if round < REFINEMENTS {
-                phi -= &step;
-            }
-            if step.dot(&gradient) <= 1e-18 * loss {
+            phi -= &step;
+            if step.dot(&gradient) <= NEGLIGIBLE_GAIN * loss {
                 break;
             }
+            (loss, gradient) = ridge.loss_and_gradient(&phi);
         }
-        let answer = Self {
-            loss,
-            theta: (&transform * phi + &origin).data.into(),
-            unique: decomposition.bends().level == 0,
-        };
-        answer.loss.is_finite().then_some(answer)
+        if !loss.is_finite() {
+            return None;
+        }
+        Some(Self { theta: ridge.theta(&phi).data.into(), loss, unique: decomposition.bends().level == 0 })
+    }
+}
+
+/// L + (λ/2)·‖w‖² as a function of the design's own parameters φ, with θ = T·φ + θ₀.
+struct RidgeLoss<'a> {
+    design: Design<'a>,
+    transform: DMatrix<f64>,
+    origin: DVector<f64>,
+    /// 1 for each weight, and 0 for the intercept.
+    is_weight: DVector<f64>,
+    l2: f64,
+}
+
+impl<'a> RidgeLoss<'a> {
+    fn new(problem: &Problem, fit: &'a Fit, l2: f64) -> Self {
+        let design = Design::new(fit, problem.size());
+        let ParameterMap { transform, origin } = design.parameter_map();
+        Self {
+            design,
+            transform: to_nalgebra(transform.view()),
+            origin: to_column(origin.view()),
+            is_weight: DVector::from_fn(problem.size(), |index, _| f64::from(index < problem.weight_count())),
+            l2,
+        }
+    }
+
+    fn theta(&self, phi: &DVector<f64>) -> DVector<f64> {
+        &self.transform * phi + &self.origin
+    }
+
+    fn loss_and_gradient(&self, phi: &DVector<f64>) -> (f64, DVector<f64>) {
+        let (mut loss, gradient) = self.design.loss_and_gradient(view_of(phi));
+        let weights = self.theta(phi).component_mul(&self.is_weight);
+        if self.l2 > 0.0 {
+            loss += 0.5 * self.l2 * weights.norm_squared();
+        }
+        (loss, to_column(gradient.view()) + self.transform.tr_mul(&weights) * self.l2)
+    }
+
+    fn hessian(&self) -> DMatrix<f64> {
+        let mut hessian = to_nalgebra(self.design.hessian().view());
+        if self.l2 > 0.0 {
+            let in_theta = DMatrix::from_diagonal(&(&self.is_weight * self.l2));
+            hessian += self.transform.transpose() * in_theta * &self.transform;
+        }
+        hessian
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::real::distance;
+    use crate::setup::testing::scene;
+
+    fn solved(settings: &str) -> LeastSquares {
+        let plan = &scene(settings).plans[0];
+        LeastSquares::of(&plan.problem, &plan.tuning(0).terms).unwrap()
+    }
+
+    #[test]
+    fn ridge_shrinks_the_slope_and_spares_the_intercept() {
+        // w = cov/(var + λ) = 2/(1 + 1), and b = ȳ.
+        assert!(distance(&solved("points='-1,3; 1,7' l2=1").theta, &[1.0, 5.0]) < 1e-12);
+    }
+
+    #[test]
+    fn a_unix_time_loses_no_digits() {
+        let answer = solved("points='1700000000,1; 1700000001,3; 1700000002,5'");
+        assert!((answer.theta[0] - 2.0).abs() < 1e-12);
+        assert!(answer.unique);
+    }
+
+    #[test]
+    fn a_feature_that_doubles_another_leaves_many_answers() {
+        assert!(!solved("points='1,2,1; 2,4,3; 3,6,4'").unique);
     }
 }

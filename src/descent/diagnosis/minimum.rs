@@ -2,30 +2,51 @@
 
 use super::{PointKind, kink};
 use crate::descent::optimizer::{Bfgs, Gd, Optimizer};
+use crate::descent::vector::inexact;
 use crate::descent::{Limits, LineSearch, Plan, Stepper, Tolerance, Tuning};
-use crate::objective::{Evaluator, Terms};
-use crate::real::{Real, Traced, length, values};
+use crate::objective::Terms;
 use std::sync::Arc;
 
+const TOLERANCE: f64 = 1e-10;
+
 /// Follows the slope from `from` with a line search, for at most `steps` steps. Returns the place
-/// and its loss if the descent came to rest.
+/// and its loss if the descent came to rest in a minimum.
 pub fn settle(plan: &Plan, terms: Terms, from: &[f64], steps: u64) -> Option<(Vec<f64>, f64)> {
-    let projects = plan.problem.projects(&terms);
-    let optimizer = if projects { Optimizer::Gd(Gd) } else { Optimizer::Bfgs(Bfgs) };
-    let line_search = Some(if projects { LineSearch::Exact } else { LineSearch::Backtracking });
-    let tuning = Tuning::plain(optimizer, line_search, terms);
-    let start = from.iter().map(|entry| Traced::inexact(*entry)).collect();
-    let mut first_gradient = from.to_vec();
-    Evaluator::new(&plan.problem).gradient(&terms, &values(&plan.start), None, &mut first_gradient);
-    let tol = Tolerance::for_a_trial(1e-10, length(&first_gradient));
+    // Projection leads to the right point only after a step along the gradient.
+    let tuning = if plan.problem.projects(&terms) {
+        Tuning::plain(Optimizer::Gd(Gd), Some(LineSearch::Exact), terms)
+    } else {
+        Tuning::plain(Optimizer::Bfgs(Bfgs), Some(LineSearch::Backtracking), terms)
+    };
+    let tol = Tolerance::for_a_trial(TOLERANCE, plan, &terms);
     let limits = Limits { steps: Some(steps), epochs: None, tol: Some(tol) };
-    let mut stepper: Stepper =
-        Stepper::start(&Arc::new(Plan { start, limits, ..plan.with_tuning(tuning) })).ok()?;
+    let descent = Arc::new(Plan { start: inexact(from), limits, ..plan.with_tuning(tuning) });
+    let mut stepper = Stepper::<f64>::start(&descent).ok()?;
     stepper.finish();
     let row = stepper.row();
-    let lowest = match PointKind::at(plan, &terms, row.theta) {
-        Some(PointKind::Minimum) => true,
-        _ => kink::is_a_pit(&plan.problem, &terms, row.theta),
-    };
-    lowest.then(|| (row.theta.to_vec(), row.loss))
+    let is_minimum = PointKind::at(plan, &terms, row.theta) == Some(PointKind::Minimum)
+        || kink::is_a_pit(&plan.problem, &terms, row.theta);
+    is_minimum.then(|| (row.theta.to_vec(), row.loss))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::real::distance;
+    use crate::setup::testing::scene;
+
+    fn settled(function: &str, from: &[f64]) -> Option<Vec<f64>> {
+        let plan = &scene(&format!("function={function} start=2,2")).plans[0];
+        settle(plan, plan.tuning(0).terms, from, 200).map(|(theta, _)| theta)
+    }
+
+    #[test]
+    fn the_bottom_of_a_curved_valley_is_found() {
+        assert!(distance(&settled("(1-x)^2+100(y-x^2)^2", &[-1.0, 1.0]).unwrap(), &[1.0, 1.0]) < 1e-8);
+    }
+
+    #[test]
+    fn a_saddle_is_no_answer() {
+        assert_eq!(settled("x^2-y^2", &[1.0, 0.0]), None);
+    }
 }

@@ -1,12 +1,27 @@
 //! One word for what the latest steps have been doing.
 
 use super::divergence;
+use crate::descent::vector::difference;
 use crate::descent::{History, Plan, Row, Series, Stepper};
 use crate::message::Message;
+use crate::named_choices;
 use crate::real::{distance, dot, length};
 use std::sync::Arc;
 
-crate::named_choices! {
+/// How many of the latest rows are looked at.
+const ROWS_BEHIND: usize = 40;
+/// The same where they have first to be made, which is done only up to this cost of a step in nanoseconds.
+const ROWS_AHEAD: u64 = 10;
+const MAX_COST_AHEAD: f64 = 1e6;
+const MAX_CYCLE_LENGTH: usize = 9;
+
+/// A change of this share of a loss, or of θ, is rounding.
+const ROUNDING: f64 = 1e-12;
+/// A run crawls when a step keeps more than this share of the slope, and gains less than this of the loss.
+const CRAWLING_SLOPE: f64 = 0.99;
+const CRAWLING_GAIN: f64 = 0.03;
+
+named_choices! {
     pub enum Status {
         Starting = "starting",
         Converging = "converging",
@@ -25,40 +40,40 @@ crate::named_choices! {
 }
 
 impl Status {
-    /// How many of the latest rows are looked at.
-    const WINDOW: usize = 40;
-
     pub fn word(self) -> Message {
         Message::new(format!("status-{}", self.name()))
     }
 
+    /// At step `t` of a run that has come that far.
     pub fn at(plan: &Arc<Plan>, history: &History, t: u64) -> Self {
-        let status = Self::of(plan, t, &history.measured(plan, t).take(Self::WINDOW).collect::<Vec<_>>());
-        let gaining = matches!(status, Self::Converging | Self::Crawling | Self::Improving);
+        let rows: Vec<Row> = history.measured(plan, t).take(ROWS_BEHIND).collect();
+        let status = Self::of(plan, t, &rows);
+        let is_gaining = matches!(status, Self::Converging | Self::Crawling | Self::Improving);
         // Between two kicks from a kink, a long slide can look like progress.
-        if gaining && !plan.problem.is_smooth() && was_better(plan, history, t) {
-            Self::Wandering
-        } else {
-            status
+        if is_gaining && !plan.problem.is_smooth() && was_better(plan, history, t) {
+            return Self::Wandering;
         }
+        status
     }
 
     /// Takes a few more steps, if they are cheap, to see what the run is doing.
     pub fn ahead(stepper: &Stepper) -> Option<Self> {
-        let (plan, t) = (stepper.plan(), stepper.row().t);
-        if plan.step_cost(t) > 1e6 || plan.tuning(t).batching.is_some() {
+        let plan = stepper.plan();
+        let first = stepper.t();
+        if plan.step_cost(first) > MAX_COST_AHEAD || plan.tuning(first).batching.is_some() {
             return None;
         }
-        let (mut ahead, mut recent) = (stepper.clone(), History::default());
+        let mut ahead = stepper.clone();
+        let mut recent = History::default();
         recent.push(&ahead.row());
-        while recent.len() < 10 && ahead.advance().is_ok() {
+        while recent.len() < ROWS_AHEAD {
+            let Ok(()) = ahead.advance() else { break };
             recent.push(&ahead.row());
         }
-        let rows: Vec<_> = (0..recent.len())
-            .rev()
-            .filter_map(|index| Some(Row { t: t + index, ..recent.row(index)? }))
-            .collect();
-        Some(Self::of(plan, rows[0].t, &rows))
+        // A history numbers its rows from 0.
+        let mut rows: Vec<Row> = recent.rows_from(0).map(|row| Row { t: first + row.t, ..row }).collect();
+        rows.reverse();
+        Some(Self::of(plan, ahead.t(), &rows))
     }
 
     /// `rows` are the latest ones that know their full loss, newest first; `t` is the present step.
@@ -71,52 +86,124 @@ impl Status {
             return if t == 0 { Self::Starting } else { Self::Sampling };
         }
         // Rows from before the last change say nothing about the present settings.
-        let since = plan.phase(now.t - 1).from;
-        let rows = &rows[..rows.iter().take_while(|row| row.t >= since).count().max(2)];
-        let losses: Vec<f64> =
-            rows.iter().map(|row| plan.problem.sign() * row.full_loss.unwrap_or(row.loss)).collect();
-        let slopes: Vec<f64> = rows.iter().map(|row| row.residual.unwrap_or(0.0)).collect();
-        let rose = |from: f64| losses[0] > from + 1e-12 * from.abs();
-        let record_high = losses[1..].iter().all(|loss| rose(*loss));
-        if plan.tuning(now.t - 1).batching.is_some() {
-            return match losses[1..].iter().all(|loss| losses[0] < *loss) {
-                true => Self::Converging,
-                false if record_high && divergence::is_under_way(plan, rows) => Self::Diverging,
-                false => Self::Wandering,
-            };
-        }
-        if cycles(rows) {
-            Self::Cycling
-        } else if record_high && slopes[0] > slopes[1] && divergence::is_under_way(plan, rows) {
-            Self::Diverging
-        } else if rose(losses[1]) || turned_back(plan, rows) {
-            Self::Overshooting
-        } else if slopes[0] >= slopes[1] {
-            if losses[0] < losses[1] { Self::Improving } else { Self::Crawling }
-        } else if slopes[0] > 0.99 * slopes[1] && losses[1] - losses[0] < 0.03 * losses[0].abs() {
-            Self::Crawling
+        let phase = plan.phase(now.t - 1);
+        let in_phase = rows.iter().take_while(|row| row.t >= phase.from).count();
+        let recent = RecentRows { plan, rows: &rows[..in_phase.max(2)] };
+        if phase.tuning.batching.is_some() { recent.status_with_batches() } else { recent.status() }
+    }
+}
+
+/// Two or more rows that know their full loss, newest first.
+struct RecentRows<'a> {
+    plan: &'a Arc<Plan>,
+    rows: &'a [Row<'a>],
+}
+
+impl RecentRows<'_> {
+    fn status_with_batches(&self) -> Status {
+        if self.is_record_low() {
+            Status::Converging
+        } else if self.is_record_high() && divergence::is_under_way(self.plan, self.rows) {
+            Status::Diverging
         } else {
-            Self::Converging
+            Status::Wandering
         }
+    }
+
+    fn status(&self) -> Status {
+        let loss = self.loss(self.now());
+        let loss_before = self.loss(self.before());
+        let slope = self.now().residual.unwrap_or(0.0);
+        let slope_before = self.before().residual.unwrap_or(0.0);
+        if self.cycles() {
+            return Status::Cycling;
+        }
+        if self.is_record_high() && slope > slope_before && divergence::is_under_way(self.plan, self.rows) {
+            return Status::Diverging;
+        }
+        if self.has_risen_since(self.before()) || self.has_passed_the_bottom() {
+            return Status::Overshooting;
+        }
+        if slope >= slope_before {
+            return if loss < loss_before { Status::Improving } else { Status::Crawling };
+        }
+        let is_slow =
+            slope > CRAWLING_SLOPE * slope_before && loss_before - loss < CRAWLING_GAIN * loss.abs();
+        if is_slow { Status::Crawling } else { Status::Converging }
+    }
+
+    fn now(&self) -> &Row<'_> {
+        &self.rows[0]
+    }
+
+    fn before(&self) -> &Row<'_> {
+        &self.rows[1]
+    }
+
+    /// Signed so that lower is better.
+    fn loss(&self, row: &Row) -> f64 {
+        self.plan.problem.sign() * row.full_loss.unwrap_or(row.loss)
+    }
+
+    fn has_risen_since(&self, earlier: &Row) -> bool {
+        let then = self.loss(earlier);
+        self.loss(self.now()) > then + ROUNDING * then.abs()
+    }
+
+    fn is_record_high(&self) -> bool {
+        self.rows[1..].iter().all(|earlier| self.has_risen_since(earlier))
+    }
+
+    fn is_record_low(&self) -> bool {
+        self.rows[1..].iter().all(|earlier| self.loss(self.now()) < self.loss(earlier))
+    }
+
+    /// Whether θ moves, and is back where it was a few steps ago.
+    fn cycles(&self) -> bool {
+        const SAME_PLACE: f64 = 1e-6;
+        let theta = self.now().theta;
+        let step = distance(theta, self.before().theta);
+        let mut earlier = self.rows.iter().take(MAX_CYCLE_LENGTH + 1).skip(2);
+        step > ROUNDING * length(theta) && earlier.any(|row| distance(theta, row.theta) <= SAME_PLACE * step)
+    }
+
+    /// Whether the last step went past the lowest point on its line.
+    fn has_passed_the_bottom(&self) -> bool {
+        const LEVEL: f64 = 1e-6;
+        let step = difference(self.now().theta, self.before().theta);
+        let slope_now = self.plan.problem.sign() * dot(&step, self.now().gradient);
+        slope_now > LEVEL * dot(&step, self.before().gradient).abs()
     }
 }
 
 /// Whether the run has had a better loss since its settings last changed.
 fn was_better(plan: &Plan, history: &History, t: u64) -> bool {
-    let (sign, since) = (plan.problem.sign(), plan.phase(t).from);
-    let now = history.measured(plan, t).next().and_then(|row| row.full_loss).unwrap_or(f64::NAN);
-    let mut earlier = history.outline(Series::FullLoss, t, 64).into_iter();
-    earlier.any(|(step, loss)| step >= since && sign * (now - loss) > 1e-9 * now.abs())
+    const STRETCHES: u64 = 64;
+    const MIN_SETBACK: f64 = 1e-9;
+    let Some(now) = history.measured(plan, t).next().and_then(|row| row.full_loss) else { return false };
+    let since = plan.phase(t).from;
+    let is_better = |loss: f64| plan.problem.sign() * (now - loss) > MIN_SETBACK * now.abs();
+    let outline = history.outline(Series::FullLoss, t, STRETCHES);
+    outline.into_iter().any(|(step, loss)| step >= since && is_better(loss))
 }
 
-fn cycles(rows: &[Row]) -> bool {
-    let step = distance(rows[0].theta, rows[1].theta);
-    let returned = |earlier: &Row| distance(rows[0].theta, earlier.theta) <= 1e-6 * step;
-    step > 1e-12 * length(rows[0].theta) && rows.iter().skip(2).take(8).any(returned)
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::setup::testing::scene;
 
-/// Whether the last step went past the lowest point on its line.
-fn turned_back(plan: &Plan, rows: &[Row]) -> bool {
-    let step: Vec<f64> = rows[0].theta.iter().zip(rows[1].theta).map(|(now, before)| now - before).collect();
-    plan.problem.sign() * dot(&step, rows[0].gradient) > 1e-6 * dot(&step, rows[1].gradient).abs()
+    /// x ← (1 − 2γ)·x
+    fn status_on_a_parabola(rate: f64) -> Option<Status> {
+        let plan = &scene(&format!("function=x^2 start=1 lr={rate}")).plans[0];
+        Status::ahead(&Stepper::start(plan).unwrap())
+    }
+
+    #[test]
+    fn a_rising_rate_goes_from_crawling_to_diverging() {
+        assert_eq!(status_on_a_parabola(0.001), Some(Status::Crawling));
+        assert_eq!(status_on_a_parabola(0.1), Some(Status::Converging));
+        assert_eq!(status_on_a_parabola(0.9), Some(Status::Overshooting));
+        assert_eq!(status_on_a_parabola(1.0), Some(Status::Cycling));
+        assert_eq!(status_on_a_parabola(1.1), Some(Status::Diverging));
+    }
 }

@@ -1,91 +1,127 @@
 //! The loss along a step and its slope there, as plain functions of the rate.
 
-use super::{Line, Stop, Trial};
+use super::{SearchLine, Stop, TrialPoint};
+use crate::descent::vector::max_norm;
 use crate::real::{Real, dot};
 use std::marker::PhantomData;
 
+/// The factor by which a rate grows while the loss goes on falling.
+pub const GROWTH: f64 = 4.0;
+/// A rate that grows beyond this has found no minimum.
+pub const MAX_RATE: f64 = 1e200;
+
+/// The share of a loss by which it may be off by rounding alone.
+const ROUNDING: f64 = 1e-14;
+/// No parameter counts as smaller than this share of the largest.
+const MIN_RELATIVE_SIZE: f64 = 1e-6;
+/// On a bent line, slopes are differences: at the origin over a move of this share of θ,
+const FIRST_MOVE: f64 = 1e-6;
+/// and elsewhere over this share of the rate.
+const STEP_BACK: f64 = 1e-4;
+
+/// What is measured at one rate.
 #[derive(Clone, Copy, Debug)]
-pub struct Sample {
+pub struct LineSample {
     pub rate: f64,
     /// Infinite where there is no value.
     pub loss: f64,
     /// ∂L/∂γ
     pub slope: f64,
-    /// The change in loss that the gradient at the origin promises for coming here.
-    pub promise: f64,
+    /// The change in loss that the gradient at the origin predicts for coming here.
+    pub predicted_change: f64,
     /// Whether θ differs from the origin's.
     pub moves: bool,
 }
 
+/// Two samples with the rate that is sought between them. The loss falls at `low`.
+pub struct RateBracket {
+    pub low: LineSample,
+    pub high: LineSample,
+}
+
+impl RateBracket {
+    pub fn width(&self) -> f64 {
+        self.high.rate - self.low.rate
+    }
+
+    /// A rate between the ends. Ends that are far apart are bisected by their ratio.
+    pub fn midway(&self) -> f64 {
+        let low = self.low.rate;
+        let high = self.high.rate;
+        if low == 0.0 {
+            high / GROWTH
+        } else if high > GROWTH * low {
+            low.sqrt() * high.sqrt()
+        } else {
+            0.5 * (low + high)
+        }
+    }
+}
+
+/// Takes samples along a line.
 pub struct Slopes<'a, R, L> {
     pub line: &'a mut L,
-    pub origin: Sample,
-    start: Trial,
+    pub origin: LineSample,
+    start: TrialPoint,
     direction: Vec<f64>,
     numbers: PhantomData<R>,
 }
 
-impl<'a, R: Real, L: Line<R>> Slopes<'a, R, L> {
+impl<'a, R: Real, L: SearchLine<R>> Slopes<'a, R, L> {
     /// Stalls unless the step begins downhill.
     pub fn new(line: &'a mut L) -> Result<Self, Stop> {
         let start = line.origin();
         let direction = line.direction()?;
-        let origin = Sample {
-            rate: 0.0,
-            loss: start.loss,
-            slope: dot(&start.gradient, &direction),
-            promise: 0.0,
-            moves: false,
-        };
+        let slope = dot(&start.gradient, &direction);
+        let origin = LineSample { rate: 0.0, loss: start.loss, slope, predicted_change: 0.0, moves: false };
         let mut slopes = Self { line, origin, start, direction, numbers: PhantomData };
-        if slopes.line.bends() && slopes.origin.slope < 0.0 {
-            let rate = slopes.rate_that_moves_by(1e-6);
-            slopes.origin.slope = slopes.at(rate).promise / rate;
+        if slopes.line.bends() && slope < 0.0 {
+            let rate = slopes.rate_that_moves_by(FIRST_MOVE);
+            slopes.origin.slope = slopes.at(rate).predicted_change / rate;
         }
         if slopes.origin.slope < 0.0 { Ok(slopes) } else { Err(Stop::Stalled) }
     }
 
     /// The rate at which no parameter moves by more than `share` of its own size. Zero counts as 1.
     pub fn rate_that_moves_by(&self, share: f64) -> f64 {
-        let longest = self.start.theta.iter().fold(0.0, |longest, at| at.abs().max(longest));
-        let rate = |(at, speed): (&f64, &f64)| {
-            let size = if *at == 0.0 { 1.0 } else { at.abs().max(1e-6 * longest) };
-            share * size / speed.abs()
-        };
-        self.start.theta.iter().zip(&self.direction).map(rate).fold(f64::MAX, f64::min)
+        let min_size = MIN_RELATIVE_SIZE * max_norm(&self.start.theta);
+        let mut rate = f64::MAX;
+        for (&at, speed) in self.start.theta.iter().zip(&self.direction) {
+            let size = if at == 0.0 { 1.0 } else { at.abs().max(min_size) };
+            rate = rate.min(share * size / speed.abs());
+        }
+        rate
     }
 
     /// How far a loss may be off by rounding alone.
     pub fn rounding(&self) -> f64 {
-        1e-14 * self.origin.loss.abs()
+        ROUNDING * self.origin.loss.abs()
     }
 
-    pub fn at(&mut self, rate: f64) -> Sample {
-        let undefined = Sample { rate, loss: f64::INFINITY, slope: f64::NAN, promise: 0.0, moves: true };
-        self.measure(rate)
-            .filter(|sample| sample.loss.is_finite() && sample.slope.is_finite())
-            .unwrap_or(undefined)
+    pub fn at(&mut self, rate: f64) -> LineSample {
+        match self.measure(rate) {
+            Ok(sample) if sample.loss.is_finite() && sample.slope.is_finite() => sample,
+            _ => {
+                LineSample { rate, loss: f64::INFINITY, slope: f64::NAN, predicted_change: 0.0, moves: true }
+            }
+        }
     }
 
-    fn measure(&mut self, rate: f64) -> Option<Sample> {
-        let trial = self.line.trial(R::inexact(rate)).ok()?;
+    fn measure(&mut self, rate: f64) -> Result<LineSample, Stop> {
+        let trial = self.line.trial(R::inexact(rate))?;
         let slope = if self.line.bends() {
-            let back = 1e-4 * rate;
-            let before = self.line.trial(R::inexact(rate - back)).ok()?;
-            trial.promise(&before, &trial) / back
+            let back = STEP_BACK * rate;
+            let before = self.line.trial(R::inexact(rate - back))?;
+            trial.predicted_change(&before, &trial) / back
         } else {
             dot(&trial.gradient, &self.direction)
         };
-        let promise = self.start.promise(&self.start, &trial);
-        Some(Sample { rate, loss: trial.loss, slope, promise, moves: trial.theta != self.start.theta })
-    }
-}
-
-/// A rate between those of `low` and `high`. Ends that are far apart are bisected by their ratio.
-pub fn midway(low: &Sample, high: &Sample) -> f64 {
-    match low.rate {
-        0.0 => 0.25 * high.rate,
-        near if high.rate > 4.0 * near => near.sqrt() * high.rate.sqrt(),
-        near => 0.5 * (near + high.rate),
+        Ok(LineSample {
+            rate,
+            loss: trial.loss,
+            slope,
+            predicted_change: self.start.predicted_change(&self.start, &trial),
+            moves: trial.theta != self.start.theta,
+        })
     }
 }

@@ -17,7 +17,7 @@ pub struct Adagrad {
 impl Rule for Adagrad {
     const ABOUT: About = About {
         settings: &[EPS, EPS_INSIDE],
-        ..About::new("adagrad", RateScale::Normalised { usual_rate: 0.5 })
+        ..About::new("adagrad", RateScale::Normalised { default_rate: 0.5 })
     };
 
     fn from_settings(settings: &dyn SettingValues) -> Self {

@@ -55,7 +55,7 @@ impl Rule for Adam {
     const ABOUT: About = About {
         settings: &[BETA1, BETA2, EPS],
         carries_momentum: true,
-        ..About::new("adam", RateScale::Normalised { usual_rate: 0.1 })
+        ..About::new("adam", RateScale::Normalised { default_rate: 0.1 })
     };
 
     fn from_settings(settings: &dyn SettingValues) -> Self {

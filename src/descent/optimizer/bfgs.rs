@@ -2,6 +2,7 @@
 
 use super::gd::move_against;
 use super::rule::{About, RateScale, Rule, Step};
+use crate::descent::vector::difference;
 use crate::descent::{LineSearch, Stop};
 use crate::real::{Real, dot};
 use crate::setting::SettingValues;
@@ -78,10 +79,6 @@ fn set_to_multiple_of_identity<R: Real>(matrix: &mut [R], factor: R) {
     for (index, entry) in matrix.iter_mut().enumerate() {
         *entry = if index % (size + 1) == 0 { factor } else { R::of(0.0) };
     }
-}
-
-fn difference<R: Real>(a: &[R], b: &[R]) -> Vec<R> {
-    a.iter().zip(b).map(|(a, b)| *a - *b).collect()
 }
 
 fn times<R: Real>(matrix: &[R], vector: &[R]) -> Vec<R> {

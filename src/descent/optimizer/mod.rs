@@ -133,10 +133,11 @@ impl Optimizer {
 
     /// Roughly the nanoseconds that a step takes beyond the gradient.
     pub fn extra_cost(&self, problem: &Problem) -> f64 {
+        const PER_NUMBER: f64 = 3.0;
         if self.about().needs_hessian {
             return problem.curvature_cost();
         }
-        3.0 * (problem.size() + self.state_length(problem.size())) as f64
+        PER_NUMBER * (problem.size() + self.state_length(problem.size())) as f64
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::rule::{About, RateScale, Rule, Stability, Step};
 use crate::descent::Stop;
+use crate::named_choices;
 use crate::real::{Real, Traced};
 use crate::setting::{Range, Setting, SettingValues, Steps, ValueKind};
 
@@ -12,7 +13,7 @@ pub const BETA: &Setting = &Setting::of_optimizer("momentum", ValueKind::Number(
 const FORM: &Setting =
     &Setting::of_optimizer("momentum-form", ValueKind::Choice(MomentumForm::names)).default("pytorch");
 
-crate::named_choices! {
+named_choices! {
     /// The three usual forms agree, up to the rate's scale, only while the rate is constant.
     pub enum MomentumForm {
         Pytorch = "pytorch",

@@ -7,6 +7,9 @@ use crate::descent::Stop;
 use crate::real::{Real, dot};
 use crate::setting::SettingValues;
 
+/// A pivot within this of zero, for each row of the matrix, counts as zero.
+const ROUNDING_PER_ROW: f64 = 8.0 * f64::EPSILON;
+
 /// θ ← θ − γH⁻¹g. Undamped, so it heads for any flat point, a maximum or a saddle too.
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Newton;
@@ -52,7 +55,7 @@ fn solve<R: Real>(mut matrix: Vec<R>, mut right: Vec<R>) -> Result<Vec<R>, Stop>
     for k in 0..size {
         let weight = |row: usize| matrix[row * size + k].value().abs() / row_scales[row] / column_scales[k];
         let best = (k..size).max_by(|a, b| weight(*a).total_cmp(&weight(*b))).unwrap_or(k);
-        if weight(best) <= 8.0 * f64::EPSILON * size as f64 {
+        if weight(best) <= ROUNDING_PER_ROW * size as f64 {
             return Err(Stop::Singular);
         }
         for column in k..size {

@@ -20,7 +20,7 @@ pub struct Rmsprop {
 impl Rule for Rmsprop {
     const ABOUT: About = About {
         settings: &[EPS, EPS_INSIDE, RHO],
-        ..About::new("rmsprop", RateScale::Normalised { usual_rate: 0.02 })
+        ..About::new("rmsprop", RateScale::Normalised { default_rate: 0.02 })
     };
 
     fn from_settings(settings: &dyn SettingValues) -> Self {

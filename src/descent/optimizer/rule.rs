@@ -86,7 +86,7 @@ pub enum RateScale {
     /// The gradient, so curvature decides the rate, and projection leads to the right point.
     Gradient,
     /// A step of about unit length.
-    Normalised { usual_rate: f64 },
+    Normalised { default_rate: f64 },
     /// A step that already has the right length.
     Curvature,
 }
@@ -135,7 +135,8 @@ pub struct BatchGradient<'a, R> {
 /// Takes steps by hand, for each rule's own tests.
 #[cfg(test)]
 pub mod testing {
-    use super::*;
+    use super::{Notes, Rule, Step};
+    use ndarray::array;
 
     /// θ after one step for each of `gradients`, from θ = 1.
     pub fn after_steps(rule: &impl Rule, rate: f64, gradients: &[f64]) -> f64 {
@@ -148,7 +149,7 @@ pub mod testing {
                 gradient: &[*gradient],
                 rate,
                 count,
-                hessian: &mut || ndarray::array![[4.0]],
+                hessian: &mut || array![[4.0]],
                 cache: &mut Vec::new(),
                 state: &mut state,
                 next: &mut next,
@@ -171,6 +172,7 @@ mod tests {
     use super::testing::after_steps;
     use super::*;
     use crate::formula::{Formula, Tape};
+    use crate::setting::Defaults;
     use std::sync::Arc;
 
     /// θ ← θ − γ·f(g), for a formula f.
@@ -201,7 +203,7 @@ mod tests {
 
     #[test]
     fn a_rule_can_hold_a_compiled_formula() {
-        let rule = Typed::from_settings(&crate::setting::Defaults);
+        let rule = Typed::from_settings(&Defaults);
         assert_eq!(after_steps(&rule, 0.25, &[8.0, 3.0]), 0.5);
         assert_eq!(rule.equations(), ["θ = {θ} − {γ}·sign(g)"]);
     }

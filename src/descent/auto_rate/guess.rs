@@ -1,0 +1,72 @@
+//! A first guess at the rate: a little below 1/λmax, which is half the rate at which descent diverges.
+
+use crate::descent::diagnosis::Curvature;
+use crate::descent::{Plan, Tuning};
+use crate::matrix::to_nalgebra;
+use crate::objective::{AnyModel, Evaluator, Fit, LinearModel, Loss};
+use crate::real::{Real, dot, length, values};
+use ndarray::aview1;
+
+/// The share of 1/λmax that is guessed.
+const SHARE: f64 = 0.9;
+/// Momentum adds up the noise of batches as it adds up slope.
+const SHARE_WITH_NOISY_MOMENTUM: f64 = 0.1;
+/// The first step is at most this share of the start's length, or of 1 if that is more.
+const MAX_FIRST_STEP: f64 = 0.5;
+
+pub fn from_curvature(plan: &Plan, tuning: &Tuning) -> f64 {
+    let problem = &plan.problem;
+    let terms = &tuning.terms;
+    if let Some(fit) = problem.fit()
+        && let AnyModel::Linear(model) = fit.model
+    {
+        let of_extra_terms = terms.l2.value() + terms.penalty.map_or(0.0, Real::value);
+        let is_noisy = tuning.batching.is_some() && tuning.optimizer.about().carries_momentum;
+        let share = if is_noisy { SHARE_WITH_NOISY_MOMENTUM } else { SHARE };
+        return share / (linear_curvature(fit, model, tuning) + of_extra_terms);
+    }
+    let start = values(&plan.start);
+    let steepest = match Curvature::at(problem, terms, aview1(&start)) {
+        Some(curvature) => curvature.highest.max(-curvature.lowest),
+        None => 0.0,
+    };
+    let by_curvature = SHARE / steepest;
+    if problem.is_quadratic(terms) && steepest > 0.0 {
+        return by_curvature;
+    }
+    // At an inflection the curvature allows any rate, so the first step's length is held down too.
+    let gradient = Evaluator::new(problem).full_gradient(terms, &start);
+    let by_first_step = MAX_FIRST_STEP * length(&start).max(1.0) / length(&gradient);
+    by_curvature.min(by_first_step)
+}
+
+/// A bound on the curvature that holds everywhere, and for any batch of this size.
+fn linear_curvature(fit: &Fit, model: LinearModel, tuning: &Tuning) -> f64 {
+    let rows = fit.data.rows();
+    let batch_size = tuning.batch_size(rows.len());
+    // λmax(XᵀX)/N, and for a batch what its longest row could add.
+    let mut of_features = Curvature::of(&to_nalgebra(fit.gram(model))).highest / rows.len() as f64;
+    if batch_size < rows.len() {
+        let longest_squared = rows.iter().map(|(x, _)| dot(x, x)).fold(0.0, f64::max);
+        of_features += (longest_squared + f64::from(fit.has_intercept())) / batch_size as f64;
+    }
+    curvature_of_loss(fit) * of_features * batch_size as f64 / fit.loss.divisor(batch_size)
+}
+
+/// A loss with kinks instead of curvature gets a stand-in, at which a step moves a prediction by a part of
+/// its range.
+fn curvature_of_loss(fit: &Fit) -> f64 {
+    const STEPS_ACROSS_MARGIN: f64 = 2.0;
+    const STEPS_ACROSS_MEAN_TARGET: f64 = 10.0;
+    const NEARLY_ZERO: f64 = 1e-100;
+    match fit.loss {
+        Loss::HalfMse | Loss::Mse | Loss::HalfSse | Loss::Sse | Loss::Huber | Loss::Logistic => {
+            fit.loss.max_curvature()
+        }
+        Loss::Hinge => STEPS_ACROSS_MARGIN,
+        Loss::Mae => {
+            let sum_of_sizes: f64 = fit.data.rows().y.iter().map(|y| y.abs()).sum();
+            STEPS_ACROSS_MEAN_TARGET * fit.data.len() as f64 / sum_of_sizes.max(NEARLY_ZERO)
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! A long series cut down to what a chart has room for.
+
+use super::History;
+use super::chunk::ROWS_IN_SUMMARY;
+
+/// What can be drawn against time. Each one's number is its place in a stored row.
+#[derive(Clone, Copy, Debug)]
+pub enum Series {
+    Loss = 0,
+    Rate = 1,
+    FullLoss = 2,
+}
+
+impl Series {
+    pub(super) const COUNT: usize = 3;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct SeriesPoint {
+    pub t: u64,
+    pub value: f64,
+}
+
+/// The lowest and the highest point of a stretch.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Extremes {
+    #[default]
+    Empty,
+    Between {
+        lowest: SeriesPoint,
+        highest: SeriesPoint,
+    },
+}
+
+impl Extremes {
+    pub fn add(&mut self, point: SeriesPoint) {
+        if point.value.is_nan() {
+            return;
+        }
+        match self {
+            Self::Empty => *self = Self::Between { lowest: point, highest: point },
+            Self::Between { lowest, .. } if point.value < lowest.value => *lowest = point,
+            Self::Between { highest, .. } if point.value > highest.value => *highest = point,
+            Self::Between { .. } => {}
+        }
+    }
+}
+
+impl History {
+    /// `series` from step 0 to `last`, as (t, value): the lowest and highest point of each of `stretches`
+    /// stretches, so that no spike is lost.
+    pub fn outline(&self, series: Series, last: u64, stretches: u64) -> Vec<(u64, f64)> {
+        // A power of two keeps the stretches where they are while the run grows.
+        let width = (last / stretches.max(1) + 1).next_power_of_two();
+        let mut points = Vec::new();
+        for extremes in self.extremes_of_stretches(series, last, width) {
+            let Extremes::Between { lowest, highest } = extremes else { continue };
+            let in_order = if lowest.t <= highest.t { [lowest, highest] } else { [highest, lowest] };
+            points.extend(in_order.map(|point| (point.t, point.value)));
+        }
+        points.dedup_by_key(|(t, _)| *t);
+        points
+    }
+
+    fn extremes_of_stretches(&self, series: Series, last: u64, width: u64) -> Vec<Extremes> {
+        let mut stretches = vec![Extremes::default(); (last / width + 1) as usize];
+        let mut add = |point: SeriesPoint| stretches[(point.t / width) as usize].add(point);
+        for chunk in self.chunks.iter().take_while(|chunk| chunk.first <= last) {
+            let rows = chunk.len().min((last - chunk.first + 1) as usize);
+            let summaries = if width >= ROWS_IN_SUMMARY as u64 { rows / ROWS_IN_SUMMARY } else { 0 };
+            for extremes in chunk.summaries(series, summaries) {
+                if let Extremes::Between { lowest, highest } = extremes {
+                    add(lowest);
+                    add(highest);
+                }
+            }
+            for index in summaries * ROWS_IN_SUMMARY..rows {
+                add(chunk.point(series, index));
+            }
+        }
+        stretches
+    }
+}

@@ -1,0 +1,45 @@
+//! What a step costs, in rough nanoseconds. These decide how much work is done at a time, and where.
+
+use super::Plan;
+
+/// A hundredth of a second.
+const SLICE: f64 = 1e7;
+const STEP_OVERHEAD: f64 = 50.0;
+/// For each parameter, and for every few pieces of the boundary.
+const PROJECTION: f64 = 2_000.0;
+const PIECES_PER_PARAMETER: usize = 4;
+const TRIALS_IN_LINE_SEARCH: f64 = 20.0;
+/// What a row of a batch costs, with its part in the epoch's pass, in rows of a full gradient.
+const PASSES_OVER_BATCH: f64 = 3.0;
+const MAX_PASSES_OVER_DATA: f64 = 2.0;
+
+impl Plan {
+    /// The steps in a hundredth of a second or so, after which a long run looks up from its work.
+    pub fn steps_per_slice(&self) -> u64 {
+        1 + (SLICE / self.usual_step_cost(0)) as u64
+    }
+
+    /// As [`Plan::step_cost`], but with each epoch's pass over all the data spread over its batches.
+    pub fn usual_step_cost(&self, t: u64) -> f64 {
+        let passes = match self.tuning(t).batching {
+            Some(batching) => (PASSES_OVER_BATCH * batching.size as f64 / self.epoch_length() as f64)
+                .min(MAX_PASSES_OVER_DATA),
+            None => 1.0,
+        };
+        STEP_OVERHEAD + passes * self.step_cost(t)
+    }
+
+    /// The cost of the dearest step near `t`.
+    pub fn step_cost(&self, t: u64) -> f64 {
+        let problem = &self.problem;
+        let tuning = self.tuning(t);
+        let mut cost = tuning.optimizer.extra_cost(problem) + problem.cost();
+        if problem.projects(&tuning.terms) {
+            cost += PROJECTION * (problem.size() + problem.boundary.len() / PIECES_PER_PARAMETER) as f64;
+        }
+        if tuning.line_search.is_some() {
+            cost *= TRIALS_IN_LINE_SEARCH;
+        }
+        cost
+    }
+}
