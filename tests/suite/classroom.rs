@@ -1,268 +1,489 @@
 //! A class on loopback: the real server, a teacher in a pseudo-terminal, and students in this process.
 
-use crate::pty::{PATIENCE, Pty};
-use crate::student::{self, Student};
-use crate::support::GRADUS;
-use russh::ChannelMsg;
+use crate::pty::Pty;
+use crate::student::{self, Connection, Student, is_passcode_accepted};
+use crate::support::{
+    DEFAULT_SIZE, Folder, GRADUS, Outcome, Process, assert_below, assert_lacks, unwrap_lines,
+};
+use crate::wait::in_time;
+use russh::client::Msg;
 use russh::keys::{Algorithm, PrivateKey, PrivateKeyWithHashAlg};
+use russh::{Channel, ChannelMsg};
+use std::process::Command;
 use std::sync::Arc;
-use tempfile::TempDir;
+use std::time::Duration;
 
-pub const PASSCODE: &str = "open-sesame";
+const PASSCODE: &str = "open-sesame";
+const HOST_KEY: &str = "keys/host";
 
-pub struct Class {
-    pub teacher: Pty,
-    pub port: u16,
-    pub folder: TempDir,
+struct Class {
+    teacher: Pty,
+    port: u16,
+    folder: Folder,
 }
 
 impl Class {
-    pub fn begin(more: &[&str]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let key = folder.path().join("keys/host");
-        let arguments =
-            [&[GRADUS, "serve", "--listen", "127.0.0.1:0", "--host-key", key.to_str().unwrap()], more]
-                .concat();
-        let mut teacher = Pty::spawn(&arguments, &[("GRADUS_PASSCODE", PASSCODE)], [100, 30]);
-        let text = teacher.shows("SHA256:").shows("--listen 0.0.0.0").text();
-        let port = text.split("ssh -p ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
+    fn begin(options: &[&str]) -> Self {
+        let folder = Folder::new();
+        let host_key = folder.path(HOST_KEY);
+        let mut arguments = vec![GRADUS, "serve", "--listen", "127.0.0.1:0", "--host-key", &host_key];
+        arguments.extend(options);
+        let data_home = folder.path("data");
+        let variables = [("GRADUS_PASSCODE", PASSCODE), ("XDG_DATA_HOME", &data_home)];
+        let mut teacher = Pty::spawn(&arguments, &variables, [100, 30]);
+        teacher.shows("SHA256:").shows("--listen 0.0.0.0");
+        let port = teacher.word_after("ssh -p ").parse().unwrap();
         Self { teacher, port, folder }
     }
 
+    /// Returns once the student has a first frame.
     async fn join(&self, name: &str) -> Student {
-        let mut student = Student::join(self.port, name, PASSCODE, [80, 24], &[]).await;
+        let mut student = Student::join(self.port, name, PASSCODE, DEFAULT_SIZE, &[]).await;
         student.shows("t = ").await;
         student
+    }
+
+    async fn log_in(&self, name: &str) -> Connection {
+        student::log_in(self.port, name, PASSCODE).await
+    }
+}
+
+/// A class with two students in it.
+struct SmallClass {
+    class: Class,
+    ana: Student,
+    bia: Student,
+}
+
+impl SmallClass {
+    /// Both follow the teacher to step 2. Bia's terminal is small, ASCII and Portuguese.
+    async fn following() -> Self {
+        let mut class = Class::begin(&[]);
+        let mut ana = class.join("ana").await;
+        let mut bia = Student::join(class.port, "bia", PASSCODE, [60, 20], &[("LANG", "pt_BR")]).await;
+        class.teacher.shows("2 here").send("  ");
+        ana.shows("0.8750").await;
+        bia.shows("0.8750").await;
+        Self { class, ana, bia }
+    }
+
+    /// Ana has then taken a copy and made it converge, and the teacher has gone on to step 3.
+    async fn with_one_copy() -> Self {
+        let Self { mut class, mut ana, mut bia } = Self::following().await;
+        ana.send("\t").await;
+        ana.shows("Data and model").await;
+        ana.send("+++ ").await;
+        ana.shows("your own copy").await;
+        ana.shows("converged").await;
+        class.teacher.send(" ").shows("1.1563");
+        bia.shows("1.1563").await;
+        Self { class, ana, bia }
+    }
+
+    /// Both were given a copy at step 1, and Ana's diverges. Bia's name has an escape sequence in it.
+    async fn assigned() -> Self {
+        let mut class = Class::begin(&[]);
+        let mut ana = class.join("ana").await;
+        let mut bia = class.join("bia\x1b[2J").await;
+        class.teacher.send(" :assign\r");
+        bia.shows("your own copy").await;
+        ana.shows("your own copy").await;
+        ana.send(":lr=0.9\r  ").await;
+        ana.shows("diverging").await;
+        Self { class, ana, bia }
+    }
+
+    /// The teacher has then picked Ana's run from the roster.
+    async fn showing_a_copy() -> Self {
+        let Self { mut class, mut ana, bia } = Self::assigned().await;
+        class.teacher.send("k").shows("diverging");
+        class.teacher.send("\r").shows("Showing ana's run").shows("t = 3");
+        ana.shows("called everyone back").await;
+        Self { class, ana, bia }
+    }
+
+    /// Ana has then gone back to her copy, and the teacher has called her to the run at step 1.
+    async fn recalled() -> Self {
+        let Self { mut class, mut ana, bia } = Self::showing_a_copy().await;
+        ana.send("f").await;
+        ana.shows("your own copy").await;
+        class.teacher.send(":recall\r").shows("t = 1");
+        Self { class, ana, bia }
+    }
+
+    /// The teacher has then asked for the next θ. Ana has answered rightly, and Bia wrongly.
+    async fn polled() -> Self {
+        let Self { mut class, mut ana, mut bia } = Self::recalled().await;
+        class.teacher.send(":poll\r").shows("= ?");
+        ana.shows("Poll:").await;
+        ana.shows("= ?").await;
+        ana.send("\r7/8\r").await;
+        ana.shows("is in").await;
+        bia.shows("Poll:").await;
+        bia.send("\r1\r").await;
+        bia.shows("is in").await;
+        Self { class, ana, bia }
     }
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn students_follow_each_in_their_own_way_until_they_take_a_copy() {
-    let mut class = Class::begin(&[]);
-    let (mut ana, mut bia) = (
-        class.join("ana").await,
-        Student::join(class.port, "bia", PASSCODE, [60, 20], &[("LANG", "pt_BR")]).await,
-    );
-    class.teacher.shows("2 here").send("  ");
-    ana.shows("0.8750").await.send("\t").await.shows("Data and model").await.shows("teacher's run").await;
-    assert!(bia.shows("convergindo").await.shows("0.8750").await.text().is_ascii());
-    ana.send("+++ ").await.shows("your own copy").await.shows("converged").await;
-    class.teacher.send(" ").shows("1.1563");
-    bia.shows("1.1563").await;
-    assert!(
-        !ana.send("?")
-            .await
-            .shows("Keys")
-            .await
-            .send("?")
-            .await
-            .shows("2.0000")
-            .await
-            .text()
-            .contains("1.1563")
-    );
-    ana.send("f").await.shows("1.1563").await.send("f").await.shows("converged").await;
-    class.teacher.send(":lesson 3\r");
-    bia.shows("A taxa de aprendizado").await;
+async fn a_follower_picks_her_own_view() {
+    let mut small = SmallClass::following().await;
+    small.ana.send("\t").await;
+    small.ana.shows("Data and model").await;
+    small.ana.shows("teacher's run").await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_name_gets_its_copy_back_and_a_name_in_use_gets_a_number() {
+async fn a_follower_has_her_own_language_and_characters() {
+    let mut small = SmallClass::following().await;
+    small.bia.shows("convergindo").await;
+    assert!(small.bia.text().is_ascii(), "{}", small.bia.text());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_teachers_step_does_not_reach_a_copy() {
+    let mut small = SmallClass::with_one_copy().await;
+    // Opening and closing the help gets her a frame from after that step.
+    small.ana.send("?").await;
+    small.ana.shows("Keys").await;
+    small.ana.send("?").await;
+    small.ana.shows("2.0000").await;
+    assert_lacks(&small.ana.text(), "1.1563");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_student_goes_back_and_forth_between_her_copy_and_the_teachers_run() {
+    let mut small = SmallClass::with_one_copy().await;
+    small.ana.send("f").await;
+    small.ana.shows("1.1563").await;
+    small.ana.send("f").await;
+    small.ana.shows("converged").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_teachers_lesson_reaches_a_follower_in_her_own_language() {
+    let mut small = SmallClass::with_one_copy().await;
+    small.class.teacher.send(":lesson 3\r");
+    small.bia.shows("A taxa de aprendizado").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_name_loses_its_escape_sequence_in_the_roster() {
+    let mut small = SmallClass::assigned().await;
+    small.class.teacher.send("k").shows("bia2j");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_copy_that_the_teacher_shows_reaches_the_others() {
+    let mut small = SmallClass::showing_a_copy().await;
+    small.bia.shows("You see ana's run").await;
+    small.bia.shows("t = 3").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_recall_brings_a_student_to_the_teachers_run() {
+    let mut small = SmallClass::recalled().await;
+    small.ana.shows("called everyone back").await;
+    small.ana.shows("t = 1").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_poll_hides_its_answer_until_the_teacher_steps() {
+    let mut small = SmallClass::polled().await;
+    assert_lacks(&small.bia.text(), "0.875");
+    small.class.teacher.shows("2 answers").send(" ");
+    small.bia.shows("θ = 0.875. The class said").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_teacher_sees_a_tally_of_the_answers() {
+    let mut small = SmallClass::polled().await;
+    small.class.teacher.shows("2 answers").shows("0.875 █████ 1");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_copy_lasts_through_being_shown_a_recall_and_a_poll() {
+    let mut small = SmallClass::polled().await;
+    small.class.teacher.shows("2 answers").send(" ");
+    small.bia.shows("The class said").await;
+    small.ana.send("f").await;
+    small.ana.shows("diverging").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_student_is_removed_by_the_name_in_the_roster() {
+    let mut small = SmallClass::assigned().await;
+    small.class.teacher.send(":remove bia2j\r");
+    small.bia.assert_sent_away("removed you").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn ending_the_class_sends_a_student_away() {
+    let mut small = SmallClass::assigned().await;
+    small.class.teacher.send("q").shows("End the class").send("y");
+    small.ana.assert_sent_away("The class has ended").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_name_in_use_gets_a_number_and_none_of_the_others_work() {
+    let class = Class::begin(&[]);
+    let mut ana = class.join("ana").await;
+    ana.send("    ").await;
+    ana.shows("t = 4").await;
+
+    let mut namesake = class.join("Ana").await;
+    namesake.shows("You are here as ana-2").await;
+    namesake.shows("t = 0").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_student_who_comes_back_gets_their_copy_back_even_after_a_namesake() {
     let mut class = Class::begin(&[]);
     let mut ana = class.join("ana").await;
-    ana.send("    ").await.shows("t = 4").await;
-    class.join("Ana").await.shows("You are here as ana-2").await.shows("t = 0").await;
+    ana.send("    ").await;
+    ana.shows("t = 4").await;
+    class.join("Ana").await;
     ana.drop_connection().await;
-    class
-        .teacher
-        .send("k")
-        .until(|pty| pty.text().lines().any(|line| line.contains("ana  ") && line.contains("away")));
+
+    let is_ana_away = |line: &str| line.contains("ana  ") && line.contains("away");
+    class.teacher.send("k").wait_until("ana to be listed as away", |pty| pty.text().lines().any(is_ana_away));
+
     let mut ana = class.join("ana").await;
-    ana.shows("t = 4")
-        .await
-        .send("q")
-        .await
-        .shows("Leave the class?")
-        .await
-        .send("y")
-        .await
-        .is_sent_away("You have left")
-        .await;
+    ana.shows("t = 4").await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn the_teacher_assigns_shows_polls_recalls_removes_and_ends() {
-    let mut class = Class::begin(&[]);
-    let (mut ana, mut bia) = (class.join("ana").await, class.join("bia\x1b[2J").await);
-    class.teacher.send(" :assign\r");
-    bia.shows("your own copy").await;
-    ana.shows("your own copy").await.send(":lr=0.9\r  ").await.shows("diverging").await;
-    class
-        .teacher
-        .send("k")
-        .shows("bia2j")
-        .shows("diverging")
-        .send("\r")
-        .shows("Showing ana's run")
-        .shows("t = 3");
-    bia.shows("You see ana's run").await.shows("t = 3").await;
-    ana.shows("called everyone back").await.send("f").await.shows("your own copy").await;
-    class.teacher.send(":recall\r").shows("t = 1");
-    ana.shows("called everyone back").await.shows("t = 1").await;
-    class.teacher.send(":poll\r").shows("= ?");
-    ana.shows("Poll:").await.shows("= ?").await.send("\r7/8\r").await.shows("is in").await;
-    assert!(!bia.shows("Poll:").await.send("\r1\r").await.shows("is in").await.text().contains("0.875"));
-    class.teacher.shows("2 answers").shows("0.875 █████ 1").send(" ");
-    bia.shows("θ = 0.875. The class said").await;
-    ana.send("f").await.shows("diverging").await;
-    class.teacher.send(":remove bia2j\r");
-    bia.is_sent_away("removed you").await;
-    class.teacher.send("q").shows("End the class").send("y");
-    ana.is_sent_away("The class has ended").await;
+async fn a_student_is_asked_before_leaving() {
+    let class = Class::begin(&[]);
+    let mut ana = class.join("ana").await;
+    ana.send("    ").await;
+    ana.shows("t = 4").await;
+    ana.send("q").await;
+    ana.shows("Leave the class?").await;
+    ana.send("y").await;
+    ana.assert_sent_away("You have left").await;
+}
+
+fn new_key() -> PrivateKey {
+    PrivateKey::random(&mut rand::rng(), Algorithm::Ed25519).unwrap()
+}
+
+async fn is_key_accepted(connection: &mut Connection, name: &str, key: PrivateKey) -> bool {
+    let key = PrivateKeyWithHashAlg::new(Arc::new(key), None);
+    in_time(connection.authenticate_publickey(name, key)).await.unwrap().success()
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn only_the_passcode_or_a_listed_key_gets_in() {
-    let [listed, other] =
-        [0, 1].map(|_| Arc::new(PrivateKey::random(&mut rand::rng(), Algorithm::Ed25519).unwrap()));
-    let keys = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&keys, listed.public_key().to_openssh().unwrap()).unwrap();
-    let class = Class::begin(&["--authorized-keys", keys.path().to_str().unwrap(), "--max-students", "1"]);
-    let mut visitor = student::connect(class.port).await;
-    assert!(!visitor.authenticate_none("eve").await.unwrap().success());
-    assert!(
-        !visitor
-            .authenticate_publickey("eve", PrivateKeyWithHashAlg::new(other, None))
-            .await
-            .unwrap()
-            .success()
-    );
-    assert!(!visitor.authenticate_password("eve", "open-sesam").await.unwrap().success());
-    assert!(
-        student::connect(class.port)
-            .await
-            .authenticate_publickey("ana", PrivateKeyWithHashAlg::new(listed, None))
-            .await
-            .unwrap()
-            .success()
-    );
-    let _seated = class.join("ana").await;
-    Student::join(class.port, "bia", PASSCODE, [80, 24], &[]).await.is_sent_away("This class is full").await;
-    #[cfg(unix)]
-    assert_eq!(
-        std::os::unix::fs::MetadataExt::mode(&class.folder.path().join("keys/host").metadata().unwrap())
-            & 0o777,
-        0o600
-    );
+    let listed_key = new_key();
+    let folder = Folder::new();
+    folder.write("keys", listed_key.public_key().to_openssh().unwrap());
+    let class = Class::begin(&["--authorized-keys", &folder.path("keys"), "--max-students", "1"]);
+
+    let mut eve = student::connect(class.port).await;
+    assert!(!in_time(eve.authenticate_none("eve")).await.unwrap().success(), "no proof at all gets in");
+    assert!(!is_key_accepted(&mut eve, "eve", new_key()).await, "a key that is not listed gets in");
+    assert!(!is_passcode_accepted(&mut eve, "eve", "open-sesam").await, "a wrong passcode gets in");
+
+    let mut with_key = student::connect(class.port).await;
+    assert!(is_key_accepted(&mut with_key, "ana", listed_key).await, "the listed key does not get in");
+    drop(with_key);
+    class.join("ana").await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn nothing_but_the_app_is_offered() {
+async fn a_student_past_the_limit_is_told_that_the_class_is_full() {
+    let class = Class::begin(&["--max-students", "1"]);
+    let _ana = class.join("ana").await;
+    let mut bia = Student::join(class.port, "bia", PASSCODE, DEFAULT_SIZE, &[]).await;
+    bia.assert_sent_away("This class is full").await;
+}
+
+#[test]
+#[cfg(unix)]
+fn a_new_host_key_can_be_read_by_its_owner_alone() {
+    use std::os::unix::fs::MetadataExt;
     let class = Class::begin(&[]);
-    for request in ["exec", "subsystem", "shell with no terminal"] {
-        let connection = student::log_in(class.port, "eve", PASSCODE).await;
-        assert!(
-            connection
-                .channel_open_direct_tcpip("127.0.0.1", class.port.into(), "127.0.0.1", 1)
-                .await
-                .is_err()
-        );
-        assert!(connection.tcpip_forward("127.0.0.1", 0).await.is_err());
-        let mut session = connection.channel_open_session().await.unwrap();
-        match request {
-            "exec" => session.exec(true, "id").await,
-            "subsystem" => session.request_subsystem(true, "sftp").await,
-            _ => session.request_shell(true).await,
+    let mode = std::fs::metadata(class.folder.path(HOST_KEY)).unwrap().mode();
+    assert_eq!(mode & 0o777, 0o600);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn no_port_is_forwarded_and_the_connection_stays_usable() {
+    let class = Class::begin(&[]);
+    let connection = class.log_in("eve").await;
+    let local = in_time(connection.channel_open_direct_tcpip("127.0.0.1", class.port.into(), "127.0.0.1", 1));
+    assert!(local.await.is_err(), "local forwarding is allowed");
+    let remote = in_time(connection.tcpip_forward("127.0.0.1", 0));
+    assert!(remote.await.is_err(), "remote forwarding is allowed");
+    in_time(connection.channel_open_session()).await.unwrap();
+}
+
+async fn assert_closes_with_no_output_or_success(mut session: Channel<Msg>) {
+    let read_to_end = async {
+        while let Some(message) = session.wait().await {
+            let is_served =
+                matches!(message, ChannelMsg::Data { .. } | ChannelMsg::ExitStatus { exit_status: 0 });
+            assert!(!is_served, "the request got {message:?}");
         }
-        .unwrap();
-        while let Some(message) = tokio::time::timeout(PATIENCE, session.wait()).await.unwrap() {
-            assert!(
-                !matches!(message, ChannelMsg::Data { .. } | ChannelMsg::ExitStatus { exit_status: 0 }),
-                "{request}: {message:?}"
-            );
-        }
+    };
+    in_time(read_to_end).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn no_command_is_run() {
+    let class = Class::begin(&[]);
+    let connection = class.log_in("eve").await;
+    let session = in_time(connection.channel_open_session()).await.unwrap();
+    in_time(session.exec(true, "id")).await.unwrap();
+    assert_closes_with_no_output_or_success(session).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn no_subsystem_is_offered() {
+    let class = Class::begin(&[]);
+    let connection = class.log_in("eve").await;
+    let session = in_time(connection.channel_open_session()).await.unwrap();
+    in_time(session.request_subsystem(true, "sftp")).await.unwrap();
+    assert_closes_with_no_output_or_success(session).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn no_shell_is_offered_without_a_terminal() {
+    let class = Class::begin(&[]);
+    let connection = class.log_in("eve").await;
+    let session = in_time(connection.channel_open_session()).await.unwrap();
+    in_time(session.request_shell(true)).await.unwrap();
+    assert_closes_with_no_output_or_success(session).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_student_can_neither_read_nor_write_a_file() {
+    let class = Class::begin(&[]);
+    let mut eve = class.join("eve").await;
+    class.folder.write("a.csv", "x,y\n1,2\n2,4\n");
+    let path = class.folder.path("a.csv");
+    for command in ["data=", "setup ", "lesson ", "save ", "export "] {
+        // Opening the prompt clears the last refusal.
+        eve.send(":").await;
+        eve.hides("no files").await;
+        eve.send(&format!("{command}{path}\r")).await;
+        eve.shows("no files in a classroom").await;
     }
-    let (mut eve, path) = (class.join("eve").await, class.folder.path().join("a.csv").display().to_string());
-    std::fs::write(&path, "x,y\n1,2\n2,4\n").unwrap();
-    for line in ["data=", "setup ", "lesson ", "save ", "export "] {
-        eve.send(":")
-            .await
-            .until(|text| !text.contains("no files"))
-            .await
-            .send(&format!("{line}{path}\r"))
-            .await
-            .shows("no files in a classroom")
-            .await;
-    }
-    eve.send(":generate=line rows=9000000\r")
-        .await
-        .shows("at most 10000")
-        .await
-        .send(":assign\r")
-        .await
-        .shows("for the teacher")
-        .await;
-    eve.send(&"x".repeat(40_000)).await.is_sent_away("Too much input").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_student_cannot_generate_large_data() {
+    let class = Class::begin(&[]);
+    let mut eve = class.join("eve").await;
+    eve.send(":generate=line rows=9000000\r").await;
+    eve.shows("at most 10000").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_student_cannot_use_the_teachers_commands() {
+    let class = Class::begin(&[]);
+    let mut eve = class.join("eve").await;
+    eve.send(":assign\r").await;
+    eve.shows("for the teacher").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_student_who_sends_too_much_is_sent_away() {
+    let class = Class::begin(&[]);
+    let mut eve = class.join("eve").await;
+    eve.send(&"x".repeat(40_000)).await;
+    eve.assert_sent_away("Too much input").await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_stalled_student_holds_nobody_up_and_is_right_on_resuming() {
     let mut class = Class::begin(&["--lr", "0.001"]);
-    let (mut stalled, mut ana, mut racer) =
-        (class.join("stalled").await, class.join("ana").await, class.join("racer").await);
+    let mut stalled = class.join("stalled").await;
+    let mut ana = class.join("ana").await;
+    let mut racer = class.join("racer").await;
     racer.send(":steps=1e9 tol=none speed=max\rp").await;
     for t in 1..=150 {
-        class.teacher.send(" \t").shows(&format!("t = {t} /"));
-        ana.shows(&format!("t = {t} /")).await;
+        let step = format!("t = {t} /");
+        class.teacher.send(" \t").shows(&step);
+        ana.shows(&step).await;
     }
     stalled.shows("t = 150 /").await;
-    assert!(stalled.received < ana.received / 2, "{} bytes against {}", stalled.received, ana.received);
+    assert_below("the stalled student's byte count", stalled.bytes_received, ana.bytes_received / 2);
     racer.shows("history is full").await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_headless_host_gives_each_visitor_their_own() {
     let class = Class::begin(&["--headless"]);
-    assert!(!class.teacher.text().contains(PASSCODE));
-    let (mut ana, mut bia) = (class.join("ana").await, class.join("bia").await);
-    ana.send(":lesson 1\r").await.shows("Loss and slope").await;
-    assert!(!bia.send(" ").await.shows("t = 1").await.text().contains("Loss and slope"));
+    let mut ana = class.join("ana").await;
+    let mut bia = class.join("bia").await;
+    ana.send(":lesson 1\r").await;
+    ana.shows("Loss and slope").await;
+    bia.send(" ").await;
+    bia.shows("t = 1").await;
+    assert_lacks(&bia.text(), "Loss and slope");
+}
+
+#[test]
+fn a_headless_host_does_not_print_a_passcode_that_it_was_given() {
+    let class = Class::begin(&["--headless"]);
+    assert_lacks(&class.teacher.text(), PASSCODE);
 }
 
 #[test]
 #[ignore = "needs the OpenSSH client; .ci/run runs it"]
 fn the_openssh_client_joins() {
+    // A client that is still logging in hangs up on a keep-alive.
+    const LONGER_THAN_A_KEEP_ALIVE: Duration = Duration::from_secs(17);
+
     let mut class = Class::begin(&[]);
-    let (port, known) = (
-        class.port.to_string(),
-        format!("UserKnownHostsFile={}", class.folder.path().join("known").display()),
-    );
-    let mut ssh = Pty::spawn(
-        &["ssh", "-F", "none", "-o", "StrictHostKeyChecking=no", "-o", &known, "-p", &port, "ana@127.0.0.1"],
-        &[],
-        [80, 24],
-    );
-    // Longer than the interval of a keep-alive, on which a client that is still logging in hangs up.
+    let port = class.port.to_string();
+    let known_hosts = format!("UserKnownHostsFile={}", class.folder.path("known"));
+    let arguments = [
+        "ssh",
+        "-F",
+        "none",
+        "-o",
+        "StrictHostKeyChecking=no",
+        "-o",
+        &known_hosts,
+        "-p",
+        &port,
+        "ana@127.0.0.1",
+    ];
+    let mut ssh = Pty::spawn(&arguments, &[], DEFAULT_SIZE);
     ssh.shows("password:");
-    std::thread::sleep(std::time::Duration::from_secs(17));
+    std::thread::sleep(LONGER_THAN_A_KEEP_ALIVE);
     ssh.send(&format!("{PASSCODE}\r")).shows("teacher's run");
+
     class.teacher.send("   ");
     ssh.shows("1.1563").send(" ").shows("your own copy");
+
     class.teacher.send("qy");
-    assert!(
-        ssh.shows("The class has ended").child.wait().unwrap().success()
-            && !ssh.parser.screen().alternate_screen()
-    );
+    ssh.shows("The class has ended");
+    assert_eq!(ssh.wait_for_exit().exit_code(), 0);
+    assert!(!ssh.screen().alternate_screen(), "the terminal is not restored");
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn being_called_back_loses_neither_a_half_typed_line_nor_a_copy() {
     let mut class = Class::begin(&[]);
     let mut ana = class.join("ana").await;
-    ana.send(":goto 20\r").await.shows("t = 20 /").await.send(":lr=").await.shows(":lr=").await;
+    ana.send(":goto 20\r").await;
+    ana.shows("t = 20 /").await;
+    ana.send(":lr=").await;
+    ana.shows(":lr=").await;
+
     class.teacher.send(":recall\r");
-    ana.shows("called everyone back").await.send("0.7\r").await.shows("new copy").await.shows("0.7").await;
-    ana.send(":earlier\r").await.shows("t = 20 /").await;
+    ana.shows("called everyone back").await;
+
+    ana.send("0.7\r").await;
+    ana.shows("new copy").await;
+    ana.shows("0.7").await;
+    ana.send(":earlier\r").await;
+    ana.shows("t = 20 /").await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -270,12 +491,8 @@ async fn ending_the_class_is_always_asked_about() {
     let mut class = Class::begin(&[]);
     let mut ana = class.join("ana").await;
     for keys in ["\x03\x03", ":quit\r"] {
-        class
-            .teacher
-            .send(keys)
-            .shows("End the class")
-            .send("n")
-            .until(|pty| !pty.text().contains("End the class"));
+        class.teacher.send(keys).shows("End the class");
+        class.teacher.send("n").hides("End the class");
     }
     class.teacher.send(" ");
     ana.shows("t = 1").await;
@@ -283,16 +500,21 @@ async fn ending_the_class_is_always_asked_about() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_removed_student_cannot_return_with_the_old_passcode() {
+    const PASSCODE_LENGTH: usize = 8;
+
     let mut class = Class::begin(&[]);
     let mut eve = class.join("eve").await;
     let mut ana = class.join("ana").await;
-    let text = class.teacher.send(":remove eve\r").shows("everyone else stays").text();
-    eve.is_sent_away("removed you").await;
-    assert!(
-        !student::connect(class.port).await.authenticate_password("eva", PASSCODE).await.unwrap().success()
-    );
-    let passcode = &text.split("passcode ").nth(1).unwrap()[..8];
-    Student::join(class.port, "bia", passcode, [80, 24], &[]).await.shows("t = 0").await;
+    class.teacher.send(":remove eve\r").shows("everyone else stays");
+    eve.assert_sent_away("removed you").await;
+
+    let mut returning = student::connect(class.port).await;
+    assert!(!is_passcode_accepted(&mut returning, "eva", PASSCODE).await, "the old passcode still gets in");
+
+    let new_passcode = &class.teacher.word_after("passcode ")[..PASSCODE_LENGTH];
+    let mut bia = Student::join(class.port, "bia", new_passcode, DEFAULT_SIZE, &[]).await;
+    bia.shows("t = 0").await;
+
     class.teacher.send(" ");
     ana.shows("t = 1").await;
 }
@@ -300,10 +522,8 @@ async fn a_removed_student_cannot_return_with_the_old_passcode() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_locale_that_we_do_not_have_gets_the_language_of_the_class() {
     let class = Class::begin(&["--lang", "es"]);
-    Student::join(class.port, "luc", PASSCODE, [80, 24], &[("LANG", "fr_FR.UTF-8")])
-        .await
-        .shows("Iteraciones")
-        .await;
+    let mut luc = Student::join(class.port, "luc", PASSCODE, DEFAULT_SIZE, &[("LANG", "fr_FR.UTF-8")]).await;
+    luc.shows("Iteraciones").await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -311,58 +531,61 @@ async fn a_student_can_give_up_a_costly_change() {
     let class = Class::begin(&["--generate", "wave", "--rows", "300000", "--lr", "0.1"]);
     let mut ana = class.join("ana").await;
     let factors: Vec<String> = (1..=200).map(|index| format!("a{index}")).collect();
-    ana.send(&format!(":model=x*{}\r", factors.join("*"))).await.shows("Esc gives up").await;
-    tokio::time::sleep(std::time::Duration::from_millis(600)).await;
-    ana.send("\x1b").await.until(|text| !text.contains("Esc gives up")).await;
-    ana.send(" ").await.shows("t = 1 /").await.shows("h(x) = wx + b").await;
+    ana.send(&format!(":model=x*{}\r", factors.join("*"))).await;
+    ana.shows("Esc gives up").await;
+
+    // Esc counts only once the notice has been up long enough to be read.
+    tokio::time::sleep(Duration::from_millis(600)).await;
+    ana.send("\x1b").await;
+    ana.hides("Esc gives up").await;
+
+    ana.send(" ").await;
+    ana.shows("t = 1 /").await;
+    ana.shows("h(x) = wx + b").await;
+}
+
+fn serve_headless(folder: &Folder, options: &str) -> Outcome {
+    folder.call(&format!("serve --headless --listen 127.0.0.1:0 {options}"))
 }
 
 #[test]
 fn a_file_that_holds_no_key_is_refused_at_the_start() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("keys"), "# ours\nnot a key\n").unwrap();
-    let serve = |options: &str| {
-        crate::support::call_in(
-            folder.path(),
-            &format!("serve --headless --listen 127.0.0.1:0 {options}"),
-            b"",
-        )
-    };
-    serve("--authorized-keys keys").refused(&["keys: line 2"]);
-    serve("--host-key keys").refused(&["not a private key"]);
+    let folder = Folder::new();
+    folder.write("keys", "# ours\nnot a key\n");
+    serve_headless(&folder, "--authorized-keys keys").assert_refused(&["keys: line 2"]);
+    serve_headless(&folder, "--host-key keys").assert_refused(&["not a private key"]);
+}
+
+/// A folder that holds `key` and `key.pub`, as made by OpenSSH.
+fn folder_with_key(kind: &str, passphrase: &str) -> Folder {
+    let folder = Folder::new();
+    let mut keygen = Command::new("ssh-keygen");
+    keygen.args(["-q", "-t", kind, "-N", passphrase, "-f", &folder.path("key")]);
+    assert!(Process::spawn(&mut keygen).wait_for_exit().success(), "ssh-keygen failed");
+    folder
 }
 
 #[test]
 #[ignore = "needs the OpenSSH client; .ci/run runs it"]
-fn keys_that_cannot_serve_are_named() {
-    let folder = tempfile::tempdir().unwrap();
-    let make = |name: &str, kind: &str, passphrase: &str| {
-        let mut keygen = std::process::Command::new("ssh-keygen");
-        assert!(
-            keygen
-                .args(["-q", "-t", kind, "-N", passphrase, "-f"])
-                .arg(folder.path().join(name))
-                .status()
-                .unwrap()
-                .success()
-        );
-    };
-    make("rsa", "rsa", "");
-    make("locked", "ed25519", "a passphrase");
-    let serve = |key: &str| {
-        crate::support::call_in(
-            folder.path(),
-            &format!("serve --headless --listen 127.0.0.1:0 --host-key {key}"),
-            b"",
-        )
-    };
-    serve("rsa").refused(&["RSA"]);
-    serve("locked").refused(&["passphrase"]);
-    let keys = folder.path().join("rsa.pub");
-    let mut class = Class::begin(&["--authorized-keys", keys.to_str().unwrap()]);
-    class.teacher.until(|pty| {
-        crate::support::flowed(&pty.text()).contains("line 1: gradus cannot use a key of this kind (RSA)")
-    });
+fn an_rsa_host_key_is_refused_as_such() {
+    let folder = folder_with_key("rsa", "");
+    serve_headless(&folder, "--host-key key").assert_refused(&["RSA"]);
+}
+
+#[test]
+#[ignore = "needs the OpenSSH client; .ci/run runs it"]
+fn a_host_key_with_a_passphrase_is_refused_as_such() {
+    let folder = folder_with_key("ed25519", "a passphrase");
+    serve_headless(&folder, "--host-key key").assert_refused(&["passphrase"]);
+}
+
+#[test]
+#[ignore = "needs the OpenSSH client; .ci/run runs it"]
+fn a_listed_rsa_key_is_named_to_the_teacher() {
+    let folder = folder_with_key("rsa", "");
+    let mut class = Class::begin(&["--authorized-keys", &folder.path("key.pub")]);
+    let warning = "line 1: gradus cannot use a key of this kind (RSA)";
+    class.teacher.wait_until(warning, |pty| unwrap_lines(&pty.text()).contains(warning));
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -370,26 +593,30 @@ async fn a_full_class_says_so_and_those_who_leave_make_room_without_losing_their
     // Each seed's two million rows take 76 MB, so the budget holds about fourteen.
     let mut class =
         Class::begin(&["--generate", "line", "--rows", "2000000", "--lr", "0.1", "--view", "loss"]);
+    let is_answered = |text: &str| text.contains("own copy") || text.contains("memory is full");
     let mut seated = Vec::new();
     let mut refused = loop {
         let seed = seated.len() + 1;
         let mut student = class.join(&format!("s{seed}")).await;
-        student
-            .send(&format!(":seed={seed}\r"))
-            .await
-            .until(|text| text.contains("own copy") || text.contains("memory is full"))
-            .await;
+        student.send(&format!(":seed={seed}\r")).await;
+        student.wait_until("a copy or a refusal", is_answered).await;
         if student.text().contains("memory is full") {
             break student;
         }
         seated.push(student);
-        assert!(seated.len() < 16);
+        assert_below("the number of copies", seated.len(), 16);
     };
-    seated[0].send("  ").await.shows("t = 2").await;
+
+    seated[0].send("  ").await;
+    seated[0].shows("t = 2").await;
     for student in seated {
         student.drop_connection().await;
     }
     class.teacher.shows(" 1 here");
-    refused.send(":seed=99\r").await.shows("own copy").await;
-    class.join("s1").await.shows("own copy").await.shows("t = 2").await;
+
+    refused.send(":seed=99\r").await;
+    refused.shows("own copy").await;
+    let mut returning = class.join("s1").await;
+    returning.shows("own copy").await;
+    returning.shows("t = 2").await;
 }

@@ -1,22 +1,32 @@
 //! Files as people save them.
 
-use crate::support::{Outcome, call, call_in, seeded};
+use crate::support::{
+    assert_contains, assert_lacks, call, chosen_columns, fixture, run_on_table, scene, seeded,
+};
 use gradus::data::{self, Choice};
-use proptest::prelude::*;
+use gradus::message::{self, Lang};
+use proptest::prelude::{Strategy, any, prop, prop_assert, prop_assert_eq, proptest};
 
-fn piped(bytes: &[u8], settings: &str) -> Outcome {
-    call_in(&std::env::temp_dir(), &format!("run --data - {settings}"), bytes)
+/// The features, row by row, and the targets.
+#[derive(Debug, PartialEq)]
+struct Numbers {
+    x: Vec<f64>,
+    y: Vec<f64>,
 }
 
-fn read(bytes: &[u8]) -> (Vec<f64>, Vec<f64>) {
-    let explained = |error: gradus::message::Error| {
-        format!("{}\n{}", error.sentence(Default::default()), String::from_utf8_lossy(bytes))
-    };
-    let (data, _) = data::read(bytes, Default::default())
-        .and_then(|table| data::select(&table, &Choice::default()))
-        .map_err(explained)
-        .unwrap();
-    (data.rows().x.to_vec(), data.rows().y.to_vec())
+fn try_read(bytes: &[u8]) -> message::Result<Numbers> {
+    let table = data::read(bytes, Default::default())?;
+    let (data, _notes) = data::select(&table, &Choice::default())?;
+    Ok(Numbers { x: data.rows().x.to_vec(), y: data.rows().y.to_vec() })
+}
+
+#[track_caller]
+fn read(file: impl AsRef<[u8]>) -> Numbers {
+    let bytes = file.as_ref();
+    match try_read(bytes) {
+        Ok(numbers) => numbers,
+        Err(error) => panic!("{}\n{}", error.sentence(Lang::En), String::from_utf8_lossy(bytes)),
+    }
 }
 
 #[test]
@@ -53,12 +63,25 @@ fn every_form_gives_the_same_numbers() {
         "0,1\n1.5,1200.5\n2.0,1900.0\n3.0,2450.25\n",
         "x;y;;slope;2\n1,5;1200,5;;at zero;0\n2;1900;;;\n3;2450,25;;;\n",
     ];
+    let expected = Numbers { x: vec![1.5, 2.0, 3.0], y: vec![1200.5, 1900.0, 2450.25] };
     for form in forms {
-        assert_eq!(read(form.as_bytes()), (vec![1.5, 2.0, 3.0], vec![1200.5, 1900.0, 2450.25]), "{form}");
+        assert_eq!(read(form), expected, "{form}");
     }
-    assert_eq!(read(b"x;y\n1,5;2\n2e-04;4\n").0, [1.5, 0.0002]);
-    assert_eq!(read(b"x;y\n1.250;2\n3.5;4\n").0, [1.25, 3.5]);
-    assert_eq!(read(b"x;y\n1;2,50\xa0\x80\n2;3,75\xa0\x80\n").1, [2.5, 3.75]);
+}
+
+#[test]
+fn an_exponent_is_read_among_decimal_commas() {
+    assert_eq!(read("x;y\n1,5;2\n2e-04;4\n").x, [1.5, 0.0002]);
+}
+
+#[test]
+fn one_clear_decimal_point_settles_an_unclear_one() {
+    assert_eq!(read("x;y\n1.250;2\n3.5;4\n").x, [1.25, 3.5]);
+}
+
+#[test]
+fn euros_in_windows_1252_are_read() {
+    assert_eq!(read(b"x;y\n1;2,50\xa0\x80\n2;3,75\xa0\x80\n").y, [2.5, 3.75]);
 }
 
 #[test]
@@ -78,248 +101,331 @@ fn what_is_unclear_is_refused_with_its_place() {
         (b"", &["nothing"]),
         (b"\x89PNG\r\n\x1a\n\0\0\0", &["not a table"]),
     ];
-    cases.into_iter().for_each(|(bytes, words)| piped(bytes, "").refused(words));
-    assert!(piped(b"x,y\n1,\"1,200\"\n2,\"2,400\"\n", "--decimal point --last").out.contains("w = 1200"));
-    piped(b"x;y\n1;R$ 150.000\n2;R$ 210.000\n", "").refused(&["150 or 150000", "--decimal"]);
-    piped(b"a,Sales\n1,2\n", "--target Sale").refused(&["Did you mean Sales?"]);
-    piped(b"a,k\n1,p\n2,q\n3,r\n", "--loss hinge").refused(&["--positive"]);
-    call("run --data .").refused(&["folder"]);
+    for (bytes, words) in cases {
+        run_on_table(bytes, "").assert_refused(words);
+    }
+}
+
+#[test]
+fn a_mark_that_could_be_decimal_or_thousands_is_asked_about() {
+    run_on_table("x;y\n1;R$ 150.000\n2;R$ 210.000\n", "").assert_refused(&["150 or 150000", "--decimal"]);
+    run_on_table("x;y\n50;120.000\n70;185.500\n80;950\n", "").assert_refused(&["120 or 120000", "--decimal"]);
+    run_on_table("x;y\n1;12.500\n2;14.750\n", "").assert_refused(&["12.5 or 12500", "--decimal"]);
+}
+
+#[test]
+fn the_decimal_setting_settles_such_a_mark() {
+    let outcome = run_on_table("x,y\n1,\"1,200\"\n2,\"2,400\"\n", "--decimal point --last");
+    assert_contains(&outcome.stdout, "w = 1200");
+}
+
+#[test]
+fn a_first_row_that_could_be_a_header_is_noted() {
+    assert_contains(&run_on_table("0,1\n1,2\n2,4\n", "--last").stderr, "first row is data");
+}
+
+#[test]
+fn a_row_of_units_is_not_taken_for_the_header() {
+    assert_contains(&run_on_table("t,v\n1/s,%\n1,2\n2,4\n", "--last").stderr, "Predicting v from t");
+}
+
+#[test]
+fn skipping_most_rows_is_noted() {
+    assert_contains(&run_on_table("x,y,z\n1,2,5\n2,4,\n3,7,\n", "--last").stderr, "Most rows were skipped");
+}
+
+#[test]
+fn a_folder_is_refused() {
+    call("run --data .").assert_refused(&["folder"]);
 }
 
 #[test]
 fn a_file_past_the_limit_is_refused_unread() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(3 << 30).unwrap();
-    call(&format!("run --data {}", file.path().display())).refused(&["2 GiB"]);
+    call(&format!("run --data {}", file.path().display())).assert_refused(&["2 GiB"]);
 }
 
 #[test]
-fn one_note_says_what_was_used_and_what_was_not() {
-    let done = piped(b"Title\nid,kind,Size,price\n1,a,1,2\n2,b,n/a,3\n3,A,3,5\n4,b,4,9\n", "--steps 0");
-    assert_eq!(
-        done.err,
-        "Predicting price from Size, on 3 rows. Left out: id, kind. Rows skipped for a missing cell: 1. Lines passed over as title, total or footer: 1.\n"
-    );
-    assert!(
-        piped(b"kind,x\nno,1\nYes,2\nyes,3\n", "--loss logistic --steps 0")
-            .err
-            .contains("Yes is +1, no is −1")
-    );
+fn one_endless_row_is_refused_as_too_wide() {
+    run_on_table("1,".repeat(1_000_000), "").assert_refused(&["100000 columns"]);
+}
+
+const LARGE_FILE_ROWS: u32 = 200_000;
+
+/// Each row starts with its own number, and takes two lines.
+fn large_file() -> String {
+    (0..LARGE_FILE_ROWS).map(|row| format!("{row},\"a\nb\",{}.5\r\n", row % 7)).collect()
 }
 
 #[test]
-fn a_large_file_keeps_its_order_and_its_line_numbers() {
-    let text: String = (0..200_000).map(|row| format!("{row},\"a\nb\",{}.5\r\n", row % 7)).collect();
-    assert!(read(text.as_bytes()).0.iter().copied().eq((0..200_000).map(f64::from)));
-    piped(format!("{text}1,a,2o\n").as_bytes(), "").refused(&["line 400001"]);
-}
-
-#[test]
-fn workbooks() {
-    for extension in ["xlsx", "ods"] {
-        let path = format!("{}/tests/fixtures/houses.{extension}", env!("CARGO_MANIFEST_DIR"));
-        assert_eq!(
-            read(&std::fs::read(&path).unwrap()),
-            (vec![1.125, 2.5, 4.0], vec![1000.0, 1400.5, 2100.0])
-        );
-        call(&format!("run --data {path} --sheet TYPO")).refused(&["line 3", "4o"]);
-        call(&format!("run --data {path} --sheet casa")).refused(&["Did you mean Casas?"]);
+fn a_large_file_keeps_its_order() {
+    let x = read(large_file()).x;
+    assert_eq!(x.len(), LARGE_FILE_ROWS as usize);
+    for (row, value) in (0..LARGE_FILE_ROWS).zip(x) {
+        assert_eq!(value, f64::from(row));
     }
 }
 
 #[test]
-fn a_column_name_stays_text_everywhere() {
-    let table = "=1+1,\"\x1b[2J*_$\\|%\"\n1,2\n2,5\n".as_bytes();
+fn a_large_file_keeps_its_line_numbers() {
+    run_on_table(large_file() + "1,a,2o\n", "").assert_refused(&["line 400001"]);
+}
+
+const WITH_PREAMBLE: &str = "Model: \"unclosed\nb1 = 1 2 3\n\nx y\n1 2\n2 5\n";
+
+#[test]
+fn skip_is_suggested_for_a_preamble() {
+    run_on_table(WITH_PREAMBLE, "").assert_refused(&["--skip"]);
+}
+
+#[test]
+fn skip_passes_over_a_preamble() {
+    assert_eq!(chosen_columns(WITH_PREAMBLE, "--skip 3"), "y from [x]");
+}
+
+#[test]
+fn lines_keep_their_numbers_after_a_skip() {
+    run_on_table(format!("{WITH_PREAMBLE}3 6o\n"), "--skip 3").assert_refused(&["line 7"]);
+}
+
+#[test]
+fn skipping_every_line_is_refused() {
+    run_on_table(WITH_PREAMBLE, "--skip 6").assert_refused(&["nothing after"]);
+}
+
+const FOUR_ROWS: &str = "who,x,y\na,1,2.5\nb,2,4\nc,3,7\nd,5,8\n";
+
+#[test]
+fn a_total_is_known_by_its_sums_whatever_it_is_called() {
+    for total in ["Nacional,11,21.5", "2020-24,11,21.5", "Σ,11,21.5\nSource: our own count"] {
+        assert_eq!(read(format!("{FOUR_ROWS}{total}\n")).x, [1.0, 2.0, 3.0, 5.0], "{total}");
+    }
+    assert_eq!(read("x;who;y\n1;a;900\n2;b;1.200\n3;c;1,5\n5;d;8\n11;todos;2.109,5\n").x.len(), 4);
+}
+
+#[test]
+fn a_last_row_that_is_a_sum_by_chance_is_kept() {
+    assert_eq!(read(format!("{FOUR_ROWS}e,11,30\n")).x.len(), 5);
+    assert_eq!(read("who,p,q,y\na,0,0,1\nb,1,0,4\nc,0,1,9\nd,0,0,2\ne,1,1,7\n").y.len(), 5);
+    assert_eq!(read("who,x,y\na,1,2\nb,2,4\nc,3,6\n").x.len(), 3);
+}
+
+const WORKBOOKS: [&str; 2] = ["houses.xlsx", "houses.ods"];
+
+#[test]
+fn a_workbook_gives_its_numbers() {
+    let expected = Numbers { x: vec![1.125, 2.5, 4.0], y: vec![1000.0, 1400.5, 2100.0] };
+    for name in WORKBOOKS {
+        assert_eq!(read(std::fs::read(fixture(name)).unwrap()), expected, "{name}");
+    }
+}
+
+#[test]
+fn a_bad_cell_in_a_workbook_is_refused_with_its_line() {
+    for name in WORKBOOKS {
+        call(&format!("run --data {} --sheet TYPO", fixture(name))).assert_refused(&["line 3", "4o"]);
+    }
+}
+
+#[test]
+fn a_misspelt_sheet_gets_a_suggestion() {
+    for name in WORKBOOKS {
+        call(&format!("run --data {} --sheet casa", fixture(name))).assert_refused(&["Did you mean Casas?"]);
+    }
+}
+
+/// Its column names are a spreadsheet formula, and an escape sequence followed by markup.
+const AWKWARD_NAMES: &str = "=1+1,\"\x1b[2J*_$\\|%\"\n1,2\n2,5\n";
+
+#[test]
+fn a_column_name_brings_no_escape_sequence_into_any_format() {
     for format in ["table", "csv", "json", "markdown", "latex", "csv --worksheet"] {
-        let done = piped(table, &format!("--steps 1 --standardize --format {format}"));
-        assert!(done.status == 0 && !(done.out.clone() + &done.err).contains('\x1b'), "{format}");
-        assert!(
-            !format.starts_with("csv")
-                || !done.out.lines().flat_map(|line| line.split(',')).any(|cell| cell.starts_with('='))
-        );
+        let outcome = run_on_table(AWKWARD_NAMES, &format!("--steps 1 --standardize --format {format}"));
+        outcome.assert_status(0);
+        assert_lacks(&outcome.stdout, "\x1b");
+        assert_lacks(&outcome.stderr, "\x1b");
     }
-    assert!(piped(table, "--format markdown").out.contains(r"?\[2J\*\_\$\\\|%"));
-    assert!(piped(table, "--format latex").out.contains(r"*\_\textdollar{}\textbackslash{}$|$\%"));
-    let command =
-        crate::support::scene("--points \"1,a'$(b);2,c\" --loss hinge --positive \"a'$(b)\"").command();
-    assert!(shlex::split(&command).unwrap().contains(&"a'$(b)".to_owned()));
 }
 
-#[derive(Debug, Clone)]
-struct Form {
+#[test]
+fn a_column_name_never_becomes_a_spreadsheet_formula() {
+    for format in ["csv", "csv --worksheet"] {
+        let csv = run_on_table(AWKWARD_NAMES, &format!("--steps 1 --standardize --format {format}")).stdout;
+        let formula = csv.split([',', '\n']).find(|cell| cell.starts_with('='));
+        assert_eq!(formula, None, "{csv}");
+    }
+}
+
+#[test]
+fn a_column_name_is_escaped_in_markdown() {
+    assert_contains(&run_on_table(AWKWARD_NAMES, "--format markdown").stdout, r"?\[2J\*\_\$\\\|%");
+}
+
+#[test]
+fn a_column_name_is_escaped_in_latex() {
+    let latex = run_on_table(AWKWARD_NAMES, "--format latex").stdout;
+    assert_contains(&latex, r"*\_\textdollar{}\textbackslash{}$|$\%");
+}
+
+#[test]
+fn a_label_is_quoted_in_the_printed_command() {
+    let command = scene("--points \"1,a'$(b);2,c\" --loss hinge --positive \"a'$(b)\"").command();
+    let words = shlex::split(&command).unwrap();
+    assert!(words.iter().any(|word| word == "a'$(b)"), "{words:?}");
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Encoding {
+    Utf8,
+    Utf8WithBom,
+    Utf16WithBom,
+    Windows1252,
+}
+
+impl Encoding {
+    const ALL: [Self; 4] = [Self::Utf8, Self::Utf8WithBom, Self::Utf16WithBom, Self::Windows1252];
+
+    fn encode(self, text: &str) -> Vec<u8> {
+        match self {
+            Self::Utf8 => text.as_bytes().to_vec(),
+            Self::Utf8WithBom => format!("\u{feff}{text}").into_bytes(),
+            Self::Utf16WithBom => {
+                format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+            }
+            Self::Windows1252 => {
+                let (bytes, ..) = encoding_rs::WINDOWS_1252.encode(text);
+                bytes.into_owned()
+            }
+        }
+    }
+}
+
+/// One way of saving a table whose cells are amounts in cents.
+#[derive(Clone, Debug)]
+struct FileStyle {
     separator: &'static str,
     line_end: &'static str,
-    encoding: u8,
-    /// Decimal commas, thousands marks, a header, a title, an index, padding, a trailing separator, a footer.
-    switches: [bool; 8],
+    encoding: Encoding,
+    decimal_comma: bool,
+    thousands_marks: bool,
+    header: bool,
+    title: bool,
+    /// A first column that numbers the rows. Only a table with a header gets one.
+    index: bool,
+    padding: bool,
+    trailing_separator: bool,
+    footer: bool,
 }
 
-impl Form {
+impl FileStyle {
     fn number(&self, cents: i64) -> String {
-        let [comma, grouped, ..] = self.switches;
-        let (whole, sign) = (cents.abs() / 100, if cents < 0 { "-" } else { "" });
-        let whole = if grouped && whole >= 1000 {
-            format!("{}_{:03}", whole / 1000, whole % 1000)
+        let decimal_mark = if self.decimal_comma { ',' } else { '.' };
+        let thousands_mark = if self.decimal_comma { '.' } else { ',' };
+        let sign = if cents < 0 { "-" } else { "" };
+        let units = cents.abs() / 100;
+        let whole = if self.thousands_marks && units >= 1000 {
+            format!("{}{thousands_mark}{:03}", units / 1000, units % 1000)
         } else {
-            whole.to_string()
+            units.to_string()
         };
-        let text = format!("{sign}{whole}{}{:02}", if comma { ',' } else { '.' }, cents.abs() % 100)
-            .replace('_', if comma { "." } else { "," });
+        let text = format!("{sign}{whole}{decimal_mark}{:02}", cents.abs() % 100);
         if text.contains(self.separator) { format!("\"{text}\"") } else { text }
     }
 
-    fn written(&self, rows: &[Vec<i64>]) -> Vec<u8> {
-        let [_, _, header, title, index, padded, trailing, footer] = self.switches;
-        let line = |first: String, cells: Vec<String>| {
-            let cells = (index && header)
-                .then_some(first)
-                .into_iter()
-                .chain(cells)
-                .map(|cell| if padded && !cell.contains('"') { format!(" {cell} ") } else { cell });
-            cells.collect::<Vec<_>>().join(self.separator) + if trailing { self.separator } else { "" }
-        };
-        let mut lines: Vec<String> = if title {
-            vec!["Preços médios das casas vendidas no ano".into(), String::new()]
-        } else {
-            vec![]
-        };
-        lines.extend(
-            header.then(|| {
-                line("id".into(), (0..rows[0].len()).map(|column| format!("área{column}")).collect())
-            }),
-        );
-        lines.extend(
-            rows.iter()
-                .enumerate()
-                .map(|(at, row)| line(at.to_string(), row.iter().map(|cents| self.number(*cents)).collect())),
-        );
-        lines.extend(footer.then(|| "Fonte: nossa própria contagem".to_owned()));
-        let text = lines.join(self.line_end);
-        match self.encoding {
-            0 => text.into_bytes(),
-            1 => format!("\u{feff}{text}").into_bytes(),
-            2 => format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            _ => encoding_rs::WINDOWS_1252.encode(&text).0.into_owned(),
+    fn line(&self, index_cell: String, mut cells: Vec<String>) -> String {
+        if self.index && self.header {
+            cells.insert(0, index_cell);
         }
+        for cell in &mut cells {
+            if self.padding && !cell.contains('"') {
+                *cell = format!(" {cell} ");
+            }
+        }
+        let mut line = cells.join(self.separator);
+        if self.trailing_separator {
+            line += self.separator;
+        }
+        line
     }
+
+    fn save(&self, rows: &[Vec<i64>]) -> Vec<u8> {
+        let mut lines = Vec::new();
+        if self.title {
+            lines.push("Preços médios das casas vendidas no ano".to_owned());
+            lines.push(String::new());
+        }
+        if self.header {
+            let names = (0..rows[0].len()).map(|column| format!("área{column}")).collect();
+            lines.push(self.line("id".to_owned(), names));
+        }
+        for (index, row) in rows.iter().enumerate() {
+            let cells = row.iter().map(|cents| self.number(*cents)).collect();
+            lines.push(self.line(index.to_string(), cells));
+        }
+        if self.footer {
+            lines.push("Fonte: nossa própria contagem".to_owned());
+        }
+        self.encoding.encode(&lines.join(self.line_end))
+    }
+}
+
+fn file_styles() -> impl Strategy<Value = FileStyle> {
+    let separators = prop::sample::select(vec![",", ";", "\t", "   "]);
+    let line_ends = prop::sample::select(vec!["\n", "\r\n", "\r"]);
+    let encodings = (0u8..4).prop_map(|index| Encoding::ALL[usize::from(index)]);
+    (separators, line_ends, encodings, any::<[bool; 8]>()).prop_map(
+        |(separator, line_end, encoding, switches)| {
+            let [decimal_comma, thousands_marks, header, title, index, padding, trailing_separator, footer] =
+                switches;
+            FileStyle {
+                separator,
+                line_end,
+                encoding,
+                decimal_comma,
+                thousands_marks,
+                header,
+                title,
+                index,
+                padding,
+                trailing_separator,
+                footer,
+            }
+        },
+    )
+}
+
+fn tables_of_cents() -> impl Strategy<Value = Vec<Vec<i64>>> {
+    (2usize..6).prop_flat_map(|width| {
+        let row = prop::collection::vec(-9_999_999i64..9_999_999, width);
+        prop::collection::vec(row, 2..12)
+    })
+}
+
+/// The last column is the target.
+fn numbers_of(rows: &[Vec<i64>]) -> Numbers {
+    let value = |cents: &i64| *cents as f64 / 100.0;
+    let mut numbers = Numbers { x: Vec::new(), y: Vec::new() };
+    for row in rows {
+        let (target, features) = row.split_last().unwrap();
+        numbers.x.extend(features.iter().map(value));
+        numbers.y.push(value(target));
+    }
+    numbers
 }
 
 proptest! {
     #![proptest_config(seeded(3000))]
 
     #[test]
-    fn a_random_table_in_a_random_form_reads_back_equal(
-        rows in (2usize..6).prop_flat_map(|width| prop::collection::vec(prop::collection::vec(-9_999_999i64..9_999_999, width), 2..12)),
-        separator in prop::sample::select(vec![",", ";", "\t", "   "]),
-        line_end in prop::sample::select(vec!["\n", "\r\n", "\r"]),
-        encoding in 0u8..4,
-        switches in any::<[bool; 8]>(),
-    ) {
-        let value = |cents: &i64| *cents as f64 / 100.0;
-        let x = rows.iter().flat_map(|row| row[..row.len() - 1].iter().map(value)).collect();
-        let y = rows.iter().filter_map(|row| row.last().map(value)).collect();
-        prop_assert_eq!(read(&Form { separator, line_end, encoding, switches }.written(&rows)), (x, y));
+    fn a_random_table_in_a_random_style_reads_back_equal(rows in tables_of_cents(), style in file_styles()) {
+        prop_assert_eq!(read(style.save(&rows)), numbers_of(&rows));
     }
 
     #[test]
-    fn no_bytes_panic(text in "([0-9,;.\t \"#\r\n-]|x|Total|NA|é){0,60}") {
-        let chosen = data::read(text.as_bytes(), Default::default()).and_then(|table| data::select(&table, &Choice::default()));
-        prop_assert!(chosen.ok().is_none_or(|(data, _)| !data.is_empty()));
+    fn any_text_is_refused_or_gives_a_row(text in "([0-9,;.\t \"#\r\n-]|x|Total|NA|é){0,60}") {
+        if let Ok(numbers) = try_read(text.as_bytes()) {
+            prop_assert!(!numbers.y.is_empty(), "a table with no rows is accepted");
+        }
     }
-}
-
-#[test]
-fn a_reading_that_could_be_otherwise_is_asked_about_or_noted() {
-    piped(b"x;y\n50;120.000\n70;185.500\n80;950\n", "").refused(&["120 or 120000", "--decimal"]);
-    piped(b"x;y\n1;12.500\n2;14.750\n", "").refused(&["12.5 or 12500", "--decimal"]);
-    assert!(piped(b"0,1\n1,2\n2,4\n", "--last").err.contains("first row is data"));
-    assert!(piped(b"t,v\n1/s,%\n1,2\n2,4\n", "--last").err.contains("Predicting v from t"));
-    assert!(piped(b"x,y,z\n1,2,5\n2,4,\n3,7,\n", "--last").err.contains("Most rows were skipped"));
-    let sparse = format!("x,y,note\n1,2,7\n{}", "2,4,\n3,5,\n".repeat(9));
-    assert!(
-        piped(sparse.as_bytes(), "--last").err.contains("Predicting y from x, on 19 rows. Left out: note.")
-    );
-    piped(b"a,b,k\n1,2,p\n2,5,q\n3,7,q\n", "--vs loss=hinge").refused(&["predict b and another k"]);
-}
-
-/// The target and the features that are chosen.
-fn columns(table: &str, settings: &str) -> String {
-    let data = piped(table.as_bytes(), &format!("{settings} --steps 0 --format json")).json()["data"].take();
-    format!("{} from {}", data["target"], data["features"]).replace('"', "")
-}
-
-#[test]
-fn a_total_is_known_by_its_sums_whatever_it_is_called() {
-    let rows = "who,x,y\na,1,2.5\nb,2,4\nc,3,7\nd,5,8\n";
-    for total in ["Nacional,11,21.5", "2020-24,11,21.5", "Σ,11,21.5\nSource: our own count"] {
-        assert_eq!(read(format!("{rows}{total}\n").as_bytes()).0, [1.0, 2.0, 3.0, 5.0], "{total}");
-    }
-    assert_eq!(read(b"x;who;y\n1;a;900\n2;b;1.200\n3;c;1,5\n5;d;8\n11;todos;2.109,5\n").0.len(), 4);
-    assert_eq!(read(format!("{rows}e,11,30\n").as_bytes()).0.len(), 5);
-    assert_eq!(read(b"who,p,q,y\na,0,0,1\nb,1,0,4\nc,0,1,9\nd,0,0,2\ne,1,1,7\n").1.len(), 5);
-    assert_eq!(read(b"who,x,y\na,1,2\nb,2,4\nc,3,6\n").0.len(), 3);
-}
-
-#[test]
-fn a_columns_name_can_make_it_the_target() {
-    let rows = "\n1,2,3\n2,5,4\n4,1,9\n";
-    let cases = [
-        ("Target,a,b", "Target from [a,b]"),
-        ("a,label,b", "label from [a,b]"),
-        ("y,a,b", "y from [a,b]"),
-        ("x,y,z", "z from [x,y]"),
-    ];
-    for (header, chosen) in cases {
-        assert_eq!(columns(&format!("{header}{rows}"), ""), chosen);
-    }
-    assert_eq!(columns("label,a,b\nAna,1,2\nBo,2,5\n", ""), "b from [a]");
-    piped(b"a,b,label\n1,2,p\n2,5,q\n3,1,q\n", "").refused(&["label", "--loss logistic"]);
-}
-
-#[test]
-fn an_identifier_is_left_out_and_named_unless_it_is_asked_for() {
-    let table = "age,cost,PassengerId\n10,2,7\n20,5,3\n30,6,9\n";
-    assert_eq!(columns(table, ""), "cost from [age]");
-    assert!(piped(table.as_bytes(), "--steps 0").err.contains("identifiers: PassengerId"));
-    assert_eq!(columns(table, "--features passengerid"), "cost from [PassengerId]");
-    assert_eq!(columns("shop id,cost\n1,2\n1,5\n2,6\n", ""), "cost from [shop id]");
-}
-
-#[test]
-fn a_constant_column_is_left_out_of_standardizing_and_named() {
-    let table = "k,age,cost\n6,10,2\n6,20,5\n";
-    assert_eq!(columns(table, "--standardize"), "cost from [age]");
-    assert!(piped(table.as_bytes(), "--standardize --steps 0").err.contains("never varying: k"));
-    piped(table.as_bytes(), "--vs standardize").refused(&["same parameters", "--ignore"]);
-}
-
-#[test]
-fn ignore_leaves_columns_out_and_is_suggested_for_a_half_numeric_one() {
-    let table = "ticket,age,cost,tip\n101,2,1,1\nPC 7,3,2,0\n103,4,2,1\n";
-    piped(table.as_bytes(), "").refused(&["PC 7", "--ignore ticket"]);
-    assert_eq!(columns(table, "--ignore Ticket,4"), "cost from [age]");
-    piped(table.as_bytes(), "--ignore age --features age").refused(&["age", "ignore"]);
-}
-
-#[test]
-fn skip_passes_over_a_preamble_and_lines_keep_their_numbers() {
-    let preamble = "Model: \"unclosed\nb1 = 1 2 3\n\n";
-    let table = format!("{preamble}x y\n1 2\n2 5\n");
-    piped(table.as_bytes(), "").refused(&["--skip"]);
-    assert_eq!(columns(&table, "--skip 3"), "y from [x]");
-    piped(format!("{table}3 6o\n").as_bytes(), "--skip 3").refused(&["line 7"]);
-    piped(table.as_bytes(), "--skip 6").refused(&["nothing after"]);
-}
-
-#[test]
-fn one_endless_row_is_refused_as_too_wide() {
-    piped("1,".repeat(1_000_000).as_bytes(), "").refused(&["100000 columns"]);
-}
-
-#[test]
-fn runs_that_differ_only_in_their_loss_share_their_data() {
-    let scene =
-        crate::support::scene("--generate line --vs loss=mse --vs standardize --vs 'standardize loss=mae'");
-    let data = |run: usize| std::sync::Arc::as_ptr(&scene.problem_of(run).fit().unwrap().data);
-    assert!(data(0) == data(1) && data(2) == data(3) && data(0) != data(2));
 }

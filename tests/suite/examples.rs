@@ -1,30 +1,32 @@
 //! Each bundled example shows what its line claims.
 
-use crate::support::{assert_close, rows, scene};
+use crate::support::{Run, assert_above, assert_below, assert_close, scene};
+use gradus::descent::Stop;
 use gradus::descent::diagnosis::{LeastSquares, Status};
-use gradus::descent::{History, Plan, Stop};
 use gradus::objective::Quality;
 use gradus::real::{distance, length};
 use gradus::setup::examples;
-use std::sync::Arc;
 
-struct Run {
-    plan: Arc<Plan>,
-    history: History,
-    stop: Stop,
+/// The runs of an example that has exactly `N`.
+fn example<const N: usize>(name: &str) -> [Run; N] {
+    let plans = scene(&format!("--example {name}")).plans;
+    assert_eq!(plans.len(), N, "the number of runs in {name}");
+    std::array::from_fn(|index| Run::of_plan(&plans[index]))
 }
 
 impl Run {
-    fn theta(&self, t: u64) -> &[f64] {
-        self.history.row(t).unwrap().theta
+    fn last_step(&self) -> u64 {
+        self.history.len() - 1
     }
 
-    fn end(&self) -> &[f64] {
-        self.history.last().unwrap().theta
-    }
-
+    /// The loss over all the data at step `t`, or at the last step if the run is shorter.
     fn loss(&self, t: u64) -> f64 {
-        self.history.measured(&self.plan, t.min(self.history.len() - 1)).next().unwrap().full_loss.unwrap()
+        let row = self.history.measured(&self.plan, t.min(self.last_step())).next().unwrap();
+        row.full_loss.unwrap()
+    }
+
+    fn final_loss(&self) -> f64 {
+        self.loss(self.last_step())
     }
 
     fn optimum(&self) -> LeastSquares {
@@ -32,96 +34,239 @@ impl Run {
     }
 
     /// How far the loss is above the least possible, at worst, over the last five epochs.
-    fn floor(&self) -> f64 {
-        let last = self.history.measured(&self.plan, self.history.len() - 1).take(5);
-        last.map(|row| row.full_loss.unwrap() - self.optimum().loss).fold(0.0, f64::max)
+    fn noise_floor(&self) -> f64 {
+        let least = self.optimum().loss;
+        let last_epochs = self.history.measured(&self.plan, self.last_step()).take(5);
+        last_epochs.map(|row| row.full_loss.unwrap() - least).fold(0.0, f64::max)
     }
 
+    /// The accuracy of a classifier, or the R² of a regression.
     fn quality(&self, theta: &[f64]) -> f64 {
-        match self.plan.problem.fit().unwrap().quality(theta) {
+        match self.plan.problem.fit().unwrap().quality(theta.into()) {
             Quality::Accuracy { right, of } => right as f64 / of as f64,
             Quality::RSquared(value) => value.unwrap(),
         }
     }
 
-    fn first_below(&self, loss: f64) -> u64 {
+    /// The first step with a loss below `loss`, or `u64::MAX` if there is none.
+    fn steps_to(&self, loss: f64) -> u64 {
         self.history.rows_from(0).find(|row| row.loss < loss).map_or(u64::MAX, |row| row.t)
     }
 
-    fn ends_at(&self, point: &[f64]) -> bool {
-        distance(self.end(), point) < 0.01
+    #[track_caller]
+    fn assert_ends_at(&self, point: &[f64]) {
+        let end = self.final_theta();
+        assert!(distance(end, point) < 0.01, "the run ends at {end:?}, not at {point:?}");
+    }
+
+    #[track_caller]
+    fn assert_early_status(&self, status: Status) {
+        for t in 2..10 {
+            assert_eq!(Status::at(&self.plan, &self.history, t), status, "at step {t}");
+        }
     }
 }
 
-fn runs(name: &str) -> Vec<Run> {
-    let run = |plan: &Arc<Plan>| {
-        let (history, stop) = rows(plan);
-        Run { plan: plan.clone(), history, stop }
-    };
-    scene(&format!("--example {name}")).plans.iter().map(run).collect()
+#[test]
+fn every_example_has_a_test_here() {
+    let this_file = include_str!("examples.rs");
+    for name in examples::names() {
+        assert!(this_file.contains(&format!("example(\"{name}\")")), "{name} has no test");
+    }
 }
 
 #[test]
-fn every_example_shows_its_point() {
-    for name in examples::names() {
-        let runs = runs(name);
-        let (run, end) = (&runs[0], u64::MAX);
-        let always = |status: Status| (2..10).all(|t| Status::at(&run.plan, &run.history, t) == status);
-        let holds = match name {
-            "two-points" => {
-                (0..9).all(|t| (2.0 - run.theta(t + 1)[0] - 0.75 * (2.0 - run.theta(t)[0])).abs() < 1e-12)
-            }
-            "too-slow" => run.history.len() == 101 && run.end()[0] < 1.0,
-            "overshoot" => always(Status::Overshooting) && run.stop == Stop::Converged,
-            "diverge" => always(Status::Diverging) && run.stop == Stop::Diverged,
-            "line" => run.stop == Stop::Converged && run.ends_at(&run.optimum().theta),
-            "local-minimum" => run.stop == Stop::Converged && run.end()[0] > 1.0 && run.loss(end) > -1.0,
-            "plateau" => run.loss(25) > 0.99 && run.first_below(0.01) - run.first_below(0.9) < 8,
-            "ravine" => {
-                (0..9).all(|t| run.theta(t)[1] * run.theta(t + 1)[1] < 0.0) && run.theta(10)[0] < -1.5
-            }
-            "saddle" => length(run.theta(10)) < 0.05 && run.ends_at(&[0.0, 2f64.sqrt()]),
-            "rosenbrock" => {
-                run.first_below(5.0) < 20 && run.first_below(1e-4) > 500 && run.ends_at(&[1.0, 1.0])
-            }
-            "himmelblau" => {
-                run.ends_at(&[3.0, 2.0]) && self::runs("himmelblau --start -2,2")[0].ends_at(&[-2.805, 3.131])
-            }
-            "beale" => {
-                run.loss(10) < 0.25 * run.loss(0) && run.first_below(1e-4) > 500 && run.ends_at(&[3.0, 0.5])
-            }
-            "rastrigin" => run.ends_at(&[0.995, 0.995]),
-            "unscaled" => {
-                run.loss(end) > 50.0 * run.optimum().loss && runs[1].ends_at(&runs[1].optimum().theta)
-            }
-            "outliers" => (run.end()[0] - 1.0).abs() > 0.5 && (runs[1].end()[0] - 1.0).abs() < 0.15,
-            "batches" => {
-                runs[1..].iter().all(|small| small.loss(small.plan.step_of_epoch(2)) < 0.3 * run.loss(2))
-                    && runs[1].floor() > 5.0 * run.floor()
-            }
-            "noise-floor" => runs[1..].iter().all(|settling| settling.floor() < 0.02 * run.floor()),
-            "escape" => distance(run.end(), run.theta(0)) < 0.5 && runs[1].loss(end) < 0.3 * run.loss(end),
-            "logistic" => run.quality(run.theta(0)) < 0.6 && run.quality(run.end()) >= 0.9,
-            "svm" => {
-                let (fit, row) = (run.plan.problem.fit().unwrap(), run.history.last().unwrap());
-                let pushes = |(x, y): &(&[f64], f64)| fit.share(1.0, row.theta, x, *y).slope != 0.0;
-                (1..10).contains(&fit.data.rows().iter().filter(pushes).count())
-                    && run.quality(run.end()) == 1.0
-            }
-            "network" => run.quality(run.end()) > 0.95,
-            "newton" => run.history.len() > 100 && runs[1].history.len() < 10 && runs[1].ends_at(run.end()),
-            "race" => runs[1..].iter().all(|rival| rival.first_below(0.1) < run.first_below(0.1)),
-            "disc" => run.stop == Stop::Converged && (length(run.end()) - 1.0).abs() < 1e-9,
-            "on-a-line" => {
-                assert_close(run.history.last().unwrap().gradient, &[4.0, 4.0], 1e-5);
-                run.history.rows_from(0).all(|row| (row.theta[0] + row.theta[1] - 3.0).abs() < 1e-9)
-            }
-            _ => false,
-        };
-        assert!(
-            holds,
-            "{name}: {:?}",
-            runs.iter().map(|run| (run.history.len(), run.end().to_vec(), run.loss(end))).collect::<Vec<_>>()
-        );
+fn two_points_goes_a_quarter_of_the_way_to_2_at_each_step() {
+    let [run] = example("two-points");
+    for t in 0..9 {
+        let gap = 2.0 - run.theta(t)[0];
+        let next_gap = 2.0 - run.theta(t + 1)[0];
+        assert!((next_gap - 0.75 * gap).abs() < 1e-12, "step {t} takes the gap from {gap} to {next_gap}");
+    }
+}
+
+#[test]
+fn too_slow_is_not_halfway_after_100_steps() {
+    let [run] = example("too-slow");
+    assert_eq!(run.last_step(), 100);
+    assert_below("the final θ", run.final_theta()[0], 1.0);
+}
+
+#[test]
+fn overshoot_jumps_over_the_minimum_and_still_converges() {
+    let [run] = example("overshoot");
+    run.assert_early_status(Status::Overshooting);
+    assert_eq!(run.stop, Stop::Converged);
+}
+
+#[test]
+fn diverge_diverges_from_the_start() {
+    let [run] = example("diverge");
+    run.assert_early_status(Status::Diverging);
+    assert_eq!(run.stop, Stop::Diverged);
+}
+
+#[test]
+fn line_converges_to_the_least_squares_line() {
+    let [run] = example("line");
+    assert_eq!(run.stop, Stop::Converged);
+    run.assert_ends_at(&run.optimum().theta);
+}
+
+#[test]
+fn local_minimum_stops_in_the_shallower_dip() {
+    let [run] = example("local-minimum");
+    assert_eq!(run.stop, Stop::Converged);
+    assert_above("the final x", run.final_theta()[0], 1.0);
+    assert_above("the final loss", run.final_loss(), -1.0);
+}
+
+#[test]
+fn plateau_crawls_and_then_drops() {
+    let [run] = example("plateau");
+    assert_above("the loss at step 25", run.loss(25), 0.99);
+    assert_below("the length of the drop", run.steps_to(0.01) - run.steps_to(0.9), 8);
+}
+
+#[test]
+fn ravine_bounces_between_the_walls_and_creeps_along_the_floor() {
+    let [run] = example("ravine");
+    for t in 0..9 {
+        assert!(run.theta(t)[1] * run.theta(t + 1)[1] < 0.0, "y keeps its sign at step {t}");
+    }
+    assert_below("x at step 10", run.theta(10)[0], -1.5);
+}
+
+#[test]
+fn saddle_nearly_stops_at_the_origin_and_then_slides_off() {
+    let [run] = example("saddle");
+    assert_below("the distance from the saddle at step 10", length(run.theta(10)), 0.05);
+    run.assert_ends_at(&[0.0, 2f64.sqrt()]);
+}
+
+#[test]
+fn rosenbrock_finds_the_valley_at_once_and_the_minimum_late() {
+    let [run] = example("rosenbrock");
+    assert_below("the step that reaches the valley", run.steps_to(5.0), 20);
+    assert_above("the step that reaches the minimum", run.steps_to(1e-4), 500);
+    run.assert_ends_at(&[1.0, 1.0]);
+}
+
+#[test]
+fn himmelblau_reaches_another_minimum_from_another_start() {
+    let [run] = example("himmelblau");
+    run.assert_ends_at(&[3.0, 2.0]);
+    Run::of("--example himmelblau --start -2,2").assert_ends_at(&[-2.805, 3.131]);
+}
+
+#[test]
+fn beale_falls_quickly_and_then_crawls() {
+    let [run] = example("beale");
+    assert_below("the loss at step 10", run.loss(10), 0.25 * run.loss(0));
+    assert_above("the step that reaches the minimum", run.steps_to(1e-4), 500);
+    run.assert_ends_at(&[3.0, 0.5]);
+}
+
+#[test]
+fn rastrigin_takes_the_nearest_minimum() {
+    let [run] = example("rastrigin");
+    run.assert_ends_at(&[0.995, 0.995]);
+}
+
+#[test]
+fn unscaled_stalls_until_it_is_standardized() {
+    let [raw, standardized] = example("unscaled");
+    assert_above("the raw run's final loss", raw.final_loss(), 50.0 * raw.optimum().loss);
+    standardized.assert_ends_at(&standardized.optimum().theta);
+}
+
+#[test]
+fn outliers_drag_the_squared_loss_and_not_huber() {
+    let [squared, huber] = example("outliers");
+    let slope_error = |run: &Run| (run.final_theta()[0] - 1.0).abs();
+    assert_above("the error in the squared loss's slope", slope_error(&squared), 0.5);
+    assert_below("the error in Huber's slope", slope_error(&huber), 0.15);
+}
+
+#[test]
+fn batches_that_are_small_get_close_sooner_but_jitter() {
+    let [full, one_row, eight_rows] = example("batches");
+    for small in [&one_row, &eight_rows] {
+        let loss = small.loss(small.plan.step_of_epoch(2));
+        assert_below("a small batch's loss after two epochs", loss, 0.3 * full.loss(2));
+    }
+    assert_above("the noise floor of single rows", one_row.noise_floor(), 5.0 * full.noise_floor());
+}
+
+#[test]
+fn noise_floor_is_lowered_by_decay_and_by_svrg() {
+    let [constant, decaying, svrg] = example("noise-floor");
+    let limit = 0.02 * constant.noise_floor();
+    assert_below("the decaying rate's noise floor", decaying.noise_floor(), limit);
+    assert_below("SVRG's noise floor", svrg.noise_floor(), limit);
+}
+
+#[test]
+fn escape_leaves_the_local_minimum_only_with_noise() {
+    let [batch, sgd] = example("escape");
+    assert_below("the distance that batch descent moves", distance(batch.final_theta(), batch.theta(0)), 0.5);
+    assert_below("SGD's final loss", sgd.final_loss(), 0.3 * batch.final_loss());
+}
+
+#[test]
+fn logistic_turns_the_boundary_until_it_parts_the_classes() {
+    let [run] = example("logistic");
+    assert_below("the first accuracy", run.quality(run.theta(0)), 0.6);
+    let accuracy = run.quality(run.final_theta());
+    assert!(accuracy >= 0.9, "the final accuracy is {accuracy}");
+}
+
+#[test]
+fn svm_is_pushed_by_a_few_points_and_classifies_them_all() {
+    let [run] = example("svm");
+    let theta = run.final_theta();
+    let rows = 0..run.plan.problem.row_count();
+    let pushing = rows.filter(|row| !run.contribution(theta, *row).is_idle()).count();
+    assert!((1..10).contains(&pushing), "{pushing} points push the boundary");
+    assert_eq!(run.quality(theta), 1.0, "the final accuracy");
+}
+
+#[test]
+fn network_fits_the_wave() {
+    let [run] = example("network");
+    assert_above("the final R²", run.quality(run.final_theta()), 0.95);
+}
+
+#[test]
+fn newton_needs_a_handful_of_steps_where_descent_needs_a_hundred() {
+    let [descent, newton] = example("newton");
+    assert_above("the number of descent's rows", descent.history.len(), 100);
+    assert_below("the number of Newton's rows", newton.history.len(), 10);
+    newton.assert_ends_at(descent.final_theta());
+}
+
+#[test]
+fn race_is_lost_by_plain_descent() {
+    let [descent, momentum, rmsprop, adam] = example("race");
+    let descent_steps = descent.steps_to(0.1);
+    assert_below("the step at which momentum gets near", momentum.steps_to(0.1), descent_steps);
+    assert_below("the step at which RMSProp gets near", rmsprop.steps_to(0.1), descent_steps);
+    assert_below("the step at which Adam gets near", adam.steps_to(0.1), descent_steps);
+}
+
+#[test]
+fn disc_converges_on_the_rim() {
+    let [run] = example("disc");
+    assert_eq!(run.stop, Stop::Converged);
+    assert_below("the distance from the rim", (length(run.final_theta()) - 1.0).abs(), 1e-9);
+}
+
+#[test]
+fn on_a_line_stays_on_it_until_the_gradient_is_at_a_right_angle() {
+    let [run] = example("on-a-line");
+    assert_close(run.history.last().unwrap().gradient, &[4.0, 4.0], 1e-5);
+    for row in run.history.rows_from(0) {
+        let excess = row.theta[0] + row.theta[1] - 3.0;
+        assert!(excess.abs() < 1e-9, "step {} is {excess} off the line", row.t);
     }
 }

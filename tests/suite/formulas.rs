@@ -1,13 +1,36 @@
 //! Reading, echoing and differentiating formulas.
 
-use crate::support::{assert_close, call, seeded};
+use crate::support::{assert_close, assert_contains, call, seeded};
 use gradus::formula::Formula;
 use gradus::message::Lang;
-use proptest::prelude::*;
+use ndarray::{Array2, array};
+use proptest::prelude::{Strategy, prop, prop_assert, prop_assert_eq, prop_oneof, proptest};
 
-fn slopes(formula: &Formula, at: &[f64]) -> (f64, Vec<f64>) {
-    let (tape, mut gradient) = (formula.differentiate(at.len()).slopes, at.to_vec());
-    (tape.all_at(at, &mut tape.registers(), &mut gradient), gradient)
+struct Evaluation {
+    value: f64,
+    gradient: Vec<f64>,
+}
+
+fn evaluate(formula: &Formula, point: &[f64]) -> Evaluation {
+    let tape = formula.differentiate(point.len()).slopes;
+    let mut gradient = point.to_vec();
+    let value = tape.all_at(point, &mut tape.registers(), &mut gradient);
+    Evaluation { value, gradient }
+}
+
+fn hessian(formula: &Formula, point: [f64; 2]) -> Array2<f64> {
+    let mut hessian = Array2::zeros((2, 2));
+    formula.differentiate(2).add_hessian(&point, 1.0, hessian.view_mut());
+    hessian
+}
+
+#[track_caller]
+fn parse(text: &str) -> Formula {
+    Formula::parse(text, &[]).unwrap()
+}
+
+fn function_of_x_and_y(text: &str) -> Formula {
+    parse(&format!("f(x, y) = {text}"))
 }
 
 #[test]
@@ -27,7 +50,7 @@ fn formulas_are_echoed_as_a_textbook_reads_them() {
         ("x^2y", "x²·y"),
     ];
     for (typed, echo) in cases {
-        assert_eq!(Formula::parse(typed, &[]).unwrap().to_string(), echo);
+        assert_eq!(parse(typed).to_string(), echo);
     }
 }
 
@@ -49,7 +72,7 @@ fn errors_underline_the_place_and_suggest_the_fix() {
     for (typed, carets, words) in cases {
         let error = Formula::parse(typed, &[]).unwrap_err();
         assert_eq!(error.underlined(str::to_owned).unwrap()[1], carets, "{typed}");
-        assert!(error.sentence(Lang::En).contains(words), "{}", error.sentence(Lang::En));
+        assert_contains(&error.sentence(Lang::En), words);
     }
 }
 
@@ -70,89 +93,133 @@ fn slopes_at_awkward_places() {
         ("max(x, 0)^0.5", -1.0, 0.0),
     ];
     for (typed, x, slope) in cases {
-        assert_eq!(slopes(&Formula::parse(typed, &[]).unwrap(), &[x]).1, [slope], "{typed}");
+        assert_eq!(evaluate(&parse(typed), &[x]).gradient, [slope], "{typed}");
     }
 }
 
 #[test]
 fn a_hessian_whose_slope_is_a_bare_name() {
-    let mut hessian = [0.0; 4];
-    of_x_and_y("x*y + x^2/2").differentiate(2).add_hessian(&[3.0, 4.0], 1.0, &mut hessian);
-    assert_eq!(hessian, [1.0, 1.0, 1.0, 0.0]);
+    assert_eq!(hessian(&function_of_x_and_y("x*y + x^2/2"), [3.0, 4.0]), array![[1.0, 1.0], [1.0, 0.0]]);
 }
 
 #[test]
-fn limits_are_named_and_the_longest_formulas_work() {
-    call(&format!("run --function {}x{}", "(".repeat(201), ")".repeat(201))).refused(&["200"]);
-    call(&format!("run --function x{}", "+x".repeat(5_000))).refused(&["10000"]);
-    call(&format!(
-        "run --function {}",
-        (0..1_001).map(|index| format!("x{index}")).collect::<Vec<_>>().join("+")
-    ))
-    .refused(&["1000"]);
-    for text in [
+fn the_limit_on_nesting_is_named() {
+    call(&format!("run --function {}x{}", "(".repeat(201), ")".repeat(201))).assert_refused(&["200"]);
+}
+
+#[test]
+fn the_limit_on_length_is_named() {
+    call(&format!("run --function x{}", "+x".repeat(5_000))).assert_refused(&["10000"]);
+}
+
+#[test]
+fn the_limit_on_variables_is_named() {
+    let variables: Vec<String> = (0..1_001).map(|index| format!("x{index}")).collect();
+    call(&format!("run --function {}", variables.join("+"))).assert_refused(&["1000"]);
+}
+
+#[test]
+fn the_longest_and_deepest_formulas_work() {
+    let texts = [
         "x".to_owned() + &"+x".repeat(4_999),
         "sin(".repeat(199) + "x" + &")".repeat(199),
         "-".repeat(199) + "x",
         "x^".repeat(199) + "x",
         format!("2sqrt(max(x{}))", ",0".repeat(4_900)),
-    ] {
-        let formula = Formula::parse(&text, &[]).unwrap();
-        assert!(slopes(&formula, &[1.0]).0.is_finite() && !formula.to_string().is_empty());
+    ];
+    for text in texts {
+        let formula = parse(&text);
+        assert!(evaluate(&formula, &[1.0]).value.is_finite(), "{text:.20}… has no value");
+        assert!(!formula.to_string().is_empty(), "{text:.20}… has no echo");
     }
 }
 
+fn one_of(words: &'static str) -> impl Strategy<Value = &'static str> {
+    prop::sample::select(words.split(' ').collect::<Vec<_>>())
+}
+
 fn expressions() -> impl Strategy<Value = String> {
-    let leaf =
-        prop::sample::select(vec!["x", "y", "x", "y", "2", "0.3", "pi", "e", "1e-3"]).prop_map(String::from);
+    const FUNCTIONS: &str =
+        "sin cos tan asin acos atan sinh cosh tanh exp ln log2 log10 sqrt abs sign relu sigmoid softplus -";
+    let leaf = one_of("x y x y 2 0.3 pi e 1e-3").prop_map(String::from);
     leaf.prop_recursive(4, 24, 3, |inner| {
-        let functions = "sin cos tan asin acos atan sinh cosh tanh exp ln log2 log10 sqrt abs sign relu sigmoid softplus -".split(' ').collect::<Vec<_>>();
+        let binary = (inner.clone(), one_of("+ - * / ^"), inner.clone());
+        let unary = (one_of(FUNCTIONS), inner.clone());
+        let extreme = (one_of("max min"), inner.clone(), inner.clone());
+        let conditional = (inner.clone(), inner.clone(), inner);
         prop_oneof![
-            3 => (inner.clone(), prop::sample::select(vec!["+", "-", "*", "/", "^"]), inner.clone()).prop_map(|(a, op, b)| format!("({a}){op}({b})")),
-            2 => (prop::sample::select(functions), inner.clone()).prop_map(|(name, a)| format!("{name}({a})")),
-            1 => (prop::sample::select(vec!["max", "min"]), inner.clone(), inner.clone()).prop_map(|(name, a, b)| format!("{name}({a}, {b})")),
-            1 => (inner.clone(), inner.clone(), inner).prop_map(|(a, b, c)| format!("if({a} < 0.7, {b}, {c})")),
+            3 => binary.prop_map(|(a, op, b)| format!("({a}){op}({b})")),
+            2 => unary.prop_map(|(name, a)| format!("{name}({a})")),
+            1 => extreme.prop_map(|(name, a, b)| format!("{name}({a}, {b})")),
+            1 => conditional.prop_map(|(a, b, c)| format!("if({a} < 0.7, {b}, {c})")),
         ]
     })
 }
 
-fn of_x_and_y(text: &str) -> Formula {
-    Formula::parse(&format!("f(x, y) = {text}"), &[]).unwrap()
+/// Central differences along `axis` of the value, and then of each entry of the gradient.
+fn differences(formula: &Formula, point: [f64; 2], axis: usize, h: f64) -> [f64; 3] {
+    let moved_by = |shift: f64| {
+        let mut moved = point;
+        moved[axis] += shift;
+        evaluate(formula, &moved)
+    };
+    let before = moved_by(-h);
+    let after = moved_by(h);
+    let changes = [
+        after.value - before.value,
+        after.gradient[0] - before.gradient[0],
+        after.gradient[1] - before.gradient[1],
+    ];
+    changes.map(|change| change / (2.0 * h))
+}
+
+/// None next to a kink or a pole, where two step sizes disagree and neither can be trusted.
+fn trusted_differences(formula: &Formula, point: [f64; 2], axis: usize) -> Option<[f64; 3]> {
+    let coarse = differences(formula, point, axis, 1e-4);
+    let fine = differences(formula, point, axis, 1e-5);
+    let agree = coarse.iter().zip(fine).all(|(a, b)| (a - b).abs() < 1e-5 * (1.0 + b.abs()));
+    let is_moderate = evaluate(formula, &point).value.abs() < 1e4;
+    (agree && is_moderate).then_some(fine)
 }
 
 proptest! {
     #![proptest_config(seeded(1500))]
 
     #[test]
-    fn gradients_and_hessians_agree_with_finite_differences(text in expressions(), x in -2.0..2.0f64, y in 0.1..2.0f64) {
-        let (formula, mut hessian) = (of_x_and_y(&text), [0.0; 4]);
-        let (value, gradient) = slopes(&formula, &[x, y]);
-        formula.differentiate(2).add_hessian(&[x, y], 1.0, &mut hessian);
+    fn gradients_and_hessians_agree_with_finite_differences(
+        text in expressions(),
+        x in -2.0..2.0f64,
+        y in 0.1..2.0f64,
+    ) {
+        let formula = function_of_x_and_y(&text);
+        let gradient = evaluate(&formula, &[x, y]).gradient;
+        let hessian = hessian(&formula, [x, y]);
         for axis in 0..2 {
-            let difference = |h: f64| {
-                let [(a, da), (b, db)] = [-h, h].map(|h| slopes(&formula, &if axis == 0 { [x + h, y] } else { [x, y + h] }));
-                [b - a, db[0] - da[0], db[1] - da[1]].map(|change| change / (2.0 * h))
-            };
-            // Next to a kink or a pole, two step sizes disagree, and neither can be trusted.
-            let (coarse, fine) = (difference(1e-4), difference(1e-5));
-            if value.abs() < 1e4 && coarse.iter().zip(fine).all(|(a, b)| (a - b).abs() < 1e-5 * (1.0 + b.abs())) {
-                assert_close(&[gradient[axis], hessian[2 * axis], hessian[2 * axis + 1]], &fine, 1e-4);
+            if let Some(expected) = trusted_differences(&formula, [x, y], axis) {
+                assert_close(&[gradient[axis], hessian[[axis, 0]], hessian[[axis, 1]]], &expected, 1e-4);
             }
         }
     }
 
     #[test]
     fn an_echo_reads_back_as_the_same_formula(text in expressions()) {
-        let (formula, echo) = (of_x_and_y(&text), of_x_and_y(&of_x_and_y(&text).to_string()));
+        let formula = function_of_x_and_y(&text);
+        let echo = function_of_x_and_y(&formula.to_string());
         prop_assert_eq!(echo.to_string(), formula.to_string());
-        prop_assert_eq!(slopes(&echo, &[0.4, 1.3]).0.to_bits(), slopes(&formula, &[0.4, 1.3]).0.to_bits());
+        let point = [0.4, 1.3];
+        prop_assert_eq!(evaluate(&echo, &point).value.to_bits(), evaluate(&formula, &point).value.to_bits());
     }
 
     #[test]
-    fn no_text_panics(text in "([-+*/^()|,<=>_.\"xyeE0-9 ²⁻₁√πθã\u{301}]|sin|if|max|theta|\\PC){0,24}") {
+    fn any_text_is_differentiated_or_refused_with_its_place(
+        text in "([-+*/^()|,<=>_.\"xyeE0-9 ²⁻₁√πθã\u{301}]|sin|if|max|theta|\\PC){0,24}",
+    ) {
         match Formula::parse(&text, &["área".to_owned()]) {
-            Ok(formula) => prop_assert_eq!(formula.differentiate(formula.names.len()).slopes.output_count(), 1 + formula.names.len()),
-            Err(error) => prop_assert!(error.underlined(str::to_owned).is_some()),
+            Ok(formula) => {
+                let variables = formula.names.len();
+                prop_assert_eq!(formula.differentiate(variables).slopes.output_count(), 1 + variables);
+            }
+            Err(error) => prop_assert!(error.underlined(str::to_owned).is_some(), "no place in {error:?}"),
         }
     }
 }

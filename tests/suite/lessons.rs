@@ -1,101 +1,113 @@
 //! Every lesson can be played to its end, and a teacher can write one.
 
-use crate::support::{Visualizer, call_in, flowed};
-use gradus::lesson::{self, Task};
+use crate::support::{Folder, LessonPage, Visualizer, assert_contains, fixture, read_lesson, unwrap_lines};
+use gradus::lesson::{self, Page, Task};
 use gradus::message::{Lang, Message, number};
+use gradus::report::Column;
 
-fn is_done(app: &Visualizer) -> bool {
-    app.app.course.as_ref().unwrap().done
+/// The prose is in every language, and fits on the screen beside the three panels.
+#[track_caller]
+fn assert_shown_whole(app: &Visualizer, prose: &Message) {
+    let Message::Translated(versions) = prose else { panic!("{prose:?} is not translated") };
+    assert_eq!(versions.len(), 3, "the number of languages of {prose:?}");
+    let screen = app.screen();
+    assert_contains(&unwrap_lines(&screen), &unwrap_lines(&prose.say(app.lang())));
+    assert_eq!(screen.matches('╭').count(), 3, "the number of panels on:\n{screen}");
 }
 
-#[track_caller]
-fn assert_whole(app: &mut Visualizer, prose: &Message) {
-    assert!(matches!(prose, Message::Translated(versions) if versions.len() == 3));
-    let screen = app.screen();
-    assert!(flowed(&screen).contains(&flowed(&prose.say(app.app.profile.lang))), "{screen}");
-    assert!(screen.matches('╭').count() == 3, "the three panels are not all there:\n{screen}");
+/// Tries to step past the question and gives a wrong answer, and then gives the right one.
+fn predict(app: &mut Visualizer, column: Column, place: &str) {
+    let session = app.session();
+    let next_row = session.history().row(session.cursor() + 1).unwrap();
+    let answer = column.number(&next_row).unwrap();
+
+    app.keys(&format!(" \n{}\n", answer + 0.37));
+    assert!(!app.is_page_done(), "{place} takes a wrong answer");
+    app.keys(&format!("\n{}\n", number::fixed(answer, 3)));
+}
+
+fn play_page(app: &mut Visualizer, page: &Page, place: &str) {
+    assert_shown_whole(app, &page.say);
+    let is_only_read = matches!(page.task, Task::Read);
+    assert_eq!(app.is_page_done(), is_only_read, "whether {place} is done on arrival");
+
+    if let Some(hint) = &page.hint {
+        app.keys("t");
+        assert_shown_whole(app, hint);
+    }
+    match &page.task {
+        Task::Read => {}
+        Task::Predict(column) => predict(app, *column, place),
+        Task::Reach { solution, .. } => {
+            for line in solution {
+                app.keys(&format!(":{line}\n"));
+            }
+        }
+    }
+    assert!(app.is_page_done(), "{place} is not done:\n{}", app.screen());
+    if let Some(conclusion) = &page.then {
+        assert_shown_whole(app, conclusion);
+    }
+}
+
+fn play_every_lesson(lang: Lang) {
+    let mut app = Visualizer::open("");
+    app.set_lang(lang);
+    app.keys(":lesson 1\n");
+    for name in lesson::names() {
+        for (index, page) in lesson::named(name).unwrap().pages.iter().enumerate() {
+            assert_eq!(app.lesson_page(), Some(LessonPage { lesson: name, index }));
+            play_page(&mut app, page, &format!("page {} of {name} in {lang:?}", index + 1));
+            app.keys("\n");
+        }
+    }
+    assert_eq!(app.lesson_page(), None, "the course does not end in {lang:?}");
 }
 
 #[test]
 fn every_lesson_plays_to_its_end_in_every_language() {
     for lang in Lang::ALL {
-        let mut app = Visualizer::open("");
-        app.app.profile.lang = lang;
-        app.keys(":lesson 1\n");
-        for name in lesson::names() {
-            for (index, page) in lesson::named(name).unwrap().pages.iter().enumerate() {
-                let place = format!("{name}, page {}", index + 1);
-                assert_eq!(
-                    app.app.course.as_ref().map(|course| (course.lesson.name.as_str(), course.index)),
-                    Some((name, index))
-                );
-                assert_whole(&mut app, &page.say);
-                assert_eq!(is_done(&app), matches!(page.task, Task::Read), "{place} on arrival");
-                page.hint.iter().for_each(|hint| assert_whole(app.keys("t"), hint));
-                match &page.task {
-                    Task::Read => {}
-                    Task::Predict(column) => {
-                        let session = &app.app.session;
-                        let answer =
-                            column.number(&session.history().row(session.cursor() + 1).unwrap()).unwrap();
-                        assert!(
-                            !is_done(app.keys(&format!(" \n{}\n", answer + 0.37))),
-                            "{place} takes a wrong answer"
-                        );
-                        app.keys(&format!("\n{}\n", number::fixed(answer, 3)));
-                    }
-                    Task::Reach { solution, .. } => {
-                        solution.iter().for_each(|line| _ = app.keys(&format!(":{line}\n")))
-                    }
-                }
-                assert!(is_done(&app), "{place}:\n{}", app.screen());
-                page.then.iter().for_each(|then| assert_whole(&mut app, then));
-                app.keys("\n");
-            }
-        }
-        assert!(app.app.course.is_none());
+        play_every_lesson(lang);
     }
 }
 
 #[test]
-fn a_wrong_prediction_is_diagnosed_and_pages_can_be_skipped() {
+fn a_wrong_prediction_is_diagnosed() {
     let mut app = Visualizer::open("");
-    app.keys(":lesson by-hand\n")
-        .hides("0.5")
-        .keys("\n1\n")
-        .shows("A factor of 2")
-        .keys("\n-0,5\n")
-        .shows("A sign is reversed");
-    app.keys(".").shows("2/5").keys(",0.5\n").shows("Right.").shows("0.5000");
+    app.keys(":lesson by-hand\n").hides("0.5");
+    app.keys("\n1\n").shows("A factor of 2");
+    app.keys("\n-0,5\n").shows("A sign is reversed");
+}
+
+#[test]
+fn a_page_can_be_skipped_after_wrong_answers_and_come_back_to() {
+    let mut app = Visualizer::open("");
+    app.keys(":lesson by-hand\n").keys("\n1\n").keys("\n-0,5\n");
+    app.keys(".").shows("2/5");
+    app.keys(",").keys("0.5\n").shows("Right.").shows("0.5000");
 }
 
 #[test]
 fn a_version_1_lesson_file_opens_with_its_data() {
-    let lesson = gradus::host::files::read_lesson(concat!(
-        env!("CARGO_MANIFEST_DIR"),
-        "/tests/fixtures/lesson-v1.toml"
-    ))
-    .unwrap();
     let mut app = Visualizer::open("");
-    app.app.begin_lesson(lesson.into(), 0).unwrap();
-    assert!(is_done(app.keys("\n\n2.9\n\n:lr=1\n ")));
+    app.begin_lesson(read_lesson(&fixture("lesson-v1.toml")).unwrap());
+    // Turn the first page, answer and turn the second, and reach the goal of the third.
+    app.keys("\n").keys("\n2.9\n\n").keys(":lr=1\n ");
+    assert!(app.is_page_done(), "{}", app.screen());
 }
 
 #[test]
 fn errors_in_a_lesson_file_give_the_line() {
-    let folder = tempfile::tempdir().unwrap();
-    for (page, words) in [
+    let cases = [
         ("sya = 1", "sya"),
         ("predict = 'w'", "theta"),
         ("goal = { status = 'done' }", "converged"),
         ("scene = { lr = -1 }", "lr"),
         ("goal = {", "valid"),
-    ] {
-        std::fs::write(
-            folder.path().join("own.toml"),
-            format!("title = 'Own'\n\n[[page]]\nsay = 'Hello'\n{page}"),
-        )
-        .unwrap();
-        call_in(folder.path(), "lesson own.toml", b"").refused(&["own.toml: line 5", words]);
+    ];
+    let folder = Folder::new();
+    for (line, word) in cases {
+        folder.write("own.toml", format!("title = 'Own'\n\n[[page]]\nsay = 'Hello'\n{line}"));
+        folder.call("lesson own.toml").assert_refused(&["own.toml: line 5", word]);
     }
 }

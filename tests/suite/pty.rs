@@ -1,18 +1,17 @@
 //! A program in a real pseudo-terminal.
 
-use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use crate::wait::{LONG_TIMEOUT, TIMEOUT, poll_for};
+use portable_pty::{Child, CommandBuilder, ExitStatus, MasterPty, PtySize, native_pty_system};
 use std::io::{Read, Write};
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
-
-/// Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Pty {
     pub master: Box<dyn MasterPty + Send>,
-    pub child: Box<dyn Child + Send + Sync>,
-    pub parser: vt100::Parser,
+    /// Everything that the program has written.
     pub bytes: Vec<u8>,
+    child: Box<dyn Child + Send + Sync>,
+    parser: vt100::Parser,
     writer: Box<dyn Write + Send>,
     output: Receiver<Vec<u8>>,
 }
@@ -25,30 +24,66 @@ pub fn emulator([columns, rows]: [u16; 2]) -> vt100::Parser {
     vt100::Parser::new(rows.try_into().unwrap(), columns.try_into().unwrap(), 0)
 }
 
+/// Whether the shell's screen and the cursor are back.
+pub fn is_restored(screen: &vt100::Screen) -> bool {
+    !screen.alternate_screen() && !screen.hide_cursor()
+}
+
+/// A command for a UTF-8 terminal of 256 colours, unless `variables` say otherwise.
 pub fn command(arguments: &[&str], variables: &[(&str, &str)]) -> CommandBuilder {
     let mut command = CommandBuilder::from_argv(arguments.iter().map(Into::into).collect());
-    ["NO_COLOR", "COLORTERM", "STY", "GRADUS_PASSCODE"].into_iter().for_each(|name| command.env_remove(name));
-    [("TERM", "xterm-256color"), ("LC_ALL", "C.UTF-8")]
-        .iter()
-        .chain(variables)
-        .for_each(|(name, value)| command.env(name, value));
+    for name in ["NO_COLOR", "COLORTERM", "STY", "GRADUS_PASSCODE"] {
+        command.env_remove(name);
+    }
+    command.env("TERM", "xterm-256color");
+    command.env("LC_ALL", "C.UTF-8");
+    for (name, value) in variables {
+        command.env(name, value);
+    }
     command
 }
 
+/// Reads on a thread, since only a channel can be waited on with a timeout.
+fn read_in_background(mut reader: Box<dyn Read + Send>) -> Receiver<Vec<u8>> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut buffer = [0; 1 << 16];
+        while let Ok(count @ 1..) = reader.read(&mut buffer) {
+            if sender.send(buffer[..count].to_vec()).is_err() {
+                break;
+            }
+        }
+    });
+    receiver
+}
+
 impl Pty {
-    pub fn spawn(arguments: &[&str], variables: &[(&str, &str)], screen: [u16; 2]) -> Self {
-        let pair = native_pty_system().openpty(size(screen)).unwrap();
+    pub fn spawn(arguments: &[&str], variables: &[(&str, &str)], screen_size: [u16; 2]) -> Self {
+        let pair = native_pty_system().openpty(size(screen_size)).unwrap();
         let child = pair.slave.spawn_command(command(arguments, variables)).unwrap();
-        let (mut reader, (sender, output)) = (pair.master.try_clone_reader().unwrap(), channel());
-        std::thread::spawn(move || {
-            let mut buffer = [0; 1 << 16];
-            while reader
-                .read(&mut buffer)
-                .is_ok_and(|count| count > 0 && sender.send(buffer[..count].to_vec()).is_ok())
-            {}
-        });
-        let (writer, parser) = (pair.master.take_writer().unwrap(), emulator(screen));
-        Self { master: pair.master, child, parser, bytes: Vec::new(), writer, output }
+        let output = read_in_background(pair.master.try_clone_reader().unwrap());
+        let writer = pair.master.take_writer().unwrap();
+        Self { master: pair.master, bytes: Vec::new(), child, parser: emulator(screen_size), writer, output }
+    }
+
+    pub fn process_id(&self) -> u32 {
+        self.child.process_id().unwrap()
+    }
+
+    pub fn screen(&self) -> &vt100::Screen {
+        self.parser.screen()
+    }
+
+    pub fn text(&self) -> String {
+        self.screen().contents()
+    }
+
+    /// The word that follows `label` on the screen.
+    #[track_caller]
+    pub fn word_after(&self, label: &str) -> String {
+        let text = self.text();
+        let Some((_, rest)) = text.split_once(label) else { panic!("{label:?} is not on:\n{text}") };
+        rest.split_whitespace().next().unwrap_or_default().to_owned()
     }
 
     pub fn send(&mut self, text: &str) -> &mut Self {
@@ -56,34 +91,50 @@ impl Pty {
         self
     }
 
-    /// Takes one piece of output, if any comes in time.
-    pub fn read(&mut self, within: Duration) -> bool {
-        let Ok(bytes) = self.output.recv_timeout(within) else { return false };
+    /// Takes one piece of output. False if none comes in time.
+    pub fn read(&mut self, timeout: Duration) -> bool {
+        let Ok(bytes) = self.output.recv_timeout(timeout) else { return false };
         self.parser.process(&bytes);
         self.bytes.extend(bytes);
         true
     }
 
-    pub fn text(&self) -> String {
-        self.parser.screen().contents()
-    }
-
     #[track_caller]
-    pub fn until(&mut self, holds: impl Fn(&Self) -> bool) -> &mut Self {
-        let deadline = Instant::now() + PATIENCE;
+    pub fn wait_until(&mut self, what: &str, holds: impl Fn(&Self) -> bool) -> &mut Self {
+        let deadline = Instant::now() + TIMEOUT;
         while !holds(self) {
-            assert!(
-                self.read(deadline.saturating_duration_since(Instant::now())),
-                "waited in vain on:\n{}",
-                self.text()
-            );
+            let remaining = deadline.saturating_duration_since(Instant::now());
+            if remaining.is_zero() || !self.read(remaining) {
+                panic!("waited in vain for {what} on:\n{}", self.text());
+            }
         }
         self
     }
 
+    /// Waits until `text` is on the screen.
     #[track_caller]
     pub fn shows(&mut self, text: &str) -> &mut Self {
-        self.until(|pty| pty.text().contains(text))
+        self.wait_until(&format!("{text:?}"), |pty| pty.text().contains(text))
+    }
+
+    /// Waits until `text` is not on the screen.
+    #[track_caller]
+    pub fn hides(&mut self, text: &str) -> &mut Self {
+        self.wait_until(&format!("{text:?} to go"), |pty| !pty.text().contains(text))
+    }
+
+    /// Reads until nothing has come for as long as `silence`.
+    #[track_caller]
+    pub fn wait_for_silence(&mut self, silence: Duration) {
+        let deadline = Instant::now() + LONG_TIMEOUT;
+        while self.read(silence) {
+            assert!(Instant::now() < deadline, "the output never stopped on:\n{}", self.text());
+        }
+    }
+
+    #[track_caller]
+    pub fn wait_for_exit(&mut self) -> ExitStatus {
+        poll_for("the program to exit", || self.child.try_wait().unwrap())
     }
 }
 

@@ -1,115 +1,234 @@
 //! What the screen looks like. After a deliberate change, review with `cargo insta review`.
 
-use crate::support::{Visualizer, flowed};
-use gradus::app::keymap::{BINDINGS, Context};
+use crate::support::{Visualizer, assert_contains, assert_lacks, general_key_help, unwrap_lines};
 use gradus::message::Lang;
 use gradus::setup::{Glyphs, examples};
+use insta::assert_snapshot;
 
 #[test]
-fn snapshots() {
-    let cases = [
-        ("default", "", "   ", [80, 24]),
-        ("large", "--example line --view contour", "    ", [160, 48]),
-        ("compact", "", "   ", [40, 12]),
-        ("tiny", "", "", [30, 6]),
-        ("ascii", "--lr 0.7", "gg   ", [80, 24]),
-        ("blocks", "", "g   ", [80, 24]),
-        ("diverging", "--lr 0.9", "      ", [80, 24]),
-        ("ghost", "", "    r++ ", [80, 24]),
-        ("contour", "--example ravine --optimizer momentum --momentum 0.5", "   ", [80, 24]),
-        ("surface", "--example ravine", "gg   \t", [80, 24]),
-        ("constraint", "--example disc", "gg     ", [80, 24]),
-        ("data", "--example line", "  ", [80, 24]),
-        ("boundary", "--example svm", ":goto 30\n", [80, 24]),
-        ("predicted", "--points '1,2,3; 2,1,4; 3,5,9; 0,1,1' --view data", "   ", [80, 24]),
-        ("race", "--example batches --view loss", "     ", [80, 24]),
-        ("rate", "--schedule cosine --steps 20 --view rate", "     ", [80, 24]),
-        ("sweep", "", "s", [80, 24]),
-        ("explain", "", "  Fe", [80, 24]),
-        ("summary", "--example line", "  d", [80, 24]),
-        ("help", "", "?", [80, 24]),
-        ("lesson", "", ":lesson by-hand\nl", [80, 24]),
-    ];
-    for (name, settings, keys, size) in cases {
-        insta::assert_snapshot!(name, Visualizer::open(settings).keys(keys).screen_at(size));
+fn the_default_screen() {
+    let screen = Visualizer::open("").keys("   ").screen();
+    assert_snapshot!("default", screen);
+}
+
+#[test]
+fn a_large_screen() {
+    let screen = Visualizer::open("--example line --view contour").keys("    ").screen_at([160, 48]);
+    assert_snapshot!("large", screen);
+}
+
+#[test]
+fn a_compact_screen() {
+    let screen = Visualizer::open("").keys("   ").screen_at([40, 12]);
+    assert_snapshot!("compact", screen);
+}
+
+#[test]
+fn a_tiny_screen() {
+    let screen = Visualizer::open("").screen_at([30, 6]);
+    assert_snapshot!("tiny", screen);
+}
+
+#[test]
+fn a_chart_in_ascii() {
+    let screen = Visualizer::open("--lr 0.7").keys("gg   ").screen();
+    assert_snapshot!("ascii", screen);
+}
+
+#[test]
+fn a_chart_in_blocks() {
+    let screen = Visualizer::open("").keys("g   ").screen();
+    assert_snapshot!("blocks", screen);
+}
+
+#[test]
+fn a_diverging_run() {
+    let screen = Visualizer::open("--lr 0.9").keys("      ").screen();
+    assert_snapshot!("diverging", screen);
+}
+
+#[test]
+fn the_ghost_of_an_earlier_run() {
+    let screen = Visualizer::open("").keys("    r++ ").screen();
+    assert_snapshot!("ghost", screen);
+}
+
+#[test]
+fn the_contour_view() {
+    let screen =
+        Visualizer::open("--example ravine --optimizer momentum --momentum 0.5").keys("   ").screen();
+    assert_snapshot!("contour", screen);
+}
+
+#[test]
+fn the_surface_view() {
+    let screen = Visualizer::open("--example ravine").keys("gg   \t").screen();
+    assert_snapshot!("surface", screen);
+}
+
+#[test]
+fn a_constraint() {
+    let screen = Visualizer::open("--example disc").keys("gg     ").screen();
+    assert_snapshot!("constraint", screen);
+}
+
+#[test]
+fn the_data_view() {
+    let screen = Visualizer::open("--example line").keys("  ").screen();
+    assert_snapshot!("data", screen);
+}
+
+#[test]
+fn a_decision_boundary() {
+    let screen = Visualizer::open("--example svm").keys(":goto 30\n").screen();
+    assert_snapshot!("boundary", screen);
+}
+
+#[test]
+fn the_data_view_with_two_features() {
+    let screen = Visualizer::open("--points '1,2,3; 2,1,4; 3,5,9; 0,1,1' --view data").keys("   ").screen();
+    assert_snapshot!("predicted", screen);
+}
+
+#[test]
+fn the_losses_of_a_race() {
+    let screen = Visualizer::open("--example batches --view loss").keys("     ").screen();
+    assert_snapshot!("race", screen);
+}
+
+#[test]
+fn the_rate_view() {
+    let screen = Visualizer::open("--schedule cosine --steps 20 --view rate").keys("     ").screen();
+    assert_snapshot!("rate", screen);
+}
+
+#[test]
+fn the_sweep() {
+    let screen = Visualizer::open("").keys("s").screen();
+    assert_snapshot!("sweep", screen);
+}
+
+#[test]
+fn the_worked_step_in_fractions() {
+    let screen = Visualizer::open("").keys("  Fe").screen();
+    assert_snapshot!("explain", screen);
+}
+
+#[test]
+fn the_summary() {
+    let screen = Visualizer::open("--example line").keys("  d").screen();
+    assert_snapshot!("summary", screen);
+}
+
+#[test]
+fn the_help() {
+    let screen = Visualizer::open("").keys("?").screen();
+    assert_snapshot!("help", screen);
+}
+
+#[test]
+fn a_lesson_in_spanish() {
+    let screen = Visualizer::open("").keys(":lesson by-hand\nl").screen();
+    assert_snapshot!("lesson", screen);
+}
+
+#[track_caller]
+fn assert_draws_at_any_size(app: &Visualizer) {
+    for width in (0..90).step_by(3).chain([40, 64, 130]) {
+        for height in (0..27).chain([40]) {
+            let lines = app.screen_at([width, height]).lines().count();
+            let expected = if width == 0 { 0 } else { usize::from(height) };
+            assert_eq!(lines, expected, "the number of lines at {width}x{height}");
+        }
     }
 }
 
 #[test]
-fn no_size_panics() {
-    for (settings, keys) in [
-        ("", "  "),
-        ("--example svm", " e"),
-        ("--example race", " \t"),
-        ("", ":lesson 2\n"),
-        ("", ":check\n"),
-        ("", "o"),
-    ] {
-        let mut app = Visualizer::open(settings);
-        app.keys(keys);
-        for (width, height) in (0..90)
-            .step_by(3)
-            .chain([40, 64, 130])
-            .flat_map(|width| (0..27).chain([40]).map(move |height| (width, height)))
-        {
-            assert_eq!(
-                app.screen_at([width, height]).lines().count(),
-                if width == 0 { 0 } else { height.into() }
-            );
-        }
-    }
+fn the_default_screen_draws_at_any_size() {
+    assert_draws_at_any_size(Visualizer::open("").keys("  "));
+}
+
+#[test]
+fn the_worked_step_draws_at_any_size() {
+    assert_draws_at_any_size(Visualizer::open("--example svm").keys(" e"));
+}
+
+#[test]
+fn a_race_draws_at_any_size() {
+    assert_draws_at_any_size(Visualizer::open("--example race").keys(" \t"));
+}
+
+#[test]
+fn a_lesson_draws_at_any_size() {
+    assert_draws_at_any_size(Visualizer::open("").keys(":lesson 2\n"));
+}
+
+#[test]
+fn the_worksheet_draws_at_any_size() {
+    assert_draws_at_any_size(Visualizer::open("").keys(":check\n"));
+}
+
+#[test]
+fn the_menu_draws_at_any_size() {
+    assert_draws_at_any_size(Visualizer::open("").keys("o"));
 }
 
 #[test]
 fn every_view_of_every_example_draws_in_ascii_with_all_three_panels() {
     for name in examples::names() {
         let mut app = Visualizer::open(&format!("--example {name}"));
-        app.app.profile.glyphs = Glyphs::Ascii;
+        app.set_glyphs(Glyphs::Ascii);
         app.keys("   ");
-        for key in "\t\t\t\t\t\t".chars().chain(['e', 'd']) {
-            let screen = app
-                .keys(&key.to_string())
-                .shows("Iterations")
-                .shows("Hyperparameters")
-                .shows("rate lr")
-                .hides("computing")
-                .screen();
-            assert!(screen.is_ascii() && !screen.replace("? help", "").contains('?'), "{name}:\n{screen}");
+        for key in ["\t"; 6].into_iter().chain(["e", "d"]) {
+            app.keys(key);
+            app.shows("Iterations").shows("Hyperparameters").shows("rate lr").hides("computing");
+            let screen = app.screen();
+            assert!(screen.is_ascii(), "{name} is not in ASCII:\n{screen}");
+            // A character with no ASCII spelling comes out as a question mark.
+            assert_lacks(&screen.replace("? help", ""), "?");
         }
     }
 }
 
 #[test]
-fn no_words_are_cut_off_in_any_language() {
+fn no_words_of_an_example_are_cut_off_in_any_language() {
     for lang in Lang::ALL {
         for name in examples::names() {
             let mut app = Visualizer::open(&format!("--example {name}"));
-            app.app.profile.lang = lang;
-            let about = app.app.session.scene.setup.about.clone().unwrap().say(lang);
-            assert!(flowed(&app.screen()).contains(&about), "{}", app.screen());
-            for key in "  \t\t\t\t\t".chars() {
-                // A list may be abridged; a word may not.
-                let screen = app.keys(&key.to_string()).screen().replace(", …", "");
-                assert!(
-                    !screen.lines().filter(|line| !line.contains(" = ")).any(|line| line.contains('…')),
-                    "{screen}"
-                );
+            app.set_lang(lang);
+            let about = app.scene().setup.about.as_ref().unwrap().say(lang);
+            assert_contains(&unwrap_lines(&app.screen()), &about);
+            for key in [" "; 2].into_iter().chain(["\t"; 5]) {
+                assert_no_word_is_cut_off(&app.keys(key).screen());
             }
         }
+    }
+}
+
+/// A list or an equation may be abridged; a word may not.
+#[track_caller]
+fn assert_no_word_is_cut_off(screen: &str) {
+    for line in screen.replace(", …", "").lines() {
+        let is_equation = line.contains(" = ");
+        assert!(is_equation || !line.contains('…'), "{line:?} is cut off in:\n{screen}");
+    }
+}
+
+#[test]
+fn the_help_lists_every_general_key_whole_in_any_language() {
+    for lang in Lang::ALL {
         let mut app = Visualizer::open("");
-        app.app.profile.lang = lang;
+        app.set_lang(lang);
         let help = app.keys("?").screen();
-        for binding in
-            BINDINGS.iter().filter(|binding| binding.context == Context::General && binding.is_listed())
-        {
-            assert!(help.contains(&binding.help().say(lang)), "{help}");
+        for words in general_key_help(lang) {
+            assert_contains(&help, &words);
         }
     }
 }
 
 #[test]
 fn awkward_functions_draw() {
-    for function in [
+    let functions = [
         "1/x",
         "tan(x)",
         "0x",
@@ -120,10 +239,11 @@ fn awkward_functions_draw() {
         "exp(x^2*y^2)",
         "x",
         "sign(x)+y",
-    ] {
+    ];
+    for function in functions {
         let mut app = Visualizer::open(&format!("--function '{function}' --start random"));
-        "  \t\tw\tzy\t"
-            .chars()
-            .for_each(|key| _ = app.keys(&key.to_string()).hides("NaN").hides("computing"));
+        for key in [" ", " ", "\t", "\t", "w", "\t", "z", "y", "\t"] {
+            app.keys(key).hides("NaN").hides("computing");
+        }
     }
 }

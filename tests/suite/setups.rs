@@ -1,59 +1,66 @@
 //! Setup files.
 
-use crate::support::{Visualizer, call, call_in, perform_files};
-use gradus::host::output;
+use crate::support::{Folder, Visualizer, assert_contains, call, call_with_input, fixture, write_atomically};
+use gradus::descent::LineSearch;
+use gradus::lesson::Lesson;
+use gradus::message::Lang;
+use serde_json::Value;
+use std::path::Path;
+use std::{fs, io};
 
-const VERSION_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/setup-v1.toml");
+const VERSION_1: &str = "setup-v1.toml";
 
 #[test]
 fn a_version_1_file_always_opens_whole() {
-    insta::assert_snapshot!(call(&format!("run --setup {VERSION_1} --digits 8")).out);
+    insta::assert_snapshot!(call(&format!("run --setup {} --digits 8", fixture(VERSION_1))).stdout);
+}
+
+#[test]
+fn a_version_1_file_restores_the_screen() {
     let mut app = Visualizer::open("");
-    perform_files(app.keys(&format!(":setup {VERSION_1}\n")))
-        .shows("t = 4 / 6")
-        .shows("Iterations: adam")
-        .shows("Loss over time");
-    assert_eq!((app.app.session.reached(), app.app.session.speed), (6, 5.0));
+    app.keys(&format!(":setup {}\n", fixture(VERSION_1))).perform_file_effects();
+    app.shows("t = 4 / 6").shows("Iterations: adam").shows("Loss over time");
+    assert_eq!(app.session().reached(), 6);
+    assert_eq!(app.speed(), 5.0);
+}
+
+/// Each run's settings and current row.
+fn describe_runs(app: &Visualizer) -> Vec<String> {
+    let runs = app.session().traces();
+    runs.iter().map(|run| format!("{:?} {:?} {:?}", run.plan.phases, run.plan.limits, run.row)).collect()
 }
 
 #[test]
 fn saving_round_trips_live_changes_and_finds_its_data_after_a_move() {
-    let folder = tempfile::tempdir().unwrap();
-    let (old, new) = (folder.path().join("old"), folder.path().join("new"));
-    std::fs::create_dir_all(old.join("saved")).unwrap();
-    std::fs::write(old.join("my data.csv"), "x,y\n1,2\n2,5\n3,5\n").unwrap();
-    let mut app =
-        Visualizer::open(&format!("--data '{}/my data.csv' --batch 2 --schedule cosine", old.display()));
+    let folder = Folder::new();
+    let old = folder.path("old");
+    let new = folder.path("new");
+    fs::create_dir_all(folder.path("old/saved")).unwrap();
+    folder.write("old/my data.csv", "x,y\n1,2\n2,5\n3,5\n");
+
+    let mut app = Visualizer::open(&format!("--data '{old}/my data.csv' --batch 2 --schedule cosine"));
     app.keys("  + :optimizer=adam beta1=1/3\n  :steps=50\n:vs lr=0.01\n \t←←");
-    perform_files(app.keys(&format!(":save {}/saved/a.toml\n", old.display()))).shows("Wrote");
-    std::fs::rename(&old, &new).unwrap();
+    app.keys(&format!(":save {old}/saved/a.toml\n")).perform_file_effects().shows("Wrote");
+    fs::rename(&old, &new).unwrap();
+
     let mut reopened = Visualizer::open("");
-    perform_files(reopened.keys(&format!(":setup={}/saved/a.toml\n", new.display())));
-    let standing = |app: &Visualizer| {
-        let runs: Vec<_> = app
-            .app
-            .session
-            .traces()
-            .iter()
-            .map(|run| format!("{:?} {:?} {:?}", run.plan.phases, run.plan.limits, run.row))
-            .collect();
-        (runs, app.app.session.place(), app.app.view)
-    };
-    assert_eq!(standing(&reopened), standing(&app));
+    reopened.keys(&format!(":setup={new}/saved/a.toml\n")).perform_file_effects();
+    assert_eq!(describe_runs(&reopened), describe_runs(&app));
+    assert_eq!(reopened.session().place(), app.session().place());
+    assert_eq!(reopened.view(), app.view());
 }
 
 #[test]
 fn flags_win_over_a_file() {
-    let run = call(&format!("run --setup {VERSION_1} --optimizer gd --steps 1 --format json")).json();
-    assert_eq!(
-        (run["runs"][0]["label"].as_str(), run["runs"][0]["rows"][0]["lr"].as_f64()),
-        (Some("gd"), Some(0.125))
-    );
+    let output =
+        call(&format!("run --setup {} --optimizer gd --steps 1 --format json", fixture(VERSION_1))).json();
+    let run = &output["runs"][0];
+    assert_eq!(run["label"], "gd");
+    assert_eq!(run["rows"][0]["lr"], 0.125);
 }
 
 #[test]
 fn what_is_wrong_with_a_file_is_named_with_its_line() {
-    let folder = tempfile::tempdir().unwrap();
     let cases: [(&str, &[&str]); 6] = [
         ("", &["nothing in it"]),
         ("version = '1'\rstepz = 3", &["line 2", "Did you mean steps?"]),
@@ -62,33 +69,39 @@ fn what_is_wrong_with_a_file_is_named_with_its_line() {
         ("beta1 = 0.5", &["no run uses"]),
         (&"#".repeat(1 << 21), &["1 MiB"]),
     ];
+    let folder = Folder::new();
     for (text, words) in cases {
-        std::fs::write(folder.path().join("a.toml"), text).unwrap();
-        call_in(folder.path(), "run --setup a.toml", b"").refused(words);
+        folder.write("a.toml", text);
+        folder.call("run --setup a.toml").assert_refused(words);
     }
 }
 
 #[test]
 fn a_failed_write_says_why_and_leaves_the_old_file() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("kept.csv");
-    std::fs::write(&path, "old").unwrap();
-    let failed = output::write_atomically(path.to_str().unwrap(), |out| {
-        out.write_all(b"half").and(Err(std::io::Error::other("the disk is full")))
+    let folder = Folder::new();
+    folder.write("kept.csv", "old");
+    let result = write_atomically(&folder.path("kept.csv"), |out| {
+        out.write_all(b"half")?;
+        Err(io::Error::other("the disk is full"))
     });
-    assert!(failed.unwrap_err().sentence(Default::default()).contains("the disk is full"));
-    assert_eq!(
-        (std::fs::read_to_string(&path).unwrap().as_str(), std::fs::read_dir(folder.path()).unwrap().count()),
-        ("old", 1)
-    );
-    perform_files(Visualizer::open("").keys(":export /no/such/folder.md\n")).shows("was not written");
+    assert_contains(&result.unwrap_err().sentence(Lang::En), "the disk is full");
+    assert_eq!(folder.read("kept.csv"), "old");
+    assert_eq!(folder.file_names(), ["kept.csv"]);
+}
+
+#[test]
+fn a_failed_export_is_reported_on_the_screen() {
+    Visualizer::open("").keys(":export /no/such/folder.md\n").perform_file_effects().shows("was not written");
+}
+
+fn rows_of_each_run(folder: &Folder, settings: &str) -> Vec<Value> {
+    let output = folder.call(&format!("run {settings} --steps 4 --format json")).json();
+    output["runs"].as_array().unwrap().iter().map(|run| run["rows"].clone()).collect()
 }
 
 /// Each file is as release 0.1 saved it, beside the settings that give its rows today.
 #[test]
 fn a_version_1_file_keeps_the_defaults_that_it_was_saved_under() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("d.csv"), "y;User ID;z\n1;7;1.250\n2;9;2.500\n4;8;3.125\n").unwrap();
     let cases = [
         (
             "data = 'd.csv'\nstart = '1; 2; 3'\nlr = 0.001",
@@ -101,33 +114,32 @@ fn a_version_1_file_keeps_the_defaults_that_it_was_saved_under() {
         ("function = 'x^4'\nlr = 0.01\nvs = ['seed=3']", "--function x^4 --lr 0.01 --vs lr=0.01"),
         ("points = '1,2; 2,4'\nlr = 0.1\nvs = ['seed=0']", "--points '1,2; 2,4' --lr 0.1 --vs lr=0.1"),
     ];
+    let folder = Folder::new();
+    folder.write("d.csv", "y;User ID;z\n1;7;1.250\n2;9;2.500\n4;8;3.125\n");
     for (saved, settings) in cases {
-        std::fs::write(folder.path().join("s.toml"), format!("version = 1\n{saved}")).unwrap();
-        let rows = |settings: &str| {
-            let runs = call_in(folder.path(), &format!("run {settings} --steps 4 --format json"), b"").json()
-                ["runs"]
-                .take();
-            runs.as_array().unwrap().iter().map(|run| run["rows"].clone()).collect::<Vec<_>>()
-        };
-        assert_eq!(rows("--setup s.toml"), rows(settings), "{saved}");
+        folder.write("s.toml", format!("version = 1\n{saved}"));
+        assert_eq!(
+            rows_of_each_run(&folder, "--setup s.toml"),
+            rows_of_each_run(&folder, settings),
+            "{saved}"
+        );
     }
 }
 
 #[test]
 fn a_worksheet_without_a_version_keeps_the_defaults_that_it_was_made_under() {
     let sheet = "# gradus run --function x^2 --start 3 --optimizer bfgs --lr 1 --steps 1\nt,x\n0,3\n1,0\n";
-    assert_eq!(call_in(&std::env::temp_dir(), "check -", sheet.as_bytes()).status, 0);
-    let present = format!("# gradus worksheet format 2\n{sheet}");
-    assert_eq!(call_in(&std::env::temp_dir(), "check -", present.as_bytes()).status, 1);
+    call_with_input("check -", sheet).assert_status(0);
+    call_with_input("check -", format!("# gradus worksheet format 2\n{sheet}")).assert_status(1);
 }
 
 #[test]
 fn a_version_1_lesson_keeps_its_line_search_for_bfgs_alone() {
-    let source = "version = 1\ntitle = 'T'\n[[page]]\nsay = 'a'\nscene = { function = 'x^4', optimizer = 'bfgs' }\n\
+    let source = "version = 1\ntitle = 'T'\n\
+        [[page]]\nsay = 'a'\nscene = { function = 'x^4', optimizer = 'bfgs' }\n\
         [[page]]\nsay = 'b'\nscene = { optimizer = 'gd' }";
-    let lesson =
-        gradus::lesson::Lesson::from_toml("", source, std::path::Path::new(""), &|_| Ok(())).unwrap();
+    let lesson = Lesson::from_toml("", source, Path::new(""), &|_| Ok(())).unwrap();
     let searches: Vec<_> =
         lesson.pages.iter().map(|page| page.scene.plans[0].tuning(0).line_search).collect();
-    assert_eq!(searches, [Some(gradus::descent::LineSearch::Backtracking), None]);
+    assert_eq!(searches, [Some(LineSearch::Backtracking), None]);
 }

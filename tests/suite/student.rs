@@ -1,42 +1,50 @@
-//! An SSH client with a terminal of its own.
+//! An SSH client with a terminal of its own, for a server on loopback.
 
-use crate::pty::{PATIENCE, emulator};
+use crate::pty::{emulator, is_restored};
+use crate::wait::{LONG_TIMEOUT, TIMEOUT, in_time};
 use russh::client::{self, Handle, Msg};
-use russh::{Channel, ChannelMsg};
+use russh::keys::PublicKeyOrCertificate;
+use russh::{Channel, ChannelMsg, Disconnect};
 use std::sync::Arc;
+use std::time::Instant;
 
-pub struct Trusting;
+pub struct AcceptAnyHostKey;
 
-impl client::Handler for Trusting {
+impl client::Handler for AcceptAnyHostKey {
     type Error = russh::Error;
 
-    async fn check_server_key(
-        &mut self,
-        _: &russh::keys::PublicKeyOrCertificate,
-    ) -> Result<bool, Self::Error> {
+    async fn check_server_key(&mut self, _: &PublicKeyOrCertificate) -> Result<bool, Self::Error> {
         Ok(true)
     }
 }
 
+pub type Connection = Handle<AcceptAnyHostKey>;
+
 /// With a small window and no queue, a student who is not read from stalls as a real one would.
-pub async fn connect(port: u16) -> Handle<Trusting> {
+pub async fn connect(port: u16) -> Connection {
     let mut config = client::Config::default();
-    (config.window_size, config.maximum_packet_size, config.channel_buffer_size, config.nodelay) =
-        (16 << 10, 8 << 10, 4, true);
-    client::connect(Arc::new(config), ("127.0.0.1", port), Trusting).await.unwrap()
+    config.window_size = 16 << 10;
+    config.maximum_packet_size = 8 << 10;
+    config.channel_buffer_size = 4;
+    config.nodelay = true;
+    in_time(client::connect(Arc::new(config), ("127.0.0.1", port), AcceptAnyHostKey)).await.unwrap()
 }
 
-pub async fn log_in(port: u16, name: &str, passcode: &str) -> Handle<Trusting> {
+pub async fn is_passcode_accepted(connection: &mut Connection, name: &str, passcode: &str) -> bool {
+    in_time(connection.authenticate_password(name, passcode)).await.unwrap().success()
+}
+
+pub async fn log_in(port: u16, name: &str, passcode: &str) -> Connection {
     let mut connection = connect(port).await;
-    assert!(connection.authenticate_password(name, passcode).await.unwrap().success());
+    assert!(is_passcode_accepted(&mut connection, name, passcode).await, "{name} cannot log in");
     connection
 }
 
 pub struct Student {
-    connection: Handle<Trusting>,
+    pub bytes_received: usize,
+    connection: Connection,
     channel: Channel<Msg>,
-    pub parser: vt100::Parser,
-    pub received: usize,
+    parser: vt100::Parser,
 }
 
 impl Student {
@@ -44,58 +52,74 @@ impl Student {
         port: u16,
         name: &str,
         passcode: &str,
-        [columns, rows]: [u16; 2],
+        size: [u16; 2],
         variables: &[(&str, &str)],
     ) -> Self {
         let connection = log_in(port, name, passcode).await;
-        let channel = connection.channel_open_session().await.unwrap();
-        channel.request_pty(false, "xterm-256color", columns.into(), rows.into(), 0, 0, &[]).await.unwrap();
+        let channel = in_time(connection.channel_open_session()).await.unwrap();
+        let [columns, rows] = size.map(u32::from);
+        in_time(channel.request_pty(false, "xterm-256color", columns, rows, 0, 0, &[])).await.unwrap();
         for (name, value) in variables {
-            channel.set_env(false, *name, *value).await.unwrap();
+            in_time(channel.set_env(false, *name, *value)).await.unwrap();
         }
-        channel.request_shell(false).await.unwrap();
-        Self { connection, channel, parser: emulator([columns, rows]), received: 0 }
+        in_time(channel.request_shell(false)).await.unwrap();
+        Self { bytes_received: 0, connection, channel, parser: emulator(size) }
+    }
+
+    pub fn screen(&self) -> &vt100::Screen {
+        self.parser.screen()
     }
 
     pub fn text(&self) -> String {
-        self.parser.screen().contents()
+        self.screen().contents()
     }
 
-    pub async fn send(&mut self, keys: &str) -> &mut Self {
-        self.channel.data_bytes(keys.to_owned()).await.unwrap();
-        self
+    pub async fn send(&mut self, keys: &str) {
+        in_time(self.channel.data_bytes(keys.to_owned())).await.unwrap();
     }
 
-    /// False once the channel has closed.
-    pub async fn read(&mut self) -> bool {
-        let message = tokio::time::timeout(PATIENCE, self.channel.wait())
-            .await
-            .unwrap_or_else(|_| panic!("waited in vain on:\n{}", self.text()));
+    /// Takes one message, on the way to `what`. False once the channel has closed.
+    pub async fn read(&mut self, what: &str) -> bool {
+        let Ok(message) = tokio::time::timeout(TIMEOUT, self.channel.wait()).await else {
+            panic!("waited in vain for {what} on:\n{}", self.text());
+        };
         if let Some(ChannelMsg::Data { data } | ChannelMsg::ExtendedData { data, .. }) = &message {
             self.parser.process(data);
-            self.received += data.len();
+            self.bytes_received += data.len();
         }
         message.is_some()
     }
 
-    pub async fn until(&mut self, holds: impl Fn(&str) -> bool) -> &mut Self {
+    pub async fn wait_until(&mut self, what: &str, holds: impl Fn(&str) -> bool) {
+        let deadline = Instant::now() + LONG_TIMEOUT;
         while !holds(&self.text()) {
-            assert!(self.read().await, "closed on:\n{}", self.text());
+            assert!(Instant::now() < deadline, "waited in vain for {what} on:\n{}", self.text());
+            let is_open = self.read(what).await;
+            assert!(is_open, "the channel closed before {what} on:\n{}", self.text());
         }
-        self
     }
 
-    pub async fn shows(&mut self, wanted: &str) -> &mut Self {
-        self.until(|text| text.contains(wanted)).await
+    /// Waits until `text` is on the screen.
+    pub async fn shows(&mut self, text: &str) {
+        self.wait_until(&format!("{text:?}"), |screen| screen.contains(text)).await;
     }
 
-    pub async fn is_sent_away(&mut self, why: &str) {
-        while self.read().await {}
-        assert!(self.text().contains(why), "{}", self.text());
-        assert!(!self.parser.screen().alternate_screen() && !self.parser.screen().hide_cursor());
+    /// Waits until `text` is not on the screen.
+    pub async fn hides(&mut self, text: &str) {
+        self.wait_until(&format!("{text:?} to go"), |screen| !screen.contains(text)).await;
+    }
+
+    /// The server closes the channel, having restored the terminal and said why.
+    pub async fn assert_sent_away(&mut self, reason: &str) {
+        let deadline = Instant::now() + LONG_TIMEOUT;
+        while self.read("the channel to close").await {
+            assert!(Instant::now() < deadline, "the channel never closed on:\n{}", self.text());
+        }
+        assert!(self.text().contains(reason), "{reason:?} is not on:\n{}", self.text());
+        assert!(is_restored(self.screen()), "the terminal is not restored");
     }
 
     pub async fn drop_connection(self) {
-        self.connection.disconnect(russh::Disconnect::ConnectionLost, "", "").await.unwrap();
+        in_time(self.connection.disconnect(Disconnect::ConnectionLost, "", "")).await.unwrap();
     }
 }
