@@ -1,22 +1,35 @@
 //! Times whole commands on small and large inputs, each the least of three runs.
 #![allow(clippy::unwrap_used)]
 
+#[allow(dead_code)]
+#[path = "../tests/suite/wait.rs"]
+mod wait;
+
 use gradus::random::{Purpose, normal, stream};
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
+use wait::Background;
 
 const ROSENBROCK: &str = "--function (1-x)^2+100(y-x^2)^2 --start -1.2,1 --lr 0.001";
 const NETWORK: &str = "--generate wave --rows 1000000 --model a*tanh(u*x+p)+b*tanh(v*x+q)+c*tanh(w*x+r)+d";
 
-/// Each file's name, rows and features.
-const FILES: [(&str, usize, usize); 4] = [
-    ("narrow.csv", 3_000_000, 1),
-    ("wide.csv", 20_000, 500),
-    ("usual.csv", 1_000_000, 20),
-    ("tall.csv", 10_000_000, 8),
+const REPEATS: usize = 3;
+
+/// Normal features, and a class that depends on the first and the last of them.
+struct DataFile {
+    name: &'static str,
+    rows: usize,
+    features: usize,
+}
+
+const FILES: [DataFile; 4] = [
+    DataFile { name: "narrow.csv", rows: 3_000_000, features: 1 },
+    DataFile { name: "wide.csv", rows: 20_000, features: 500 },
+    DataFile { name: "usual.csv", rows: 1_000_000, features: 20 },
+    DataFile { name: "tall.csv", rows: 10_000_000, features: 8 },
 ];
 
 const COMMANDS: &[&str] = &[
@@ -47,32 +60,49 @@ const COMMANDS: &[&str] = &[
     "plot -o a.png --data usual.csv --loss logistic --steps 20 --view contour",
 ];
 
-fn write_data(path: &Path, rows: usize, features: usize) {
-    let (mut out, random) = (BufWriter::new(File::create(path).unwrap()), &mut stream(0, Purpose::Data));
-    for _ in 0..rows {
-        let x: Vec<f64> = (0..features).map(|_| (1e4 * normal(random)).round() / 1e4).collect();
-        x.iter().for_each(|x| write!(out, "{x},").unwrap());
-        writeln!(out, "{}", u8::from(x[0] - 0.5 * x[features - 1] + normal(random) > 0.0)).unwrap();
+impl DataFile {
+    fn write_in(&self, folder: &Path) {
+        let mut out = BufWriter::new(File::create(folder.join(self.name)).unwrap());
+        let mut random = stream(0, Purpose::Data);
+        let mut x = vec![0.0; self.features];
+        for _ in 0..self.rows {
+            for feature in &mut x {
+                *feature = (1e4 * normal(&mut random)).round() / 1e4;
+                write!(out, "{feature},").unwrap();
+            }
+            let score = x[0] - 0.5 * x[self.features - 1] + normal(&mut random);
+            writeln!(out, "{}", u8::from(score > 0.0)).unwrap();
+        }
     }
 }
 
-fn seconds(folder: &Path, line: &str) -> f64 {
+/// Runs `gradus LINE`, and returns the seconds that it took.
+fn run(folder: &Path, line: &str) -> f64 {
     let line = line.replace("ROSENBROCK", ROSENBROCK).replace("NETWORK", NETWORK);
     let mut command = Command::new(env!("CARGO_BIN_EXE_gradus"));
     command.args(line.split(' ')).current_dir(folder).stdout(Stdio::null()).stderr(Stdio::null());
     let began = Instant::now();
-    assert!(command.status().unwrap().success(), "{line}");
-    began.elapsed().as_secs_f64()
+    let status = Background::start(move || command.status().unwrap()).wait_for(&line);
+    let seconds = began.elapsed().as_secs_f64();
+    assert!(status.success(), "gradus {line} failed: {status}");
+    seconds
 }
 
 fn main() {
-    let folder = tempfile::tempdir().unwrap();
-    FILES
-        .into_iter()
-        .for_each(|(name, rows, features)| write_data(&folder.path().join(name), rows, features));
-    seconds(folder.path(), "run --steps 3 -o sheet.csv");
-    seconds(folder.path(), "run ROSENBROCK --steps 5000 -o long.csv");
+    let temporary = tempfile::tempdir().unwrap();
+    let folder = temporary.path();
+    for file in FILES {
+        file.write_in(folder);
+    }
+    // The tables that `check` reads.
+    run(folder, "run --steps 3 -o sheet.csv");
+    run(folder, "run ROSENBROCK --steps 5000 -o long.csv");
+
     for line in COMMANDS {
-        println!("{:7.3} s  {line}", (0..3).map(|_| seconds(folder.path(), line)).fold(f64::MAX, f64::min));
+        let mut least = f64::MAX;
+        for _ in 0..REPEATS {
+            least = least.min(run(folder, line));
+        }
+        println!("{least:7.3} s  {line}");
     }
 }

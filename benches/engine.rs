@@ -6,85 +6,107 @@ use gradus::host::files::load_data;
 use gradus::objective::Plane;
 use gradus::setup::words::assignments;
 use gradus::setup::{Entry, Origin, Scene, Setup};
+use ndarray::Array1;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use std::time::Instant;
 
+const REPEATS: usize = 5;
+const LANDSCAPE_COLUMNS: usize = 160;
+const LANDSCAPE_ROWS: usize = 80;
+
 fn setup(settings: &str) -> Setup {
-    let entries = assignments(settings)
-        .into_iter()
-        .flatten()
-        .map(|each| Entry::parse(each.setting, each.value, Origin::User));
-    Setup::gather(None, entries.collect::<Result<_, _>>().expect("valid settings")).expect("valid settings")
+    let mut entries = Vec::new();
+    for assignment in assignments(settings).expect("known settings") {
+        let entry = Entry::parse(assignment.setting, assignment.value, Origin::User).expect("a valid value");
+        entries.push(entry);
+    }
+    Setup::gather(None, entries).expect("valid settings")
 }
 
-fn loaded(path: &str) -> Setup {
+fn load(path: &str) -> Setup {
     let mut setup = setup(&format!("data={path}"));
     load_data(&mut setup, &|source, _| source).expect("a readable file");
     setup
 }
 
+/// A scene on the table that `data` has already loaded.
 fn scene(data: &Setup, settings: &str) -> Scene {
     let mut setup = setup(&format!("data=loaded {settings}"));
     setup.table.clone_from(&data.table);
     Scene::open(setup).expect("a valid scene")
 }
 
-/// `work` does `units` units each time that it is called.
-fn timed(units: f64, mut work: impl FnMut() -> Vec<f64>) -> Value {
-    let once = |_| {
+/// The least time for one unit, where each call of `work` does `units` of them.
+fn time(units: u32, mut work: impl FnMut() -> Vec<f64>) -> Value {
+    let mut least = f64::INFINITY;
+    let mut answer = Vec::new();
+    for _ in 0..REPEATS {
         let began = Instant::now();
-        let answer = work();
-        (1e3 * began.elapsed().as_secs_f64() / units, answer)
-    };
-    let (milliseconds, answer) = (0..5).map(once).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
-    json!({"ms": milliseconds, "answer": answer})
+        answer = work();
+        least = least.min(1e3 * began.elapsed().as_secs_f64());
+    }
+    json!({"ms": least / f64::from(units), "answer": answer})
 }
 
-/// Each of the `units` includes one pass over all the rows for the full loss.
-fn descent(data: &Setup, settings: &str, units: f64) -> Value {
+/// The time of one epoch, which includes a pass over all the rows for the full loss.
+fn time_descent(data: &Setup, settings: &str, epochs: u32) -> Value {
     let scene = scene(data, settings);
-    let first: Stepper = Stepper::start(&scene.plans[0]).expect("a valid start");
-    timed(units, || {
-        let mut stepper = first.clone();
+    let at_start: Stepper = Stepper::start(&scene.plans[0]).expect("a valid start");
+    time(epochs, || {
+        let mut stepper = at_start.clone();
         stepper.finish();
         stepper.row().theta.to_vec()
     })
 }
 
-fn landscape(data: &Setup) -> Value {
+/// One of `count` evenly spaced coordinates from −3 to 3.
+fn coordinate(index: usize, count: usize) -> f64 {
+    -3.0 + 6.0 * index as f64 / (count - 1) as f64
+}
+
+/// The answer is the sum of each row of heights.
+fn time_landscape(data: &Setup) -> Value {
     let plan = &scene(data, "loss=logistic lr=0.1").plans[0];
-    let along = |index: usize, count: usize| -3.0 + 6.0 * index as f64 / (count - 1) as f64;
-    timed(1.0, || {
-        let plane = Plane::new(&plan.problem, plan.tuning(0).terms, &vec![0.1; plan.problem.size()], [0, 1]);
-        let line = |row: usize| {
+    time(1, || {
+        let anchor = Array1::from_elem(plan.problem.size(), 0.1);
+        let plane = Plane::new(&plan.problem, plan.tuning(0).terms, anchor.view(), [0, 1]);
+        let sum_of_row = |row: usize| {
             let mut plane = plane.clone();
-            (0..160).map(|column| plane.at([along(column, 160), along(row, 80)])).sum()
+            let y = coordinate(row, LANDSCAPE_ROWS);
+            (0..LANDSCAPE_COLUMNS).map(|column| plane.at([coordinate(column, LANDSCAPE_COLUMNS), y])).sum()
         };
-        (0..80).into_par_iter().map(line).collect()
+        (0..LANDSCAPE_ROWS).into_par_iter().map(sum_of_row).collect()
     })
 }
 
-fn last_features(path: &str) -> Option<Vec<f64>> {
-    let scene = scene(&loaded(path), "lr=0.1");
-    let data = &scene.problem_of(0).fit()?.data;
-    Some(data.rows().features(data.len() - 1).to_vec())
+/// The answer is the features of the last row.
+fn time_reading(path: &str) -> Value {
+    time(1, || {
+        let scene = scene(&load(path), "lr=0.1");
+        let data = &scene.problem_of(0).fit().expect("a problem with data").data;
+        data.rows().features(data.len() - 1).to_vec()
+    })
 }
 
 fn main() {
     let paths: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
-    let [small, large, others @ ..] = &paths[..] else { return eprintln!("run by benches/peers.py") };
-    let data = loaded(large);
+    let [small, large, others @ ..] = &paths[..] else {
+        eprintln!("run by benches/peers.py");
+        return;
+    };
+    let data = load(large);
     let mut results = json!({
-        "half-mse": descent(&data, "lr=0.1 steps=20", 20.0),
-        "hinge": descent(&data, "loss=hinge lr=0.1 steps=20", 20.0),
-        "logistic": descent(&data, "loss=logistic lr=0.1 steps=20", 20.0),
-        "sgd": descent(&data, "loss=hinge lr=0.001 batch=1 epochs=1", 1.0),
-        "batches": descent(&data, "loss=hinge lr=0.01 batch=64 epochs=1", 1.0),
-        "landscape": landscape(&loaded(small)),
+        "half-mse": time_descent(&data, "lr=0.1 steps=20", 20),
+        "hinge": time_descent(&data, "loss=hinge lr=0.1 steps=20", 20),
+        "logistic": time_descent(&data, "loss=logistic lr=0.1 steps=20", 20),
+        "sgd": time_descent(&data, "loss=hinge lr=0.001 batch=1 epochs=1", 1),
+        "batches": time_descent(&data, "loss=hinge lr=0.01 batch=64 epochs=1", 1),
+        "landscape": time_landscape(&load(small)),
     });
-    for path in [large].into_iter().chain(others) {
-        results[path] = timed(1.0, || last_features(path).unwrap_or_default());
+    results[large] = time_reading(large);
+    for path in others {
+        results[path] = time_reading(path);
     }
     println!("{results}");
 }

@@ -6,207 +6,250 @@
 mod pty;
 #[path = "../tests/suite/student.rs"]
 mod student;
+#[path = "../tests/suite/wait.rs"]
+mod wait;
 
+use gradus::message::text::superscript;
 use pty::Pty;
-use std::sync::Arc;
-use std::sync::Mutex;
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use student::Student;
 
 const GRADUS: &str = env!("CARGO_BIN_EXE_gradus");
 const PASSCODE: &str = "benchmark";
+const MEDIUM_SCREEN: [u16; 2] = [120, 36];
+const LARGE_SCREEN: [u16; 2] = [200, 60];
+
+/// A screen that has been silent for this long has finished its background work.
+const SETTLED: Duration = Duration::from_millis(300);
+
+const STUDENTS: usize = 200;
+const CLASS_STEPS: usize = 100;
+
+/// Times of the same action, shown as their median and their 99th percentile.
+#[derive(Default)]
+struct Timings(Vec<Duration>);
+
+impl Timings {
+    fn record_since(&mut self, began: Instant) {
+        self.0.push(began.elapsed());
+    }
+
+    fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+}
+
+impl fmt::Display for Timings {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let mut milliseconds: Vec<f64> = self.0.iter().map(|time| 1e3 * time.as_secs_f64()).collect();
+        milliseconds.sort_by(f64::total_cmp);
+        let median = milliseconds[self.len() / 2];
+        let worst = milliseconds[(self.len() * 99).div_ceil(100) - 1];
+        write!(out, "median {median:.1} ms, 99th percentile {worst:.1} ms")
+    }
+}
 
 fn open(settings: &str, size: [u16; 2]) -> Pty {
-    let arguments: Vec<&str> = [GRADUS].into_iter().chain(settings.split_whitespace()).collect();
+    let mut arguments = vec![GRADUS];
+    arguments.extend(settings.split_whitespace());
     let mut pty = Pty::spawn(&arguments, &[("COLORTERM", "truecolor"), ("GRADUS_PASSCODE", PASSCODE)], size);
     pty.shows("t = 0");
     pty
 }
 
-fn settle(pty: &mut Pty) {
-    while pty.read(Duration::from_millis(300)) {}
+fn peak_kibibytes(pty: &Pty) -> Option<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", pty.process_id())).ok()?;
+    let (_, rest) = status.split_once("VmHWM:")?;
+    rest.split_whitespace().next()?.parse().ok()
 }
 
-fn megabytes(pty: &Pty) -> f64 {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", pty.child.process_id().unwrap()))
-        .unwrap_or_default();
-    let kilobytes =
-        status.split("VmHWM:").nth(1).and_then(|rest| rest.split_whitespace().next()?.parse::<f64>().ok());
-    kilobytes.unwrap_or(f64::NAN) * 1024.0 / 1e6
+fn peak_megabytes(pty: &Pty) -> f64 {
+    peak_kibibytes(pty).unwrap_or(f64::NAN) * 1024.0 / 1e6
 }
 
-fn milliseconds(work: impl FnOnce()) -> f64 {
-    let began = Instant::now();
-    work();
-    1e3 * began.elapsed().as_secs_f64()
+/// The time from each key until its frame's last line has arrived.
+fn time_steps(pty: &mut Pty, steps: RangeInclusive<u64>) -> Timings {
+    let size = pty.master.get_size().unwrap();
+    let line = |pty: &Pty, row: u16| pty.screen().contents_between(row, 0, row, size.cols);
+    let rule_row = size.rows - 2;
+    let mut timings = Timings::default();
+    for t in steps {
+        let header = format!("t = {t} /");
+        let rule = format!("⁽{}⁾ = ", superscript(t + 1));
+        let began = Instant::now();
+        pty.send(" ");
+        pty.wait_until(&header, |pty| line(pty, rule_row).contains(&rule) && line(pty, 0).contains(&header));
+        timings.record_since(began);
+    }
+    timings
 }
 
-fn spread(mut times: Vec<f64>) -> String {
-    times.sort_by(f64::total_cmp);
-    format!(
-        "median {:.1} ms, 99th percentile {:.1} ms",
-        times[times.len() / 2],
-        times[(times.len() * 99).div_ceil(100) - 1]
-    )
+fn first_frame() {
+    let mut timings = Timings::default();
+    for _ in 0..30 {
+        let began = Instant::now();
+        let mut pty = open("", MEDIUM_SCREEN);
+        pty.shows("q quit");
+        timings.record_since(began);
+    }
+    println!("first frame: {timings}");
 }
 
-/// The time from each key until its frame's last line has arrived, and the bytes of a step.
-fn steps(pty: &mut Pty, from: u64, count: u64) -> (String, u64) {
-    let before = pty.bytes.len();
-    let step = |t: u64| {
-        let (header, rule) =
-            (format!("t = {t} /"), format!("⁽{}⁾ = ", gradus::message::text::superscript(t + 1)));
-        let line = |pty: &Pty, row: u16| {
-            pty.parser.screen().contents_between(row, 0, row, pty.master.get_size().unwrap().cols)
-        };
-        let foot = pty.master.get_size().unwrap().rows - 2;
-        milliseconds(|| {
-            _ = pty.send(" ").until(|pty| line(pty, foot).contains(&rule) && line(pty, 0).contains(&header))
-        })
-    };
-    (spread((from + 1..=from + count).map(step).collect()), (pty.bytes.len() - before) as u64 / count)
-}
-
-fn small_screens() {
-    let first_frame = |_| {
-        let mut opened = None;
-        milliseconds(|| _ = opened.insert(open("", [120, 36])).shows("q quit"))
-    };
-    println!("first frame: {}", spread((0..30).map(first_frame).collect()));
+fn small_problems() {
+    const STEPS: u64 = 200;
     for settings in ["", "--lr 0.01", "--example rosenbrock", "--example line --view contour"] {
-        let mut pty = open(settings, [120, 36]);
-        settle(&mut pty);
-        let (times, bytes) = steps(&mut pty, 0, 200);
-        println!("120x36 [{settings}]: {times}; {bytes} bytes a step; {:.1} MB", megabytes(&pty));
+        let mut pty = open(settings, MEDIUM_SCREEN);
+        pty.wait_for_silence(SETTLED);
+        let bytes_before = pty.bytes.len();
+        let timings = time_steps(&mut pty, 1..=STEPS);
+        let bytes = (pty.bytes.len() - bytes_before) as u64 / STEPS;
+        println!("120x36 [{settings}]: {timings}; {bytes} bytes a step; {:.1} MB", peak_megabytes(&pty));
     }
 }
 
 fn long_history() {
-    let mut pty =
-        open("--generate line --optimizer adam --lr 0.001 --schedule inverse --steps 2000000", [200, 60]);
-    pty.send(":goto 1000000\r").shows("t = 1000000 /");
-    for (view, round) in ["contour", "data", "surface", "slice", "loss", "rate"].into_iter().zip(0..) {
-        settle(pty.send(&format!(":view={view}\r")));
-        println!("200x60, a million steps, {view}: {}", steps(&mut pty, 1_000_000 + 100 * round, 100).0);
+    const LENGTH: u64 = 1_000_000;
+    const STEPS_A_VIEW: u64 = 100;
+    // Multiples of the golden ratio scatter evenly.
+    const JUMP: u64 = 618_033;
+
+    let settings = "--generate line --optimizer adam --lr 0.001 --schedule inverse --steps 2000000";
+    let mut pty = open(settings, LARGE_SCREEN);
+    pty.send(&format!(":goto {LENGTH}\r")).shows(&format!("t = {LENGTH} /"));
+    let mut reached = LENGTH;
+    for view in ["contour", "data", "surface", "slice", "loss", "rate"] {
+        pty.send(&format!(":view={view}\r")).wait_for_silence(SETTLED);
+        let timings = time_steps(&mut pty, reached + 1..=reached + STEPS_A_VIEW);
+        reached += STEPS_A_VIEW;
+        println!("200x60, a million steps, {view}: {timings}");
     }
-    let jump = |t: u64| milliseconds(|| _ = pty.send(&format!(":goto {t}\r")).shows(&format!("t = {t} /")));
-    println!(
-        "going to any of them: {}",
-        spread((1..=100).map(|index| index * 618_033 % 1_000_000).map(jump).collect())
-    );
-    println!("memory with them: {:.0} MB", megabytes(&pty));
+
+    let mut jumps = Timings::default();
+    for index in 1..=100 {
+        let t = index * JUMP % LENGTH;
+        let began = Instant::now();
+        pty.send(&format!(":goto {t}\r")).shows(&format!("t = {t} /"));
+        jumps.record_since(began);
+    }
+    println!("going to any of them: {jumps}");
+    println!("memory with them: {:.0} MB", peak_megabytes(&pty));
 }
 
 fn busy_landscape() {
-    let mut pty = open("--generate blobs --rows 1000000 --loss logistic --lr 0.1 --view contour", [200, 60]);
-    settle(pty.shows("of 1000000 rows"));
-    // Each pan asks for a new landscape, so one is always being computed.
-    let stepping = |t: u64| {
-        pty.send("m\x1b[Cm");
-        while pty.read(Duration::from_millis(15)) {}
-        milliseconds(|| _ = pty.send(" ").shows(&format!("t = {t} /")))
-    };
-    println!(
-        "200x60, computing a landscape over a million rows: {}",
-        spread((1..=100).map(stepping).collect())
-    );
+    const PAN_RIGHT: &str = "m\x1b[Cm";
+    let mut pty =
+        open("--generate blobs --rows 1000000 --loss logistic --lr 0.1 --view contour", LARGE_SCREEN);
+    pty.shows("of 1000000 rows").wait_for_silence(SETTLED);
+    let mut timings = Timings::default();
+    for t in 1..=100 {
+        // Each pan asks for a new landscape, so one is always being computed.
+        pty.send(PAN_RIGHT).wait_for_silence(Duration::from_millis(15));
+        let began = Instant::now();
+        pty.send(" ").shows(&format!("t = {t} /"));
+        timings.record_since(began);
+    }
+    println!("200x60, computing a landscape over a million rows: {timings}");
+}
+
+fn shows_rate(pty: &Pty, rate: &str) -> bool {
+    pty.text().split_once("rate γ").is_some_and(|(_, rest)| rest.trim_start().starts_with(rate))
 }
 
 fn tuning_on_large_data() {
     for optimizer in ["gd", "adam", "newton", "bfgs"] {
         let settings =
             format!("--generate blobs --rows 1000000 --loss logistic --lr 0.2 --optimizer {optimizer}");
-        let mut pty = open(&settings, [120, 36]);
-        settle(pty.send("   ").shows("t = 3 /"));
-        let tune = |round: usize| {
-            let (key, rate) = [("+", "0.3"), ("-", "0.2")][round % 2];
-            let shown = |pty: &Pty| {
-                let text = pty.text();
-                text.split("rate γ").nth(1).is_some_and(|rest| rest.trim_start().starts_with(rate))
-            };
-            while pty.read(Duration::from_millis(50)) {}
-            milliseconds(|| _ = pty.send(key).until(shown))
-        };
-        println!("120x36, tuning {optimizer} on a million rows: {}", spread((0..50).map(tune).collect()));
+        let mut pty = open(&settings, MEDIUM_SCREEN);
+        pty.send("   ").shows("t = 3 /").wait_for_silence(SETTLED);
+        let mut timings = Timings::default();
+        for (key, rate) in [("+", "0.3"), ("-", "0.2")].repeat(25) {
+            pty.wait_for_silence(Duration::from_millis(50));
+            let began = Instant::now();
+            pty.send(key).wait_until(rate, |pty| shows_rate(pty, rate));
+            timings.record_since(began);
+        }
+        println!("120x36, tuning {optimizer} on a million rows: {timings}");
     }
+}
+
+async fn join(port: u16, name: &str) -> Student {
+    Student::join(port, name, PASSCODE, MEDIUM_SCREEN, &[]).await
+}
+
+/// Seats a student who runs a costly problem at full speed.
+async fn start_racer(port: u16) {
+    let mut racer = join(port, "racer").await;
+    racer.shows("t = 0").await;
+    racer.send(":generate=blobs rows=10000 loss=logistic steps=1e9 tol=none speed=max\rp").await;
+    tokio::spawn(async move { while racer.read("the next frame").await {} });
+}
+
+/// The step in the right half of the header.
+fn step_shown(student: &Student) -> Option<usize> {
+    let [width, _] = MEDIUM_SCREEN;
+    let header = student.screen().contents_between(0, width / 2, 0, width);
+    let (_, rest) = header.split_once("t = ")?;
+    rest.split(' ').next()?.parse().ok()
+}
+
+/// How long after each of the teacher's `presses` this student saw its step.
+async fn follow(mut student: Student, presses: Arc<Mutex<Vec<Instant>>>) -> Timings {
+    let mut timings = Timings::default();
+    while timings.len() < CLASS_STEPS {
+        if !student.read("the next step").await {
+            break;
+        }
+        let shown = step_shown(&student).unwrap_or(0);
+        // A skipped frame counts as late until a later one arrives.
+        for pressed in presses.lock().unwrap().iter().take(shown).skip(timings.len()) {
+            timings.record_since(*pressed);
+        }
+    }
+    timings
 }
 
 async fn classroom() {
-    const STUDENTS: usize = 200;
-    const STEPS: usize = 100;
     let folder = tempfile::tempdir().unwrap();
-    let mut teacher = open(
-        &format!("serve --lr 0.01 --listen 127.0.0.1:0 --host-key {}/key", folder.path().display()),
-        [120, 36],
-    );
-    let port = teacher
-        .shows("passcode")
-        .text()
-        .split("ssh -p ")
-        .nth(1)
-        .unwrap()
-        .split(' ')
-        .next()
-        .unwrap()
-        .parse()
-        .unwrap();
-    let (empty, pressed, mut followers) =
-        (megabytes(&teacher), Arc::new(Mutex::new(Vec::<Instant>::new())), Vec::new());
-    let _stalled = Student::join(port, "stalled", PASSCODE, [120, 36], &[]).await;
-    let mut racer = Student::join(port, "racer", PASSCODE, [120, 36], &[]).await;
-    racer
-        .shows("t = 0")
-        .await
-        .send(":generate=blobs rows=10000 loss=logistic steps=1e9 tol=none speed=max\rp")
-        .await;
-    tokio::spawn(async move { while racer.read().await {} });
+    let settings = format!("serve --lr 0.01 --listen 127.0.0.1:0 --host-key {}/key", folder.path().display());
+    let mut teacher = open(&settings, MEDIUM_SCREEN);
+    let port = teacher.shows("passcode").word_after("ssh -p ").parse().unwrap();
+    let megabytes_when_empty = peak_megabytes(&teacher);
+
+    let _never_read = join(port, "stalled").await;
+    start_racer(port).await;
+    let presses = Arc::new(Mutex::new(Vec::new()));
+    let mut followers = Vec::new();
     for index in 0..STUDENTS {
-        let (mut student, pressed) =
-            (Student::join(port, &format!("s{index}"), PASSCODE, [120, 36], &[]).await, pressed.clone());
+        let mut student = join(port, &format!("s{index}")).await;
         student.shows("t = 0").await;
-        followers.push(tokio::spawn(async move {
-            let mut times = Vec::new();
-            while times.len() < STEPS && student.read().await {
-                let header = student.parser.screen().contents_between(0, 60, 0, 120);
-                let shown = header
-                    .split("t = ")
-                    .nth(1)
-                    .and_then(|rest| rest.split(' ').next()?.parse().ok())
-                    .unwrap_or(0usize);
-                // A skipped frame counts as late until a later one arrives.
-                times.extend(
-                    pressed
-                        .lock()
-                        .unwrap()
-                        .iter()
-                        .take(shown)
-                        .skip(times.len())
-                        .map(|at| 1e3 * at.elapsed().as_secs_f64())
-                        .collect::<Vec<_>>(),
-                );
-            }
-            times
-        }));
+        followers.push(tokio::spawn(follow(student, presses.clone())));
     }
+
     let mut clock = tokio::time::interval(Duration::from_millis(100));
-    for _ in 0..STEPS {
+    for _ in 0..CLASS_STEPS {
         clock.tick().await;
-        pressed.lock().unwrap().push(Instant::now());
+        presses.lock().unwrap().push(Instant::now());
         teacher.send(" ");
     }
-    let mut times = Vec::new();
+
+    let mut timings = Timings::default();
     for follower in followers {
-        times.extend(follower.await.unwrap());
+        timings.merge(follower.await.unwrap());
     }
-    println!(
-        "{STUDENTS} students, teacher's key to their frame: {}; {:.2} MB each",
-        spread(times),
-        (megabytes(&teacher) - empty) / STUDENTS as f64
-    );
+    let megabytes_each = (peak_megabytes(&teacher) - megabytes_when_empty) / STUDENTS as f64;
+    println!("{STUDENTS} students, teacher's key to their frame: {timings}; {megabytes_each:.2} MB each");
 }
 
 fn main() {
-    small_screens();
+    first_frame();
+    small_problems();
     long_history();
     busy_landscape();
     tuning_on_large_data();
