@@ -128,6 +128,8 @@ const TRUE_COLOUR: &str = "38;2;";
 fn raw_output(variables: &[(&str, &str)]) -> String {
     let mut pty = open(&["--example", "disc"], variables);
     pty.send(" ").shows("t = 1");
+    // A read can end in the middle of a character.
+    pty.wait_until("whole characters", |pty| str::from_utf8(&pty.bytes).is_ok());
     String::from_utf8(pty.bytes.clone()).unwrap()
 }
 
