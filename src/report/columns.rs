@@ -2,11 +2,13 @@
 
 use crate::descent::{Plan, Row};
 use crate::formula::names::spelt_out;
-use crate::message::{Message, text::subscripted};
+use crate::message::Message;
+use crate::message::text::subscripted;
 use crate::msg;
 use crate::objective::Problem;
 use crate::real::Real;
 
+/// One column of the iteration table. `Theta` and `Gradient` carry the index of their parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Column {
     Step,
@@ -19,20 +21,51 @@ pub enum Column {
     Rate,
 }
 
+/// What a table has besides the step, θ, the gradient and the loss.
+#[derive(Clone, Copy)]
+pub struct ExtraColumns {
+    /// The epoch, the batch and the loss on all the data.
+    pub batches: bool,
+    pub rate: bool,
+}
+
+impl ExtraColumns {
+    pub const NONE: Self = Self { batches: false, rate: false };
+
+    /// Those that tell one row of `plan` from another.
+    pub fn of(plan: &Plan) -> Self {
+        Self { batches: plan.has_batches(), rate: plan.rate_varies() }
+    }
+}
+
 pub struct Columns(pub Vec<Column>);
 
 impl Columns {
+    #[allow(clippy::fn_params_excessive_bools)]
     pub fn new(parameters: usize, batches: bool, rate: bool) -> Self {
-        let mut columns = vec![Column::Step];
-        columns.extend([Column::Epoch, Column::Batch].into_iter().filter(|_| batches));
-        columns.extend((0..parameters).map(Column::Theta).chain((0..parameters).map(Column::Gradient)));
-        columns.push(Column::Loss);
-        columns.extend(batches.then_some(Column::FullLoss).into_iter().chain(rate.then_some(Column::Rate)));
-        Self(columns)
+        Self(Column::all(parameters, ExtraColumns { batches, rate }))
     }
 }
 
 impl Column {
+    /// A table's columns, from left to right.
+    pub fn all(parameters: usize, extra: ExtraColumns) -> Vec<Self> {
+        let mut columns = vec![Self::Step];
+        if extra.batches {
+            columns.extend([Self::Epoch, Self::Batch]);
+        }
+        columns.extend((0..parameters).map(Self::Theta));
+        columns.extend((0..parameters).map(Self::Gradient));
+        columns.push(Self::Loss);
+        if extra.batches {
+            columns.push(Self::FullLoss);
+        }
+        if extra.rate {
+            columns.push(Self::Rate);
+        }
+        columns
+    }
+
     /// The name in a CSV header, the same in every language.
     pub fn key(self, problem: &Problem) -> String {
         match self {
@@ -49,15 +82,16 @@ impl Column {
         }
     }
 
+    /// The name for people to read.
     pub fn heading(self, problem: &Problem) -> Message {
-        let (symbol, name) = (problem.symbol(), |index: usize| subscripted(&problem.names[index]));
+        let symbol = problem.symbol();
         match self {
             Self::Step => "t".into(),
             Self::Epoch => msg!("column-epoch"),
             Self::Batch => msg!("column-batch"),
-            Self::Theta(index) => name(index).into(),
+            Self::Theta(index) => subscripted(&problem.names[index]).into(),
             Self::Gradient(_) if problem.size() == 1 => format!("∇{symbol}").into(),
-            Self::Gradient(index) => format!("∂{symbol}/∂{}", name(index)).into(),
+            Self::Gradient(index) => format!("∂{symbol}/∂{}", subscripted(&problem.names[index])).into(),
             Self::Loss => symbol.into(),
             Self::FullLoss => msg!("column-full-loss", symbol = symbol),
             Self::Rate => "γ".into(),
@@ -76,24 +110,69 @@ impl Column {
         }
     }
 
-    /// The cell of any other column. A batch longer than `most_listed` shows its first row and its size.
-    pub fn label(self, plan: &Plan, row: &Row, most_listed: usize) -> String {
-        match (self, plan.tuning(row.t).batching) {
-            (Self::Step, _) => row.t.to_string(),
-            (Self::Epoch, _) => plan.epoch(row).to_string(),
-            (Self::Batch, Some(batching)) => {
-                let size = batching.size.min(plan.epoch_length() - row.seen % plan.epoch_length());
-                if size > most_listed as u64 {
-                    return format!("({size})");
-                }
-                plan.batch(row)
-                    .into_iter()
-                    .flatten()
-                    .map(|at| (at + 1).to_string())
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            }
-            _ => String::new(),
+    /// The cell of any other column. A batch of more than `max_listed` rows shows only its size.
+    pub fn label(self, plan: &Plan, row: &Row, max_listed: usize) -> String {
+        let mut text = String::new();
+        self.write_label(plan, row, max_listed, &mut text);
+        text
+    }
+
+    /// Appends the `label` to `text`.
+    #[inline]
+    pub(super) fn write_label(self, plan: &Plan, row: &Row, max_listed: usize, text: &mut String) {
+        match self {
+            Self::Step => write_integer(row.t, text),
+            Self::Epoch => write_integer(plan.epoch(row), text),
+            Self::Batch => write_batch(plan, row, max_listed, text),
+            Self::Theta(_) | Self::Gradient(_) | Self::Loss | Self::FullLoss | Self::Rate => {}
         }
+    }
+}
+
+fn write_integer(value: impl itoa::Integer, text: &mut String) {
+    text.push_str(itoa::Buffer::new().format(value));
+}
+
+/// The batch's rows, counted from 1, or its size in brackets.
+fn write_batch(plan: &Plan, row: &Row, max_listed: usize, text: &mut String) {
+    let Some(batching) = plan.tuning(row.t).batching else { return };
+    let left_in_epoch = plan.epoch_length() - row.seen % plan.epoch_length();
+    let size = batching.size.min(left_in_epoch);
+    if size > max_listed as u64 {
+        text.push('(');
+        write_integer(size, text);
+        text.push(')');
+        return;
+    }
+    for (index, position) in plan.batch(row).unwrap_or_default().into_iter().enumerate() {
+        if index > 0 {
+            text.push(' ');
+        }
+        write_integer(position + 1, text);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::setup::testing::scene;
+
+    #[test]
+    fn the_extra_columns_surround_the_others() {
+        let scene = scene("function=x^2+y^2");
+        let columns = Column::all(2, ExtraColumns { batches: true, rate: true });
+        let keys: Vec<String> = columns.iter().map(|column| column.key(scene.problem_of(0))).collect();
+        assert_eq!(keys.join(","), "t,epoch,batch,x,y,grad_x,grad_y,loss,full_loss,lr");
+    }
+
+    #[test]
+    fn a_batch_is_listed_only_if_it_is_short() {
+        let scene = scene("points=1,2;2,4;3,7;4,8;5,9 batch=3 order=cyclic");
+        let plan = &scene.plans[0];
+        let first = Row::default();
+        let second = Row { t: 1, seen: 3, ..Row::default() };
+        assert_eq!(Column::Batch.label(plan, &first, 3), "1 2 3");
+        assert_eq!(Column::Batch.label(plan, &first, 2), "(3)");
+        assert_eq!(Column::Batch.label(plan, &second, 2), "4 5");
     }
 }

@@ -4,126 +4,190 @@ use crate::descent::{Plan, Tuning};
 use crate::message::text::{clip, subscripted};
 use crate::message::{Message, number};
 use crate::msg;
-use crate::objective::{AnyModel, Fit, Objective, Problem, Terms};
+use crate::objective::{AnyModel, Fit, Loss, Objective, Problem, Terms};
 use crate::real::{Precision, Real};
 use crate::setup::table::LR;
 use crate::setup::{Origin, Scene};
 
-/// Joins `items`, leaving out the middle of a long list.
+/// A longer list of terms or parameters loses its middle.
+const MAX_UNABRIDGED_ITEMS: usize = 4;
+/// A prediction of at most so many characters is written out in the loss, in place of `h`.
+const MAX_INLINE_PREDICTION: usize = 6;
+const MAX_COLUMN_NAME_WIDTH: usize = 40;
+const MAX_LISTED_CHANGES: usize = 8;
+
+/// The lines above a run's table.
+pub fn run(scene: &Scene, run: usize) -> Vec<Message> {
+    let plan = &scene.plans[run];
+    let first = plan.tuning(0);
+    let mut lines = formulas(&plan.problem, &first.terms);
+    if run == 0 {
+        lines.extend(derivatives(&plan.problem, &first.terms).into_iter().map(Message::from));
+        lines.extend(columns(&plan.problem));
+    }
+    let is_automatic = scene.setup.entry(LR, run, 0).is_some_and(|entry| entry.origin == Origin::Automatic);
+    lines.push(tuning(plan, first, if is_automatic { Rate::Automatic } else { Rate::Given }));
+    let changes = plan.phases.iter().skip(1).filter(|phase| phase.from <= plan.length());
+    for phase in changes.take(MAX_LISTED_CHANGES) {
+        let changed = tuning(plan, &phase.tuning, Rate::Given);
+        lines.push(msg!("describe-change", t = phase.from, tuning = changed));
+    }
+    lines
+}
+
+/// The model, the objective and the constraints.
+pub fn formulas(problem: &Problem, terms: &Terms) -> Vec<Message> {
+    let mut lines = Vec::new();
+    let mut objective = match &problem.objective {
+        Objective::Function(function) => {
+            let names = problem.names.iter().map(|name| subscripted(name)).collect();
+            format!("{}({}) = {}", function.title, abridged(names, ", "), function.text)
+        }
+        Objective::Fit(fit) => {
+            let prediction = prediction(problem, fit);
+            lines.push(format!("h(x) = {prediction}").into());
+            let is_short = prediction.chars().count() <= MAX_INLINE_PREDICTION;
+            format!("L = {}", fit.loss.formula(if is_short { &prediction } else { "h" }))
+        }
+    };
+    objective += &extra_terms(problem, terms);
+    if problem.maximize {
+        lines.push(msg!("describe-maximize", formula = objective));
+    } else {
+        lines.push(objective.into());
+    }
+    if !problem.constraints.is_empty() {
+        let constraints = Message::list(problem.constraints.iter().map(|constraint| &constraint.text));
+        lines.push(msg!("describe-constraints", constraints = constraints));
+    }
+    lines
+}
+
+/// h(x) as text.
+fn prediction(problem: &Problem, fit: &Fit) -> String {
+    match &fit.model {
+        AnyModel::Formula(model) => model.text.clone(),
+        AnyModel::Linear(_) => linear_prediction(&problem.names, fit.data.width()),
+    }
+}
+
+/// A weight for each feature, and then the intercept if there is one.
+fn linear_prediction(parameters: &[String], features: usize) -> String {
+    let mut terms = Vec::new();
+    for (index, name) in parameters.iter().enumerate() {
+        if index == features {
+            terms.push(name.clone());
+        } else if features == 1 {
+            terms.push(format!("{name}x"));
+        } else {
+            terms.push(subscripted(name) + &subscripted(&feature_symbol(index, features)));
+        }
+    }
+    abridged(terms, " + ")
+}
+
+/// `x` for an only feature, and otherwise `x1`, `x2`, …
+fn feature_symbol(index: usize, features: usize) -> String {
+    if features == 1 { "x".to_owned() } else { format!("x{}", index + 1) }
+}
+
+/// Joins `items`. Of a long list, only the first and the last two are kept.
 fn abridged(mut items: Vec<String>, separator: &str) -> String {
-    if items.len() > 4 {
+    if items.len() > MAX_UNABRIDGED_ITEMS {
         items.splice(1..items.len() - 2, ["…".to_owned()]);
     }
     items.join(separator)
 }
 
-/// h(x) as text.
-pub fn prediction(problem: &Problem, fit: &Fit) -> String {
-    let width = fit.data.width();
-    let term = |(index, name): (usize, &String)| match index {
-        _ if index == width => name.clone(),
-        _ if width == 1 => format!("{name}x"),
-        _ => subscripted(name) + &subscripted(&format!("x{}", index + 1)),
-    };
-    match &fit.model {
-        AnyModel::Formula(model) => model.text.clone(),
-        AnyModel::Linear(_) => abridged(problem.names.iter().enumerate().map(term).collect(), " + "),
-    }
-}
-
-/// `L = …` or `f(x, y) = …`, with every term that is added to it. `inline` writes h out in full.
-pub fn objective(problem: &Problem, terms: &Terms, inline: bool) -> String {
-    let own = match &problem.objective {
-        Objective::Function(function) => {
-            format!(
-                "{}({}) = {}",
-                function.title,
-                abridged(problem.names.iter().map(|name| subscripted(name)).collect(), ", "),
-                function.text
-            )
-        }
-        Objective::Fit(fit) => format!(
-            "L = {}",
-            fit.loss.formula(&if inline { prediction(problem, fit) } else { "h".to_owned() })
-        ),
-    };
-    own + &extra_terms(problem, terms)
-}
-
-/// What `l2` and `penalty` add, each with its sign.
-pub fn extra_terms(problem: &Problem, terms: &Terms) -> String {
+/// What `l2` and `penalty` add to the objective, each with its sign.
+pub(super) fn extra_terms(problem: &Problem, terms: &Terms) -> String {
+    let sign = sign_of_extra_terms(problem);
     let mut text = String::new();
-    let sign = if problem.maximize { '−' } else { '+' };
     if terms.l2.value() != 0.0 {
-        text +=
-            &format!(" {sign} (λ/2)‖{}‖²", if problem.weight_count() < problem.size() { "w" } else { "θ" });
+        let shrunk = if problem.weight_count() < problem.size() { "w" } else { "θ" };
+        text += &format!(" {sign} (λ/2)‖{shrunk}‖²");
     }
     if terms.penalty.is_some() {
-        let sums = match (has(problem, false), has(problem, true)) {
+        let sums = match (has_inequalities(problem), has_equalities(problem)) {
             (true, true) => "(Σmax(0, g)² + Σh²)",
             (true, false) => "Σmax(0, g)²",
-            _ => "Σh²",
+            (false, _) => "Σh²",
         };
         text += &format!(" {sign} (μ/2){sums}");
     }
     text
 }
 
-/// The model, the objective and the constraints.
-pub fn formulas(problem: &Problem, terms: &Terms) -> Vec<Message> {
-    let model = problem.fit().map(|fit| prediction(problem, fit));
-    let text = objective(problem, terms, model.as_ref().is_some_and(|h| h.chars().count() <= 6));
-    let goal = if problem.maximize { msg!("describe-maximize", formula = text) } else { text.into() };
-    let constraints = problem.constraints.first().map(|_| {
-        msg!(
-            "describe-constraints",
-            constraints = Message::list(problem.constraints.iter().map(|constraint| &constraint.text))
-        )
-    });
-    model.map(|h| format!("h(x) = {h}").into()).into_iter().chain([goal]).chain(constraints).collect()
+/// The derivative of the `extra_terms` by the parameter `name`.
+fn derivative_of_extra_terms(problem: &Problem, terms: &Terms, name: &str) -> String {
+    let sign = sign_of_extra_terms(problem);
+    let mut text = String::new();
+    if terms.l2.value() != 0.0 {
+        text += &format!(" {sign} λ{name}");
+    }
+    if terms.penalty.is_some() && has_inequalities(problem) {
+        text += &format!(" {sign} μΣmax(0, g)·∂g/∂{name}");
+    }
+    if terms.penalty.is_some() && has_equalities(problem) {
+        text += &format!(" {sign} μΣh·∂h/∂{name}");
+    }
+    text
 }
 
-/// The derivatives of a typed function or model.
+/// They always make the objective worse.
+fn sign_of_extra_terms(problem: &Problem) -> char {
+    if problem.maximize { '−' } else { '+' }
+}
+
+fn has_equalities(problem: &Problem) -> bool {
+    problem.constraints.iter().any(|constraint| constraint.equality)
+}
+
+fn has_inequalities(problem: &Problem) -> bool {
+    problem.constraints.iter().any(|constraint| !constraint.equality)
+}
+
+/// The derivatives of a typed function or model, one for each parameter.
 pub fn derivatives(problem: &Problem, terms: &Terms) -> Vec<String> {
-    let (symbol, shown) = match &problem.objective {
+    let (symbol, formulas) = match &problem.objective {
         Objective::Function(function) => (function.title.as_str(), &function.derivatives.shown),
         Objective::Fit(fit) => match &fit.model {
             AnyModel::Formula(model) => ("h", &model.derivatives.shown),
             AnyModel::Linear(_) => return Vec::new(),
         },
     };
-    let sign = if problem.maximize { '−' } else { '+' };
-    let line = |(name, text): (&String, &String)| {
+    let mut lines = Vec::new();
+    for (name, formula) in problem.names.iter().zip(formulas) {
         let name = subscripted(name);
-        let l2 = (terms.l2.value() != 0.0).then(|| format!("λ{name}"));
-        let penalties = [(false, format!("μΣmax(0, g)·∂g/∂{name}")), (true, format!("μΣh·∂h/∂{name}"))];
-        let penalties =
-            penalties.into_iter().filter(|(equality, _)| terms.penalty.is_some() && has(problem, *equality));
+        let mut line = format!("∂{symbol}/∂{name} = {formula}");
         // A model's derivative is that of its prediction, to which nothing is added.
-        let added = l2.into_iter().chain(penalties.map(|(_, term)| term)).filter(|_| problem.fit().is_none());
-        added.fold(format!("∂{symbol}/∂{name} = {text}"), |line, term| format!("{line} {sign} {term}"))
-    };
-    problem.names.iter().zip(shown).map(line).collect()
+        if problem.fit().is_none() {
+            line += &derivative_of_extra_terms(problem, terms, &name);
+        }
+        lines.push(line);
+    }
+    lines
 }
 
-fn has(problem: &Problem, equality: bool) -> bool {
-    problem.constraints.iter().any(|constraint| constraint.equality == equality)
-}
-
-/// Which columns x and y stand for, where that is not obvious.
+/// Which columns of the data x and y stand for, where that is not obvious.
 pub fn columns(problem: &Problem) -> Option<Message> {
-    let (fit, data) = problem.fit().map(|fit| (fit, &fit.data))?;
-    let symbol = |index: usize| if data.width() == 1 { "x".to_owned() } else { format!("x{}", index + 1) };
-    let features = data
-        .features
-        .iter()
-        .enumerate()
-        .filter(|_| fit.is_linear())
-        .map(|(index, name)| (symbol(index), name));
-    let renamed = features.chain([("y".to_owned(), &data.target)]).filter(|(symbol, name)| symbol != *name);
-    let pairs: Vec<String> =
-        renamed.map(|(symbol, name)| format!("{} = {}", subscripted(&symbol), clip(name, 40))).collect();
-    (!pairs.is_empty()).then(|| Message::list(pairs))
+    let fit = problem.fit()?;
+    let mut definitions = Vec::new();
+    if fit.is_linear() {
+        for (index, name) in fit.data.features.iter().enumerate() {
+            definitions.extend(definition(&feature_symbol(index, fit.data.width()), name));
+        }
+    }
+    definitions.extend(definition("y", &fit.data.target));
+    if definitions.is_empty() { None } else { Some(Message::list(definitions)) }
+}
+
+/// `x₁ = area`, unless the column is already named after its symbol.
+fn definition(symbol: &str, column: &str) -> Option<String> {
+    if symbol == column {
+        return None;
+    }
+    Some(format!("{} = {}", subscripted(symbol), clip(column, MAX_COLUMN_NAME_WIDTH)))
 }
 
 /// How a description of the hyperparameters gives the rate.
@@ -137,53 +201,89 @@ pub enum Rate {
 
 /// The hyperparameters that a run's arithmetic uses.
 pub fn tuning(plan: &Plan, tuning: &Tuning, kind: Rate) -> Message {
-    let base = if kind == Rate::Varied { "lr".to_owned() } else { tuning.rate.shown(Precision::DEFAULT) };
-    let rate = tuning
-        .schedule
-        .as_ref()
-        .map_or(format!("γ = {base}"), |schedule| format!("γ = {base}·({})", schedule.text));
-    let rate = if kind == Rate::Automatic { msg!("describe-automatic", rate = rate) } else { rate.into() };
-    let mut parts = vec![tuning.optimizer.name().into(), rate];
-    let mut named = |name: &str, value: f64| parts.push(format!("{name} = {}", number::brief(value)).into());
-    tuning
-        .schedule
-        .iter()
-        .filter_map(|schedule| schedule.horizon)
-        .for_each(|horizon| named("T", horizon as f64));
-    for (symbol, value) in tuning.optimizer.constants() {
-        named(symbol, value.value());
+    let mut parts = vec![tuning.optimizer.name().into(), rate(tuning, kind)];
+    parts.extend(constants(&plan.problem, tuning));
+    if let Some(batching) = tuning.batching {
+        parts.push(format!("batch {} ({})", batching.size, batching.order.name()).into());
     }
-    let huber = plan.problem.fit().is_some_and(|fit| fit.loss == crate::objective::Loss::Huber);
-    let Terms { l2, delta, penalty } = tuning.terms;
-    let terms =
-        [("λ", Some(l2).filter(|l2| l2.value() != 0.0)), ("δ", huber.then_some(delta)), ("μ", penalty)];
-    terms
-        .into_iter()
-        .filter_map(|(name, value)| Some((name, value?)))
-        .for_each(|(name, value)| named(name, value.value()));
-    parts.extend(
-        tuning.batching.map(|batching| format!("batch {} ({})", batching.size, batching.order.name()).into()),
-    );
-    parts.extend(tuning.line_search.map(|search| format!("line-search {}", search.name()).into()));
-    parts.extend(
-        plan.problem.fit().filter(|fit| fit.data.scaling.is_some()).map(|_| msg!("describe-standardized")),
-    );
+    if let Some(search) = tuning.line_search {
+        parts.push(format!("line-search {}", search.name()).into());
+    }
+    if plan.problem.fit().is_some_and(|fit| fit.data.scaling.is_some()) {
+        parts.push(msg!("describe-standardized"));
+    }
     Message::List(parts)
 }
 
-/// The lines above a run's table.
-pub fn run(scene: &Scene, run: usize) -> Vec<Message> {
-    let plan = &scene.plans[run];
-    let automatic = scene.setup.entry(LR, run, 0).is_some_and(|entry| entry.origin == Origin::Automatic);
-    let mut lines = formulas(&plan.problem, &plan.tuning(0).terms);
-    lines.extend(
-        derivatives(&plan.problem, &plan.tuning(0).terms).into_iter().filter(|_| run == 0).map(Message::from),
-    );
-    lines.extend(columns(&plan.problem).filter(|_| run == 0));
-    lines.push(tuning(plan, plan.tuning(0), if automatic { Rate::Automatic } else { Rate::Given }));
-    let later = plan.phases.iter().skip(1).filter(|phase| phase.from <= plan.length()).take(8);
-    lines.extend(later.map(|phase| {
-        msg!("describe-change", t = phase.from, tuning = tuning(plan, &phase.tuning, Rate::Given))
-    }));
-    lines
+fn rate(tuning: &Tuning, kind: Rate) -> Message {
+    let base = if kind == Rate::Varied { "lr".to_owned() } else { tuning.rate.shown(Precision::DEFAULT) };
+    let formula = match &tuning.schedule {
+        Some(schedule) => format!("γ = {base}·({})", schedule.text),
+        None => format!("γ = {base}"),
+    };
+    if kind == Rate::Automatic { msg!("describe-automatic", rate = formula) } else { formula.into() }
+}
+
+/// The value of each symbol in the schedule, the optimizer's rule and the objective.
+fn constants(problem: &Problem, tuning: &Tuning) -> Vec<Message> {
+    let mut constants = Vec::new();
+    if let Some(schedule) = &tuning.schedule
+        && let Some(horizon) = schedule.horizon
+    {
+        constants.push(constant("T", horizon as f64));
+    }
+    for (symbol, value) in tuning.optimizer.constants() {
+        constants.push(constant(symbol, value.value()));
+    }
+    let Terms { l2, delta, penalty } = tuning.terms;
+    if l2.value() != 0.0 {
+        constants.push(constant("λ", l2.value()));
+    }
+    if problem.fit().is_some_and(|fit| fit.loss == Loss::Huber) {
+        constants.push(constant("δ", delta.value()));
+    }
+    if let Some(penalty) = penalty {
+        constants.push(constant("μ", penalty.value()));
+    }
+    constants
+}
+
+fn constant(symbol: &str, value: f64) -> Message {
+    format!("{symbol} = {}", number::brief(value)).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::message::Lang;
+    use crate::setup::testing::scene;
+
+    #[test]
+    fn a_long_linear_model_loses_its_middle() {
+        let names = ["w1", "w2", "w3", "w4", "b"].map(str::to_owned);
+        assert_eq!(linear_prediction(&names, 4), "w₁x₁ + … + w₄x₄ + b");
+        assert_eq!(linear_prediction(&["w".into(), "b".into()], 1), "wx + b");
+    }
+
+    #[test]
+    fn extra_terms_are_subtracted_when_climbing() {
+        let scene = scene("function=-x^2 maximize=true l2=0.5");
+        let plan = &scene.plans[0];
+        let terms = &plan.tuning(0).terms;
+        assert_eq!(extra_terms(&plan.problem, terms), " − (λ/2)‖θ‖²");
+        assert!(derivatives(&plan.problem, terms)[0].ends_with(" − λx"));
+    }
+
+    #[test]
+    fn only_the_hyperparameters_in_use_are_listed() {
+        let scene = scene("function=x^2 lr=0.25 l2=0.5");
+        let plan = &scene.plans[0];
+        assert_eq!(tuning(plan, plan.tuning(0), Rate::Given).say(Lang::En), "gd, γ = 0.25, λ = 0.5");
+    }
+
+    #[test]
+    fn a_column_named_after_its_symbol_needs_no_definition() {
+        assert_eq!(definition("x1", "x1"), None);
+        assert_eq!(definition("x1", "area").unwrap(), "x₁ = area");
+    }
 }

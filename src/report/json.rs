@@ -1,26 +1,29 @@
 //! JSON, with every digit, written a row at a time.
 
-use super::{Options, Sink, Summary, explain};
+use super::runs::Sink;
+use super::{Options, Summary, explain};
 use crate::descent::worked::Worked;
 use crate::descent::{Row, Stop};
-use crate::message::{Locale, text::printable};
+use crate::message::Locale;
+use crate::message::text::printable;
 use crate::real::Traced;
 use crate::setup::Scene;
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::io::{self, Write};
 
-pub struct Json<'a> {
+/// Writes `{"parameters": …, "data": …, "runs": [{"label": …, "rows": […], "stop": …, "summary": …}]}`.
+pub(super) struct JsonSink<'a> {
     scene: &'a Scene,
     options: Options,
     run: usize,
     has_batches: bool,
-    out: &'a mut dyn Write,
     line: Vec<u8>,
+    out: &'a mut dyn Write,
 }
 
 #[derive(Serialize)]
-struct Line<'a> {
+struct JsonRow<'a> {
     t: u64,
     theta: &'a [f64],
     gradient: &'a [f64],
@@ -28,6 +31,7 @@ struct Line<'a> {
     lr: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     epoch: Option<u64>,
+    /// Its rows, counted from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     batch: Option<Vec<usize>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -38,74 +42,123 @@ struct Line<'a> {
     explanation: Option<Vec<String>>,
 }
 
-impl<'a> Json<'a> {
+impl<'a> JsonSink<'a> {
     pub fn new(scene: &'a Scene, options: Options, out: &'a mut dyn Write) -> Self {
-        Self { scene, options, run: 0, has_batches: false, out, line: Vec::new() }
+        Self { scene, options, run: 0, has_batches: false, line: Vec::new(), out }
     }
 
-    fn opening(&mut self) -> io::Result<()> {
+    /// Everything before the first run.
+    fn write_opening(&mut self) -> io::Result<()> {
         let problem = self.scene.problem_of(0);
-        write!(self.out, "{{\"parameters\":{}", json!(problem.names))?;
-        if let Some(data) = problem.fit().map(|fit| &fit.data) {
-            let features: Vec<String> = data.features.iter().map(|name| printable(name)).collect();
-            let about = json!({"rows_used": data.len(), "rows_skipped": data.skipped, "target": printable(&data.target), "features": features});
-            write!(self.out, ",\n\"data\":{about}")?;
+        write!(self.out, r#"{{"parameters":{}"#, json!(problem.names))?;
+        if let Some(fit) = problem.fit() {
+            let features: Vec<String> = fit.data.features.iter().map(|name| printable(name)).collect();
+            let data = json!({
+                "rows_used": fit.data.len(),
+                "rows_skipped": fit.data.skipped,
+                "target": printable(&fit.data.target),
+                "features": features,
+            });
+            write!(self.out, ",\n\"data\":{data}")?;
         }
         write!(self.out, ",\n\"runs\":[")
     }
+
+    fn explanation(&self, row: &Row) -> Vec<String> {
+        let plan = &self.scene.plans[self.run];
+        let worked = Worked::new(plan, row, self.options.fractions);
+        explain::lines(plan, &worked, self.options.detail(), Locale::default())
+    }
 }
 
-fn fractions(row: &Row<Traced>) -> Value {
-    let all = |numbers: &[Traced]| numbers.iter().map(|number| number.short_fraction()).collect::<Vec<_>>();
-    json!({"theta": all(row.theta), "gradient": all(row.gradient), "loss": row.loss.short_fraction()})
-}
-
-impl Sink for Json<'_> {
+impl Sink for JsonSink<'_> {
     fn begin_run(&mut self, run: usize) -> io::Result<()> {
         self.run = run;
         self.has_batches = self.scene.plans[run].has_batches();
         if run == 0 {
-            self.opening()?
+            self.write_opening()?;
         } else {
-            self.out.write_all(b",")?
+            self.out.write_all(b",")?;
         }
         writeln!(self.out, "\n{{\"label\":{},\"rows\":[", json!(self.scene.labels[run]))
     }
 
-    fn row(&mut self, row: &Row, exact: Option<&Row<Traced>>, last: bool) -> io::Result<()> {
-        let (plan, options) = (&self.scene.plans[self.run], self.options);
-        let explanation = || {
-            explain::lines(
-                plan,
-                &Worked::new(plan, row, options.fractions),
-                options.detail(),
-                Locale::default(),
-            )
-        };
-        let line = Line {
+    fn row(&mut self, row: &Row, exact: Option<&Row<Traced>>, is_last: bool) -> io::Result<()> {
+        let plan = &self.scene.plans[self.run];
+        let mut json_row = JsonRow {
             t: row.t,
             theta: row.theta,
             gradient: row.gradient,
             loss: row.loss,
             lr: row.rate,
-            epoch: self.has_batches.then(|| plan.epoch(row)),
-            batch: plan.batch(row).map(|batch| batch.into_iter().map(|at| at + 1).collect()),
-            full_loss: row.full_loss.filter(|_| self.has_batches),
+            epoch: None,
+            batch: None,
+            full_loss: None,
             fractions: exact.map(fractions),
-            explanation: (options.explain && !last).then(explanation),
+            explanation: None,
         };
+        if self.has_batches {
+            json_row.epoch = Some(plan.epoch(row));
+            json_row.batch = plan.batch(row).map(counted_from_one);
+            json_row.full_loss = row.full_loss;
+        }
+        if self.options.explain && !is_last {
+            json_row.explanation = Some(self.explanation(row));
+        }
         self.line.clear();
-        serde_json::to_writer(&mut self.line, &line)?;
-        self.line.extend(if last { "\n" } else { ",\n" }.bytes());
+        serde_json::to_writer(&mut self.line, &json_row)?;
+        if !is_last {
+            self.line.push(b',');
+        }
+        self.line.push(b'\n');
         self.out.write_all(&self.line)
     }
 
     fn end_run(&mut self, stop: Stop, summary: &Summary) -> io::Result<()> {
-        write!(self.out, "],\"stop\":\"{}\",\"summary\":{}}}", stop.name(), summary.to_json())
+        write!(self.out, r#"],"stop":"{}","summary":{}}}"#, stop.name(), summary.to_json())
     }
 
     fn finish(&mut self) -> io::Result<()> {
         writeln!(self.out, "\n]}}")?;
         self.out.flush()
+    }
+}
+
+fn counted_from_one(mut positions: Vec<usize>) -> Vec<usize> {
+    for position in &mut positions {
+        *position += 1;
+    }
+    positions
+}
+
+/// A number with no short fraction is null.
+fn fractions(row: &Row<Traced>) -> Value {
+    let theta: Vec<_> = row.theta.iter().map(|value| value.short_fraction()).collect();
+    let gradient: Vec<_> = row.gradient.iter().map(|value| value.short_fraction()).collect();
+    json!({"theta": theta, "gradient": gradient, "loss": row.loss.short_fraction()})
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::Format;
+    use crate::report::runs::testing::{HALVING, options, written};
+
+    fn rows(options: Options) -> Value {
+        let document: Value = serde_json::from_str(&written(&format!("{HALVING} steps=1"), options)).unwrap();
+        document["runs"][0]["rows"].clone()
+    }
+
+    #[test]
+    fn a_plain_row_has_no_optional_fields() {
+        let expected = json!({"t": 1, "theta": [4.0], "gradient": [8.0], "loss": 16.0, "lr": 0.25});
+        assert_eq!(rows(options(Format::Json))[1], expected);
+    }
+
+    #[test]
+    fn the_last_row_has_no_step_to_explain() {
+        let rows = rows(Options { explain: true, ..options(Format::Json) });
+        assert!(rows[0]["explanation"].is_array());
+        assert!(rows[1].get("explanation").is_none());
     }
 }

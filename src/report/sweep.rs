@@ -1,65 +1,77 @@
 //! A sweep of learning rates as a table.
 
-use super::{Format, Grid, Options, describe};
+use super::describe::{self, Rate};
+use super::{Format, Options, TableWriter};
 use crate::descent::sweep::{Sweep, Trial};
 use crate::descent::{Plan, Stop};
-use crate::message::{Message, number};
+use crate::message::{Lang, Message, number};
 use crate::msg;
-use serde_json::json;
+use serde_json::{Value, json};
 use std::io::{self, Write};
 
+/// How much wider than its digits each column is.
+const COLUMN_MARGIN: usize = 8;
+
+/// Which rate did best, in a sentence.
 pub fn verdict(sweep: &Sweep) -> Message {
-    match sweep.best.map(|best| sweep.trials[best]) {
-        Some(Trial { rate, stop: Stop::Converged, steps, .. }) => {
-            msg!("sweep-fastest", rate = rate, steps = steps)
-        }
-        Some(Trial { rate, steps, loss, .. }) => {
-            msg!("sweep-furthest", rate = rate, steps = steps, loss = loss)
-        }
-        None => msg!("sweep-none"),
+    let Some(best) = sweep.best else { return msg!("sweep-none") };
+    let Trial { rate, stop, steps, loss, .. } = sweep.trials[best];
+    if stop == Stop::Converged {
+        msg!("sweep-fastest", rate = rate, steps = steps)
+    } else {
+        msg!("sweep-furthest", rate = rate, steps = steps, loss = loss)
     }
 }
 
-pub fn write(
-    plan: &Plan,
-    sweep: &Sweep,
-    Options { format, locale, digits, .. }: Options,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+/// Writes a row for each rate.
+pub fn write(plan: &Plan, sweep: &Sweep, options: Options, out: &mut dyn Write) -> io::Result<()> {
+    let Options { format, locale, .. } = options;
     if format == Format::Json {
-        let trial = |trial: &Trial| json!({"lr": trial.rate, "stop": trial.stop.name(), "steps": trial.steps, "loss": trial.loss});
-        let (rates, best) = (
-            sweep.trials.iter().map(trial).collect::<Vec<_>>(),
-            sweep.best.map(|best| trial(&sweep.trials[best])),
-        );
-        return writeln!(out, "{}", json!({"parameters": plan.problem.names, "rates": rates, "best": best}));
+        return writeln!(out, "{}", to_json(plan, sweep));
     }
-    let headings = match format {
-        Format::Csv => ["lr", "steps", "loss", "stop"].map(Message::from),
-        _ => ["lr".into(), msg!("sweep-steps"), plan.problem.symbol().into(), msg!("sweep-result")],
-    };
     if format != Format::Csv {
-        let mut formulas = describe::formulas(&plan.problem, &plan.tuning(0).terms);
-        formulas.push(describe::tuning(plan, plan.tuning(0), describe::Rate::Varied));
-        Grid::caption(
-            format,
-            locale,
-            &formulas.iter().map(|line| line.say(locale.lang)).collect::<Vec<_>>(),
-            out,
-        )?;
+        TableWriter::caption(format, locale, &caption(plan, locale.lang), out)?;
     }
-    let mut grid = Grid::open(
-        format,
-        locale,
-        &headings.map(|heading| (heading.say(locale.lang), digits.max(4) + 8)),
-        out,
-    )?;
+    let width = options.number_width(COLUMN_MARGIN);
+    let columns = headings(plan, format).map(|heading| (heading.say(locale.lang), width));
+    let mut table = TableWriter::open(format, locale, &columns, out)?;
     for trial in &sweep.trials {
-        let (loss, stop) = match format {
-            Format::Csv => (number::full(trial.loss), trial.stop.name().to_owned()),
-            _ => (number::cell(trial.loss, digits), locale.say(&trial.result())),
-        };
-        grid.row(&[number::full(trial.rate), trial.steps.to_string(), loss, stop], out)?;
+        table.row(&cells(trial, options), out)?;
     }
-    grid.close(out)
+    table.close(out)
+}
+
+fn caption(plan: &Plan, lang: Lang) -> Vec<String> {
+    let tuning = plan.tuning(0);
+    let mut lines = describe::formulas(&plan.problem, &tuning.terms);
+    lines.push(describe::tuning(plan, tuning, Rate::Varied));
+    lines.iter().map(|line| line.say(lang)).collect()
+}
+
+fn headings(plan: &Plan, format: Format) -> [Message; 4] {
+    if format == Format::Csv {
+        ["lr", "steps", "loss", "stop"].map(Message::from)
+    } else {
+        ["lr".into(), msg!("sweep-steps"), plan.problem.symbol().into(), msg!("sweep-result")]
+    }
+}
+
+fn cells(trial: &Trial, options: Options) -> [String; 4] {
+    let rate = number::full(trial.rate);
+    let steps = trial.steps.to_string();
+    if options.format == Format::Csv {
+        [rate, steps, number::full(trial.loss), trial.stop.name().to_owned()]
+    } else {
+        [rate, steps, number::cell(trial.loss, options.digits), options.locale.say(&trial.result())]
+    }
+}
+
+fn to_json(plan: &Plan, sweep: &Sweep) -> Value {
+    let rates: Vec<Value> = sweep.trials.iter().map(trial_to_json).collect();
+    let best = sweep.best.map(|best| &rates[best]);
+    json!({"parameters": plan.problem.names, "rates": rates, "best": best})
+}
+
+fn trial_to_json(trial: &Trial) -> Value {
+    json!({"lr": trial.rate, "stop": trial.stop.name(), "steps": trial.steps, "loss": trial.loss})
 }

@@ -1,116 +1,162 @@
 //! A run for people to read: plain text, Markdown and LaTeX.
 
-use super::{Column, Columns, Format, Grid, Options, Sink, Summary, describe, explain, latex};
+use super::runs::Sink;
+use super::{Column, ExtraColumns, Format, Options, Summary, TableWriter, describe, explain, latex};
 use crate::descent::worked::Worked;
 use crate::descent::{Row, Stop};
-use crate::message::{Charset, Locale, number};
+use crate::message::{Charset, number};
 use crate::real::Traced;
 use crate::setup::Scene;
 use std::io::{self, Write};
 
-pub struct Typeset<'a> {
+const MIN_STEP_WIDTH: usize = 3;
+const EPOCH_AND_BATCH_WIDTH: usize = 8;
+/// How much wider than its digits a column of decimals is, and one of fractions.
+const DECIMAL_MARGIN: usize = 7;
+const FRACTION_MARGIN: usize = 12;
+const MAX_LISTED_BATCH: usize = 4;
+
+/// Writes each run as a caption and a table. A worked step ends the table, and the next row begins another.
+pub(super) struct TypesetSink<'a> {
     scene: &'a Scene,
     options: Options,
     run: usize,
-    columns: Columns,
+    columns: Vec<Column>,
     /// One for each column, written over from row to row.
     cells: Vec<String>,
     /// None between tables.
-    grid: Option<Grid>,
+    table: Option<TableWriter>,
     out: &'a mut dyn Write,
 }
 
-impl<'a> Typeset<'a> {
+impl<'a> TypesetSink<'a> {
     pub fn new(scene: &'a Scene, options: Options, out: &'a mut dyn Write) -> Self {
-        Self { scene, options, run: 0, columns: Columns(Vec::new()), cells: Vec::new(), grid: None, out }
+        Self { scene, options, run: 0, columns: Vec::new(), cells: Vec::new(), table: None, out }
     }
 
-    fn open_grid(&mut self) -> io::Result<Grid> {
-        let (plan, Options { format, locale, digits, fractions, .. }) =
-            (&self.scene.plans[self.run], self.options);
-        let width = |column: &Column| match column {
-            Column::Step => plan.length().to_string().len().max(3),
-            Column::Epoch | Column::Batch => 8,
-            _ => digits.max(4) + if fractions { 12 } else { 7 },
-        };
-        let columns: Vec<_> = self
-            .columns
-            .0
-            .iter()
-            .map(|column| (column.heading(&plan.problem).say(locale.lang), width(column)))
-            .collect();
-        Grid::open(format, locale, &columns, self.out)
-    }
-
-    fn explain(&mut self, row: &Row) -> io::Result<()> {
-        let (plan, Options { format, locale, fractions, .. }) = (&self.scene.plans[self.run], self.options);
-        let locale = Locale {
-            charset: if format == Format::Latex { Charset::Ascii } else { locale.charset },
-            ..locale
-        };
-        let lines = explain::lines(plan, &Worked::new(plan, row, fractions), self.options.detail(), locale);
-        if format == Format::Latex {
-            return writeln!(self.out, "\n{}", latex::verbatim(&lines));
+    fn width(&self, column: Column) -> usize {
+        match column {
+            Column::Step => self.scene.plans[self.run].length().to_string().len().max(MIN_STEP_WIDTH),
+            Column::Epoch | Column::Batch => EPOCH_AND_BATCH_WIDTH,
+            _ if self.options.fractions => self.options.number_width(FRACTION_MARGIN),
+            _ => self.options.number_width(DECIMAL_MARGIN),
         }
-        // Indented, it is also a Markdown code block.
-        let indented: String =
-            lines.iter().map(|line| format!("    {line}").trim_end().to_owned() + "\n").collect();
-        writeln!(self.out, "\n{indented}")
+    }
+
+    fn open_table(&mut self) -> io::Result<TableWriter> {
+        let Options { format, locale, .. } = self.options;
+        let problem = &self.scene.plans[self.run].problem;
+        let mut headings = Vec::new();
+        for &column in &self.columns {
+            headings.push((column.heading(problem).say(locale.lang), self.width(column)));
+        }
+        TableWriter::open(format, locale, &headings, self.out)
+    }
+
+    fn fill_cells(&mut self, row: &Row, exact: Option<&Row<Traced>>) {
+        let plan = &self.scene.plans[self.run];
+        for (column, text) in self.columns.iter().zip(&mut self.cells) {
+            text.clear();
+            let Some(value) = column.number(row) else {
+                column.write_label(plan, row, MAX_LISTED_BATCH, text);
+                continue;
+            };
+            let fraction = exact.and_then(|exact| column.number(exact)?.short_fraction());
+            match fraction {
+                Some(fraction) => text.push_str(&fraction),
+                None => number::write_cell(value, self.options.digits, text),
+            }
+        }
+    }
+
+    fn write_worked_step(&mut self, row: &Row) -> io::Result<()> {
+        let Options { format, mut locale, fractions, .. } = self.options;
+        if format == Format::Latex {
+            locale.charset = Charset::Ascii;
+        }
+        let plan = &self.scene.plans[self.run];
+        let lines = explain::lines(plan, &Worked::new(plan, row, fractions), self.options.detail(), locale);
+        let block = if format == Format::Latex { latex::verbatim(&lines) } else { indented(&lines) };
+        writeln!(self.out, "\n{block}")
     }
 }
 
-impl Sink for Typeset<'_> {
+/// Four spaces also make a code block in Markdown.
+fn indented(lines: &[String]) -> String {
+    let mut block = String::new();
+    for line in lines {
+        block += format!("    {line}").trim_end();
+        block.push('\n');
+    }
+    block
+}
+
+impl Sink for TypesetSink<'_> {
     fn begin_run(&mut self, run: usize) -> io::Result<()> {
-        let (plan, Options { format, locale, .. }) = (&self.scene.plans[run], self.options);
-        (self.run, self.columns) =
-            (run, Columns::new(plan.problem.size(), plan.has_batches(), plan.rate_varies()));
+        let plan = &self.scene.plans[run];
+        self.run = run;
+        self.columns = Column::all(plan.problem.size(), ExtraColumns::of(plan));
+        self.cells.resize(self.columns.len(), String::new());
         if run > 0 {
             writeln!(self.out)?;
         }
-        let lines: Vec<String> =
+        let Options { format, locale, .. } = self.options;
+        let caption: Vec<String> =
             describe::run(self.scene, run).iter().map(|line| line.say(locale.lang)).collect();
-        Grid::caption(format, locale, &lines, self.out)
+        TableWriter::caption(format, locale, &caption, self.out)
     }
 
-    fn row(&mut self, row: &Row, exact: Option<&Row<Traced>>, last: bool) -> io::Result<()> {
-        let mut grid = match self.grid.take() {
-            Some(grid) => grid,
-            None => self.open_grid()?,
+    fn row(&mut self, row: &Row, exact: Option<&Row<Traced>>, is_last: bool) -> io::Result<()> {
+        let mut table = match self.table.take() {
+            Some(table) => table,
+            None => self.open_table()?,
         };
-        let (plan, options) = (&self.scene.plans[self.run], self.options);
-        self.cells.resize(self.columns.0.len(), String::new());
-        for (column, text) in self.columns.0.iter().zip(&mut self.cells) {
-            text.clear();
-            let Some(value) = column.number(row) else {
-                *text += &column.label(plan, row, 4);
-                continue;
-            };
-            match exact.and_then(|exact| column.number(exact)?.short_fraction()) {
-                Some(fraction) => *text += &fraction,
-                None => number::write_cell(value, options.digits, text),
-            }
+        self.fill_cells(row, exact);
+        table.row(&self.cells, self.out)?;
+        if is_last {
+            return table.close(self.out);
         }
-        grid.row(&self.cells, self.out)?;
-        match (last, options.explain) {
-            (false, false) => self.grid = Some(grid),
-            (true, _) => grid.close(self.out)?,
-            (false, true) => grid.close(self.out).and_then(|()| self.explain(row))?,
+        if self.options.explain {
+            table.close(self.out)?;
+            return self.write_worked_step(row);
         }
+        self.table = Some(table);
         Ok(())
     }
 
-    fn end_run(&mut self, _: Stop, summary: &Summary) -> io::Result<()> {
-        if self.options.format == Format::Table {
-            writeln!(self.out)?;
-            summary
-                .sentences()
-                .iter()
-                .try_for_each(|sentence| writeln!(self.out, "{}", self.options.locale.say(sentence)))?;
+    fn end_run(&mut self, _stop: Stop, summary: &Summary) -> io::Result<()> {
+        if self.options.format != Format::Table {
+            return Ok(());
+        }
+        writeln!(self.out)?;
+        for sentence in summary.sentences() {
+            writeln!(self.out, "{}", self.options.locale.say(&sentence))?;
         }
         Ok(())
     }
 
     fn finish(&mut self) -> io::Result<()> {
         self.out.flush()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::runs::testing::{HALVING, options, written};
+
+    #[test]
+    fn the_heading_is_repeated_after_each_worked_step() {
+        let tables = |explain| {
+            let text = written(&format!("{HALVING} steps=2"), Options { explain, ..options(Format::Latex) });
+            text.matches(r"\begin{tabular}").count()
+        };
+        assert_eq!(tables(false), 1);
+        assert_eq!(tables(true), 3);
+    }
+
+    #[test]
+    fn an_empty_line_is_not_indented() {
+        assert_eq!(indented(&["a".into(), String::new()]), "    a\n\n");
     }
 }

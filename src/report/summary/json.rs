@@ -1,48 +1,89 @@
 //! The summary for scripts.
 
-use super::Summary;
+use super::{ConstraintState, Summary};
 use crate::advice::Advice;
-use crate::descent::diagnosis::LeastSquares;
-use crate::objective::Quality;
+use crate::descent::diagnosis::{LeastSquares, Rates};
+use crate::objective::{Constraint, Quality};
 use serde_json::{Value, json};
 
 impl Summary {
+    /// A field that does not apply, or is not finite, is left out.
     pub fn to_json(&self) -> Value {
         let findings = &self.findings;
-        let problem = &findings.plan.problem;
-        let direct = |answer: &LeastSquares| json!({"theta": answer.theta, "loss": answer.loss, "unique": answer.unique});
-        let unscaled = |theta: &[f64]| {
-            problem.fit().filter(|fit| fit.is_linear()).and_then(|fit| fit.data.unscaled(theta.into()))
-        };
-        let constraint = |(constraint, (multiplier, excess)): (
-            &crate::objective::Constraint,
-            &(Option<f64>, f64),
-        )| {
-            json!({"constraint": constraint.text, "active": multiplier.is_some(), "multiplier": multiplier.unwrap_or(0.0), "excess": excess})
-        };
         let mut summary = json!({
             "steps": findings.t,
             "loss": findings.loss,
             "residual": findings.residual,
             "point": self.point_kind().map(|kind| kind.name()),
             "condition": findings.curvature.and_then(|curvature| curvature.condition()),
-            "rates": findings.rates().map(|rates| json!({"best": rates.best, "limit": rates.limit, "exact": rates.exact})),
-            "least_squares": self.least_squares.as_ref().map(direct),
-            "ridge": self.ridge.as_ref().map(direct),
-            "advice": self.advice.as_ref().map(advice),
-            "original_units": unscaled(&findings.theta),
-            "accuracy": if let Some(Quality::Accuracy { right, of }) = self.quality { Some(right as f64 / of as f64) } else { None },
-            "r_squared": if let Some(Quality::RSquared(value)) = self.quality { value } else { None },
-            "constraints": problem.constraints.first().map(|_| problem.constraints.iter().zip(&self.constraints).map(constraint).collect::<Vec<_>>()),
+            "rates": findings.rates().map(rates_to_json),
+            "least_squares": self.least_squares.as_ref().map(least_squares_to_json),
+            "ridge": self.ridge.as_ref().map(least_squares_to_json),
+            "advice": self.advice.as_ref().map(advice_to_json),
+            "original_units": self.in_original_units(&findings.theta),
+            "accuracy": self.accuracy(),
+            "r_squared": self.r_squared(),
+            "constraints": self.constraints_to_json(),
         });
-        summary.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+        if let Some(fields) = summary.as_object_mut() {
+            fields.retain(|_, value| !value.is_null());
+        }
         summary
+    }
+
+    fn accuracy(&self) -> Option<f64> {
+        let Quality::Accuracy { right, of } = self.quality? else { return None };
+        Some(right as f64 / of as f64)
+    }
+
+    fn r_squared(&self) -> Option<f64> {
+        let Quality::RSquared(value) = self.quality? else { return None };
+        value
+    }
+
+    fn constraints_to_json(&self) -> Option<Vec<Value>> {
+        if self.constraints.is_empty() {
+            return None;
+        }
+        let pairs = self.problem().constraints.iter().zip(&self.constraints);
+        Some(pairs.map(|(constraint, state)| constraint_to_json(constraint, state)).collect())
     }
 }
 
-fn advice(advice: &Advice) -> Value {
+fn rates_to_json(rates: Rates) -> Value {
+    json!({"best": rates.best, "limit": rates.limit, "exact": rates.exact})
+}
+
+fn least_squares_to_json(answer: &LeastSquares) -> Value {
+    json!({"theta": answer.theta, "loss": answer.loss, "unique": answer.unique})
+}
+
+fn advice_to_json(advice: &Advice) -> Value {
     match &advice.cure {
         Some(cure) => json!({"cause": advice.cause.name(), "args": cure.remedy.arguments()}),
         None => json!({"cause": advice.cause.name()}),
+    }
+}
+
+fn constraint_to_json(constraint: &Constraint, state: &ConstraintState) -> Value {
+    json!({
+        "constraint": constraint.text,
+        "active": state.multiplier.is_some(),
+        "multiplier": state.multiplier.unwrap_or(0.0),
+        "excess": state.excess,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::summary_at_end;
+
+    #[test]
+    fn fields_that_do_not_apply_are_left_out() {
+        let summary = summary_at_end("function=x^2 start=8 lr=0.25 steps=1").to_json();
+        assert_eq!(summary["loss"], 16.0);
+        for field in ["least_squares", "accuracy", "constraints"] {
+            assert!(summary.get(field).is_none(), "{field}");
+        }
     }
 }

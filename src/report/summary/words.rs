@@ -1,144 +1,193 @@
 //! The summary as sentences.
 
-use super::Summary;
+use super::{ConstraintState, Summary};
 use crate::descent::Stop;
-use crate::descent::diagnosis::PointKind;
-use crate::message::{Message, number, text::subscripted};
+use crate::descent::diagnosis::{Curvature, PointKind, Rates};
+use crate::message::text::subscripted;
+use crate::message::{Message, number};
 use crate::msg;
-use crate::objective::{Fit, Quality};
+use crate::objective::{Constraint, Quality};
+
+/// Significant digits.
+const VALUE_DIGITS: usize = 6;
+const PERCENT_DIGITS: usize = 4;
+const CONDITION_DIGITS: usize = 3;
+/// A best rate above this share of the limit would be shown as the same number.
+const CLOSE_TO_LIMIT: f64 = 0.999;
 
 impl Summary {
-    fn point(&self, theta: &[f64]) -> Message {
-        let pairs = self.findings.plan.problem.names.iter().zip(theta);
-        Message::list(
-            pairs.map(|(name, value)| format!("{} = {}", subscripted(name), number::significant(*value, 6))),
-        )
+    /// How the run ended and where, what is known of that point, and then any advice.
+    pub fn sentences(&self) -> Vec<Message> {
+        let findings = &self.findings;
+        let mut sentences = vec![self.ending_sentence(), self.place_sentence()];
+        if findings.tuning().batching.is_some() {
+            sentences.push(msg!("summary-all-rows", symbol = self.problem().symbol()));
+        }
+        if let Some(kind) = self.point_kind() {
+            sentences.push(self.point_kind_sentence(kind));
+        }
+        if self.is_cycling {
+            sentences.push(msg!("summary-cycling"));
+        }
+        for (constraint, state) in self.problem().constraints.iter().zip(&self.constraints) {
+            sentences.push(self.constraint_sentence(constraint, state));
+        }
+        sentences.extend(self.quality_sentence());
+        if let Some(point) = self.point_in_original_units(&findings.theta) {
+            sentences.push(msg!("summary-original-units", point = point));
+        }
+        sentences.extend(self.least_squares_sentences());
+        if let Some(curvature) = findings.curvature {
+            let scope = if curvature.exact { msg!("scope-exact") } else { msg!("scope-local") };
+            sentences.push(self.curvature_sentence(curvature).with("scope", scope));
+            sentences.extend(findings.rates().map(rates_sentence));
+        }
+        if let Some(advice) = &self.advice {
+            sentences.extend(advice.sentences(findings));
+        }
+        sentences
     }
 
-    pub fn sentences(&self) -> Vec<Message> {
-        let problem = &self.findings.plan.problem;
-        let ending = Message::new(format!("summary-{}", self.findings.stop.map_or("running", Stop::name)));
-        let slope = if problem.projects(&self.findings.tuning().terms) {
-            msg!("summary-kkt")
-        } else {
-            format!("‖∇{}‖", problem.symbol()).into()
-        };
-        let loss = number::significant(self.findings.loss, 6);
-        let place = msg!(
+    fn ending_sentence(&self) -> Message {
+        let key = format!("summary-{}", self.findings.stop.map_or("running", Stop::name));
+        Message::new(key).with("steps", self.ended_at)
+    }
+
+    /// θ, the loss and the gradient's length.
+    fn place_sentence(&self) -> Message {
+        let symbol = self.problem().symbol();
+        let is_projected = self.problem().projects(&self.findings.tuning().terms);
+        let slope = if is_projected { msg!("summary-kkt") } else { format!("‖∇{symbol}‖").into() };
+        msg!(
             "summary-place",
             point = self.point(&self.findings.theta),
-            symbol = problem.symbol(),
-            loss = loss,
+            symbol = symbol,
+            loss = rounded(self.findings.loss),
             slope = slope,
             residual = self.findings.residual
-        );
-        let mut sentences = vec![ending.with("steps", self.ended_at), place];
-        sentences.extend(
-            self.findings.tuning().batching.map(|_| msg!("summary-all-rows", symbol = problem.symbol())),
-        );
-        sentences.extend(self.point_kind().map(|kind| match kind {
-            PointKind::Flat if self.findings.is_on_a_boundary() => msg!("point-flat-on-a-boundary"),
-            PointKind::Flat if !problem.is_smooth() => msg!("point-flat-or-kink"),
-            _ => Message::new(format!("point-{}", kind.name())),
-        }));
-        sentences.extend(self.is_cycling.then(|| msg!("summary-cycling")));
-        sentences.extend(self.constraint_sentences());
-        sentences.extend(problem.fit().into_iter().flat_map(|fit| self.fit_sentences(fit)));
-        sentences.extend(self.curvature_sentences());
-        sentences.extend(self.advice.iter().flat_map(|advice| advice.sentences(&self.findings)));
-        sentences
-    }
-
-    fn constraint_sentences(&self) -> impl Iterator<Item = Message> {
-        let penalised = self.findings.tuning().terms.penalty.is_some();
-        self.findings.plan.problem.constraints.iter().zip(&self.constraints).map(
-            move |(constraint, found)| match *found {
-                (Some(multiplier), excess) if penalised => msg!(
-                    "constraint-violated",
-                    text = &constraint.text,
-                    excess = excess.abs(),
-                    multiplier = multiplier
-                ),
-                (Some(multiplier), _) => {
-                    msg!("constraint-active", text = &constraint.text, multiplier = multiplier)
-                }
-                (None, _) => msg!("constraint-inactive", text = &constraint.text),
-            },
         )
     }
 
-    fn fit_sentences(&self, fit: &Fit) -> Vec<Message> {
+    fn point_kind_sentence(&self, kind: PointKind) -> Message {
+        match kind {
+            PointKind::Flat if self.findings.is_on_a_boundary() => msg!("point-flat-on-a-boundary"),
+            PointKind::Flat if !self.problem().is_smooth() => msg!("point-flat-or-kink"),
+            _ => Message::new(format!("point-{}", kind.name())),
+        }
+    }
+
+    fn constraint_sentence(&self, constraint: &Constraint, state: &ConstraintState) -> Message {
+        let text = &constraint.text;
+        let Some(multiplier) = state.multiplier else { return msg!("constraint-inactive", text = text) };
+        if self.findings.tuning().terms.penalty.is_some() {
+            msg!("constraint-violated", text = text, excess = state.excess.abs(), multiplier = multiplier)
+        } else {
+            msg!("constraint-active", text = text, multiplier = multiplier)
+        }
+    }
+
+    fn quality_sentence(&self) -> Option<Message> {
+        if self.findings.stop == Some(Stop::Diverged) {
+            return None;
+        }
+        match self.quality? {
+            Quality::Accuracy { right, of } => {
+                let percent = number::significant(100.0 * right as f64 / of as f64, PERCENT_DIGITS);
+                Some(msg!("summary-accuracy", right = right, of = of, percent = percent))
+            }
+            Quality::RSquared(Some(value)) => Some(format!("R² = {}.", number::brief(value)).into()),
+            Quality::RSquared(None) => None,
+        }
+    }
+
+    /// The answers that can be had without descent.
+    fn least_squares_sentences(&self) -> Vec<Message> {
         let mut sentences = Vec::new();
-        sentences.extend(match self.quality.filter(|_| self.findings.stop != Some(Stop::Diverged)) {
-            Some(Quality::Accuracy { right, of }) => Some(msg!(
-                "summary-accuracy",
-                right = right,
-                of = of,
-                percent = number::significant(100.0 * right as f64 / of as f64, 4)
-            )),
-            Some(Quality::RSquared(Some(value))) => Some(format!("R² = {}.", number::brief(value)).into()),
-            _ => None,
-        });
-        let original = |theta: &[f64]| {
-            let all = fit.data.unscaled(theta.into()).filter(|_| fit.is_linear())?;
-            let names = fit.data.features.iter().map(String::as_str).chain(["b"]);
-            Some(Message::list(
-                names.zip(all).map(|(name, value)| format!("{name}: {}", number::significant(value, 6))),
-            ))
-        };
-        sentences.extend(
-            original(&self.findings.theta).map(|point| msg!("summary-original-units", point = point)),
-        );
         if let Some(answer) = &self.least_squares {
-            sentences.push(msg!(
-                "summary-least-squares",
-                point = self.point(&answer.theta),
-                loss = number::significant(answer.loss, 6)
-            ));
-            sentences.extend(
-                original(&answer.theta).map(|point| msg!("summary-least-squares-original", point = point)),
-            );
-            sentences.extend((!answer.unique).then(|| msg!("summary-not-unique")));
+            let point = self.point(&answer.theta);
+            sentences.push(msg!("summary-least-squares", point = point, loss = rounded(answer.loss)));
+            if let Some(point) = self.point_in_original_units(&answer.theta) {
+                sentences.push(msg!("summary-least-squares-original", point = point));
+            }
+            if !answer.unique {
+                sentences.push(msg!("summary-not-unique"));
+            }
         }
         if let Some(answer) = &self.ridge {
-            let loss = number::significant(answer.loss, 6);
-            sentences.push(msg!("summary-ridge", point = self.point(&answer.theta), loss = loss));
+            let point = self.point(&answer.theta);
+            sentences.push(msg!("summary-ridge", point = point, loss = rounded(answer.loss)));
         }
         sentences
     }
 
-    fn curvature_sentences(&self) -> Vec<Message> {
-        let Some(curvature) = self.findings.curvature else { return Vec::new() };
-        let scope = if curvature.exact { msg!("scope-exact") } else { msg!("scope-local") };
-        let sign = self.findings.plan.problem.sign();
-        let (low, high) = if sign > 0.0 {
-            (curvature.lowest, curvature.highest)
-        } else {
-            (-curvature.highest, -curvature.lowest)
+    fn curvature_sentence(&self, curvature: Curvature) -> Message {
+        // When climbing, `curvature` is that of the objective's negative.
+        let is_climbing = self.problem().maximize;
+        let low = if is_climbing { -curvature.highest } else { curvature.lowest };
+        let high = if is_climbing { -curvature.lowest } else { curvature.highest };
+        if self.findings.theta.len() == 1 {
+            return msg!("summary-curvature", value = high);
+        }
+        match curvature.condition() {
+            Some(f64::INFINITY) => msg!("summary-level", high = if is_climbing { low } else { high }),
+            Some(condition) => {
+                let condition = number::significant(condition, CONDITION_DIGITS);
+                msg!("summary-condition", low = low, high = high, condition = condition)
+            }
+            None => msg!("summary-curvatures", low = low, high = high),
+        }
+    }
+
+    /// `w = 2, b = 1`
+    fn point(&self, theta: &[f64]) -> Message {
+        let pairs = self.problem().names.iter().zip(theta);
+        Message::list(pairs.map(|(name, value)| format!("{} = {}", subscripted(name), rounded(*value))))
+    }
+
+    /// `area: 2, b: 1`
+    fn point_in_original_units(&self, theta: &[f64]) -> Option<Message> {
+        let values = self.in_original_units(theta)?;
+        let features = &self.problem().fit()?.data.features;
+        let names = features.iter().map(String::as_str).chain(["b"]);
+        Some(Message::list(names.zip(values).map(|(name, value)| format!("{name}: {}", rounded(value)))))
+    }
+}
+
+fn rates_sentence(rates: Rates) -> Message {
+    let Rates { best, limit, exact } = rates;
+    if !exact {
+        return match best {
+            Some(best) if best < limit => msg!("summary-rates-here", best = best, limit = limit),
+            _ => msg!("summary-limit-here", limit = limit),
         };
-        let mut sentences = vec![
-            match curvature.condition() {
-                _ if self.findings.theta.len() == 1 => msg!("summary-curvature", value = high),
-                Some(f64::INFINITY) => msg!("summary-level", high = if sign > 0.0 { high } else { low }),
-                Some(condition) => msg!(
-                    "summary-condition",
-                    low = low,
-                    high = high,
-                    condition = number::significant(condition, 3)
-                ),
-                None => msg!("summary-curvatures", low = low, high = high),
-            }
-            .with("scope", scope),
-        ];
-        sentences.extend(self.findings.rates().map(|rates| match rates.best {
-            Some(best) if !rates.exact && best < rates.limit => {
-                msg!("summary-rates-here", best = best, limit = rates.limit)
-            }
-            _ if !rates.exact => msg!("summary-limit-here", limit = rates.limit),
-            Some(best) if best > 0.999 * rates.limit => msg!("summary-rates-close", limit = rates.limit),
-            Some(best) => msg!("summary-rates", best = best, limit = rates.limit),
-            None => msg!("summary-limit", limit = rates.limit),
-        }));
-        sentences
+    }
+    match best {
+        Some(best) if best > CLOSE_TO_LIMIT * limit => msg!("summary-rates-close", limit = limit),
+        Some(best) => msg!("summary-rates", best = best, limit = limit),
+        None => msg!("summary-limit", limit = limit),
+    }
+}
+
+fn rounded(value: f64) -> String {
+    number::significant(value, VALUE_DIGITS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::summary_at_end;
+    use super::*;
+
+    #[test]
+    fn a_climb_gives_the_curvature_of_the_objective_itself() {
+        let summary = summary_at_end("function=-x^2-4*y^2 maximize=true start=1,1 lr=0.1 steps=1");
+        let sentence = summary.curvature_sentence(summary.findings.curvature.unwrap());
+        assert_eq!(sentence, msg!("summary-condition", low = -8.0, high = -2.0, condition = "4"));
+    }
+
+    #[test]
+    fn a_best_rate_that_looks_like_the_limit_is_not_given() {
+        let sentence = |best| rates_sentence(Rates { best: Some(best), limit: 1.0, exact: true });
+        assert_eq!(sentence(0.9999), msg!("summary-rates-close", limit = 1.0));
+        assert_eq!(sentence(0.5), msg!("summary-rates", best = 0.5, limit = 1.0));
     }
 }
