@@ -2,29 +2,38 @@
 
 use super::Call;
 use crate::app::Choice;
-use crate::message::Result;
+use crate::message::{Locale, Result};
 use crate::msg;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
+const LINE_WIDTH: usize = 80;
+
 pub fn list(call: &mut Call) -> Result<ExitCode> {
+    // Reading the settings applies `--lang` and `--glyphs`.
     call.entries()?;
-    let (choices, locale) = (Choice::all(), call.profile.locale());
-    let width = choices.iter().map(|choice| choice.name.len()).max().unwrap_or(0);
-    call.deliver(|out| {
-        for (heading, lessons) in [(msg!("list-examples"), false), (msg!("list-lessons"), true)] {
-            writeln!(out, "{}{}", if lessons { "\n" } else { "" }, locale.say(&heading))?;
-            for choice in choices.iter().filter(|choice| choice.is_lesson == lessons) {
-                let (first, rest) = (format!("  {:width$}  ", choice.name), " ".repeat(width + 4));
-                writeln!(
-                    out,
-                    "{}",
-                    textwrap::fill(
-                        &locale.say(&choice.about),
-                        textwrap::Options::new(80).initial_indent(&first).subsequent_indent(&rest)
-                    )
-                )?;
-            }
-        }
-        Ok(())
-    })
+    call.write_output(|out| write_list(call.profile.locale(), out))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_list(locale: Locale, out: &mut dyn Write) -> io::Result<()> {
+    let choices = Choice::all();
+    let name_width = choices.iter().map(|choice| choice.name.len()).max().unwrap_or(0);
+    writeln!(out, "{}", locale.say(&msg!("list-examples")))?;
+    for example in choices.iter().filter(|choice| !choice.is_lesson) {
+        writeln!(out, "{}", described(example, name_width, locale))?;
+    }
+    writeln!(out, "\n{}", locale.say(&msg!("list-lessons")))?;
+    for lesson in choices.iter().filter(|choice| choice.is_lesson) {
+        writeln!(out, "{}", described(lesson, name_width, locale))?;
+    }
+    Ok(())
+}
+
+/// The name, with its description folded into a column beside it.
+fn described(choice: &Choice, name_width: usize, locale: Locale) -> String {
+    let name = format!("  {:name_width$}  ", choice.name);
+    let indent = " ".repeat(name.len());
+    let folding = textwrap::Options::new(LINE_WIDTH).initial_indent(&name).subsequent_indent(&indent);
+    textwrap::fill(&locale.say(&choice.about), folding)
 }

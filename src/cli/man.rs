@@ -1,26 +1,39 @@
 //! `gradus man`
 
-use super::{Call, arguments};
-use crate::message::Result;
+use super::{Call, command};
+use crate::message::{Locale, Result};
+use crate::setup::table;
+use clap::Command;
+use clap_mangen::Man;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 pub fn man(call: &Call) -> Result<ExitCode> {
-    let mut command = arguments::command(call.profile.locale());
-    command.build();
-    // One page holds it all, so each command's own options follow the general ones.
-    let sections = command.get_subcommands().map(|subcommand| {
-        let own = subcommand.get_arguments().filter(|argument| {
-            argument.get_id() != "help" && crate::setup::table::named(argument.get_id().as_str()).is_err()
-        });
-        clap::Command::new(subcommand.get_name().to_owned()).disable_help_flag(true).args(
-            own.map(|argument| argument.clone().help_heading(format!("gradus {}", subcommand.get_name()))),
-        )
-    });
-    let sections: Vec<clap::Command> = sections.collect();
-    call.deliver(|out| {
-        clap_mangen::Man::new(command.clone()).render(out)?;
-        sections
-            .into_iter()
-            .try_for_each(|section| clap_mangen::Man::new(section).render_options_section(out))
-    })
+    call.write_output(|out| write_page(call.profile.locale(), out))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// One page holds it all, so each command's own options follow the general ones.
+fn write_page(locale: Locale, out: &mut dyn Write) -> io::Result<()> {
+    let mut gradus = command(locale);
+    gradus.build();
+    Man::new(gradus.clone()).render(out)?;
+    for subcommand in gradus.get_subcommands() {
+        Man::new(with_own_options_only(subcommand)).render_options_section(out)?;
+    }
+    Ok(())
+}
+
+/// `subcommand` without `--help` and the settings, and with its name as the heading of the rest.
+fn with_own_options_only(subcommand: &Command) -> Command {
+    let name = subcommand.get_name();
+    let mut section = Command::new(name.to_owned()).disable_help_flag(true);
+    for argument in subcommand.get_arguments() {
+        let id = argument.get_id().as_str();
+        let is_setting = table::named(id).is_ok();
+        if id != "help" && !is_setting {
+            section = section.arg(argument.clone().help_heading(format!("gradus {name}")));
+        }
+    }
+    section
 }

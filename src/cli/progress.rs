@@ -7,8 +7,10 @@ use std::io::{self, Read};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-const PATIENCE: Duration = Duration::from_millis(500);
+/// Work that is over by then shows no bar.
+const DELAY: Duration = Duration::from_millis(500);
 
+/// A bar that appears late, and is cleared when dropped.
 pub struct Progress {
     began: Instant,
     total: Option<u64>,
@@ -17,57 +19,60 @@ pub struct Progress {
 }
 
 impl Progress {
+    fn new(total: Option<u64>, template: &'static str) -> Self {
+        Self { began: Instant::now(), total, template, bar: OnceLock::new() }
+    }
+
+    /// Shows the share of `total` that is done, and the time left.
     pub fn counting(total: u64) -> Self {
-        Self {
-            began: Instant::now(),
-            total: Some(total),
-            template: "[{bar:40}] {percent}%  {eta}",
-            bar: OnceLock::new(),
-        }
+        Self::new(Some(total), "[{bar:40}] {percent}%  {eta}")
+    }
+
+    fn of_bytes(total: Option<u64>) -> Self {
+        let template = if total.is_some() { "[{bar:40}] {bytes}/{total_bytes}" } else { "{bytes}" };
+        Self::new(total, template)
     }
 
     pub fn set(&self, done: u64) {
-        if self.began.elapsed() > PATIENCE {
-            let style = || {
-                ProgressStyle::with_template(self.template)
-                    .map_or_else(|_| ProgressStyle::default_bar(), |style| style.progress_chars("=> "))
-            };
-            self.bar
-                .get_or_init(|| {
-                    ProgressBar::with_draw_target(self.total, ProgressDrawTarget::stderr())
-                        .with_style(style())
-                })
-                .set_position(done);
+        if self.began.elapsed() > DELAY {
+            let bar = self.bar.get_or_init(|| self.new_bar());
+            bar.set_position(done);
         }
+    }
+
+    fn new_bar(&self) -> ProgressBar {
+        let style = match ProgressStyle::with_template(self.template) {
+            Ok(style) => style.progress_chars("=> "),
+            Err(_) => ProgressStyle::default_bar(),
+        };
+        ProgressBar::with_draw_target(self.total, ProgressDrawTarget::stderr()).with_style(style)
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.bar.get().into_iter().for_each(ProgressBar::finish_and_clear);
+        if let Some(bar) = self.bar.get() {
+            bar.finish_and_clear();
+        }
     }
 }
 
-struct Watched {
+/// `source`, showing how much of it has been read.
+pub fn with_progress_bar(source: Source, length: Option<u64>) -> Source {
+    Box::new(ProgressReader { source, progress: Progress::of_bytes(length), bytes_read: 0 })
+}
+
+struct ProgressReader {
     source: Source,
     progress: Progress,
-    bytes: u64,
+    bytes_read: u64,
 }
 
-impl Read for Watched {
+impl Read for ProgressReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.source.read(buffer)?;
-        self.bytes += count as u64;
-        self.progress.set(self.bytes);
+        self.bytes_read += count as u64;
+        self.progress.set(self.bytes_read);
         Ok(count)
     }
-}
-
-pub fn watched(source: Source, total: Option<u64>) -> Source {
-    let template = if total.is_some() { "[{bar:40}] {bytes}/{total_bytes}" } else { "{bytes}" };
-    Box::new(Watched {
-        source,
-        progress: Progress { began: Instant::now(), total, template, bar: OnceLock::new() },
-        bytes: 0,
-    })
 }

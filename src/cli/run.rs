@@ -1,71 +1,63 @@
 //! `gradus run`
 
 use super::Call;
-use super::arguments::*;
+use super::arguments::{OUTPUT, WORKSHEET};
 use super::progress::Progress;
 use crate::check::worksheet;
-use crate::host::export::format_of;
-use crate::message::{Error, Locale, Result};
+use crate::message::{Message, Result};
 use crate::msg;
 use crate::report::{self, Format, Options};
-use std::io::{self, IsTerminal};
+use crate::setup::Scene;
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-const MAX_DIGITS: u64 = 17;
-
-pub fn options(call: &Call) -> Result<Options> {
-    let named = call.option(FORMAT)?.and_then(|entry| Format::named(&entry.text));
-    let format = named.or(call.text(OUTPUT.name).and_then(format_of)).unwrap_or(Format::Table);
-    let digits = call.option(DIGITS)?.and_then(|entry| entry.count()).unwrap_or(4);
-    if digits > MAX_DIGITS {
-        return Err(Error::from(msg!("cli-too-many-digits", limit = MAX_DIGITS)).within(DIGITS.name));
-    }
-    let every = call.option(EVERY)?.and_then(|entry| entry.count()).unwrap_or(1);
-    // Only what is meant for this terminal is held to its characters.
-    let locale = if format == Format::Table {
-        call.profile.locale()
-    } else {
-        Locale { lang: call.lang(), ..Locale::default() }
-    };
-    let (explain, fractions) = (call.has(EXPLAIN.name), call.has(FRACTIONS.name));
-    Ok(Options {
-        format,
-        every: (!call.has(LAST.name)).then_some(every),
-        digits: digits as usize,
-        explain,
-        fractions,
-        locale,
-    })
-}
+/// The most steps that a run counts for in the progress bar, so that endless ones can be added up.
+const MAX_COUNTED_STEPS: u64 = u64::MAX >> 8;
 
 pub fn run(call: &mut Call) -> Result<ExitCode> {
     let scene = call.scene()?;
-    let options = options(call)?;
+    let options = call.report_options()?;
     call.tell(&scene.notes);
     if call.has(WORKSHEET.name) {
-        let scene = scene.lasting(scene.chosen_length().unwrap_or(worksheet::DEFAULT_STEPS))?;
-        return call.deliver(|out| {
-            worksheet::write(
-                &scene,
-                Options { locale: Locale { lang: call.lang(), ..Locale::default() }, ..options },
-                out,
-            )
-        });
+        write_worksheet(call, &scene, options)?;
+    } else {
+        write_runs(call, &scene, options)?;
     }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_worksheet(call: &Call, scene: &Scene, options: Options) -> Result<()> {
+    let steps = scene.chosen_length().unwrap_or(worksheet::DEFAULT_STEPS);
+    let scene = scene.lasting(steps)?;
+    let options = Options { locale: call.document_locale(), ..options };
+    call.write_output(|out| worksheet::write(&scene, options, out))
+}
+
+fn write_runs(call: &Call, scene: &Scene, options: Options) -> Result<()> {
     if options.format == Format::Csv && (options.explain || options.fractions) {
         return Err(msg!("cli-not-in-csv").into());
     }
     // Rows that scroll past on the terminal are their own progress bar.
-    let quiet = options.every != Some(1) || !io::stdout().is_terminal() || call.text(OUTPUT.name).is_some();
-    let lengths: Vec<u64> = scene.plans.iter().map(|plan| plan.length().min(u64::MAX >> 8)).collect();
+    let rows_scroll =
+        options.every == Some(1) && io::stdout().is_terminal() && call.text(OUTPUT.name).is_none();
     let mut summary = Vec::new();
-    let delivered = call.deliver(|out| {
-        let progress = quiet.then(|| Progress::counting(lengths.iter().sum()));
-        let advance = |run: usize, t: u64| {
-            progress.iter().for_each(|progress| progress.set(lengths[..run].iter().sum::<u64>() + t))
+    let written = call.write_output(|out| {
+        summary = if rows_scroll {
+            report::write(scene, options, out, &|_, _| ())?
+        } else {
+            write_with_progress_bar(scene, options, out)?
         };
-        report::write(&scene, options, out, &advance).map(|words| summary = words)
+        Ok(())
     });
     call.tell(&summary);
-    delivered
+    written
+}
+
+fn write_with_progress_bar(scene: &Scene, options: Options, out: &mut dyn Write) -> io::Result<Vec<Message>> {
+    let lengths: Vec<u64> = scene.plans.iter().map(|plan| plan.length().min(MAX_COUNTED_STEPS)).collect();
+    let progress = Progress::counting(lengths.iter().sum());
+    report::write(scene, options, out, &|run, t| {
+        let earlier_steps: u64 = lengths[..run].iter().sum();
+        progress.set(earlier_steps + t);
+    })
 }

@@ -12,57 +12,95 @@ use std::path::Path;
 /// Replaces `path` only once all is written, so a failure leaves the old file whole. On Linux the new
 /// file has no name until then, so an interrupted write leaves nothing behind.
 pub fn write_atomically(path: &str, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let attempt = || {
-        let named = expanded(path);
-        let old = fs::metadata(&named).ok();
-        if let Some(stream) = stream(&named, old.as_ref())? {
-            let mut out = BufWriter::new(stream);
-            return write(&mut out).and_then(|()| out.flush());
-        }
-        if old.is_some_and(|old| old.permissions().readonly()) {
-            return Err(io::ErrorKind::PermissionDenied.into());
-        }
-        let mut out = BufWriter::new(AtomicWriteFile::open(fs::canonicalize(&named).unwrap_or(named))?);
-        write(&mut out)?;
-        out.into_inner().map_err(io::IntoInnerError::into_error)?.commit()
-    };
-    attempt().map_err(|error| not_written(io_error(&error), path))
+    write_to(&expanded(path), write).map_err(|error| not_written(io_error(&error), path))
 }
 
 pub fn not_written(why: Error, path: &str) -> Error {
     why.within(msg!("file-not-written", path = path))
 }
 
+fn write_to(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    if let Ok(existing) = fs::metadata(path) {
+        if let Some(stream) = open_stream(path, &existing)? {
+            let mut out = BufWriter::new(stream);
+            write(&mut out)?;
+            return out.flush();
+        }
+        // A rename would replace even a read-only file.
+        if existing.permissions().readonly() {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+    }
+    // A symbolic link stays, and its target is replaced.
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let mut out = BufWriter::new(AtomicWriteFile::open(target)?);
+    write(&mut out)?;
+    let file = out.into_inner().map_err(io::IntoInnerError::into_error)?;
+    file.commit()
+}
+
 /// A device, a pipe, or a file that the shell has opened for us is written to where it stands.
-fn stream(path: &Path, about: Option<&fs::Metadata>) -> io::Result<Option<Box<dyn Write>>> {
-    let Some(about) = about else { return Ok(None) };
+/// None for any other file.
+fn open_stream(path: &Path, metadata: &fs::Metadata) -> io::Result<Option<Box<dyn Write>>> {
+    if is_same_file(path, Handle::stdout()) {
+        return Ok(Some(Box::new(io::stdout())));
+    }
     let names_a_descriptor = path.starts_with("/dev/fd") || path.starts_with("/proc");
-    Ok(if !about.is_file() || names_a_descriptor && !is_same_file(path, Handle::stdout()) {
-        Some(Box::new(File::options().append(true).open(path)?))
-    } else if is_same_file(path, Handle::stdout()) {
-        Some(Box::new(io::stdout()))
-    } else if is_same_file(path, Handle::stderr()) {
-        Some(Box::new(io::stderr()))
-    } else {
-        None
-    })
+    if !metadata.is_file() || names_a_descriptor {
+        return Ok(Some(Box::new(File::options().append(true).open(path)?)));
+    }
+    if is_same_file(path, Handle::stderr()) {
+        return Ok(Some(Box::new(io::stderr())));
+    }
+    Ok(None)
 }
 
 /// Only ordinary files are compared: opening a pipe to look at it could wait for ever.
 fn is_same_file(path: &Path, other: io::Result<Handle>) -> bool {
-    path.is_file() && Handle::from_path(path).ok().zip(other.ok()).is_some_and(|(own, other)| own == other)
+    let Ok(other) = other else { return false };
+    path.is_file() && Handle::from_path(path).is_ok_and(|own| own == other)
 }
 
 /// An error if writing to `path` would replace `input`, under whatever name.
 pub fn refuse_to_replace(path: &str, input: Option<&str>) -> Result<()> {
-    let handle = match input {
+    let input = match input {
         Some(STANDARD_INPUT) => Handle::stdin(),
         Some(input) if expanded(input).is_file() => Handle::from_path(expanded(input)),
         _ => return Ok(()),
     };
-    if is_same_file(&expanded(path), handle) {
-        Err(not_written(msg!("file-is-input").into(), path))
-    } else {
-        Ok(())
+    if is_same_file(&expanded(path), input) {
+        return Err(not_written(msg!("file-is-input").into(), path));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_old_file_stays_until_the_new_one_is_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("rows.csv");
+        fs::write(&path, "old").unwrap();
+        let written = write_to(&path, |out| {
+            out.write_all(b"new")?;
+            out.flush()?;
+            assert_eq!(fs::read_to_string(&path)?, "old");
+            Ok(())
+        });
+        written.unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "new");
+    }
+
+    #[test]
+    fn an_input_is_recognised_under_another_name() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+        fs::write(path("data.csv"), "x,y").unwrap();
+        fs::write(path("copy.csv"), "x,y").unwrap();
+        fs::hard_link(path("data.csv"), path("link.csv")).unwrap();
+        assert!(refuse_to_replace(&path("link.csv"), Some(&path("data.csv"))).is_err());
+        assert!(refuse_to_replace(&path("copy.csv"), Some(&path("data.csv"))).is_ok());
     }
 }

@@ -1,7 +1,8 @@
 //! Frames as the fewest bytes that take a terminal from one to the next. crossterm's own colours
-//! run_command this process's NO_COLOR and need 256-colour codes, but each viewer has a terminal of their own.
+//! obey this process's NO_COLOR and need 256-colour codes, but each viewer has a terminal of their own.
 
 use ratatui::buffer::{Buffer, Cell};
+use ratatui::layout::Position;
 use ratatui::style::{Color, Modifier};
 use std::fmt::Write;
 use std::sync::Arc;
@@ -9,8 +10,12 @@ use unicode_width::UnicodeWidthStr;
 
 /// The alternate screen, with no cursor, no wrapping, and pasted text marked as such.
 pub const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h";
+/// Undoes `ENTER`, any style, and mouse reporting.
 pub const LEAVE: &str = "\x1b[0m\x1b[?1006l\x1b[?1000l\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l";
+const RESET_STYLE: &str = "\x1b[0m";
+const CLEAR_SCREEN: &str = "\x1b[2J";
 
+/// Turns reports of clicks and of the wheel on or off.
 pub fn mouse_reporting(on: bool) -> &'static str {
     if on { "\x1b[?1000h\x1b[?1006h" } else { "\x1b[?1006l\x1b[?1000l" }
 }
@@ -21,6 +26,67 @@ pub struct Screen {
     shown: Option<Arc<Buffer>>,
 }
 
+impl Screen {
+    /// The next frame will be sent whole.
+    pub fn forget(&mut self) {
+        self.shown = None;
+    }
+
+    /// The bytes that make the terminal show `next`. They leave it in the default style.
+    pub fn update(&mut self, next: Arc<Buffer>) -> String {
+        let mut out = String::new();
+        let shown = match self.shown.take() {
+            Some(shown) if shown.area == next.area => shown,
+            _ => {
+                out += RESET_STYLE;
+                out += CLEAR_SCREEN;
+                Arc::new(Buffer::empty(next.area))
+            }
+        };
+        let mut brush = Brush::default();
+        let mut cursor = None;
+        for (x, y, cell) in shown.diff_iter(&next) {
+            move_cursor(cursor, Position { x, y }, &mut out);
+            brush.change_to(cell, &mut out);
+            out += cell.symbol();
+            cursor = if is_surely_one_column(cell.symbol()) { Some(Position { x: x + 1, y }) } else { None };
+        }
+        if brush != Brush::default() {
+            out += RESET_STYLE;
+        }
+        self.shown = Some(next);
+        out
+    }
+}
+
+/// Terminals disagree on the width of rarer characters.
+fn is_surely_one_column(symbol: &str) -> bool {
+    symbol.width() == 1 && symbol.chars().count() == 1
+}
+
+/// `from` is none if the cursor's position is not known.
+fn move_cursor(from: Option<Position>, to: Position, out: &mut String) {
+    if from == Some(to) {
+        return;
+    }
+    let _ = match from {
+        Some(from) if from.y == to.y && from.x < to.x => write!(out, "\x1b[{}C", to.x - from.x),
+        _ => write!(out, "\x1b[{};{}H", to.y + 1, to.x + 1),
+    };
+}
+
+// The codes of `ESC [ … m`, which sets the style.
+const MODIFIER_CODES: [(Modifier, &str); 3] =
+    [(Modifier::BOLD, "1"), (Modifier::DIM, "2"), (Modifier::REVERSED, "7")];
+const END_BOLD_AND_DIM: &str = "22";
+const END_REVERSED: &str = "27";
+/// A colour's code is one of these two plus an offset.
+const FOREGROUND: usize = 30;
+const BACKGROUND: usize = 40;
+const EXTENDED_COLOUR_OFFSET: usize = 8;
+const DEFAULT_COLOUR_OFFSET: usize = 9;
+
+/// The style in which the terminal writes the next character.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Brush {
     foreground: Color,
@@ -28,77 +94,117 @@ struct Brush {
     modifier: Modifier,
 }
 
-impl Screen {
-    /// The next frame will be sent whole.
-    pub fn forget(&mut self) {
-        self.shown = None;
-    }
-
-    pub fn update(&mut self, next: Arc<Buffer>) -> String {
-        let (mut out, mut brush, mut cursor) = (String::new(), Brush::default(), None);
-        let shown =
-            self.shown.replace(next.clone()).filter(|shown| shown.area == next.area).unwrap_or_else(|| {
-                out += "\x1b[0m\x1b[2J";
-                Arc::new(Buffer::empty(next.area))
-            });
-        for (x, y, cell) in shown.diff_iter(&next) {
-            let _ = match cursor {
-                Some((at, row)) if (at, row) == (x, y) => Ok(()),
-                Some((at, row)) if row == y && at < x => write!(out, "\x1b[{}C", x - at),
-                _ => write!(out, "\x1b[{};{}H", y + 1, x + 1),
-            };
-            brush.change_to(cell, &mut out);
-            out += cell.symbol();
-            // Terminals disagree on the width of rarer characters, so the next cell is then addressed anew.
-            cursor = (cell.symbol().width() == 1 && cell.symbol().chars().count() == 1).then_some((x + 1, y));
-        }
-        if brush != Brush::default() {
-            out += "\x1b[0m";
-        }
-        out
-    }
-}
-
 impl Brush {
     fn change_to(&mut self, cell: &Cell, out: &mut String) {
-        let mut next = Self { foreground: cell.fg, background: cell.bg, modifier: cell.modifier };
-        if cell.symbol() == " " && !(self.modifier | next.modifier).contains(Modifier::REVERSED) {
-            (next.foreground, next.modifier) = (self.foreground, self.modifier);
+        let next = self.needed_for(cell);
+        if next != *self {
+            let _ = write!(out, "\x1b[{}m", self.codes_to(next).join(";"));
+            *self = next;
         }
-        if next == *self {
-            return;
+    }
+
+    /// A space shows only its background, unless it is reversed.
+    fn needed_for(self, cell: &Cell) -> Self {
+        let involves_reversing = (self.modifier | cell.modifier).contains(Modifier::REVERSED);
+        if cell.symbol() == " " && !involves_reversing {
+            return Self { background: cell.bg, ..self };
         }
+        Self { foreground: cell.fg, background: cell.bg, modifier: cell.modifier }
+    }
+
+    fn codes_to(self, next: Self) -> Vec<String> {
         let mut codes = Vec::new();
+        let mut kept = self.modifier;
+        // To lose one modifier, all are ended. Unlike a reset, that spares sending the colours again.
         if !next.modifier.contains(self.modifier) {
-            // 22 ends bold and dim, and spares sending the colours again.
-            codes.push(if self.modifier.contains(Modifier::REVERSED) { "22;27" } else { "22" }.to_owned());
-            self.modifier = Modifier::empty();
+            codes.push(END_BOLD_AND_DIM.to_owned());
+            if self.modifier.contains(Modifier::REVERSED) {
+                codes.push(END_REVERSED.to_owned());
+            }
+            kept = Modifier::empty();
         }
-        let added = next.modifier - self.modifier;
-        let modifiers = [(Modifier::BOLD, "1"), (Modifier::DIM, "2"), (Modifier::REVERSED, "7")];
-        codes.extend(
-            modifiers
-                .into_iter()
-                .filter(|(modifier, _)| added.contains(*modifier))
-                .map(|(_, code)| code.to_owned()),
-        );
-        codes.extend((next.foreground != self.foreground).then(|| code(next.foreground, 30)));
-        codes.extend((next.background != self.background).then(|| code(next.background, 40)));
-        let _ = write!(out, "\x1b[{}m", codes.join(";"));
-        *self = next;
+        let added = next.modifier - kept;
+        for (modifier, code) in MODIFIER_CODES {
+            if added.contains(modifier) {
+                codes.push(code.to_owned());
+            }
+        }
+        if next.foreground != self.foreground {
+            codes.push(colour_code(next.foreground, FOREGROUND));
+        }
+        if next.background != self.background {
+            codes.push(colour_code(next.background, BACKGROUND));
+        }
+        codes
     }
 }
 
-/// `base` is 30 for text and 40 for the background.
-fn code(colour: Color, base: usize) -> String {
-    use Color::*;
-    const DULL: [Color; 8] = [Black, Red, Green, Yellow, Blue, Magenta, Cyan, Gray];
-    const BRIGHT: [Color; 8] =
-        [DarkGray, LightRed, LightGreen, LightYellow, LightBlue, LightMagenta, LightCyan, White];
-    let place = |names: [Color; 8]| names.iter().position(|name| *name == colour);
-    match colour {
-        Rgb(red, green, blue) => format!("{};2;{red};{green};{blue}", base + 8),
-        Indexed(index) => format!("{};5;{index}", base + 8),
-        _ => (base + place(DULL).or(place(BRIGHT).map(|place| place + 60)).unwrap_or(9)).to_string(),
+/// `base` is `FOREGROUND` or `BACKGROUND`.
+fn colour_code(colour: Color, base: usize) -> String {
+    let extended = base + EXTENDED_COLOUR_OFFSET;
+    let offset = match colour {
+        Color::Rgb(red, green, blue) => return format!("{extended};2;{red};{green};{blue}"),
+        Color::Indexed(index) => return format!("{extended};5;{index}"),
+        Color::Reset => DEFAULT_COLOUR_OFFSET,
+        Color::Black => 0,
+        Color::Red => 1,
+        Color::Green => 2,
+        Color::Yellow => 3,
+        Color::Blue => 4,
+        Color::Magenta => 5,
+        Color::Cyan => 6,
+        Color::Gray => 7,
+        Color::DarkGray => 60,
+        Color::LightRed => 61,
+        Color::LightGreen => 62,
+        Color::LightYellow => 63,
+        Color::LightBlue => 64,
+        Color::LightMagenta => 65,
+        Color::LightCyan => 66,
+        Color::White => 67,
+    };
+    (base + offset).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn frame(line: &str) -> Arc<Buffer> {
+        Arc::new(Buffer::with_lines([line]))
+    }
+
+    #[test]
+    fn only_the_cells_that_changed_are_sent() {
+        let mut screen = Screen::default();
+        assert_eq!(screen.update(frame("abcdef")), "\x1b[0m\x1b[2J\x1b[1;1Habcdef");
+        assert_eq!(screen.update(frame("abcdef")), "");
+        assert_eq!(screen.update(frame("aXYdeZ")), "\x1b[1;2HXY\x1b[2CZ");
+    }
+
+    #[test]
+    fn the_cell_after_a_wide_character_is_addressed_anew() {
+        assert!(Screen::default().update(frame("日a")).ends_with("日\x1b[1;3Ha"));
+    }
+
+    #[test]
+    fn losing_one_modifier_sends_the_others_again_but_not_the_colours() {
+        let bold = Brush { foreground: Color::Red, background: Color::Reset, modifier: Modifier::BOLD };
+        let reversed = Brush { modifier: Modifier::BOLD | Modifier::REVERSED, ..bold };
+        assert_eq!(reversed.codes_to(bold), ["22", "27", "1"]);
+    }
+
+    #[test]
+    fn a_space_keeps_the_foreground() {
+        let red = Brush { foreground: Color::Red, ..Brush::default() };
+        assert!(red.needed_for(&Cell::EMPTY) == red);
+    }
+
+    #[test]
+    fn colours_have_their_standard_codes() {
+        assert_eq!(colour_code(Color::LightRed, FOREGROUND), "91");
+        assert_eq!(colour_code(Color::Reset, BACKGROUND), "49");
+        assert_eq!(colour_code(Color::Indexed(200), FOREGROUND), "38;5;200");
+        assert_eq!(colour_code(Color::Rgb(1, 2, 3), BACKGROUND), "48;2;1;2;3");
     }
 }
