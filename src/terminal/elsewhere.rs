@@ -1,6 +1,9 @@
-//! A system without Unix signals, where the console's closing ends the process by itself.
+//! What `unix.rs` offers, on a system without signals, where closing the console ends the process by itself.
 
-pub fn watch(_: crate::host::Post) -> std::io::Result<()> {
+use crate::host::Post;
+use std::{io, thread};
+
+pub fn watch(_post: Post) -> io::Result<()> {
     Ok(())
 }
 
@@ -8,9 +11,9 @@ pub fn pass_on_signal() {}
 
 pub fn suspend() {}
 
-pub fn wait_for_signal() -> std::io::Result<()> {
+pub fn wait_for_signal() -> io::Result<()> {
     loop {
-        std::thread::park();
+        thread::park();
     }
 }
 

@@ -4,23 +4,21 @@ use crate::host::{ENTER, LEAVE, STUDENT_THREAD};
 use crossterm::terminal;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::{panic, process, thread};
+
+/// What Rust itself exits with after a panic.
+const PANIC_STATUS: i32 = 101;
 
 static TAKEN: AtomicBool = AtomicBool::new(false);
 
+/// Holds the terminal in raw mode on the alternate screen, until it is dropped or a thread panics.
 pub struct Guard;
 
 impl Guard {
     pub fn enter() -> io::Result<Self> {
-        let usual = std::panic::take_hook();
-        // A panic on any of the visualizer's threads ends it: the others would wait for that one for ever.
-        std::panic::set_hook(Box::new(move |panic| {
-            if std::thread::current().name() != Some(STUDENT_THREAD) {
-                give_back();
-                usual(panic);
-                std::process::exit(101);
-            }
-        }));
-        take().map(|()| Self)
+        exit_on_panic();
+        take()?;
+        Ok(Self)
     }
 }
 
@@ -30,7 +28,21 @@ impl Drop for Guard {
     }
 }
 
+/// A panic on any of the visualizer's threads ends it: the others would wait for that one for ever.
+/// One on a student's thread ends only that session.
+fn exit_on_panic() {
+    let default_hook = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        if thread::current().name() != Some(STUDENT_THREAD) {
+            give_back();
+            default_hook(info);
+            process::exit(PANIC_STATUS);
+        }
+    }));
+}
+
 pub fn take() -> io::Result<()> {
+    // Asking turns on the console's support for escape sequences.
     #[cfg(windows)]
     crossterm::ansi_support::supports_ansi();
     terminal::enable_raw_mode()?;
@@ -44,15 +56,24 @@ pub fn is_taken() -> bool {
 
 /// Writes only while the terminal is ours, so that no frame lands on the shell's screen.
 pub fn write(bytes: &str) -> io::Result<()> {
+    // The lock comes first, so that `give_back` cannot write between the check and the frame.
     let mut out = io::stdout().lock();
-    if is_taken() { out.write_all(bytes.as_bytes()).and_then(|()| out.flush()) } else { Ok(()) }
+    if !is_taken() {
+        return Ok(());
+    }
+    write_and_flush(&mut out, bytes)
 }
 
 /// The terminal may be gone by now, so failures are ignored.
 pub fn give_back() {
-    if TAKEN.swap(false, Ordering::SeqCst) {
+    let was_taken = TAKEN.swap(false, Ordering::SeqCst);
+    if was_taken {
         let _ = terminal::disable_raw_mode();
-        let mut out = io::stdout().lock();
-        let _ = out.write_all(LEAVE.as_bytes()).and_then(|()| out.flush());
+        let _ = write_and_flush(&mut io::stdout().lock(), LEAVE);
     }
+}
+
+fn write_and_flush(out: &mut impl Write, bytes: &str) -> io::Result<()> {
+    out.write_all(bytes.as_bytes())?;
+    out.flush()
 }

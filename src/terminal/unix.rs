@@ -3,68 +3,88 @@
 use super::guard;
 use crate::host::{Event, Post};
 use rustix::event::{PollFd, PollFlags, poll};
-use rustix::process::{self, Resource, Rlimit, Signal};
+use rustix::io::Errno;
+use rustix::process::{self, Resource, Signal};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
 use signal_hook::iterator::Signals;
-use signal_hook::low_level::emulate_default_handler;
+use signal_hook::low_level::{emulate_default_handler, exit};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI32, Ordering};
 use std::time::Duration;
+use std::{io, thread};
 
 /// How long an orderly end may take, writing to a stalled link or telling a class.
-const GRACE: Duration = Duration::from_millis(1200);
+const TIME_TO_END: Duration = Duration::from_millis(1200);
+/// How long restoring the terminal may take after that.
+const TIME_TO_RESTORE: Duration = Duration::from_millis(150);
+/// A shell reports death by a signal as this plus the signal's number.
+const SIGNAL_STATUS_BASE: i32 = 128;
+/// The default limit of 256 or 1024 is too low for a class.
+const WANTED_OPEN_FILES: u64 = 10_000;
 
-static ENDED_BY: AtomicI32 = AtomicI32::new(0);
+const NO_SIGNAL: i32 = 0;
+static ENDED_BY: AtomicI32 = AtomicI32::new(NO_SIGNAL);
 
-pub fn watch(post: Post) -> std::io::Result<()> {
-    let (mut signals, on_signal) =
-        (Signals::new([SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT])?, Arc::clone(&post));
-    std::thread::spawn(move || {
-        let mut suspended = false;
-        for signal in &mut signals {
-            match signal {
-                SIGTSTP if guard::is_taken() => {
-                    suspended = true;
-                    guard::give_back();
-                    let _ = emulate_default_handler(SIGTSTP);
-                }
-                SIGTSTP => _ = emulate_default_handler(SIGTSTP),
-                SIGCONT if std::mem::take(&mut suspended) && guard::take().is_err() => {
-                    end(SIGHUP, &on_signal)
-                }
-                SIGCONT => on_signal(Event::Resumed),
-                _ => end(signal, &on_signal),
-            }
-        }
-    });
-    // crossterm spins for ever on a dead terminal, so that is noticed here. Asking for no events
-    // waits for a hang-up alone.
-    std::thread::spawn(move || {
-        let out = std::io::stdout();
-        let mut watched = [PollFd::new(&out, PollFlags::empty())];
-        while poll(&mut watched, None) == Err(rustix::io::Errno::INTR) {}
-        // macOS answers at once that some terminals cannot be polled, which is no hang-up.
-        if watched[0].revents().intersects(PollFlags::HUP | PollFlags::ERR) {
-            end(SIGHUP, &post);
-        }
-    });
+/// Turns signals and the loss of the terminal into events, on threads of their own.
+pub fn watch(post: Post) -> io::Result<()> {
+    let signals = Signals::new([SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT])?;
+    let signal_post = Arc::clone(&post);
+    thread::spawn(move || handle_signals(signals, &signal_post));
+    thread::spawn(move || end_on_hang_up(&post));
     Ok(())
 }
 
-/// Asks the main loop to finish, and does not wait long for it.
-fn end(signal: i32, post: &Post) {
+fn handle_signals(mut signals: Signals, post: &Post) {
+    let mut must_retake_terminal = false;
+    for signal in &mut signals {
+        match signal {
+            SIGTSTP => {
+                if guard::is_taken() {
+                    must_retake_terminal = true;
+                    guard::give_back();
+                }
+                let _ = emulate_default_handler(SIGTSTP);
+            }
+            SIGCONT if must_retake_terminal => {
+                must_retake_terminal = false;
+                match guard::take() {
+                    Ok(()) => post(Event::Resumed),
+                    Err(_) => end(SIGHUP, post),
+                }
+            }
+            SIGCONT => post(Event::Resumed),
+            _ => end(signal, post),
+        }
+    }
+}
+
+/// crossterm spins for ever on a dead terminal, so that is noticed here.
+fn end_on_hang_up(post: &Post) {
+    let out = io::stdout();
+    // Asking for no events waits for a hang-up alone.
+    let mut watched = [PollFd::new(&out, PollFlags::empty())];
+    while poll(&mut watched, None) == Err(Errno::INTR) {}
+    // macOS answers at once that some terminals cannot be polled, which is no hang-up.
+    if watched[0].revents().intersects(PollFlags::HUP | PollFlags::ERR) {
+        end(SIGHUP, post);
+    }
+}
+
+/// Asks the main loop to finish, and exits if that takes too long.
+fn end(signal: i32, post: &Post) -> ! {
     ENDED_BY.store(signal, Ordering::SeqCst);
     post(Event::Closed);
-    std::thread::sleep(GRACE);
-    std::thread::spawn(guard::give_back);
-    std::thread::sleep(GRACE / 8);
-    signal_hook::low_level::exit(128 + signal);
+    thread::sleep(TIME_TO_END);
+    // A stalled link would block this write too.
+    thread::spawn(guard::give_back);
+    thread::sleep(TIME_TO_RESTORE);
+    exit(SIGNAL_STATUS_BASE + signal)
 }
 
 /// Dies of the signal that ended the visualizer, if one did, as a shell expects.
 pub fn pass_on_signal() {
     let signal = ENDED_BY.load(Ordering::SeqCst);
-    if signal != 0 {
+    if signal != NO_SIGNAL {
         let _ = emulate_default_handler(signal);
     }
 }
@@ -74,16 +94,19 @@ pub fn suspend() {
     let _ = process::kill_current_process_group(Signal::TSTP);
 }
 
-pub fn wait_for_signal() -> std::io::Result<()> {
-    Signals::new([SIGTERM, SIGINT])?.forever().next();
+/// Returns when the process is interrupted or told to end.
+pub fn wait_for_signal() -> io::Result<()> {
+    let mut signals = Signals::new([SIGTERM, SIGINT])?;
+    signals.forever().next();
     Ok(())
 }
 
-/// The usual limit of 256 or 1024 open files is too low for a class.
+/// Raises the limit on open files, as far as the system allows.
 pub fn allow_many_files() {
-    let Rlimit { current, maximum } = process::getrlimit(Resource::Nofile);
-    let _ = process::setrlimit(
-        Resource::Nofile,
-        Rlimit { current: current.map(|now| now.max(maximum.unwrap_or(u64::MAX).min(10_000))), maximum },
-    );
+    // In a limit, none means unlimited.
+    let mut limit = process::getrlimit(Resource::Nofile);
+    let Some(current) = limit.current else { return };
+    let allowed = limit.maximum.unwrap_or(u64::MAX);
+    limit.current = Some(current.max(WANTED_OPEN_FILES.min(allowed)));
+    let _ = process::setrlimit(Resource::Nofile, limit);
 }
