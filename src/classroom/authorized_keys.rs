@@ -1,7 +1,8 @@
 //! An `authorized_keys` file, read as sshd reads it. A line that cannot be honoured lets nobody in, and
 //! is named.
 
-use crate::message::{Error, Message, text::clip};
+use crate::message::text::clip;
+use crate::message::{Error, Message};
 use crate::msg;
 use russh::keys::{Algorithm, PublicKey};
 
@@ -12,6 +13,7 @@ const HARMLESS_OPTIONS: [&str; 15] = [
     "no-x11-forwarding", "user-rc", "no-user-rc", "permitopen", "permitlisten", "tunnel", "environment",
     "no-touch-required", "pty", "restrict",
 ];
+const MAX_OPTION_NAME_WIDTH: usize = 30;
 
 #[derive(Default)]
 pub struct AuthorizedKeys {
@@ -21,69 +23,81 @@ pub struct AuthorizedKeys {
     pub has_malformed_lines: bool,
 }
 
-enum Refusal {
-    Malformed,
-    Unusable(Message),
-}
-
 impl AuthorizedKeys {
     pub fn read(text: &str) -> Self {
-        let mut read = Self::default();
-        for (line, number) in text.lines().map(str::trim).zip(1u64..) {
-            if line.is_empty() || line.starts_with('#') {
-                continue;
+        let mut file = Self::default();
+        for (index, line) in text.lines().enumerate() {
+            let line = line.trim();
+            if !line.is_empty() && !line.starts_with('#') {
+                file.add_line(line, index + 1);
             }
-            let why = match key_on(line) {
-                Ok(key) => {
-                    read.keys.push(key);
-                    continue;
-                }
-                Err(Refusal::Unusable(why)) => why,
-                Err(Refusal::Malformed) => {
-                    read.has_malformed_lines = true;
-                    msg!("class-key-malformed")
-                }
-            };
-            read.complaints.push(Error::from(why).within(msg!("file-line", line = number)));
         }
-        read
+        file
+    }
+
+    fn add_line(&mut self, line: &str, number: usize) {
+        let Some(line) = KeyLine::parse(line) else {
+            self.has_malformed_lines = true;
+            self.complain(msg!("class-key-malformed"), number);
+            return;
+        };
+        match line.objection() {
+            Some(why) => self.complain(why, number),
+            None => self.keys.push(line.key),
+        }
+    }
+
+    fn complain(&mut self, why: Message, line_number: usize) {
+        self.complaints.push(Error::from(why).within(msg!("file-line", line = line_number)));
     }
 }
 
-/// Whether gradus can sign or verify with this kind of key.
-pub fn is_usable(algorithm: &Algorithm) -> bool {
-    matches!(algorithm, Algorithm::Ed25519 | Algorithm::Ecdsa { .. })
-}
-
-fn key_on(line: &str) -> Result<PublicKey, Refusal> {
-    let (options, key) = match leading_key(line) {
-        Some(key) => (Vec::new(), key),
-        None => {
-            let (options, rest) = split_options(line).ok_or(Refusal::Malformed)?;
-            (options, leading_key(rest).ok_or(Refusal::Malformed)?)
-        }
+/// Why gradus cannot sign or verify with this kind of key. None if it can.
+pub fn unsupported_algorithm(algorithm: &Algorithm) -> Option<Message> {
+    let kind = match algorithm {
+        Algorithm::Ed25519 | Algorithm::Ecdsa { .. } => return None,
+        Algorithm::Rsa { .. } => "RSA".to_owned(),
+        _ => algorithm.to_string(),
     };
-    if !is_usable(&key.algorithm()) {
-        return Err(Refusal::Unusable(msg!("class-key-kind", kind = kind_of(&key.algorithm()))));
-    }
-    let has = |name: &str| options.iter().any(|option| option == name);
-    let forbids_a_terminal = |option: &str| option == "restrict" && !has("pty");
-    match options
-        .iter()
-        .find(|option| !HARMLESS_OPTIONS.contains(&option.as_str()) || forbids_a_terminal(option))
-    {
-        Some(option) => Err(Refusal::Unusable(msg!("class-key-limited", option = clip(option, 30)))),
-        None => Ok(key),
-    }
+    Some(msg!("class-key-kind", kind = kind))
 }
 
-pub fn kind_of(algorithm: &Algorithm) -> String {
-    if matches!(algorithm, Algorithm::Rsa { .. }) { "RSA".to_owned() } else { algorithm.to_string() }
+/// `[options] algorithm key [comment]`
+struct KeyLine {
+    /// Only their names, in lower case.
+    options: Vec<String>,
+    key: PublicKey,
+}
+
+impl KeyLine {
+    fn parse(line: &str) -> Option<Self> {
+        if let Some(key) = leading_key(line) {
+            return Some(Self { options: Vec::new(), key });
+        }
+        let (options, rest) = split_options(line)?;
+        Some(Self { options, key: leading_key(rest)? })
+    }
+
+    /// Why the line cannot be honoured, if it cannot.
+    fn objection(&self) -> Option<Message> {
+        if let Some(why) = unsupported_algorithm(&self.key.algorithm()) {
+            return Some(why);
+        }
+        let limit = self.options.iter().find(|option| !self.is_harmless(option))?;
+        Some(msg!("class-key-limited", option = clip(limit, MAX_OPTION_NAME_WIDTH)))
+    }
+
+    fn is_harmless(&self, option: &str) -> bool {
+        let forbids_a_terminal = option == "restrict" && !self.options.iter().any(|other| other == "pty");
+        HARMLESS_OPTIONS.contains(&option) && !forbids_a_terminal
+    }
 }
 
 fn leading_key(text: &str) -> Option<PublicKey> {
     let mut words = text.split_whitespace();
-    PublicKey::from_openssh(&format!("{} {}", words.next()?, words.next()?)).ok()
+    let algorithm = words.next()?;
+    let base64 = words.next()?;
+    PublicKey::from_openssh(&format!("{algorithm} {base64}")).ok()
 }
 
 /// The options' names in lower case, and what follows them. They end at the first space outside quotes.
@@ -96,9 +110,11 @@ fn split_options(line: &str) -> Option<(Vec<String>, &str)> {
         if c == '"' && previous != '\\' {
             is_quoted = !is_quoted;
         } else if !is_quoted && (c == ',' || c.is_whitespace()) {
-            names.push(line[start..at].split('=').next()?.to_lowercase());
+            let option = &line[start..at];
+            let name = option.split_once('=').map_or(option, |(name, _)| name);
+            names.push(name.to_lowercase());
             start = at + c.len_utf8();
-            if c != ',' {
+            if c.is_whitespace() {
                 return Some((names, &line[start..]));
             }
         }
@@ -110,17 +126,16 @@ fn split_options(line: &str) -> Option<(Vec<String>, &str)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::message::Lang;
     use russh::keys::PrivateKey;
 
+    /// The number of keys and the complaints, with a key in place of each KEY and TABBED.
     fn read(template: &str) -> (usize, Vec<String>) {
-        let key = PrivateKey::random(&mut rand::rng(), Algorithm::Ed25519)
-            .unwrap()
-            .public_key()
-            .to_openssh()
-            .unwrap();
-        let read =
-            AuthorizedKeys::read(&template.replace("TABBED", &key.replace(' ', " \t ")).replace("KEY", &key));
-        (read.keys.len(), read.complaints.iter().map(|error| error.sentence(Default::default())).collect())
+        let private_key = PrivateKey::random(&mut rand::rng(), Algorithm::Ed25519).unwrap();
+        let key = private_key.public_key().to_openssh().unwrap();
+        let text = template.replace("TABBED", &key.replace(' ', " \t ")).replace("KEY", &key);
+        let file = AuthorizedKeys::read(&text);
+        (file.keys.len(), file.complaints.iter().map(|error| error.sentence(Lang::En)).collect())
     }
 
     #[test]
@@ -141,10 +156,8 @@ mod tests {
         ] {
             let (keys, complaints) = read(&format!("KEY\n{option} KEY"));
             let name = option.split('=').next().unwrap().to_lowercase();
-            assert!(
-                keys == 1 && complaints[0].starts_with("line 2") && complaints[0].contains(&name),
-                "{complaints:?}"
-            );
+            assert_eq!(keys, 1);
+            assert!(complaints[0].starts_with("line 2") && complaints[0].contains(&name), "{complaints:?}");
         }
     }
 

@@ -1,35 +1,50 @@
 //! Who may come in, and the host's own key.
 
-use super::authorized_keys::{AuthorizedKeys, is_usable, kind_of};
+use super::authorized_keys::{AuthorizedKeys, unsupported_algorithm};
 use crate::host::files::{io_error, read_text};
+use crate::host::output::not_written;
 use crate::message::{Error, Result};
 use crate::msg;
 use crate::sync::locked;
 use rand::seq::IndexedRandom;
-use russh::keys::ssh_key::{LineEnding, sha2::Digest, sha2::Sha256};
+use russh::keys::ssh_key::sha2::{Digest, Sha256};
+use russh::keys::ssh_key::{self, LineEnding};
 use russh::keys::{Algorithm, PrivateKey, PublicKey};
 use std::collections::HashMap;
-use std::io::Write;
+use std::fs;
+use std::io::{self, Write};
 use std::net::IpAddr;
 use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 use subtle::ConstantTimeEq;
+use tempfile::NamedTempFile;
 
-const WRONG_GUESS: Duration = Duration::from_secs(1);
-/// Each recent wrong guess from an address delays its next verdict by this, up to the cap. A class
+/// Characters that cannot be mistaken for each other on a projector. Eight of them make 39 bits.
+const PASSCODE_ALPHABET: &[u8] = b"abcdefghjkmnpqrstuvwxyz23456789";
+const PASSCODE_LENGTH: usize = 8;
+
+const WRONG_GUESS_DELAY: Duration = Duration::from_secs(1);
+/// Each recent wrong guess from an address delays its next verdict by this, up to `MAX_BACKOFF`. A class
 /// behind one address therefore waits a little, and is never locked out.
-const FOR_EACH_GUESS: Duration = Duration::from_millis(100);
-const LONGEST_WAIT: Duration = Duration::from_secs(3);
-const REMEMBERED: Duration = Duration::from_secs(60);
+const BACKOFF_PER_GUESS: Duration = Duration::from_millis(100);
+const MAX_BACKOFF: Duration = Duration::from_secs(3);
+/// An address's wrong guesses are forgotten this long after the last.
+const GUESS_MEMORY: Duration = Duration::from_secs(60);
 
+/// Checks passcodes and public keys, and slows down guessing.
 pub struct Authenticator {
     /// Hashed, so that comparing takes the same time whatever the lengths.
-    passcode: Mutex<Vec<u8>>,
+    passcode_hash: Mutex<Vec<u8>>,
     keys: Mutex<Vec<PublicKey>>,
     /// Why some lines of the keys' file let nobody in.
     pub complaints: Vec<Error>,
-    guesses: Mutex<HashMap<IpAddr, (u32, Instant)>>,
+    wrong_guesses: Mutex<HashMap<IpAddr, WrongGuesses>>,
+}
+
+struct WrongGuesses {
+    count: u32,
+    last: Instant,
 }
 
 /// What a student was let in with.
@@ -40,33 +55,18 @@ pub enum Credential {
     Key(Box<PublicKey>),
 }
 
-fn bad_key(path: &str) -> impl Fn(russh::keys::ssh_key::Error) -> Error {
-    move |error| Error::from(msg!("class-bad-key", reason = error.to_string())).within(path)
-}
-
-/// Eight characters that cannot be mistaken for each other on a projector: 39 bits.
-pub fn random_passcode() -> String {
-    (0..8)
-        .filter_map(|_| b"abcdefghjkmnpqrstuvwxyz23456789".choose(&mut rand::rng()).copied().map(char::from))
-        .collect()
-}
-
 impl Authenticator {
+    /// `authorized_keys` is the path of a file in OpenSSH's format.
     pub fn new(passcode: &str, authorized_keys: Option<&str>) -> Result<Self> {
-        let mut read = AuthorizedKeys::default();
-        if let Some(path) = authorized_keys {
-            read = AuthorizedKeys::read(&read_text(path)?);
-            read.complaints = read.complaints.into_iter().map(|complaint| complaint.within(path)).collect();
-        }
-        // With not one key in it, it is most likely the wrong file.
-        if read.has_malformed_lines && read.keys.is_empty() {
-            return Err(read.complaints.swap_remove(0));
-        }
+        let file = match authorized_keys {
+            Some(path) => read_authorized_keys(path)?,
+            None => AuthorizedKeys::default(),
+        };
         Ok(Self {
-            passcode: Mutex::new(Sha256::digest(passcode).to_vec()),
-            keys: Mutex::new(read.keys),
-            complaints: read.complaints,
-            guesses: Mutex::default(),
+            passcode_hash: Mutex::new(hash(passcode)),
+            keys: Mutex::new(file.keys),
+            complaints: file.complaints,
+            wrong_guesses: Mutex::default(),
         })
     }
 
@@ -74,9 +74,10 @@ impl Authenticator {
         !locked(&self.keys).is_empty()
     }
 
+    /// Whether the credential is valid now.
     pub fn accepts(&self, credential: &Credential) -> bool {
         match credential {
-            Credential::Passcode(hash) => hash.ct_eq(&locked(&self.passcode)).into(),
+            Credential::Passcode(hash) => hash.ct_eq(&locked(&self.passcode_hash)).into(),
             Credential::Key(key) => locked(&self.keys).iter().any(|known| known.key_data() == key.key_data()),
         }
     }
@@ -87,55 +88,129 @@ impl Authenticator {
             locked(&self.keys).retain(|known| known.key_data() != key.key_data());
         }
         let passcode = random_passcode();
-        *locked(&self.passcode) = Sha256::digest(&passcode).to_vec();
+        *locked(&self.passcode_hash) = hash(&passcode);
         passcode
     }
 
-    pub async fn admits(&self, from: IpAddr, passcode: &str) -> Option<Credential> {
-        let credential = Credential::Passcode(Sha256::digest(passcode).to_vec());
-        let right = self.accepts(&credential);
-        let earlier = {
-            let mut guesses = locked(&self.guesses);
-            guesses.retain(|_, (_, last)| last.elapsed() < REMEMBERED);
-            let earlier = guesses.get(&from).map_or(0, |(count, _)| *count);
-            if !right {
-                guesses.insert(from, (earlier.saturating_add(1), Instant::now()));
-            }
-            earlier
-        };
-        tokio::time::sleep(
-            (FOR_EACH_GUESS * earlier.min(1_000)).min(LONGEST_WAIT)
-                + if right { Duration::ZERO } else { WRONG_GUESS },
-        )
-        .await;
-        right.then_some(credential)
+    /// The credential, if `passcode` is right. The answer comes late to an address that has been guessing.
+    pub async fn check_passcode(&self, from: IpAddr, passcode: &str) -> Option<Credential> {
+        let credential = Credential::Passcode(hash(passcode));
+        let is_right = self.accepts(&credential);
+        let delay = self.record_guess(from, is_right);
+        tokio::time::sleep(delay).await;
+        is_right.then_some(credential)
     }
+
+    /// Returns how long the verdict on this guess must wait.
+    fn record_guess(&self, from: IpAddr, is_right: bool) -> Duration {
+        let mut wrong_guesses = locked(&self.wrong_guesses);
+        wrong_guesses.retain(|_, guesses| guesses.last.elapsed() < GUESS_MEMORY);
+        let earlier = wrong_guesses.get(&from).map_or(0, |guesses| guesses.count);
+        let backoff = BACKOFF_PER_GUESS.saturating_mul(earlier).min(MAX_BACKOFF);
+        if is_right {
+            return backoff;
+        }
+        wrong_guesses.insert(from, WrongGuesses { count: earlier.saturating_add(1), last: Instant::now() });
+        backoff + WRONG_GUESS_DELAY
+    }
+}
+
+fn hash(passcode: &str) -> Vec<u8> {
+    Sha256::digest(passcode).to_vec()
+}
+
+pub fn random_passcode() -> String {
+    let mut passcode = String::new();
+    for _ in 0..PASSCODE_LENGTH {
+        if let Some(&byte) = PASSCODE_ALPHABET.choose(&mut rand::rng()) {
+            passcode.push(char::from(byte));
+        }
+    }
+    passcode
+}
+
+fn read_authorized_keys(path: &str) -> Result<AuthorizedKeys> {
+    let mut file = AuthorizedKeys::read(&read_text(path)?);
+    file.complaints = file.complaints.into_iter().map(|complaint| complaint.within(path)).collect();
+    // With not one key in it, it is most likely the wrong file.
+    if file.has_malformed_lines && file.keys.is_empty() {
+        return Err(file.complaints.swap_remove(0));
+    }
+    Ok(file)
 }
 
 /// The key at `path`, made and stored for its owner alone if there is none.
 pub fn host_key(path: &Path) -> Result<PrivateKey> {
     let name = path.to_string_lossy();
     if path.exists() {
-        let key = PrivateKey::from_openssh(read_text(&name)?)
-            .map_err(|_| Error::from(msg!("class-key-not-private")).within(&*name))?;
-        let fault = if key.is_encrypted() {
-            msg!("class-key-encrypted")
-        } else if !is_usable(&key.algorithm()) {
-            msg!("class-key-kind", kind = kind_of(&key.algorithm()))
-        } else {
-            return Ok(key);
-        };
-        return Err(Error::from(fault).within(&*name));
+        let text = read_text(&name)?;
+        return parse_host_key(&text).map_err(|error| error.within(&*name));
     }
-    let key = PrivateKey::random(&mut rand::rng(), Algorithm::Ed25519).map_err(bad_key(&name))?;
-    let text = key.to_openssh(LineEnding::LF).map_err(bad_key(&name))?;
-    let store = || {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder)?;
-        // A temporary file is made with mode 0600.
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(text.as_bytes())?;
-        file.persist_noclobber(path).map_err(|failure| failure.error)
+    let failed =
+        |error: ssh_key::Error| Error::from(msg!("class-bad-key", reason = error.to_string())).within(&*name);
+    let key = PrivateKey::random(&mut rand::rng(), Algorithm::Ed25519).map_err(failed)?;
+    let text = key.to_openssh(LineEnding::LF).map_err(failed)?;
+    create_private_file(path, &text).map_err(|error| not_written(io_error(&error), &name))?;
+    Ok(key)
+}
+
+fn parse_host_key(text: &str) -> Result<PrivateKey> {
+    let key = PrivateKey::from_openssh(text).map_err(|_| msg!("class-key-not-private"))?;
+    if key.is_encrypted() {
+        return Err(msg!("class-key-encrypted").into());
+    }
+    if let Some(why) = unsupported_algorithm(&key.algorithm()) {
+        return Err(why.into());
+    }
+    Ok(key)
+}
+
+/// Fails if the file exists.
+fn create_private_file(path: &Path, text: &str) -> io::Result<()> {
+    let folder = match path.parent() {
+        Some(folder) if !folder.as_os_str().is_empty() => folder,
+        _ => Path::new("."),
     };
-    store().map(|_| key).map_err(|error| io_error(&error).within(msg!("file-not-written", path = &*name)))
+    fs::create_dir_all(folder)?;
+    // A temporary file is made with mode 0600.
+    let mut file = NamedTempFile::new_in(folder)?;
+    file.write_all(text.as_bytes())?;
+    file.persist_noclobber(path)?;
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wrong_guesses_delay_only_their_own_address_and_only_so_far() {
+        let authenticator = Authenticator::new("secret", None).unwrap();
+        let guesser = IpAddr::from([192, 0, 2, 1]);
+        let neighbour = IpAddr::from([192, 0, 2, 2]);
+        let mut delays = Vec::new();
+        for _ in 0..50 {
+            delays.push(authenticator.record_guess(guesser, false).as_millis());
+        }
+        assert_eq!(delays[..3], [1_000, 1_100, 1_200]);
+        assert_eq!(authenticator.record_guess(guesser, true), Duration::from_secs(3));
+        assert_eq!(authenticator.record_guess(neighbour, true), Duration::ZERO);
+    }
+
+    #[test]
+    fn shutting_a_student_out_changes_the_passcode() {
+        let authenticator = Authenticator::new("secret", None).unwrap();
+        let old = Credential::Passcode(hash("secret"));
+        assert!(authenticator.accepts(&old));
+        let new = Credential::Passcode(hash(&authenticator.shut_out(&old)));
+        assert!(!authenticator.accepts(&old));
+        assert!(authenticator.accepts(&new));
+    }
+
+    #[test]
+    fn a_host_key_is_made_once_and_then_read() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("gradus").join("host_key");
+        assert_eq!(host_key(&path).unwrap().public_key(), host_key(&path).unwrap().public_key());
+    }
 }

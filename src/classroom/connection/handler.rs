@@ -1,235 +1,181 @@
-//! One SSH connection. It is granted one terminal with the app on it; russh refuses whatever is not
-//! handled here, forwarding included.
+//! Answers a client's requests. russh refuses whatever is not handled here, forwarding included.
 
-use super::door::{Authenticator, Credential};
-use super::keys::Keyboard;
-use super::place::Departure;
-use super::room::{Room, Ticket};
-use super::student_session::StudentSession;
+use super::PendingLogin;
+use super::relay::{Relay, send_refusal};
 use crate::app::TerminalProfile;
-use crate::host::{Event, Post};
+use crate::classroom::desk::StudentSession;
+use crate::classroom::door::{Authenticator, Credential};
+use crate::classroom::keys::Keyboard;
+use crate::classroom::room::{Room, Ticket};
+use crate::host::Event;
 use crate::message::Message;
 use crate::msg;
 use russh::server::{
-    Auth, ChannelOpenHandle, Config, Handle, Handler, Msg, PublicKeyOffer, Session, VerifiedPublicKey,
+    Auth, ChannelOpenHandle, Handle, Handler, Msg, PublicKeyOffer, Session, VerifiedPublicKey,
 };
 use russh::{Channel, ChannelId, ChannelWriteHalf, MethodKind, MethodSet, Pty};
 use std::collections::HashMap;
+use std::mem;
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::Duration;
-use tokio::io::AsyncWriteExt;
-use tokio::net::TcpStream;
-use tokio::sync::{OwnedSemaphorePermit, mpsc, oneshot};
+use tokio::sync::{mpsc, oneshot};
 
-const TIME_TO_LOG_IN: Duration = Duration::from_secs(120);
-/// After a goodbye, a client that has not hung up by then is cut off.
-const TIME_TO_LEAVE: Duration = Duration::from_secs(2);
-/// Silence is no reason to drop a student. Failing to answer a probe in time is.
-const PROBE_INTERVAL: Duration = Duration::from_secs(15);
-const TIME_TO_ANSWER: Duration = Duration::from_secs(40);
-const LARGEST_WINDOW: [u32; 2] = [250, 80];
-const VARIABLES: [&str; 6] = ["LANG", "LC_ALL", "LC_CTYPE", "LC_MESSAGES", "COLORTERM", "NO_COLOR"];
+const DEFAULT_WINDOW: [u16; 2] = [80, 24];
+const MAX_COLUMNS: u32 = 250;
+const MAX_ROWS: u32 = 80;
+const MAX_NAME_LENGTH: usize = 16;
+const ACCEPTED_VARIABLES: [&str; 6] = ["LANG", "LC_ALL", "LC_CTYPE", "LC_MESSAGES", "COLORTERM", "NO_COLOR"];
+const MAX_VARIABLE_LENGTH: usize = 64;
+/// What a change of the window's size counts for in the rate of input.
+const RESIZE_BYTES: usize = 8;
 
-/// What a desk writes, and word that it has closed.
-type Outputs = (mpsc::UnboundedReceiver<String>, oneshot::Receiver<()>);
-type Outcome<T = ()> = Result<T, russh::Error>;
+type SshResult<T = ()> = Result<T, russh::Error>;
 
-struct Connection {
+/// What is known of one client, and how far it has come.
+pub(super) struct Connection {
     peer: IpAddr,
-    door: Arc<Authenticator>,
+    authenticator: Arc<Authenticator>,
     room: Arc<Room>,
     name: String,
     credential: Option<Credential>,
     variables: HashMap<String, String>,
+    /// None until the client asks for a terminal.
     size: Option<[u16; 2]>,
     keyboard: Keyboard,
-    stage: Stage,
+    state: ConnectionState,
 }
 
-enum Stage {
-    Arriving(Lobby),
-    Opened(Lobby, ChannelWriteHalf<Msg>),
+enum ConnectionState {
+    AwaitingChannel(PendingLogin),
+    AwaitingShell(PendingLogin, ChannelWriteHalf<Msg>),
+    /// Dropping the ticket ends the student's session.
     Seated(Ticket),
-    Refused,
-}
-
-/// A place among the logins in progress, and a way to say that it has ended.
-struct Lobby {
-    _login: OwnedSemaphorePermit,
-    /// Takes the task that ends when the terminal is done with.
-    entered: oneshot::Sender<tokio::task::JoinHandle<()>>,
-}
-
-pub async fn serve(
-    mut stream: TcpStream,
-    peer: IpAddr,
-    login: Option<OwnedSemaphorePermit>,
-    config: Arc<Config>,
-    door: Arc<Authenticator>,
-    room: Arc<Room>,
-) {
-    let Some(_login) = login else {
-        let _ = stream.write_all(format!("{}\r\n", msg!("class-busy").say(room.lang())).as_bytes()).await;
-        return;
-    };
-    let _ = stream.set_nodelay(true);
-    let Ok((stream, socket)) =
-        stream.into_std().and_then(|socket| Ok((TcpStream::from_std(socket.try_clone()?)?, socket)))
-    else {
-        return;
-    };
-    let (entered, seated) = oneshot::channel();
-    let stage = Stage::Arriving(Lobby { _login, entered });
-    let handler = Connection {
-        peer,
-        door,
-        room,
-        name: String::new(),
-        credential: None,
-        variables: HashMap::new(),
-        size: None,
-        keyboard: Keyboard::default(),
-        stage,
-    };
-    let session = async { russh::server::run_stream(config, stream, handler).await?.await };
-    let overdue = async {
-        if let Ok(Ok(terminal)) = tokio::time::timeout(TIME_TO_LOG_IN, seated).await {
-            let _ = terminal.await;
-        }
-        tokio::time::sleep(TIME_TO_LEAVE).await;
-    };
-    tokio::select! {
-        _ = session => {}
-        () = overdue => {}
-    }
-    // russh runs the session in a task of its own, which ends with its socket.
-    let _ = socket.shutdown(std::net::Shutdown::Both);
-}
-
-/// Ends once the client has failed to answer. The probe is a request that every client refuses, since
-/// russh offers no way to send a keep-alive from outside; a refusal is answer enough.
-async fn until_silent(client: Handle) {
-    loop {
-        tokio::time::sleep(PROBE_INTERVAL).await;
-        if tokio::time::timeout(TIME_TO_ANSWER, client.cancel_forward_tcpip(String::new(), 0)).await.is_err()
-        {
-            return;
-        }
-    }
-}
-
-fn window(columns: u32, rows: u32) -> [u16; 2] {
-    // A client with no terminal of its own reports a size of zero.
-    if columns == 0 || rows == 0 {
-        [80, 24]
-    } else {
-        [columns.min(LARGEST_WINDOW[0]) as u16, rows.min(LARGEST_WINDOW[1]) as u16]
-    }
+    Closed,
 }
 
 impl Connection {
-    /// Many clients send no locale; those get UTF-8. Any without a language of ours gets the class's.
-    fn profile(&self) -> TerminalProfile {
-        let variable = |name: &str| {
-            self.variables.get(name).cloned().or_else(|| (name == "LANG").then(|| "C.UTF-8".into()))
-        };
-        TerminalProfile::from_environment(variable, self.room.lang())
+    pub fn new(
+        peer: IpAddr,
+        authenticator: Arc<Authenticator>,
+        room: Arc<Room>,
+        login: PendingLogin,
+    ) -> Self {
+        Self {
+            peer,
+            authenticator,
+            room,
+            name: String::new(),
+            credential: None,
+            variables: HashMap::new(),
+            size: None,
+            keyboard: Keyboard::default(),
+            state: ConnectionState::AwaitingChannel(login),
+        }
     }
 
-    fn verdict(&mut self, user: &str, credential: Option<Credential>) -> Outcome<Auth> {
+    /// Leaves the connection closed, until it is given another state.
+    fn take_state(&mut self) -> ConnectionState {
+        mem::replace(&mut self.state, ConnectionState::Closed)
+    }
+
+    fn set_variable(&mut self, name: &str, value: &str) {
+        self.variables.insert(name.to_owned(), value.chars().take(MAX_VARIABLE_LENGTH).collect());
+    }
+
+    /// Many clients send no locale; those get UTF-8.
+    fn variable(&self, name: &str) -> Option<String> {
+        match self.variables.get(name) {
+            Some(value) => Some(value.clone()),
+            None if name == "LANG" => Some("C.UTF-8".to_owned()),
+            None => None,
+        }
+    }
+
+    /// A client without a language of ours gets the class's.
+    fn profile(&self) -> TerminalProfile {
+        TerminalProfile::from_environment(|name| self.variable(name), self.room.lang())
+    }
+
+    /// Lets `user` in if there is a credential.
+    fn log_in(&mut self, user: &str, credential: Option<Credential>) -> Auth {
+        self.name = student_name(user);
         self.credential = credential;
-        self.name =
-            user.chars().filter(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.')).take(16).collect();
-        let again = Auth::Reject {
-            proceed_with_methods: Some(MethodSet::from(&[MethodKind::Password][..])),
-            partial_success: false,
+        if self.credential.is_some() { Auth::Accept } else { try_again_with(&[MethodKind::Password]) }
+    }
+
+    /// Seats the student and begins to relay their frames, or says why not.
+    fn start_session(&mut self, client: Handle) -> Result<(), Message> {
+        let Some(size) = self.size else { return Err(msg!("class-only-the-app")) };
+        // The passcode may have changed since the login.
+        let credential = match &self.credential {
+            Some(credential) if self.authenticator.accepts(credential) => credential.clone(),
+            _ => return Err(msg!("class-passcode-changed")),
         };
-        Ok(if self.credential.is_some() { Auth::Accept } else { again })
+        let (frame_sender, frames) = mpsc::unbounded_channel();
+        let (session_open, session_ended) = oneshot::channel();
+        let outputs = (frame_sender, session_open);
+        let ticket = StudentSession::open(&self.room, &self.name, credential, self.profile(), size, outputs)?;
+        if let ConnectionState::AwaitingShell(login, channel) = self.take_state() {
+            let post = ticket.post.clone();
+            let relay =
+                Relay { channel, client, frames, session_ended, post, presence: self.room.presence() };
+            login.finish(relay.run());
+            self.state = ConnectionState::Seated(ticket);
+        }
+        Ok(())
     }
 
     /// Says why, and closes the channel.
     fn refuse(&mut self, why: &Message) {
-        if let Stage::Opened(lobby, channel) = std::mem::replace(&mut self.stage, Stage::Refused) {
-            let words = format!("{}\r\n", self.profile().locale().say(why));
-            let _ = lobby.entered.send(tokio::spawn(async move {
-                let _ = channel.extended_data_bytes(1, words).await;
-                hang_up(&channel, 1).await;
-            }));
+        if let ConnectionState::AwaitingShell(login, channel) = self.take_state() {
+            login.finish(send_refusal(channel, self.profile().locale().say(why)));
         }
     }
 
-    fn refuse_request(&mut self, channel: ChannelId, session: &mut Session) -> Outcome {
+    fn refuse_other_program(&mut self, channel: ChannelId, session: &mut Session) -> SshResult {
         self.refuse(&msg!("class-only-the-app"));
         session.channel_failure(channel)
-    }
-}
-
-async fn hang_up(channel: &ChannelWriteHalf<Msg>, status: u32) {
-    let _ = (channel.exit_status(status).await, channel.eof().await, channel.close().await);
-}
-
-/// Sends what the desk produces. Waiting on the student's window here is what makes a desk skip frames.
-async fn relay(
-    channel: ChannelWriteHalf<Msg>,
-    (mut frames, goodbye): Outputs,
-    post: Post,
-    client: Handle,
-    _presence: Arc<()>,
-) {
-    let sending = async {
-        while let Some(bytes) = frames.recv().await {
-            let sent = channel.data_bytes(bytes).await;
-            post(if sent.is_ok() { Event::Flushed } else { Event::Closed });
-        }
-        hang_up(&channel, 0).await;
-    };
-    // A student who has stopped reading must not hold the connection open once the desk is closed.
-    let overdue = async {
-        let _ = goodbye.await;
-        tokio::time::sleep(TIME_TO_LEAVE).await;
-    };
-    tokio::select! {
-        () = sending => {}
-        () = until_silent(client) => post(Event::Closed),
-        () = overdue => {}
     }
 }
 
 impl Handler for Connection {
     type Error = russh::Error;
 
-    async fn auth_password(&mut self, user: &str, password: &str) -> Outcome<Auth> {
-        let credential = self.door.admits(self.peer, password).await;
-        self.verdict(user, credential)
+    async fn auth_password(&mut self, user: &str, password: &str) -> SshResult<Auth> {
+        let credential = self.authenticator.check_passcode(self.peer, password).await;
+        Ok(self.log_in(user, credential))
     }
 
-    async fn auth_publickey_offered(&mut self, _: &str, offer: PublicKeyOffer<'_>) -> Outcome<Auth> {
-        let methods = Some(MethodSet::from(&[MethodKind::PublicKey, MethodKind::Password][..]));
-        Ok(if self.door.accepts(&Credential::Key(offer.public_key.clone().into())) {
-            Auth::Accept
+    /// The client asks whether a key would do, before it proves that it has it.
+    async fn auth_publickey_offered(&mut self, _user: &str, offer: PublicKeyOffer<'_>) -> SshResult<Auth> {
+        let credential = Credential::Key(offer.public_key.clone().into());
+        if self.authenticator.accepts(&credential) {
+            Ok(Auth::Accept)
         } else {
-            Auth::Reject { proceed_with_methods: methods, partial_success: false }
-        })
+            Ok(try_again_with(&[MethodKind::PublicKey, MethodKind::Password]))
+        }
     }
 
-    async fn auth_publickey(&mut self, user: &str, key: VerifiedPublicKey<'_>) -> Outcome<Auth> {
+    async fn auth_publickey(&mut self, user: &str, key: VerifiedPublicKey<'_>) -> SshResult<Auth> {
         let credential = Credential::Key(key.public_key.clone().into());
-        self.verdict(user, self.door.accepts(&credential).then_some(credential))
+        let is_accepted = self.authenticator.accepts(&credential);
+        Ok(self.log_in(user, is_accepted.then_some(credential)))
     }
 
+    /// Only the first channel is accepted.
     async fn channel_open_session(
         &mut self,
         channel: Channel<Msg>,
         reply: ChannelOpenHandle,
-        _: &mut Session,
-    ) -> Outcome {
-        match std::mem::replace(&mut self.stage, Stage::Refused) {
-            Stage::Arriving(lobby) => {
-                self.stage = Stage::Opened(lobby, channel.split().1);
+        _session: &mut Session,
+    ) -> SshResult {
+        match self.take_state() {
+            ConnectionState::AwaitingChannel(login) => {
+                let (_, write_half) = channel.split();
+                self.state = ConnectionState::AwaitingShell(login, write_half);
                 reply.accept().await;
             }
-            other => self.stage = other,
+            unchanged => self.state = unchanged,
         }
         Ok(())
     }
@@ -240,13 +186,13 @@ impl Handler for Connection {
         term: &str,
         columns: u32,
         rows: u32,
-        _: u32,
-        _: u32,
-        _: &[(Pty, u32)],
+        _pixel_width: u32,
+        _pixel_height: u32,
+        _modes: &[(Pty, u32)],
         session: &mut Session,
-    ) -> Outcome {
-        self.variables.insert("TERM".into(), term.chars().take(64).collect());
-        self.size = Some(window(columns, rows));
+    ) -> SshResult {
+        self.set_variable("TERM", term);
+        self.size = Some(window_size(columns, rows));
         session.channel_success(channel)
     }
 
@@ -256,99 +202,123 @@ impl Handler for Connection {
         name: &str,
         value: &str,
         session: &mut Session,
-    ) -> Outcome {
-        if !VARIABLES.contains(&name) {
+    ) -> SshResult {
+        if !ACCEPTED_VARIABLES.contains(&name) {
             return session.channel_failure(channel);
         }
-        self.variables.insert(name.into(), value.chars().take(64).collect());
+        self.set_variable(name, value);
         session.channel_success(channel)
     }
 
-    async fn shell_request(&mut self, id: ChannelId, session: &mut Session) -> Outcome {
-        if !matches!(self.stage, Stage::Opened(..)) {
-            return session.channel_failure(id);
+    async fn shell_request(&mut self, channel: ChannelId, session: &mut Session) -> SshResult {
+        if !matches!(self.state, ConnectionState::AwaitingShell(..)) {
+            return session.channel_failure(channel);
         }
-        let ((frames, written), (open, closed)) = (mpsc::unbounded_channel(), oneshot::channel());
-        // The passcode may have changed since the login.
-        let credential = self.credential.clone().filter(|credential| self.door.accepts(credential));
-        let seated = match (self.size, credential) {
-            (Some(size), Some(credential)) => {
-                StudentSession::open(&self.room, &self.name, credential, self.profile(), size, (frames, open))
-            }
-            (None, _) => Err(msg!("class-only-the-app")),
-            (_, None) => Err(msg!("class-passcode-changed")),
-        };
-        match (seated, std::mem::replace(&mut self.stage, Stage::Refused)) {
-            (Ok(ticket), Stage::Opened(lobby, channel)) => {
-                let _ = lobby.entered.send(tokio::spawn(relay(
-                    channel,
-                    (written, closed),
-                    ticket.post.clone(),
-                    session.handle(),
-                    self.room.presence(),
-                )));
-                self.stage = Stage::Seated(ticket);
-            }
-            (refusal, stage) => {
-                self.stage = stage;
-                refusal.err().iter().for_each(|why| self.refuse(why));
-            }
+        if let Err(why) = self.start_session(session.handle()) {
+            self.refuse(&why);
         }
-        session.channel_success(id)
+        session.channel_success(channel)
     }
 
-    async fn exec_request(&mut self, channel: ChannelId, _: &[u8], session: &mut Session) -> Outcome {
-        self.refuse_request(channel, session)
+    async fn exec_request(
+        &mut self,
+        channel: ChannelId,
+        _command: &[u8],
+        session: &mut Session,
+    ) -> SshResult {
+        self.refuse_other_program(channel, session)
     }
 
-    async fn subsystem_request(&mut self, channel: ChannelId, _: &str, session: &mut Session) -> Outcome {
-        self.refuse_request(channel, session)
+    async fn subsystem_request(
+        &mut self,
+        channel: ChannelId,
+        _name: &str,
+        session: &mut Session,
+    ) -> SshResult {
+        self.refuse_other_program(channel, session)
     }
 
     async fn x11_request(
         &mut self,
         channel: ChannelId,
-        _: bool,
-        _: &str,
-        _: &str,
-        _: u32,
+        _single_connection: bool,
+        _protocol: &str,
+        _cookie: &str,
+        _screen: u32,
         session: &mut Session,
-    ) -> Outcome {
+    ) -> SshResult {
         session.channel_failure(channel)
     }
 
-    async fn data(&mut self, _: ChannelId, bytes: &[u8], _: &mut Session) -> Outcome {
-        if let Stage::Seated(ticket) = &self.stage {
-            match self.keyboard.read(bytes) {
-                Some(events) => (ticket.post)(Event::Input(events)),
-                None => ticket.dismiss(Departure::Flooded),
-            }
+    async fn data(&mut self, _channel: ChannelId, bytes: &[u8], _session: &mut Session) -> SshResult {
+        let ConnectionState::Seated(ticket) = &self.state else { return Ok(()) };
+        match self.keyboard.read(bytes) {
+            Some(events) => (ticket.post)(Event::Several(events)),
+            None => ticket.dismiss(msg!("class-flooded")),
         }
         Ok(())
     }
 
     async fn window_change_request(
         &mut self,
-        _: ChannelId,
+        _channel: ChannelId,
         columns: u32,
         rows: u32,
-        _: u32,
-        _: u32,
-        _: &mut Session,
-    ) -> Outcome {
-        self.size = Some(window(columns, rows));
-        match &self.stage {
-            Stage::Seated(ticket) if self.keyboard.allows(8) => {
-                (ticket.post)(Event::Resize(window(columns, rows)))
-            }
-            Stage::Seated(ticket) => ticket.dismiss(Departure::Flooded),
-            _ => {}
+        _pixel_width: u32,
+        _pixel_height: u32,
+        _session: &mut Session,
+    ) -> SshResult {
+        let size = window_size(columns, rows);
+        self.size = Some(size);
+        let ConnectionState::Seated(ticket) = &self.state else { return Ok(()) };
+        let is_within_rate = self.keyboard.spend(RESIZE_BYTES);
+        if is_within_rate {
+            (ticket.post)(Event::Resize(size));
+        } else {
+            ticket.dismiss(msg!("class-flooded"));
         }
         Ok(())
     }
 
-    async fn channel_close(&mut self, _: ChannelId, _: &mut Session) -> Outcome {
-        self.stage = Stage::Refused;
+    async fn channel_close(&mut self, _channel: ChannelId, _session: &mut Session) -> SshResult {
+        self.state = ConnectionState::Closed;
         Ok(())
+    }
+}
+
+fn try_again_with(methods: &[MethodKind]) -> Auth {
+    Auth::Reject { proceed_with_methods: Some(MethodSet::from(methods)), partial_success: false }
+}
+
+/// The part of a user name that is safe to show on the teacher's screen.
+fn student_name(user: &str) -> String {
+    user.chars()
+        .filter(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.'))
+        .take(MAX_NAME_LENGTH)
+        .collect()
+}
+
+fn window_size(columns: u32, rows: u32) -> [u16; 2] {
+    // A client with no terminal of its own reports a size of zero.
+    if columns == 0 || rows == 0 {
+        return DEFAULT_WINDOW;
+    }
+    [columns.min(MAX_COLUMNS) as u16, rows.min(MAX_ROWS) as u16]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_short_and_has_no_controls() {
+        assert_eq!(student_name("josé.m\x1b[2J"), "josé.m2J");
+        assert_eq!(student_name("abcdefghijklmnopqrstuvwxyz"), "abcdefghijklmnop");
+    }
+
+    #[test]
+    fn a_window_is_never_empty_or_huge() {
+        assert_eq!(window_size(0, 50), [80, 24]);
+        assert_eq!(window_size(100_000, 50), [250, 50]);
     }
 }
