@@ -10,7 +10,7 @@ use crate::descent::worked::Worked;
 use crate::message::{Locale, Message};
 use crate::msg;
 use crate::objective::Problem;
-use crate::real::{Precision, Real, Traced};
+use crate::real::{Precision, Traced};
 pub use equations::{EquationParts, joined, parts};
 
 /// Further components of a vector are left out.
