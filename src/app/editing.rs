@@ -2,7 +2,7 @@
 
 use super::viewpoint::NOMINAL_ASPECT;
 use super::workspace::EditOutcome;
-use super::{Allowance, App, Arrow, Command, Course, FileEffect, JobCache, Mode, Notice, Opened, Workspace};
+use super::{App, Arrow, Command, Course, FileEffect, JobCache, Mode, Notice, Opened, Workspace};
 use crate::direction::Direction;
 use crate::lesson::Lesson;
 use crate::message::{Result, number};
@@ -142,8 +142,7 @@ impl App {
 
     /// Leaves any lesson.
     fn open_scene(&mut self, scene: Arc<Scene>) -> Result<()> {
-        let allowance = if self.is_remote() { Allowance::STUDENT } else { Allowance::LOCAL };
-        self.workspace = Workspace::new(scene, allowance)?;
+        self.workspace = Workspace::new(scene, self.allowance)?;
         self.controls.reset(&self.workspace.session.scene().notes);
         Ok(())
     }

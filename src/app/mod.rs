@@ -53,6 +53,8 @@ pub struct App {
     class: Option<Class>,
     profile: TerminalProfile,
     uses_mouse: bool,
+    /// How much history each scene that is opened may keep.
+    allowance: Allowance,
     /// Gathered during an update, and returned by it.
     effects: Vec<Effect>,
 }
@@ -61,8 +63,17 @@ impl App {
     pub fn new(scene: Arc<Scene>, profile: TerminalProfile) -> Result<Self> {
         let mut controls = Controls::default();
         controls.reset(&scene.notes);
-        let workspace = Workspace::new(scene, Allowance::LOCAL)?;
-        Ok(Self { workspace, controls, class: None, profile, uses_mouse: false, effects: Vec::new() })
+        let allowance = Allowance::LOCAL;
+        let workspace = Workspace::new(scene, allowance)?;
+        Ok(Self {
+            workspace,
+            controls,
+            class: None,
+            profile,
+            uses_mouse: false,
+            allowance,
+            effects: Vec::new(),
+        })
     }
 
     pub fn at_lesson(lesson: Arc<Lesson>, page: usize, profile: TerminalProfile) -> Result<Self> {
@@ -115,6 +126,15 @@ impl App {
             }
         }
         Ok(())
+    }
+
+    pub fn set_profile(&mut self, profile: TerminalProfile) {
+        self.profile = profile;
+    }
+
+    pub fn set_allowance(&mut self, allowance: Allowance) {
+        self.allowance = allowance;
+        self.workspace.session.set_allowance(allowance);
     }
 
     /// Starts the timer.

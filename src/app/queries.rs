@@ -161,12 +161,12 @@ mod tests {
 
     #[test]
     fn the_limit_of_a_quartic_follows_the_cursor() {
-        // f″ = 12x², and one step leads from 1 to 1 − 0.125·4 = ½.
+        // The limit is 2/f″ = 1/(6x²), cut to two digits. One step leads from 1 to 1 − 0.125·4 = ½.
         let mut driver = Driver::new("function=x^4 start=1 lr=0.125");
         let limit = |driver: &Driver| driver.app.session().rates(&driver.cache).unwrap().limit;
-        assert!((limit(&driver) - 2.0 / 12.0).abs() < 1e-12);
+        assert_eq!(limit(&driver), 0.16);
         driver.type_keys(" ");
-        assert!((limit(&driver) - 2.0 / 3.0).abs() < 1e-12);
+        assert_eq!(limit(&driver), 0.66);
     }
 
     #[test]

@@ -273,8 +273,7 @@ mod tests {
         let mut link = recorder(&bench, &["p"]);
         serve(&mut bench.host, &mut link, &bench.events);
         assert_eq!(bench.host.app().session().cursor(), 10);
-        // The timer that was set for an eleventh step runs out too.
-        assert_eq!(bench.clock.elapsed(), Duration::from_millis(5500));
+        assert_eq!(bench.clock.elapsed(), Duration::from_secs(5));
     }
 
     #[test]

@@ -234,13 +234,13 @@ impl App {
     pub fn for_newcomer(&self) -> Self {
         let mut app = self.clone();
         app.class = Some(if self.is_teacher() { Class::Student(Student::default()) } else { Class::Visitor });
-        app.workspace.session.set_allowance(Allowance::STUDENT);
+        app.set_allowance(Allowance::STUDENT);
         app
     }
 
     /// A student sits down, perhaps at another terminal than before.
     pub fn arrive(&mut self, profile: TerminalProfile, greeting: Option<Message>) {
-        self.profile = profile;
+        self.set_profile(profile);
         self.uses_mouse = false;
         self.controls.clear_notice();
         if let Some(greeting) = greeting {
@@ -265,7 +265,7 @@ impl App {
     /// Whether this screen is just what any follower with the same terminal has.
     pub fn mirrors_teacher(&self) -> bool {
         // No `..` here, so that a new field cannot be forgotten.
-        let Self { workspace, controls, class, uses_mouse, profile: _, effects: _ } = self;
+        let Self { workspace, controls, class, uses_mouse, profile: _, allowance: _, effects: _ } = self;
         let Some(Class::Student(student)) = class else { return false };
         // A click needs to know where the viewer's own frame put the chart.
         !uses_mouse && student.mirrors_teacher(workspace, controls)

@@ -3,10 +3,11 @@
 use super::PendingLogin;
 use super::relay::{Relay, send_refusal};
 use crate::app::TerminalProfile;
-use crate::classroom::desk::StudentSession;
 use crate::classroom::door::{Authenticator, Credential};
 use crate::classroom::keys::Keyboard;
+use crate::classroom::place::Departure;
 use crate::classroom::room::{Room, Ticket};
+use crate::classroom::student_session::StudentSession;
 use crate::host::Event;
 use crate::message::Message;
 use crate::msg;
@@ -253,8 +254,8 @@ impl Handler for Connection {
     async fn data(&mut self, _channel: ChannelId, bytes: &[u8], _session: &mut Session) -> SshResult {
         let ConnectionState::Seated(ticket) = &self.state else { return Ok(()) };
         match self.keyboard.read(bytes) {
-            Some(events) => (ticket.post)(Event::Several(events)),
-            None => ticket.dismiss(msg!("class-flooded")),
+            Some(events) => (ticket.post)(Event::Input(events)),
+            None => ticket.dismiss(Departure::Flooded),
         }
         Ok(())
     }
@@ -275,7 +276,7 @@ impl Handler for Connection {
         if is_within_rate {
             (ticket.post)(Event::Resize(size));
         } else {
-            ticket.dismiss(msg!("class-flooded"));
+            ticket.dismiss(Departure::Flooded);
         }
         Ok(())
     }

@@ -1,15 +1,16 @@
-//! The app with no terminal. No other test file touches `App`, `Action`, `Studies` or the keymap.
+//! The app with no terminal. No other test file touches `App`, `Action`, `JobCache` or the keymap.
 
 use super::{assert_contains, assert_lacks, scene};
 use crate::wait::LONG_TIMEOUT;
 use gradus::app::keymap::{BINDINGS, Context};
-use gradus::app::{Action, App, Effect, Key, Notice, Session, TerminalProfile};
+use gradus::app::{
+    Action, Allowance, App, Command, Effect, JobCache, Key, Notice, Opened, Session, TerminalProfile,
+};
 use gradus::host::requests;
 use gradus::lesson::Lesson;
 use gradus::message::Lang;
 use gradus::plot::Chart;
 use gradus::setup::{Glyphs, Scene, View};
-use gradus::studies::Studies;
 use gradus::view::{self, Frame};
 use std::sync::Arc;
 use std::time::Instant;
@@ -22,7 +23,7 @@ pub const CHART_ASPECT: f64 = 1.6;
 /// The app, with every job done on the spot.
 pub struct Visualizer {
     app: App,
-    studies: Studies,
+    cache: JobCache,
     effects: Vec<Effect>,
 }
 
@@ -41,36 +42,40 @@ impl Visualizer {
 
     pub fn with_scene(scene: Scene) -> Self {
         let app = App::new(Arc::new(scene), TerminalProfile::default()).unwrap();
-        let mut visualizer = Self { app, studies: Studies::default(), effects: Vec::new() };
+        let mut visualizer = Self { app, cache: JobCache::immediate(), effects: Vec::new() };
         visualizer.finish_stepping();
         visualizer
     }
 
     pub fn begin_lesson(&mut self, lesson: Lesson) {
-        self.app.begin_lesson(Arc::new(lesson), 0).unwrap();
+        self.act(Action::Command(Command::Open(Opened::Lesson { lesson: Arc::new(lesson), page: 0 })));
     }
 
     pub fn set_lang(&mut self, lang: Lang) {
-        self.app.profile.lang = lang;
+        let mut profile = self.app.profile();
+        profile.lang = lang;
+        self.app.set_profile(profile);
     }
 
     pub fn set_glyphs(&mut self, glyphs: Glyphs) {
-        self.app.profile.glyphs = glyphs;
+        let mut profile = self.app.profile();
+        profile.glyphs = glyphs;
+        self.app.set_profile(profile);
     }
 
     pub fn limit_history_steps(&mut self, steps: u64) {
-        self.app.session.allowance.steps = steps;
+        self.app.set_allowance(Allowance { steps, ..Allowance::LOCAL });
     }
 
     pub fn limit_history_bytes(&mut self, bytes: u64) {
-        self.app.session.allowance.bytes = bytes;
+        self.app.set_allowance(Allowance { bytes, ..Allowance::LOCAL });
     }
 }
 
 /// Input.
 impl Visualizer {
     fn act(&mut self, action: Action) -> &mut Self {
-        let effects = self.app.update(action, &self.studies);
+        let effects = self.app.update(action, &self.cache);
         self.effects.extend(effects);
         self.finish_stepping();
         self
@@ -78,10 +83,10 @@ impl Visualizer {
 
     fn finish_stepping(&mut self) {
         let deadline = Instant::now() + LONG_TIMEOUT;
-        while let Some(job) = self.app.session.job() {
+        while let Some(job) = self.app.step_job() {
             assert!(Instant::now() < deadline, "the app never stops asking for steps");
             let stepped = job.run(f64::INFINITY);
-            self.app.update(Action::Stepped(stepped), &self.studies);
+            self.app.update(Action::Stepped(stepped), &self.cache);
         }
     }
 
@@ -145,11 +150,11 @@ pub fn general_key_help(lang: Lang) -> Vec<String> {
 /// State.
 impl Visualizer {
     pub fn session(&self) -> &Session {
-        &self.app.session
+        self.app.session()
     }
 
     pub fn scene(&self) -> &Scene {
-        &self.session().scene
+        self.session().scene()
     }
 
     pub fn theta(&self) -> Vec<f64> {
@@ -158,47 +163,47 @@ impl Visualizer {
 
     /// The index of the run that the table shows.
     pub fn focus(&self) -> usize {
-        self.session().focus
+        self.session().focus()
     }
 
     pub fn is_playing(&self) -> bool {
-        self.session().playing
+        self.session().is_playing()
     }
 
     pub fn speed(&self) -> f64 {
-        self.session().speed
+        self.session().speed()
     }
 
     pub fn lang(&self) -> Lang {
-        self.app.profile.lang
+        self.app.profile().lang
     }
 
     pub fn view(&self) -> View {
-        self.app.view
+        self.app.view()
     }
 
     pub fn has_field_error(&self) -> bool {
-        matches!(self.app.notice, Some(Notice::FieldFault(_)))
+        matches!(self.app.notice(), Some(Notice::FieldFault(_)))
     }
 
     pub fn lesson_page(&self) -> Option<LessonPage<'_>> {
-        let course = self.app.course.as_ref()?;
-        Some(LessonPage { lesson: &course.lesson.name, index: course.index })
+        let course = self.app.course()?;
+        Some(LessonPage { lesson: &course.lesson().name, index: course.index() })
     }
 
     pub fn is_page_done(&self) -> bool {
-        self.app.course.as_ref().expect("a lesson is open").done
+        self.app.course().expect("a lesson is open").is_done()
     }
 }
 
 /// Output.
 impl Visualizer {
     pub fn chart(&self, view: View) -> Chart {
-        self.app.stage(&self.studies).chart(view, CHART_ASPECT)
+        self.app.charts(&self.cache).chart(view, CHART_ASPECT)
     }
 
     pub fn frame(&self, size: [u16; 2]) -> Frame {
-        view::draw(&self.app, &self.studies, size)
+        view::draw(&self.app, &self.cache, size)
     }
 
     pub fn screen_at(&self, size: [u16; 2]) -> String {
