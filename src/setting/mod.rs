@@ -103,7 +103,7 @@ impl Setting {
             applies: Condition::Always,
             invalidates: &[],
             panel: None,
-            steps: Steps::Usual,
+            steps: Steps::Default,
         }
     }
 

@@ -6,12 +6,18 @@ use crate::message::number::{round_neighbour, round_value};
 use crate::real::{Real, Traced};
 
 const SHARES: [f64; 14] = [0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999, 0.9999];
+/// Zero comes just before these, on the scale of decades and on that of round numbers.
+const SMALLEST_DECADE: f64 = 1e-15;
+const SMALLEST_ROUND_NUMBER: f64 = 1e-4;
+/// Where a setting that goes by decades begins, when it has no number yet.
+const FIRST_DECADE: f64 = 1e-6;
 
+/// The scale that a setting moves along.
 #[derive(Clone, Copy, Debug)]
 pub enum Steps {
     /// A flag turns over, a choice goes round, a number below one goes by `Shares`, and any other by its
     /// first digit: …, 0.9, 1, 2, …
-    Usual,
+    Default,
     /// Tenths, and then ever closer to one.
     Shares,
     /// Powers of ten, for what matters by its order of magnitude.
@@ -77,7 +83,7 @@ impl Setting {
             }
             Value::Number(number) if by_decades => next_decade(number.value(), direction, range)?,
             Value::Number(number) => next_round_number(number.value(), direction, range)?,
-            _ if by_decades => 1e-6,
+            _ if by_decades => FIRST_DECADE,
             _ => 1.0,
         };
         (next.is_finite() && range.contains(next)).then(|| Value::Number(Traced::of(next)))
@@ -86,11 +92,12 @@ impl Setting {
 
 fn next_decade(value: f64, direction: Direction, range: Range) -> Option<f64> {
     let next = || round_value(1, value.log10().round() as i32 + direction.sign() as i32);
-    with_zero_below(1e-15, value, direction, range, next)
+    with_zero_below(SMALLEST_DECADE, value, direction, range, next)
 }
 
 fn next_round_number(value: f64, direction: Direction, range: Range) -> Option<f64> {
-    with_zero_below(1e-4, value, direction, range, || round_neighbour(value, direction == Direction::Forward))
+    let next = || round_neighbour(value, direction == Direction::Forward);
+    with_zero_below(SMALLEST_ROUND_NUMBER, value, direction, range, next)
 }
 
 /// `next`, on a scale where zero, if it is allowed, comes just before `smallest`.

@@ -1,11 +1,14 @@
 //! The values that settings take.
 
 use super::Setting;
+#[cfg(test)]
+use crate::real::Real;
 use crate::real::Traced;
 
 /// The word for [`Value::Automatic`].
 pub const AUTOMATIC: &str = "auto";
 
+/// Which values a setting accepts.
 #[derive(Clone, Copy, Debug)]
 pub enum ValueKind {
     Flag,
@@ -39,6 +42,7 @@ impl Range {
     }
 }
 
+/// A checked value: one of the setting's [`ValueKind`], or one of the two words that it may take besides.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Flag(bool),
@@ -84,6 +88,6 @@ pub struct Defaults;
 impl SettingValues for Defaults {
     fn value(&self, setting: &'static Setting) -> Option<Value> {
         let text = setting.default?;
-        Some(text.parse().map_or(Value::Choice(text), |number| Value::Number(crate::real::Real::of(number))))
+        Some(text.parse().map_or(Value::Choice(text), |number| Value::Number(Traced::of(number))))
     }
 }
