@@ -68,7 +68,7 @@ impl Remedy {
     }
 
     pub fn arguments(&self) -> Vec<String> {
-        flags(self.entries.iter().map(|entry| (entry.setting, entry.text.clone())))
+        flags(&self.entries)
     }
 
     pub(super) fn reads_the_data_again(&self) -> bool {

@@ -31,7 +31,8 @@ impl Answer {
         match plain.or_else(|| read_number(text)) {
             Some(value) => Ok(answer(value, 0.5 * last_digit(&decimal))),
             None => {
-                let exact = crate::setup::number(text).map_err(|_| msg!("data-not-a-number", text = text))?;
+                let exact =
+                    crate::setup::parse_number(text).map_err(|_| msg!("data-not-a-number", text = text))?;
                 Ok(answer(exact.value(), 0.0))
             }
         }

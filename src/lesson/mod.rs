@@ -7,7 +7,8 @@ mod goal;
 use crate::message::{Error, Message, Result};
 use crate::msg;
 use crate::report::Column;
-use crate::setup::{Scene, examples::bundled};
+use crate::setup::Scene;
+use crate::setup::examples::BundledFile;
 pub use goal::Goal;
 use include_dir::{Dir, include_dir};
 use std::path::Path;
@@ -15,6 +16,8 @@ use std::sync::Arc;
 
 static LESSONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/lessons");
 
+/// A title and its pages, read from a lesson file. Every page's scene is built as it is read, so a lesson that
+/// opens can be gone through to its end.
 #[derive(Debug)]
 pub struct Lesson {
     /// A bundled lesson's name, or a file's path.
@@ -24,6 +27,7 @@ pub struct Lesson {
     pub pages: Vec<Page>,
 }
 
+/// One screen of a lesson.
 #[derive(Debug)]
 pub struct Page {
     pub scene: Arc<Scene>,
@@ -34,6 +38,7 @@ pub struct Page {
     pub then: Option<Message>,
 }
 
+/// What the student has to do before a page is done.
 #[derive(Debug)]
 pub enum Task {
     Read,
@@ -47,23 +52,43 @@ pub enum Task {
 }
 
 pub fn names() -> Vec<&'static str> {
-    bundled(&LESSONS).into_iter().map(|(name, _)| name).collect()
+    BundledFile::all_in(&LESSONS).iter().map(|file| file.name).collect()
 }
 
 /// The name and the title of each bundled lesson, in the course's order.
 pub fn titles() -> Vec<(&'static str, Message)> {
-    bundled(&LESSONS)
-        .into_iter()
-        .filter_map(|(name, source)| Some((name, file::title(source).ok()?)))
-        .collect()
+    let mut titles = Vec::new();
+    for bundled in BundledFile::all_in(&LESSONS) {
+        if let Ok(title) = file::title(bundled.source) {
+            titles.push((bundled.name, title));
+        }
+    }
+    titles
 }
 
-/// A bundled lesson, by name or by number.
+/// A bundled lesson, by name or by its number from 1.
 pub fn named(name: &str) -> Result<Lesson> {
-    let mut all = bundled(&LESSONS).into_iter().zip(1usize..);
-    let found =
-        all.find(|((known, _), number)| known.eq_ignore_ascii_case(name) || name.parse() == Ok(*number));
-    let ((name, source), _) =
-        found.ok_or_else(|| Error::from(msg!("lesson-unknown", name = name)).suggest(name, names()))?;
-    Lesson::from_toml(name, source, Path::new(""), &|_| Ok(()))
+    for (index, bundled) in BundledFile::all_in(&LESSONS).iter().enumerate() {
+        if bundled.name.eq_ignore_ascii_case(name) || name.parse() == Ok(index + 1) {
+            return Lesson::from_toml(bundled.name, bundled.source, Path::new(""), &|_| Ok(()));
+        }
+    }
+    Err(Error::from(msg!("lesson-unknown", name = name)).suggest(name, names()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lesson_is_found_by_name_or_by_number() {
+        assert_eq!(named("Slope").unwrap().name, "slope");
+        assert_eq!(named("1").unwrap().name, "slope");
+        assert!(named("0").is_err());
+    }
+
+    #[test]
+    fn every_bundled_lesson_has_a_title() {
+        assert_eq!(titles().len(), names().len());
+    }
 }

@@ -65,7 +65,8 @@ impl BuiltProblem {
         {
             return Ok(Arc::clone(same));
         }
-        let (problem, notes) = problem::build(&Reader { setup, run, t: 0 }, table.table.as_deref())?;
+        let mut notes = Vec::new();
+        let problem = problem::build(&Reader { setup, run, t: 0 }, table.table.as_deref(), &mut notes)?;
         Ok(Arc::new(Self { problem: Arc::new(problem), notes, recipe, table }))
     }
 }
@@ -92,12 +93,12 @@ mod tests {
 
     #[test]
     fn a_rival_with_another_rate_or_start_shares_the_problem() {
-        assert!(shares_its_problem("points=1,2;3,4 vs lr=0.01"));
-        assert!(shares_its_problem("points=1,2;3,4 vs start=1,1"));
+        assert!(shares_its_problem("points=1,2;3,4 --vs lr=0.01"));
+        assert!(shares_its_problem("points=1,2;3,4 --vs start=1,1"));
     }
 
     #[test]
     fn a_rival_with_another_loss_has_its_own() {
-        assert!(!shares_its_problem("points=1,2;3,4 vs loss=mae"));
+        assert!(!shares_its_problem("points=1,2;3,4 --vs loss=mae"));
     }
 }

@@ -33,8 +33,7 @@ impl Edit {
             if assignment.value.is_empty() && !setting.is_flag() && setting.scope != Scope::Hyper {
                 edits.push(Self::Clear(setting));
             } else {
-                let entry = Entry::parse(setting, assignment.value, Origin::User)?;
-                edits.push(Self::Set { step: assignment.step, entry });
+                edits.push(Self::Set { step: assignment.step, entry: assignment.entry(Origin::User)? });
             }
         }
         Ok(edits)
@@ -179,13 +178,13 @@ mod tests {
 
     #[test]
     fn a_hyperparameter_applies_from_the_cursor_and_drops_later_changes() {
-        let before = scene("function=x^2 lr=0.1 at 9:lr=0.3");
+        let before = scene("function=x^2 lr=0.1 --at 9:lr=0.3");
         assert_eq!(rates(&edited(&before, 4, "lr=0.2").unwrap()), [(0, 0.1), (4, 0.2)]);
     }
 
     #[test]
     fn a_new_start_begins_again_with_the_values_at_the_cursor() {
-        let before = scene("function=x^2 lr=0.1 at 3:lr=0.3");
+        let before = scene("function=x^2 lr=0.1 --at 3:lr=0.3");
         assert_eq!(rates(&edited(&before, 4, "start=2").unwrap()), [(0, 0.3)]);
     }
 

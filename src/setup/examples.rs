@@ -3,28 +3,41 @@
 use super::{Origin, Setup};
 use crate::message::{Error, Result};
 use crate::msg;
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 use std::path::Path;
 
-pub const DEFAULT: &str = "two-points";
+pub(super) const DEFAULT: &str = "two-points";
 static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/examples");
 
-/// The name and the text of each `NN-name.toml` in `folder`.
-pub fn bundled(folder: &'static Dir) -> Vec<(&'static str, &'static str)> {
-    let mut files: Vec<_> = folder
-        .files()
-        .filter_map(|file| Some((file.path().file_stem()?.to_str()?, file.contents_utf8()?)))
-        .collect();
-    files.sort_unstable();
-    files.into_iter().filter_map(|(stem, source)| Some((stem.split_once('-')?.1, source))).collect()
+/// A file `NN-name.toml` that is compiled into the program.
+pub struct BundledFile {
+    pub name: &'static str,
+    pub source: &'static str,
+}
+
+impl BundledFile {
+    /// Those in `folder`, in the order of their numbers.
+    pub fn all_in(folder: &'static Dir) -> Vec<Self> {
+        let mut files: Vec<&File> = folder.files().collect();
+        files.sort_by_key(|file| file.path().file_stem());
+        files.into_iter().filter_map(Self::of).collect()
+    }
+
+    fn of(file: &'static File) -> Option<Self> {
+        let stem = file.path().file_stem()?.to_str()?;
+        let (_number, name) = stem.split_once('-')?;
+        Some(Self { name, source: file.contents_utf8()? })
+    }
 }
 
 pub fn names() -> Vec<&'static str> {
-    bundled(&EXAMPLES).into_iter().map(|(name, _)| name).collect()
+    BundledFile::all_in(&EXAMPLES).iter().map(|file| file.name).collect()
 }
 
 pub fn named(name: &str) -> Result<Setup> {
-    let found = bundled(&EXAMPLES).into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-    let unknown = || Error::from(msg!("example-unknown", name = name)).suggest(name, names());
-    Setup::from_toml(found.ok_or_else(unknown)?.1, Path::new(""), Origin::Example)
+    let files = BundledFile::all_in(&EXAMPLES);
+    let Some(file) = files.iter().find(|file| file.name.eq_ignore_ascii_case(name)) else {
+        return Err(Error::from(msg!("example-unknown", name = name)).suggest(name, names()));
+    };
+    Setup::from_toml(file.source, Path::new(""), Origin::Example)
 }

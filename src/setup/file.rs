@@ -1,163 +1,211 @@
-//! Setup files: the settings as TOML, with a format version.
+//! Setup files: the settings as TOML, with where the scene stood.
 
 use super::table::{self, DATA, EXAMPLE, POINTS, SETUP};
+use super::toml_file::{as_text, line_of, read_toml, translated};
 use super::{Entry, Origin, Place, Scene, Setup, Version};
-use crate::message::{Error, Lang, Message, Result, number, text};
+use crate::message::{Error, Message, Result, text};
 use crate::msg;
-use crate::setting::{Scope, Setting, ValueKind};
-use serde::de::DeserializeOwned;
+use crate::setting::{Scope, Setting, Value};
 use std::collections::BTreeMap;
 use std::path::Path;
-use toml::{Spanned, Value};
+use toml::{Spanned, Value as TomlValue};
 
-pub const MAX_FILE_BYTES: u64 = 1 << 20;
+/// As a path, it stands for standard input.
+const STANDARD_INPUT: &str = "-";
 
-pub fn line_of(source: &str, offset: usize) -> Message {
-    msg!("file-line", line = 1 + source.bytes().take(offset).filter(|byte| *byte == b'\n').count())
-}
-
-pub fn toml_error(source: &str, error: &toml::de::Error) -> Error {
-    let (message, span) = (msg!("file-toml", reason = error.message()), error.span().unwrap_or_default());
-    let start = source.get(..span.start).and_then(|before| before.rfind('\n')).map_or(0, |at| at + 1);
-    let line = source.get(start..).and_then(|rest| rest.lines().next()).unwrap_or_default();
-    Error::at(line, span.start - start..(span.end - start).min(line.len()), message)
-        .within(line_of(source, span.start))
-}
-
-/// Reads a setup or lesson file, unless a later release wrote it.
-pub fn read_toml<T: DeserializeOwned>(source: &str) -> Result<(T, Version)> {
-    let outline: toml::Table = toml::from_str(source).map_err(|error| toml_error(source, &error))?;
-    let version = match outline.get("version").map(|version| (version, as_text(version, &[]))) {
-        None if outline.is_empty() => return Err(msg!("data-empty").into()),
-        None => Version::Present,
-        Some((_, Some(text))) if text == "1" => Version::One,
-        Some((_, Some(text))) if text == "2" => Version::Present,
-        Some((other, _)) => {
-            return Err(
-                msg!("file-version", found = other.to_string(), known = Version::Present as u64).into()
-            );
+impl Setup {
+    /// Reads a setup file. Paths are taken from `folder`.
+    pub fn from_toml(source: &str, folder: &Path, origin: Origin) -> Result<Self> {
+        let (keys, version) = read_toml::<BTreeMap<Spanned<String>, TomlValue>>(source)?;
+        let mut file = SetupFile::default();
+        for (key, value) in &keys {
+            let within_line = |error: Error| error.within(line_of(source, key.span().start));
+            file.read_key(key.get_ref(), value, folder, origin).map_err(within_line)?;
         }
-    };
-    Ok((toml::from_str(source).map_err(|error| toml_error(source, &error))?, version))
+        let layer_below = file.stands_alone().then(Self::default);
+        let mut setup = Self::gather(layer_below, file.entries)?;
+        setup.about = file.about.or(setup.about);
+        setup.place = file.place;
+        setup.version = version;
+        Ok(setup)
+    }
 }
 
-/// Prose: one text, or a table with one for each language. The first stands in for any that is missing.
-pub fn translated(value: &Value) -> Result<Message> {
-    let wrong = || Error::from(msg!("file-prose"));
-    let version = |(code, prose): (&String, &Value)| {
-        Some((Lang::from_locale(code)?, prose.as_str()?.trim().to_owned()))
-    };
-    let versions = match value {
-        Value::String(prose) => vec![(Lang::En, prose.trim().to_owned())],
-        other => other.as_table().and_then(|table| table.iter().map(version).collect()).ok_or_else(wrong)?,
-    };
-    if versions.is_empty() { Err(wrong()) } else { Ok(Message::Translated(versions)) }
+/// What has been read of a setup file.
+#[derive(Default)]
+struct SetupFile {
+    entries: Vec<Entry>,
+    about: Option<Message>,
+    place: Place,
 }
 
-/// A TOML value as the text that a flag would take. Lists are joined by `separators`, outermost first.
-fn as_text(value: &Value, separators: &[&str]) -> Option<String> {
+impl SetupFile {
+    fn read_key(&mut self, key: &str, value: &TomlValue, folder: &Path, origin: Origin) -> Result<()> {
+        match key {
+            "version" => {}
+            "about" => self.about = Some(translated(value)?),
+            "cursor" => self.place.cursor = as_count(value)?,
+            "reached" => self.place.reached = as_count(value)?,
+            // A file counts runs from 1.
+            "focus" => self.place.focus = as_count(value)?.saturating_sub(1) as usize,
+            _ => self.entries.extend(Entry::from_toml(key, value, folder, origin)?),
+        }
+        Ok(())
+    }
+
+    /// Whether it needs no example under it.
+    fn stands_alone(&self) -> bool {
+        let names_a_problem = self.entries.iter().any(|entry| entry.setting.scope == Scope::Source);
+        let names_an_example = self.entries.iter().any(|entry| entry.setting == EXAMPLE);
+        names_a_problem && !names_an_example
+    }
+}
+
+fn as_count(value: &TomlValue) -> Result<u64> {
     match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Float(value) => Some(number::full(*value)),
-        Value::Integer(_) | Value::Boolean(_) => Some(value.to_string()),
-        Value::Array(items) => {
-            let (separator, inner) = separators.split_first()?;
-            Some(items.iter().map(|item| as_text(item, inner)).collect::<Option<Vec<_>>>()?.join(separator))
-        }
-        Value::Datetime(_) | Value::Table(_) => None,
+        TomlValue::Integer(count) if *count >= 0 => Ok(*count as u64),
+        _ => Err(msg!("file-value").into()),
     }
 }
 
 impl Entry {
     /// The entries that one key of a file stands for. Paths are taken from `folder`.
-    pub fn from_toml(key: &str, value: &Value, folder: &Path, origin: Origin) -> Result<Vec<Self>> {
+    pub fn from_toml(key: &str, value: &TomlValue, folder: &Path, origin: Origin) -> Result<Vec<Self>> {
         let setting = table::named(key)?;
-        let values = match (setting.kind, value) {
-            _ if setting == SETUP => return Err(msg!("file-nested").into()),
-            (ValueKind::Repeated(_), Value::Array(items)) => items.as_slice(),
+        if setting == SETUP {
+            return Err(msg!("file-nested").into());
+        }
+        let values = match value {
+            TomlValue::Array(items) if setting.is_repeatable() => items.as_slice(),
             _ => std::slice::from_ref(value),
         };
-        let entry = |value: &Value| {
-            let separators: &[&str] = if setting == POINTS { &["; ", ","] } else { &["; "] };
-            let text = as_text(value, separators)
-                .ok_or_else(|| Error::from(msg!("file-value")).within(setting.name))?;
-            let text = if setting == DATA && text != "-" {
-                folder.join(text).to_string_lossy().into_owned()
-            } else {
-                text
-            };
-            Self::parse(setting, &text, origin)
-        };
-        values.iter().map(entry).collect()
-    }
-}
-
-impl Setup {
-    pub fn from_toml(source: &str, folder: &Path, origin: Origin) -> Result<Self> {
-        let (keys, version): (BTreeMap<Spanned<String>, Value>, _) = read_toml(source)?;
-        let (mut entries, mut about, mut place) = (Vec::new(), None, Place::default());
-        for (key, value) in &keys {
-            let count = || {
-                value
-                    .as_integer()
-                    .and_then(|count| u64::try_from(count).ok())
-                    .ok_or_else(|| Error::from(msg!("file-value")))
-            };
-            let read = match key.get_ref().as_str() {
-                "version" => Ok(()),
-                "about" => translated(value).map(|prose| about = Some(prose)),
-                "cursor" => count().map(|count| place.cursor = count),
-                "reached" => count().map(|count| place.reached = count),
-                "focus" => count().map(|count| place.focus = count.saturating_sub(1) as usize),
-                name => Entry::from_toml(name, value, folder, origin).map(|read| entries.extend(read)),
-            };
-            read.map_err(|error| error.within(line_of(source, key.span().start)))?;
+        let mut entries = Vec::new();
+        for value in values {
+            let text = as_argument(setting, value, folder)?;
+            entries.push(Self::parse(setting, &text, origin)?);
         }
-        let stands_alone = entries.iter().any(|entry| entry.setting.scope == Scope::Source)
-            && entries.iter().all(|entry| entry.setting != EXAMPLE);
-        let setup = Self::gather(stands_alone.then(Self::default), entries)?;
-        Ok(Self { about: about.or(setup.about.clone()), place, version, ..setup })
+        Ok(entries)
+    }
+
+    fn to_toml(&self) -> TomlValue {
+        let native = match self.value {
+            Value::Flag(on) => Some(TomlValue::Boolean(on)),
+            Value::Count(count) => i64::try_from(count).ok().map(TomlValue::Integer),
+            // A number that was typed as a formula, such as 1/3, stays one.
+            Value::Number(_) => self.text.parse().ok().map(TomlValue::Float),
+            Value::Choice(_) | Value::Text(_) | Value::Off | Value::Automatic => None,
+        };
+        native.unwrap_or_else(|| TomlValue::String(self.text.clone()))
     }
 }
 
-fn as_value(setting: &Setting, text: String) -> Value {
-    let plain = match setting.kind {
-        ValueKind::Flag => text.parse().ok().map(Value::Boolean),
-        ValueKind::Count { .. } => text.parse().ok().map(Value::Integer),
-        ValueKind::Number(_) => text.parse().ok().map(Value::Float),
-        _ => None,
+/// `value` as it would be written after the setting's flag.
+fn as_argument(setting: &Setting, value: &TomlValue, folder: &Path) -> Result<String> {
+    let separators: &[&str] = if setting == POINTS { &["; ", ","] } else { &["; "] };
+    let Some(text) = as_text(value, separators) else {
+        return Err(Error::from(msg!("file-value")).within(setting.name));
     };
-    plain.unwrap_or(Value::String(text))
+    if setting == DATA && text != STANDARD_INPUT {
+        return Ok(folder.join(text).to_string_lossy().into_owned());
+    }
+    Ok(text)
 }
 
 impl Scene {
     /// The scene as a setup file. `data` is the data file's path as seen from where it will be saved.
     pub fn to_toml(&self, place: Place, data: Option<&str>) -> String {
-        let mut table = toml::Table::new();
-        table.insert("version".into(), (Version::Present as i64).into());
-        for (setting, text) in self.needed().listed() {
-            let value = as_value(setting, data.filter(|_| setting == DATA).map_or(text, str::to_owned));
-            match (setting.kind, table.entry(setting.name).or_insert(Value::Array(Vec::new()))) {
-                (ValueKind::Repeated(_), Value::Array(items)) => items.push(value),
-                (_, slot) => *slot = value,
+        let mut file = toml::Table::new();
+        file.insert("version".into(), TomlValue::Integer(Version::Present as i64));
+        for entry in self.needed().as_flat_list() {
+            let value = match data {
+                Some(path) if entry.setting == DATA => path.into(),
+                _ => entry.to_toml(),
+            };
+            write_setting(&mut file, entry.setting, value);
+        }
+        write_place(&mut file, place);
+        if let Some(Message::Translated(translations)) = &self.setup.about {
+            let mut about = toml::Table::new();
+            for (lang, prose) in translations {
+                about.insert(lang.code().into(), text::printable(prose).into());
             }
+            file.insert("about".into(), about.into());
         }
-        let counts = [
-            ("cursor", place.cursor, 0),
-            ("reached", place.reached, place.cursor),
-            ("focus", place.focus as u64 + 1, 1),
-        ];
-        table.extend(
-            counts
-                .into_iter()
-                .filter(|(_, count, usual)| count > usual)
-                .map(|(key, count, _)| (key.into(), (count as i64).into())),
-        );
-        if let Some(Message::Translated(versions)) = &self.setup.about {
-            let versions =
-                versions.iter().map(|(lang, prose)| (lang.code().to_owned(), text::printable(prose).into()));
-            table.insert("about".into(), Value::Table(versions.collect()));
-        }
-        table.to_string()
+        file.to_string()
+    }
+}
+
+/// The values of a repeatable setting are gathered in a list.
+fn write_setting(file: &mut toml::Table, setting: &Setting, value: TomlValue) {
+    if !setting.is_repeatable() {
+        file.insert(setting.name.into(), value);
+    } else if let Some(TomlValue::Array(earlier)) = file.get_mut(setting.name) {
+        earlier.push(value);
+    } else {
+        file.insert(setting.name.into(), TomlValue::Array(vec![value]));
+    }
+}
+
+/// Leaves out what goes without saying.
+fn write_place(file: &mut toml::Table, place: Place) {
+    if place.cursor > 0 {
+        file.insert("cursor".into(), TomlValue::Integer(place.cursor as i64));
+    }
+    if place.reached > place.cursor {
+        file.insert("reached".into(), TomlValue::Integer(place.reached as i64));
+    }
+    if place.focus > 0 {
+        file.insert("focus".into(), TomlValue::Integer(place.focus as i64 + 1));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::message::Lang;
+    use crate::setup::testing::scene;
+
+    const SAVED: &str = r#"version = 2
+points = "1,2;3,4"
+no-intercept = true
+lr = "1/30"
+l2 = 0.5
+steps = 9
+vs = ["lr=0.01"]
+cursor = 3
+focus = 2
+"#;
+
+    fn read(source: &str) -> Result<Setup> {
+        Setup::from_toml(source, Path::new("folder"), Origin::File)
+    }
+
+    #[test]
+    fn each_value_is_saved_in_its_own_toml_type() {
+        let scene = scene("points=1,2;3,4 steps=9 l2=0,5 lr=1/30 no-intercept --vs lr=0.01");
+        assert_eq!(scene.to_toml(Place { focus: 1, cursor: 3, reached: 3 }, None), SAVED);
+    }
+
+    #[test]
+    fn a_saved_file_reads_back_to_itself() {
+        let setup = read(SAVED).unwrap();
+        let place = setup.place;
+        assert_eq!(Scene::open(setup).unwrap().to_toml(place, None), SAVED);
+    }
+
+    #[test]
+    fn points_may_be_a_list_of_lists() {
+        assert_eq!(read("points = [[1, 2], [3, 4.5]]").unwrap().text(POINTS), Some("1,2; 3,4.5"));
+    }
+
+    #[test]
+    fn a_data_file_is_found_from_the_setup_files_folder() {
+        assert_eq!(read("data = 'a.csv'").unwrap().text(DATA), Path::new("folder").join("a.csv").to_str());
+        assert_eq!(read("data = '-'").unwrap().text(DATA), Some("-"));
+    }
+
+    #[test]
+    fn a_bad_value_is_reported_with_its_line() {
+        assert!(read("lr = 1\ncursor = -1").unwrap_err().sentence(Lang::En).starts_with("line 2"));
     }
 }

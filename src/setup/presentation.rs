@@ -3,6 +3,7 @@
 use crate::named_choices;
 
 named_choices! {
+    /// What the chart shows.
     pub enum View {
         /// Loss against one parameter.
         Slice = "slice",
@@ -21,6 +22,7 @@ named_choices! {
 }
 
 named_choices! {
+    /// The characters that charts are drawn with.
     pub enum Glyphs {
         Braille = "braille",
         Blocks = "blocks",

@@ -1,7 +1,10 @@
 //! Builds the problem that the settings describe.
 
 use super::reader::Reader;
-use super::table::*;
+use super::table::{
+    DATA, DECIMAL, FEATURES, FUNCTION, GENERATE, IGNORE, LOSS, MAXIMIZE, MODEL, NO_INTERCEPT, NOISE, POINTS,
+    POSITIVE, ROWS, SEED, STANDARDIZE, SUBJECT_TO, TARGET,
+};
 use crate::data::{self, Choice, Dataset, DecimalMark, Shape, Table};
 use crate::formula::{Formula, Relation, names};
 use crate::message::{Error, Message, Result};
@@ -14,94 +17,36 @@ use crate::real::Real;
 use crate::setting::{Setting, SettingValues};
 use std::sync::Arc;
 
-fn about(setting: &'static Setting) -> impl Fn(Error) -> Error {
-    move |error| error.within(setting.name)
+/// An objective or a model, with the names of its parameters.
+struct WithParameters<T> {
+    names: Vec<String>,
+    inner: T,
 }
 
-/// The problem, and what the user should know about how it was read. `table` is its data, if it has any.
-pub fn build(reader: &Reader, table: Option<&Table>) -> Result<(Problem, Vec<Message>)> {
-    let mut notes = Vec::new();
-    let (names, objective) = match reader.text(FUNCTION) {
-        Some(text) => function(text, reader)?,
-        None => fit(reader, table.ok_or_else(|| msg!("setup-no-problem"))?, &mut notes)?,
+/// `table` is the problem's data, if it has any. What the user should know about how it was read is added to
+/// `notes`.
+pub fn build(reader: &Reader, table: Option<&Table>, notes: &mut Vec<Message>) -> Result<Problem> {
+    let WithParameters { names, inner: objective } = match (reader.text(FUNCTION), table) {
+        (Some(text), _) => function(text, reader)?,
+        (None, Some(table)) => fit(reader, table, notes)?,
+        (None, None) => return Err(msg!("setup-no-problem").into()),
     };
-    let mut constraints = Vec::new();
-    let mut boundary = Vec::new();
-    for text in reader.all(SUBJECT_TO) {
-        for relation in Formula::relations(text, &names).map_err(about(SUBJECT_TO))? {
-            let (constraint, pieces) =
-                constraint(relation, &names, constraints.len()).map_err(about(SUBJECT_TO))?;
-            constraints.push(constraint);
-            boundary.extend(pieces);
-        }
-    }
-    Ok((Problem::new(names, objective, constraints, boundary, reader.flag(MAXIMIZE)), notes))
+    let region = FeasibleRegion::of(reader, &names).map_err(within(SUBJECT_TO))?;
+    Ok(Problem::new(names, objective, region.constraints, region.boundary, reader.flag(MAXIMIZE)))
 }
 
-fn refuse_too_many(count: usize) -> Result<()> {
-    if count > MAX_PARAMETERS {
-        return Err(msg!("too-many-parameters", count = count, limit = MAX_PARAMETERS).into());
-    }
-    Ok(())
-}
-
-/// The names of `formula` that are not `columns`: those declared, then the rest in natural order.
-fn parameters(formula: &Formula, columns: &[String]) -> Result<Vec<String>> {
-    let (declared, rest) = formula.names.split_at(formula.declared);
-    let mut rest = rest.to_vec();
-    names::sort_naturally(&mut rest);
-    let all: Vec<String> =
-        declared.iter().cloned().chain(rest).filter(|name| !columns.contains(name)).collect();
-    refuse_too_many(all.len())?;
-    if all.is_empty() { Err(msg!("formula-no-parameters").into()) } else { Ok(all) }
-}
-
-fn over(formula: &Formula, inputs: &[String]) -> Result<Formula> {
-    formula.over(inputs).map_err(|name| {
-        let error = Error::from(msg!("formula-unknown-name", name = &name, names = Message::list(inputs)));
-        error.suggest(&name, inputs.iter().map(String::as_str))
-    })
-}
-
-fn function(text: &str, reader: &Reader) -> Result<(Vec<String>, Objective)> {
-    let formula = Formula::parse(text, &[]).map_err(about(FUNCTION))?;
-    let mut names = parameters(&formula, &[]).map_err(about(FUNCTION))?;
-    if formula.declared > 0 {
-        names.truncate(formula.declared);
-    } else {
-        // Minimising x on a disc has two parameters, although the formula names one.
-        let relations =
-            reader.all(SUBJECT_TO).filter_map(|text| Formula::relations(text, &names).ok()).flatten();
-        let shared = relations.filter(|relation| names.iter().any(|name| relation.excess.uses(name)));
-        let extra: Vec<String> = shared.flat_map(|relation| relation.excess.names).collect();
-        for name in extra {
-            if !names.iter().any(|known| names::same(known, &name)) {
-                names.push(name);
-            }
-        }
-        names::sort_naturally(&mut names);
-        refuse_too_many(names.len())?;
-    }
-    let formula = over(&formula, &names).map_err(about(FUNCTION))?;
-    let title =
-        formula.title.clone().filter(|title| !names.contains(title)).unwrap_or_else(|| "f".to_owned());
-    let function =
-        Function { title, text: formula.to_string(), derivatives: formula.differentiate(names.len()) };
-    Ok((names, Objective::Function(Box::new(function))))
-}
-
-/// None for a formula.
+/// The data, whether typed, generated or read. None for a function.
 pub fn table(reader: &Reader) -> Result<Option<Arc<Table>>> {
     if let Some(text) = reader.text(POINTS) {
-        return data::points(text).map(|table| Some(Arc::new(table))).map_err(about(POINTS));
+        let table = data::points(text).map_err(within(POINTS))?;
+        return Ok(Some(Arc::new(table)));
     }
-    if let Some(shape) = reader.text(GENERATE).and_then(Shape::named) {
+    if let Some(shape) = Shape::named(reader.choice(GENERATE)) {
         let seed = reader.count(SEED).unwrap_or_default();
         let rows = reader.count(ROWS).unwrap_or_default();
         let noise = reader.optional_number(NOISE).map(Real::value);
-        return data::generate(shape, rows, noise, seed)
-            .map(|table| Some(Arc::new(table)))
-            .map_err(about(ROWS));
+        let table = data::generate(shape, rows, noise, seed).map_err(within(ROWS))?;
+        return Ok(Some(Arc::new(table)));
     }
     if reader.given(DATA).is_none() {
         return Ok(None);
@@ -113,80 +58,205 @@ pub fn loss(reader: &Reader) -> Loss {
     Loss::named(reader.choice(LOSS)).unwrap_or(Loss::HalfMse)
 }
 
-pub fn model(reader: &Reader, table: &Table) -> Result<Option<Formula>> {
-    reader.text(MODEL).map(|text| Formula::parse(text, table.names())).transpose().map_err(about(MODEL))
+/// None for the linear model.
+pub fn model_formula(reader: &Reader, table: &Table) -> Result<Option<Formula>> {
+    let Some(text) = reader.text(MODEL) else { return Ok(None) };
+    let formula = Formula::parse(text, table.names()).map_err(within(MODEL))?;
+    Ok(Some(formula))
 }
 
-pub fn choice<'a>(reader: &Reader<'a>, model: Option<&'a Formula>) -> Choice<'a> {
-    let classify = loss(reader).classifies();
+/// Which columns of the table are used, and how they are read.
+pub fn column_choice<'a>(reader: &Reader<'a>, model: Option<&'a Formula>) -> Choice<'a> {
     Choice {
         target: reader.text(TARGET),
         features: reader.text(FEATURES),
         ignore: reader.text(IGNORE),
         model_names: model.map(|formula| formula.names.as_slice()),
         decimal: DecimalMark::named(reader.choice(DECIMAL)),
-        classify,
+        classify: loss(reader).classifies(),
         positive: reader.text(POSITIVE),
         standardize: reader.flag(STANDARDIZE),
     }
 }
 
-fn fit(reader: &Reader, table: &Table, notes: &mut Vec<Message>) -> Result<(Vec<String>, Objective)> {
-    let formula = model(reader, table)?;
-    let (data, note) = data::select(table, &choice(reader, formula.as_ref()))?;
-    notes.extend(note);
-    notes.extend(
-        data.classes
-            .as_ref()
-            .filter(|labels| **labels != ["-1", "1"])
-            .map(|[low, high]| msg!("note-classes", positive = high, negative = low)),
-    );
-    let (names, model) = match &formula {
-        Some(formula) => modelled(formula, table, &data).map_err(about(MODEL))?,
-        None => linear(data.width(), !reader.flag(NO_INTERCEPT))?,
+fn function(text: &str, reader: &Reader) -> Result<WithParameters<Objective>> {
+    let formula = Formula::parse(text, &[]).map_err(within(FUNCTION))?;
+    let mut names = parameters(&formula, &[]).map_err(within(FUNCTION))?;
+    if formula.declared > 0 {
+        names.truncate(formula.declared);
+    } else {
+        add_names_from_constraints(&mut names, reader);
+        refuse_too_many(names.len())?;
+    }
+    let formula = with_inputs(&formula, &names).map_err(within(FUNCTION))?;
+    let title = match &formula.title {
+        Some(title) if !names.contains(title) => title.clone(),
+        _ => "f".to_owned(),
+    };
+    let derivatives = formula.differentiate(names.len());
+    let function = Function { title, text: formula.to_string(), derivatives };
+    Ok(WithParameters { names, inner: Objective::Function(Box::new(function)) })
+}
+
+/// Minimising x on a disc has two parameters, although the formula names one. A constraint that shares no
+/// name with the formula adds none.
+fn add_names_from_constraints(parameters: &mut Vec<String>, reader: &Reader) {
+    let mut mentioned = Vec::new();
+    for text in reader.all(SUBJECT_TO) {
+        // One that cannot be read is reported when the constraints are built.
+        for relation in Formula::relations(text, parameters).unwrap_or_default() {
+            if parameters.iter().any(|name| relation.excess.uses(name)) {
+                mentioned.extend(relation.excess.names);
+            }
+        }
+    }
+    for name in mentioned {
+        if !parameters.iter().any(|known| names::same(known, &name)) {
+            parameters.push(name);
+        }
+    }
+    names::sort_naturally(parameters);
+}
+
+fn fit(reader: &Reader, table: &Table, notes: &mut Vec<Message>) -> Result<WithParameters<Objective>> {
+    let formula = model_formula(reader, table)?;
+    let (data, notes_on_data) = data::select(table, &column_choice(reader, formula.as_ref()))?;
+    notes.extend(notes_on_data);
+    if let Some([negative, positive]) = &data.classes
+        && (negative != "-1" || positive != "1")
+    {
+        notes.push(msg!("note-classes", positive = positive, negative = negative));
+    }
+    let WithParameters { names, inner: model } = match &formula {
+        Some(formula) => formula_model(formula, table, &data).map_err(within(MODEL))?,
+        None => linear_model(data.width(), !reader.flag(NO_INTERCEPT))?,
     };
     if formula.is_some() {
         notes.push(msg!("note-parameters", names = Message::list(&names)));
     }
     let fit = Fit::new(data, model, loss(reader), names.len())?;
-    Ok((names, Objective::Fit(fit)))
+    Ok(WithParameters { names, inner: Objective::Fit(fit) })
 }
 
-fn linear(width: usize, intercept: bool) -> Result<(Vec<String>, AnyModel)> {
-    refuse_too_many(width + usize::from(intercept))?;
-    let weight = |index: usize| match (width, intercept) {
-        (1, false) => "θ".to_owned(),
-        (1, true) => "w".to_owned(),
-        _ => format!("w{index}"),
+fn linear_model(features: usize, has_intercept: bool) -> Result<WithParameters<AnyModel>> {
+    refuse_too_many(features + usize::from(has_intercept))?;
+    let mut names = match features {
+        1 if has_intercept => vec!["w".to_owned()],
+        1 => vec!["θ".to_owned()],
+        _ => (1..=features).map(|index| format!("w{index}")).collect(),
     };
-    Ok((
-        (1..=width).map(weight).chain(intercept.then(|| "b".to_owned())).collect(),
-        AnyModel::Linear(LinearModel { features: width, has_intercept: intercept }),
-    ))
+    if has_intercept {
+        names.push("b".to_owned());
+    }
+    Ok(WithParameters { names, inner: AnyModel::Linear(LinearModel { features, has_intercept }) })
 }
 
-fn modelled(formula: &Formula, table: &Table, data: &Dataset) -> Result<(Vec<String>, AnyModel)> {
+fn formula_model(formula: &Formula, table: &Table, data: &Dataset) -> Result<WithParameters<AnyModel>> {
     if formula.names.contains(&data.target) {
         return Err(msg!("data-target-as-feature", column = &data.target).into());
     }
     let names = parameters(formula, table.names())?;
-    let formula = over(formula, &[names.as_slice(), &data.features].concat())?;
-    let model = FormulaModel::new(&formula, names.len());
-    Ok((names, AnyModel::Formula(Box::new(model))))
+    let inputs = [names.as_slice(), &data.features].concat();
+    let model = FormulaModel::new(&with_inputs(formula, &inputs)?, names.len());
+    Ok(WithParameters { names, inner: AnyModel::Formula(Box::new(model)) })
 }
 
-/// The constraint at `place` among the problem's, and its pieces.
-fn constraint(relation: Relation, names: &[String], place: usize) -> Result<(Constraint, Vec<Piece>)> {
-    let Relation { excess, equality, text } = relation;
-    let excess = over(&excess, names)?;
-    let pieces = if equality { Some(vec![excess.clone()]) } else { excess.pieces() };
-    let constraint = Constraint {
-        text,
-        equality,
-        excess: excess.differentiate(names.len()),
-        is_too_jagged: pieces.is_none(),
-    };
-    let piece =
-        |formula: &Formula| Piece { owner: place, equality, excess: formula.differentiate(names.len()) };
-    Ok((constraint, pieces.iter().flatten().map(piece).collect()))
+/// The constraints, and the smooth pieces that they are made of.
+#[derive(Default)]
+struct FeasibleRegion {
+    constraints: Vec<Constraint>,
+    boundary: Vec<Piece>,
+}
+
+impl FeasibleRegion {
+    fn of(reader: &Reader, names: &[String]) -> Result<Self> {
+        let mut region = Self::default();
+        for text in reader.all(SUBJECT_TO) {
+            for relation in Formula::relations(text, names)? {
+                region.add(relation, names)?;
+            }
+        }
+        Ok(region)
+    }
+
+    fn add(&mut self, relation: Relation, names: &[String]) -> Result<()> {
+        let Relation { excess, equality, text } = relation;
+        let excess = with_inputs(&excess, names)?;
+        let pieces = if equality { Some(vec![excess.clone()]) } else { excess.pieces() };
+        let owner = self.constraints.len();
+        self.constraints.push(Constraint {
+            text,
+            equality,
+            excess: excess.differentiate(names.len()),
+            is_too_jagged: pieces.is_none(),
+        });
+        for piece in pieces.unwrap_or_default() {
+            self.boundary.push(Piece { owner, equality, excess: piece.differentiate(names.len()) });
+        }
+        Ok(())
+    }
+}
+
+/// The names of `formula` that are not `columns`: those declared, then the rest in natural order.
+fn parameters(formula: &Formula, columns: &[String]) -> Result<Vec<String>> {
+    let mut parameters = formula.names.clone();
+    names::sort_naturally(&mut parameters[formula.declared..]);
+    parameters.retain(|name| !columns.contains(name));
+    refuse_too_many(parameters.len())?;
+    if parameters.is_empty() {
+        return Err(msg!("formula-no-parameters").into());
+    }
+    Ok(parameters)
+}
+
+fn refuse_too_many(count: usize) -> Result<()> {
+    if count > MAX_PARAMETERS {
+        return Err(msg!("too-many-parameters", count = count, limit = MAX_PARAMETERS).into());
+    }
+    Ok(())
+}
+
+/// `formula` as a function of `inputs`, which must include all its names.
+fn with_inputs(formula: &Formula, inputs: &[String]) -> Result<Formula> {
+    formula.over(inputs).map_err(|name| {
+        let error = Error::from(msg!("formula-unknown-name", name = &name, names = Message::list(inputs)));
+        error.suggest(&name, inputs.iter().map(String::as_str))
+    })
+}
+
+fn within(setting: &'static Setting) -> impl Fn(Error) -> Error {
+    move |error| error.within(setting.name)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::setup::Scene;
+    use crate::setup::testing::{scene, setup};
+
+    fn names(settings: &str) -> Vec<String> {
+        scene(settings).problem_of(0).names.clone()
+    }
+
+    #[test]
+    fn parameters_are_in_natural_order_unless_they_are_declared() {
+        assert_eq!(names("function=x10^2+x2^2"), ["x2", "x10"]);
+        assert_eq!(names("function=f(y,x)=x^2+y^2"), ["y", "x"]);
+    }
+
+    #[test]
+    fn a_constraint_that_shares_a_parameter_may_add_another() {
+        assert_eq!(names("function=y subject-to=x^2+y^2<=1"), ["x", "y"]);
+        assert!(Scene::open(setup("function=y^2 subject-to=x<=1")).is_err());
+    }
+
+    #[test]
+    fn a_lone_weight_is_theta() {
+        assert_eq!(names("points=1,2;3,4 no-intercept"), ["θ"]);
+        assert_eq!(names("points=1,2;3,4"), ["w", "b"]);
+    }
+
+    #[test]
+    fn a_models_columns_are_not_parameters() {
+        assert_eq!(names("points=1,2;3,4 model=b*x^2+a"), ["a", "b"]);
+    }
 }

@@ -2,33 +2,34 @@
 
 use super::built::BuiltProblem;
 use super::reader::Reader;
-use super::table::{self, AT, LR, OPTIMIZER, SEED, START, VS};
+use super::table::{self, AT, OPTIMIZER, VS};
 use super::unused::EntryId;
-use super::{Entry, Origin, Setup, Version, start, tuning, upgrade};
-use crate::descent::{Phase, Plan, Tuning, automatic_rate};
+use super::{Entry, Origin, Setup, Version, start, upgrade};
+use crate::descent::Plan;
 use crate::message::{Message, Result};
 use crate::msg;
 use crate::objective::Problem;
-use crate::real::{Real, Traced};
-use crate::setting::{Scope, Setting, SettingValues, Value};
-use std::collections::{HashMap, HashSet};
+use crate::setting::{Scope, Setting, SettingValues};
+use std::collections::HashSet;
 use std::sync::Arc;
 
-/// Each takes a trial run.
-const MAX_AUTOMATIC_RATES: usize = 2_000;
-
 /// What is on the screen, or in a command's output: one run, or a race of several on the same problem.
+///
+/// A scene is not changed. To change a setting, build another from a copy of its `setup`; with the old scene
+/// as `previous`, its data and problems are reused.
 #[derive(Clone, Debug)]
 pub struct Scene {
     /// With every automatic rate written in.
     pub setup: Setup,
-    /// One for each run.
+    /// One for each run, so never empty.
     pub plans: Vec<Arc<Plan>>,
+    /// What each run is called in a legend.
     pub labels: Vec<String>,
     /// What the user should know about how the settings were read.
     pub notes: Vec<Message>,
     pub(super) unused: HashSet<EntryId>,
-    problems: Vec<Arc<BuiltProblem>>,
+    /// One for each run.
+    pub(super) problems: Vec<Arc<BuiltProblem>>,
 }
 
 impl Scene {
@@ -37,16 +38,35 @@ impl Scene {
         Self::open_after(setup, None)
     }
 
+    /// As `open`, reusing what has not changed since `previous`.
+    pub fn open_after(setup: Setup, previous: Option<&Self>) -> Result<Self> {
+        // Release 0.1 could save settings that had gone out of use, and then refused its own files.
+        let is_present_format = setup.version == Version::Present;
+        let scene = Self::build(setup, previous)?;
+        // The user's own settings may be what has put a file's out of use.
+        let is_overridden = scene.has_users_settings();
+        scene.refuse_unused(|unused| match unused.entry.origin {
+            Origin::User => true,
+            Origin::File => is_present_format && !is_overridden,
+            Origin::Default | Origin::Example | Origin::Automatic | Origin::Upgrade => false,
+        })?;
+        Ok(scene)
+    }
+
+    fn has_users_settings(&self) -> bool {
+        let mut entries = self.setup.main.entries();
+        entries.any(|(_, entry)| entry.origin == Origin::User && entry.setting.scope != Scope::Presentation)
+    }
+
     /// The scene that the same command would open with `entries` added at its end.
     pub fn with_arguments(&self, entries: Vec<Entry>) -> Result<Self> {
         let mut setup = self.setup.clone();
         setup.retain(|_, entry| entry.origin != Origin::Automatic);
         // A repeatable flag adds to the command's own, and replaces those of an example or a file.
-        let adds = |setting: &Setting| entries.iter().any(|entry| entry.setting == setting);
-        if adds(AT) {
+        if entries.iter().any(|entry| entry.setting == AT) {
             setup.main.retain(|t, entry| t == 0 || entry.origin == Origin::User);
         }
-        if adds(VS) {
+        if entries.iter().any(|entry| entry.setting == VS) {
             setup.rivals.retain(|rival| rival.entries().any(|(_, entry)| entry.origin == Origin::User));
         }
         for entry in entries {
@@ -57,168 +77,77 @@ impl Scene {
 
     /// The scene with one more run, given by a `vs` entry.
     pub fn with_rival(&self, rival: Entry) -> Result<Self> {
+        let new_run = self.plans.len();
+        let scene = self.with_entry(rival)?;
+        scene.refuse_unused(|unused| unused.run == new_run)?;
+        Ok(scene)
+    }
+
+    /// The scene with `entry` set from the start, whether it is of use or not.
+    pub fn with_entry(&self, entry: Entry) -> Result<Self> {
         let mut setup = self.setup.clone();
-        setup.set(0, 0, rival)?;
-        let scene = Self::build(setup, Some(self))?;
-        scene.refuse_unused(|unused| unused.run == self.plans.len())?;
-        Ok(scene)
+        setup.set(0, 0, entry)?;
+        Self::build(setup, Some(self))
     }
 
-    /// As `open`, reusing what has not changed since `previous`.
-    pub fn open_after(setup: Setup, previous: Option<&Self>) -> Result<Self> {
-        // Release 0.1 could save settings that had gone out of use, and then refused its own files.
-        let is_strict = setup.version == Version::Present;
-        let scene = Self::build(setup, previous)?;
-        let overridden = scene
-            .setup
-            .main
-            .entries()
-            .any(|(_, entry)| entry.origin == Origin::User && entry.setting.scope != Scope::Presentation);
-        scene.refuse_unused(|unused| match unused.entry.origin {
-            Origin::User => true,
-            Origin::File => is_strict && !overridden,
-            Origin::Default | Origin::Example | Origin::Automatic | Origin::Upgrade => false,
-        })?;
-        Ok(scene)
+    /// Builds a scene, reusing what has not changed since `previous`. A setting that is of no use is let be.
+    pub fn build(setup: Setup, previous: Option<&Self>) -> Result<Self> {
+        match setup.version {
+            Version::One => upgrade::build(setup, previous),
+            Version::Present => Self::planned(setup, previous)?.finished(),
+        }
     }
 
-    /// Builds a scene, reusing what has not changed since `previous`.
-    pub fn build(mut setup: Setup, previous: Option<&Self>) -> Result<Self> {
-        let mut pinned = upgrade::pin_defaults(&mut setup)?;
+    /// The first half of building: each run on its own.
+    pub(super) fn planned(setup: Setup, previous: Option<&Self>) -> Result<Self> {
         let mut scene = Self {
             setup,
-            plans: vec![],
-            labels: vec![],
-            notes: vec![],
+            plans: Vec::new(),
+            labels: Vec::new(),
+            notes: Vec::new(),
             unused: HashSet::new(),
-            problems: vec![],
+            problems: Vec::new(),
         };
-        for run in 0..scene.setup.run_count() {
-            let plan = scene.plan(run, previous);
-            scene.plans.push(plan.map_err(|error| if run == 0 { error } else { error.within(VS.name) })?);
-        }
-        if std::mem::take(&mut scene.setup.version) == Version::One
-            && upgrade::pin_starts(&mut scene.setup, &scene.plans)?
-        {
-            pinned.push(START.name.into());
-            scene = Self::build(scene.setup.clone(), Some(&scene))?;
-        } else {
-            scene.finish()?;
-        }
-        if !pinned.is_empty() {
-            scene.note(msg!("note-upgraded", settings = Message::list(pinned)));
+        scene.plan_next_run(previous)?;
+        for _ in 1..scene.setup.run_count() {
+            scene.plan_next_run(previous).map_err(|error| error.within(VS.name))?;
         }
         Ok(scene)
     }
 
-    /// Holds the runs against each other, and finds what none of them needs.
-    fn finish(&mut self) -> Result<()> {
-        let mut targets = self.plans.iter().filter_map(|plan| Some(&plan.problem.fit()?.data.target));
-        if let Some((first, second)) =
-            targets.next().and_then(|first| Some((first, targets.find(|other| *other != first)?)))
-        {
-            return Err(msg!("setup-two-targets", first = first, second = second).into());
-        }
+    /// The second half: holds the runs against each other, and finds what none of them needs.
+    pub(super) fn finished(mut self) -> Result<Self> {
+        self.refuse_different_targets()?;
         if self.plans.iter().any(|plan| plan.problem.names != self.problem_of(0).names) {
             return Err(msg!("setup-two-shapes").into());
         }
         self.unused = self.setup.unused_entries();
         self.labels = (0..self.plans.len()).map(|run| self.label(run)).collect();
-        Ok(())
+        Ok(self)
     }
 
-    fn plan(&mut self, run: usize, previous: Option<&Self>) -> Result<Arc<Plan>> {
-        let problem = self.problem(run, previous)?;
-        let reader = Reader { setup: &self.setup, run, t: 0 };
-        let mut plan = Plan {
-            start: start::wanted(&reader, &problem)?,
-            seed: self.setup.entry(SEED, run, 0).and_then(Entry::count).unwrap_or_default(),
-            phases: self.phases(run, &problem)?,
-            limits: tuning::limits(&reader),
-            problem,
-        };
-        self.make_feasible(&mut plan)?;
-        self.set_rates(run, &mut plan)?;
-        let before = previous.and_then(|previous| previous.plans.get(run));
-        if !before.is_some_and(|before| begin_alike(before, &plan)) {
-            start::check(&plan)?;
+    fn refuse_different_targets(&self) -> Result<()> {
+        let fits = self.plans.iter().filter_map(|plan| plan.problem.fit());
+        let mut targets = fits.map(|fit| &fit.data.target);
+        let Some(first) = targets.next() else { return Ok(()) };
+        match targets.find(|other| *other != first) {
+            Some(second) => Err(msg!("setup-two-targets", first = first, second = second).into()),
+            None => Ok(()),
         }
-        Ok(Arc::new(plan))
     }
 
-    /// A phase for each change, still without its rate and schedule.
-    fn phases(&self, run: usize, problem: &Problem) -> Result<Vec<Phase>> {
-        let mut phases: Vec<Phase> = Vec::new();
-        for t in self.setup.changes_of(run) {
-            let tuning = tuning::unscheduled(&Reader { setup: &self.setup, run, t }, problem)?;
-            let optimizer_since = match phases.last() {
-                Some(before) if before.tuning.optimizer.is_same_rule(&tuning.optimizer) => {
-                    before.optimizer_since
-                }
-                _ => t,
-            };
-            phases.push(Phase { from: t, optimizer_since, tuning });
-        }
-        Ok(phases)
-    }
-
-    fn problem(&mut self, run: usize, previous: Option<&Self>) -> Result<Arc<Problem>> {
-        let earlier = previous.map_or(&[][..], |previous| &previous.problems);
-        let known: Vec<_> = self.problems.iter().chain(earlier).collect();
-        let built = BuiltProblem::of(&self.setup, run, &known)?;
-        for note in &built.notes {
-            self.note(note.clone());
-        }
-        self.problems.push(built.clone());
-        Ok(built.problem.clone())
-    }
-
-    fn note(&mut self, note: Message) {
+    /// Runs that share a problem share its notes, which are said once.
+    pub(super) fn add_note(&mut self, note: Message) {
         if !self.notes.contains(&note) {
             self.notes.push(note);
         }
     }
 
-    fn make_feasible(&mut self, plan: &mut Plan) -> Result<()> {
-        if plan.problem.constraints.is_empty() {
-            return Ok(());
-        }
-        let feasible = start::feasible(plan)?;
-        if feasible != plan.start {
-            self.note(msg!(
-                "note-start-moved",
-                point = Message::list(feasible.iter().map(|entry| entry.value()))
-            ));
-            plan.start = feasible;
-        }
-        Ok(())
-    }
-
-    fn set_rates(&mut self, run: usize, plan: &mut Plan) -> Result<()> {
-        let length = plan.length();
-        let mut chosen = AutomaticRates::default();
-        for index in 0..plan.phases.len() {
-            let t = plan.phases[index].from;
-            if !tuning::has_standing_rate(&Reader { setup: &self.setup, run, t }) {
-                let rate = Value::Number(Traced::of(chosen.rate_for(plan, &plan.phases[index].tuning)?));
-                self.setup.script_mut(run).set(t, Entry::new(LR, rate, Origin::Automatic));
-            }
-            let reader = Reader { setup: &self.setup, run, t };
-            plan.phases[index].tuning.schedule = tuning::schedule(&reader, length)?;
-            plan.phases[index].tuning.rate = reader.number(LR);
-        }
-        plan.phases.dedup_by(|later, earlier| {
-            later.tuning == earlier.tuning && later.optimizer_since == earlier.optimizer_since
-        });
-        Ok(())
-    }
-
-    /// The optimizer, then whatever else sets the runs apart.
+    /// The optimizer, then whatever else is needed to tell the runs apart.
     fn label(&self, run: usize) -> String {
-        let mut words = vec![Reader { setup: &self.setup, run, t: 0 }.choice(OPTIMIZER).to_owned()];
-        let optimizers: HashSet<&str> =
-            self.plans.iter().map(|plan| plan.tuning(0).optimizer.name()).collect();
-        if optimizers.len() < self.plans.len() {
+        let reader = Reader { setup: &self.setup, run, t: 0 };
+        let mut words = vec![reader.choice(OPTIMIZER).to_owned()];
+        if self.has_an_optimizer_twice() {
             for &setting in table::all() {
                 if setting != OPTIMIZER && self.is_set_by_a_rival(setting) {
                     words.extend(self.setup.entry(setting, run, 0).map(Entry::assignment));
@@ -226,6 +155,11 @@ impl Scene {
             }
         }
         words.join(" ")
+    }
+
+    fn has_an_optimizer_twice(&self) -> bool {
+        let names: HashSet<&str> = self.plans.iter().map(|plan| plan.tuning(0).optimizer.name()).collect();
+        names.len() < self.plans.len()
     }
 
     fn is_set_by_a_rival(&self, setting: &Setting) -> bool {
@@ -243,25 +177,31 @@ impl Scene {
     }
 }
 
-/// Whether two plans have the same loss and gradient on their first row.
-fn begin_alike(a: &Plan, b: &Plan) -> bool {
-    Arc::ptr_eq(&a.problem, &b.problem) && a.start == b.start && a.tuning(0).terms == b.tuning(0).terms
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::setup::testing::{entries, entry, scene};
+    use std::path::Path;
 
-/// The rates chosen for one run so far. Many changes often come back to the same few tunings.
-#[derive(Default)]
-struct AutomaticRates(HashMap<Tuning, f64>);
+    #[test]
+    fn a_label_says_more_only_where_the_optimizer_is_not_enough() {
+        assert_eq!(scene("function=x^2 lr=0.1 --vs optimizer=adam lr=0.2").labels, ["gd", "adam"]);
+        assert_eq!(scene("function=x^2 lr=0.1 --vs lr=0.2").labels, ["gd lr=0.1", "gd lr=0.2"]);
+    }
 
-impl AutomaticRates {
-    fn rate_for(&mut self, plan: &Plan, tuning: &Tuning) -> Result<f64> {
-        if let Some(rate) = self.0.get(tuning) {
-            return Ok(*rate);
-        }
-        if self.0.len() == MAX_AUTOMATIC_RATES {
-            return Err(msg!("setup-too-many-rates", limit = MAX_AUTOMATIC_RATES).into());
-        }
-        let rate = automatic_rate(plan, tuning);
-        self.0.insert(tuning.clone(), rate);
-        Ok(rate)
+    #[test]
+    fn a_files_useless_setting_is_refused_unless_the_user_has_changed_something() {
+        let source = "function = 'x^2'\nmomentum = 0.5";
+        let mut setup = Setup::from_toml(source, Path::new(""), Origin::File).unwrap();
+        assert!(Scene::open(setup.clone()).is_err());
+        setup.lay_over(entries("optimizer=adam")).unwrap();
+        assert!(Scene::open(setup).is_ok());
+    }
+
+    #[test]
+    fn a_new_rival_may_not_have_a_useless_setting() {
+        let scene = scene("function=x^2");
+        assert_eq!(scene.with_rival(entry("vs lr=0.2")).unwrap().plans.len(), 2);
+        assert!(scene.with_rival(entry("vs momentum=0.5")).is_err());
     }
 }

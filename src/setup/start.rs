@@ -1,6 +1,6 @@
 //! θ(0): typed, zero or random, and moved to a feasible point if need be.
 
-use super::entry::number;
+use super::entry::parse_number;
 use super::reader::Reader;
 use super::table::{SEED, START};
 use crate::data::split_outside_brackets;
@@ -16,6 +16,8 @@ use crate::real::{Precision, Real, Traced, values};
 use crate::setting::Condition;
 use std::sync::Arc;
 
+const MAX_QUOTED_CONSTRAINT_COLUMNS: usize = 60;
+
 /// With none given, only a linear model starts at zero.
 pub fn is_random(reader: &Reader) -> bool {
     match reader.text(START) {
@@ -30,109 +32,184 @@ pub fn wanted(reader: &Reader, problem: &Arc<Problem>) -> Result<Vec<Traced>> {
         return Ok(random_point(problem, reader.count(SEED).unwrap_or_default()));
     }
     match reader.text(START) {
-        Some(text) => list(text, &problem.names).map_err(|error| error.within(START.name)),
+        Some(text) => parse_point(text, &problem.names).map_err(|error| error.within(START.name)),
         None => Ok(vec![Traced::ZERO; problem.size()]),
     }
 }
 
-fn list(text: &str, names: &[String]) -> Result<Vec<Traced>> {
-    let bare = text.strip_prefix(['(', '[']).and_then(|rest| rest.strip_suffix([')', ']']));
-    let text = bare
-        .filter(|inner| {
-            !inner.contains(')')
-                || split_outside_brackets(text, &[',', ';']).len() == 1 && inner.contains(',')
-        })
-        .unwrap_or(text);
-    let by_commas = split_outside_brackets(text, &[',']);
-    let parts = match by_commas.len() {
-        _ if text.contains(';') => split_outside_brackets(text.trim_end_matches(';'), &[';']),
-        2 if names.len() == 1 && !text.contains(", ") => vec![text],
-        1 if names.len() > 1 && text.split_whitespace().count() == names.len() => {
-            text.split_whitespace().collect()
-        }
-        _ => by_commas,
-    };
-    if parts.len() != names.len() {
-        return Err(msg!(
-            "start-length",
-            expected = names.len(),
-            names = Message::list(names),
-            found = parts.len()
-        )
-        .into());
+/// One number for each of `names`.
+fn parse_point(text: &str, names: &[String]) -> Result<Vec<Traced>> {
+    let coordinates = split_coordinates(without_outer_brackets(text), names.len());
+    refuse_wrong_length(coordinates.len(), names)?;
+    let mut point = Vec::new();
+    for coordinate in coordinates {
+        point.push(parse_number(coordinate).map_err(|_| msg!("start-number", text = coordinate))?);
     }
-    parts.into_iter().map(|part| number(part).map_err(|_| msg!("start-number", text = part).into())).collect()
+    Ok(point)
+}
+
+/// An error unless a point of `length` coordinates has one for each of `names`.
+pub fn refuse_wrong_length(length: usize, names: &[String]) -> Result<()> {
+    if length == names.len() {
+        return Ok(());
+    }
+    Err(msg!("start-length", expected = names.len(), names = Message::list(names), found = length).into())
+}
+
+/// `1, 2` for `(1, 2)`. The brackets of `(1/2), (1/3)` are no pair, and stay.
+fn without_outer_brackets(text: &str) -> &str {
+    let Some(opened) = text.strip_prefix(['(', '[']) else { return text };
+    let Some(inside) = opened.strip_suffix([')', ']']) else { return text };
+    if !inside.contains(')') {
+        return inside;
+    }
+    let is_one_list = inside.contains(',') && split_outside_brackets(text, &[',', ';']).len() == 1;
+    if is_one_list { inside } else { text }
+}
+
+/// Semicolons separate if there are any. Otherwise the `expected` number of coordinates tells whether a comma
+/// is a decimal mark, and whether spaces separate.
+fn split_coordinates(text: &str, expected: usize) -> Vec<&str> {
+    if text.contains(';') {
+        return split_outside_brackets(text.trim_end_matches(';'), &[';']);
+    }
+    let by_commas = split_outside_brackets(text, &[',']);
+    let has_a_decimal_comma = expected == 1 && by_commas.len() == 2 && !text.contains(", ");
+    if has_a_decimal_comma {
+        return vec![text];
+    }
+    let by_spaces: Vec<&str> = text.split_whitespace().collect();
+    if expected > 1 && by_commas.len() == 1 && by_spaces.len() == expected {
+        return by_spaces;
+    }
+    by_commas
 }
 
 /// Short decimals, drawn again while the objective has no value there.
 fn random_point(problem: &Arc<Problem>, seed: u64) -> Vec<Traced> {
-    let (mut stream, mut evaluator) = (random::stream(seed, Purpose::Start), Evaluator::<f64>::new(problem));
-    let (plain, reach) = (
-        Terms { l2: Traced::ZERO, delta: Traced::ONE, penalty: None },
-        if problem.fit().is_some() { 1.0 } else { 2.0 },
-    );
+    const MAX_ATTEMPTS: usize = 60;
+    let mut stream = random::stream(seed, Purpose::Start);
+    let mut evaluator = Evaluator::new(problem);
+    let high = if problem.fit().is_some() { 1.0 } else { 2.0 };
     let mut point = Vec::new();
-    for attempt in 0..60 {
-        // Logarithms and roots want positive numbers, perhaps large ones; exponentials want small ones.
-        let scale = if attempt < 20 { 1.0 } else { [0.001, 10.0, 0.00001, 1000.0][attempt % 4] };
-        let low = if attempt < 5 || attempt % 3 == 0 { -reach } else { 0.0 };
-        let draw =
-            |_| Traced::of((100.0 * random::between(&mut stream, low, reach)).round() / (100.0 / scale));
-        point = (0..problem.size()).map(draw).collect();
-        let (theta, mut gradient) = (values(&point), values(&point));
-        let loss = evaluator.gradient(&plain, &theta, None, &mut gradient);
-        if gradient.iter().chain([&loss]).all(|value| value.abs() < 1e50) {
+    for attempt in 0..MAX_ATTEMPTS {
+        let low = if may_be_negative(attempt) { -high } else { 0.0 };
+        point.clear();
+        for _ in 0..problem.size() {
+            let hundredths = (100.0 * random::between(&mut stream, low, high)).round();
+            point.push(Traced::of(hundredths / (100.0 / scale_of(attempt))));
+        }
+        if has_usable_values(&mut evaluator, &values(&point)) {
             break;
         }
     }
     point
 }
 
+/// Logarithms and roots want positive numbers, so two of every three later attempts draw only those.
+fn may_be_negative(attempt: usize) -> bool {
+    const SIGNED_ATTEMPTS: usize = 5;
+    attempt < SIGNED_ATTEMPTS || attempt.is_multiple_of(3)
+}
+
+/// Exponentials want small numbers and logarithms perhaps large ones, so late attempts try both in turn.
+fn scale_of(attempt: usize) -> f64 {
+    const UNSCALED_ATTEMPTS: usize = 20;
+    const LATE_SCALES: [f64; 4] = [0.001, 10.0, 0.00001, 1000.0];
+    if attempt < UNSCALED_ATTEMPTS { 1.0 } else { LATE_SCALES[attempt % LATE_SCALES.len()] }
+}
+
+/// Whether the bare objective and its gradient are defined at `theta`, and far from overflowing.
+fn has_usable_values(evaluator: &mut Evaluator<f64>, theta: &[f64]) -> bool {
+    const MAX_SIZE: f64 = 1e50;
+    let bare = Terms { l2: Traced::ZERO, delta: Traced::ONE, penalty: None };
+    let mut gradient = theta.to_vec();
+    let loss = evaluator.gradient(&bare, theta, None, &mut gradient);
+    loss.abs() < MAX_SIZE && gradient.iter().all(|slope| slope.abs() < MAX_SIZE)
+}
+
 /// The start of `plan`, moved to the nearest feasible point unless a penalty stands in for projection.
 pub fn feasible(plan: &Plan) -> Result<Vec<Traced>> {
     let problem = &plan.problem;
     let ever_projects = plan.phases.iter().any(|phase| problem.projects(&phase.tuning.terms));
-    if let Some(constraint) = problem.constraints.iter().find(|each| each.is_too_jagged && ever_projects) {
-        return Err(msg!(
-            "constraints-too-jagged",
-            constraint = clip(&constraint.text, 60),
-            limit = MAX_PIECES
-        )
-        .into());
+    if ever_projects && let Some(jagged) = problem.constraints.iter().find(|each| each.is_too_jagged) {
+        let text = clip(&jagged.text, MAX_QUOTED_CONSTRAINT_COLUMNS);
+        return Err(msg!("constraints-too-jagged", constraint = text, limit = MAX_PIECES).into());
     }
     let mut moved = plan.start.clone();
-    if project(&mut Evaluator::new(problem), &mut moved, None).is_some() {
+    let projection = project(&mut Evaluator::new(problem), &mut moved, None);
+    if projection.is_some() {
         return Ok(if problem.projects(&plan.tuning(0).terms) { moved } else { plan.start.clone() });
     }
+    let Some(kinked) = problem.boundary.iter().find(|piece| !piece.excess.smooth) else {
+        let constraints = Message::list(problem.constraints.iter().map(|constraint| &constraint.text));
+        return Err(msg!("constraints-infeasible", constraints = constraints).into());
+    };
     // A search that fails on a kink proves nothing about the region.
-    match problem.boundary.iter().find(|piece| !piece.excess.smooth) {
-        Some(_) if !ever_projects => Ok(plan.start.clone()),
-        Some(piece) => {
-            Err(msg!("constraints-kinked", constraint = &problem.constraints[piece.owner].text).into())
-        }
-        None => {
-            let constraints = Message::list(problem.constraints.iter().map(|constraint| &constraint.text));
-            Err(msg!("constraints-infeasible", constraints = constraints).into())
-        }
+    if ever_projects {
+        return Err(msg!("constraints-kinked", constraint = &problem.constraints[kinked.owner].text).into());
     }
+    Ok(plan.start.clone())
 }
 
 /// An error if the objective has no usable value at the start.
 pub fn check(plan: &Plan) -> Result<()> {
     // Only the first gradient matters here, not a costly first step.
     let plain = Tuning { optimizer: Optimizer::Gd(Gd), line_search: None, ..plan.tuning(0).clone() };
-    let point = || {
-        Message::list(
-            plan.problem
-                .names
-                .iter()
-                .zip(&plan.start)
-                .map(|(name, at)| format!("{name} = {}", at.shown(Precision::DEFAULT))),
-        )
+    let message = match Stepper::<f64>::start(&Arc::new(plan.with_tuning(plain))) {
+        Ok(_) => return Ok(()),
+        Err(Stop::Diverged) => msg!("start-too-large", point = named_coordinates(plan)),
+        Err(_) => msg!("start-no-value", point = named_coordinates(plan)),
     };
-    match Stepper::<f64>::start(&Arc::new(plan.with_tuning(plain))) {
-        Ok(_) => Ok(()),
-        Err(Stop::Diverged) => Err(Error::from(msg!("start-too-large", point = point())).within(START.name)),
-        Err(_) => Err(Error::from(msg!("start-no-value", point = point())).within(START.name)),
+    Err(Error::from(message).within(START.name))
+}
+
+/// The start as `x = 1, y = 2`.
+fn named_coordinates(plan: &Plan) -> Message {
+    let coordinates = plan.problem.names.iter().zip(&plan.start);
+    Message::list(coordinates.map(|(name, at)| format!("{name} = {}", at.shown(Precision::DEFAULT))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::setup::Scene;
+    use crate::setup::testing::{scene, setup};
+
+    fn parsed(text: &str, size: usize) -> Option<Vec<f64>> {
+        parse_point(text, &vec!["x".to_owned(); size]).ok().map(|point| values(&point))
+    }
+
+    fn start(settings: &str) -> Vec<f64> {
+        values(&scene(settings).plans[0].start)
+    }
+
+    #[test]
+    fn a_point_may_be_written_in_many_ways() {
+        for text in ["0.5,2", "(0.5, 2)", "[0,5; 2;]", "0.5 2", "(1/2), (4/2)", "(sqrt(1/4), 2)"] {
+            assert_eq!(parsed(text, 2), Some(vec![0.5, 2.0]), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_comma_is_a_decimal_mark_where_one_number_is_wanted() {
+        assert_eq!(parsed("1,5", 1), Some(vec![1.5]));
+        assert_eq!(parsed("1, 5", 1), None);
+    }
+
+    #[test]
+    fn a_random_start_is_where_the_function_has_a_value() {
+        assert!(start("function=ln(x-50)")[0] > 50.0);
+    }
+
+    #[test]
+    fn a_start_is_made_feasible_unless_there_is_a_penalty() {
+        assert!((start("function=x^2 start=0 subject-to=x>=1")[0] - 1.0).abs() < 1e-9);
+        assert_eq!(start("function=x^2 start=0 subject-to=x>=1 penalty=10"), [0.0]);
+    }
+
+    #[test]
+    fn a_start_with_no_value_is_refused() {
+        assert!(Scene::open(setup("function=ln(x) start=-1")).is_err());
     }
 }

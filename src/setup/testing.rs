@@ -1,13 +1,18 @@
 //! Setups and scenes for unit tests, from settings as they are typed at the prompt.
 
-use super::words::assignments;
+use super::words::parse_entries;
 use super::{Entry, Origin, Scene, Setup};
 
+pub fn entries(settings: &str) -> Vec<Entry> {
+    parse_entries(settings, Origin::User).unwrap()
+}
+
+pub fn entry(setting: &str) -> Entry {
+    entries(setting).remove(0)
+}
+
 pub fn setup(settings: &str) -> Setup {
-    let assignments = assignments(settings).unwrap();
-    let entries =
-        assignments.iter().map(|each| Entry::parse(each.setting, each.value, Origin::User).unwrap());
-    Setup::gather(None, entries.collect()).unwrap()
+    Setup::gather(None, entries(settings)).unwrap()
 }
 
 pub fn scene(settings: &str) -> Scene {

@@ -40,7 +40,7 @@ pub fn unscheduled(reader: &Reader, problem: &Problem) -> Result<Tuning> {
     let kind = reader.optimizer_kind();
     let batching = batching(reader);
     let line_search = match reader.given(LINE_SEARCH) {
-        Some(entry) => LineSearch::named(&entry.text),
+        Some(_) => LineSearch::named(reader.choice(LINE_SEARCH)),
         None => kind.about.line_search,
     };
     let terms = Terms {
@@ -122,8 +122,8 @@ mod tests {
     fn an_automatic_rate_is_chosen_anew_for_a_rivals_optimizer_but_not_its_start() {
         let rates =
             |settings| scene(settings).plans.iter().map(|plan| plan.tuning(0).rate).collect::<Vec<_>>();
-        assert_eq!(rates("function=x^4 start=1 vs optimizer=newton")[1], Traced::ONE);
-        let by_start = rates("function=x^4 start=1 vs start=0.1");
+        assert_eq!(rates("function=x^4 start=1 --vs optimizer=newton")[1], Traced::ONE);
+        let by_start = rates("function=x^4 start=1 --vs start=0.1");
         assert_eq!(by_start[0], by_start[1]);
     }
 }

@@ -66,7 +66,7 @@ impl Scene {
     }
 
     /// The setup without the entries that no run needs.
-    pub fn needed(&self) -> Setup {
+    pub(super) fn needed(&self) -> Setup {
         let mut setup = self.setup.clone();
         for run in 0..setup.run_count() {
             setup
@@ -99,12 +99,12 @@ mod tests {
 
     #[test]
     fn a_rival_or_a_later_step_is_enough_to_make_it_apply() {
-        assert!(!is_refused("function=x^2 momentum=0.5 vs optimizer=momentum"));
-        assert!(!is_refused("function=x^2 momentum=0.5 at 3:optimizer=momentum"));
+        assert!(!is_refused("function=x^2 momentum=0.5 --vs optimizer=momentum"));
+        assert!(!is_refused("function=x^2 momentum=0.5 --at 3:optimizer=momentum"));
     }
 
     #[test]
     fn a_rivals_seed_does_not_reach_generated_data() {
-        assert!(is_refused("generate=line vs seed=3"));
+        assert!(is_refused("generate=line --vs seed=3"));
     }
 }
