@@ -4,10 +4,15 @@ use crate::data::read_number;
 use crate::message::Result;
 use crate::msg;
 use crate::real::Real;
+use crate::setup::parse_number;
+
+/// More than any float has.
+const MAX_DECIMALS: usize = 400;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Answer {
     pub text: String,
+    /// NaN if the text is no number.
     pub value: f64,
     /// Half a unit of its last digit. A fraction is exact.
     tolerance: f64,
@@ -16,26 +21,27 @@ pub struct Answer {
 }
 
 impl Answer {
-    pub fn parse(text: &str) -> Result<Self> {
-        let whole = text.trim().trim_start_matches(['≈', '~', '=', '\'']).trim_start();
-        let text = whole.trim_end_matches('…').trim_end_matches("...").trim_end();
+    /// Reads a decimal in any spelling that a data file may have, or else a constant formula such as `37/32`.
+    pub fn parse(typed: &str) -> Result<Self> {
+        let with_ellipsis = typed.trim().trim_start_matches(['≈', '~', '=', '\'']).trim_start();
+        let text = with_ellipsis.trim_end_matches('…').trim_end_matches("...").trim_end();
         let answer = |value: f64, tolerance: f64| Self {
             // A workbook's numbers are handed on with this exponent.
             text: text.strip_suffix("e0").unwrap_or(text).to_owned(),
             value,
             tolerance,
-            trails_off: text != whole,
+            trails_off: text != with_ellipsis,
         };
         let decimal = text.replace(',', ".").replace(['−', '–'], "-").replace(' ', "").to_lowercase();
-        let plain = decimal.parse::<f64>().ok().filter(|value| value.is_finite());
-        match plain.or_else(|| read_number(text)) {
-            Some(value) => Ok(answer(value, 0.5 * last_digit(&decimal))),
-            None => {
-                let exact =
-                    crate::setup::parse_number(text).map_err(|_| msg!("data-not-a-number", text = text))?;
-                Ok(answer(exact.value(), 0.0))
-            }
+        let rounded = match decimal.parse::<f64>() {
+            Ok(value) if value.is_finite() => Some(value),
+            _ => read_number(text),
+        };
+        if let Some(value) = rounded {
+            return Ok(answer(value, 0.5 * last_digit_unit(&decimal)));
         }
+        let exact = parse_number(text).map_err(|_| msg!("data-not-a-number", text = text))?;
+        Ok(answer(exact.value(), 0.0))
     }
 
     /// A cell of a table, in which words are simply a wrong answer.
@@ -48,42 +54,52 @@ impl Answer {
         })
     }
 
-    pub fn is_a_number(&self) -> bool {
+    pub(super) fn is_a_number(&self) -> bool {
         !self.value.is_nan()
     }
 
-    /// A tie may round either way.
-    pub fn agrees(&self, expected: f64) -> bool {
-        (self.value - expected).abs() <= self.tolerance + noise(expected)
-            || self.trails_off && self.cuts_short(expected)
+    /// Whether it is `expected` to its last digit. A tie may round either way.
+    pub(super) fn agrees(&self, expected: f64) -> bool {
+        let is_rounded = (self.value - expected).abs() <= self.tolerance + noise(expected);
+        is_rounded || self.trails_off && self.cuts_short(expected)
+    }
+
+    pub(super) fn agrees_with_any(&self, accepted: &[f64]) -> bool {
+        accepted.iter().any(|value| self.agrees(*value))
     }
 
     /// Whether it has every digit of `expected`, with no rounding.
-    pub fn is_exactly(&self, expected: f64) -> bool {
+    pub(super) fn is_exactly(&self, expected: f64) -> bool {
         (self.value - expected).abs() <= noise(expected)
     }
 
     /// Whether it is `expected` with the later digits dropped.
-    pub fn cuts_short(&self, expected: f64) -> bool {
+    pub(super) fn cuts_short(&self, expected: f64) -> bool {
         let dropped = (expected - self.value) * expected.signum();
-        dropped > 0.0 && dropped + noise(expected) < 2.0 * self.tolerance && self.value * expected > 0.0
+        let is_under_one_unit = dropped + noise(expected) < 2.0 * self.tolerance;
+        let has_the_same_sign = self.value * expected > 0.0;
+        dropped > 0.0 && is_under_one_unit && has_the_same_sign
     }
 }
 
 /// The run's own floats are not held against anyone.
 fn noise(expected: f64) -> f64 {
-    1e-12 * expected.abs() + 1e-14
+    const RELATIVE: f64 = 1e-12;
+    const ABSOLUTE: f64 = 1e-14;
+    RELATIVE * expected.abs() + ABSOLUTE
 }
 
 /// The unit of a decimal's last digit. `1` counts as `1.0`, or it would pass for anything from 0.5 to 1.5.
-fn last_digit(decimal: &str) -> f64 {
-    let percent = if decimal.ends_with('%') { 2 } else { 0 };
+fn last_digit_unit(decimal: &str) -> f64 {
     let (mantissa, exponent) = decimal.split_once('e').unwrap_or((decimal, ""));
-    let exponent = exponent.parse::<i32>().ok();
-    let digits = mantissa
-        .rsplit_once('.')
-        .map_or(0, |(_, after)| after.bytes().take_while(u8::is_ascii_digit).count());
-    let decimals = (digits + percent).clamp(usize::from(exponent.is_none()), 400);
+    let exponent: Option<i32> = exponent.parse().ok();
+    let after_point = mantissa.rsplit_once('.').map_or("", |(_, after)| after);
+    let mut decimals = after_point.bytes().take_while(u8::is_ascii_digit).count();
+    if decimal.ends_with('%') {
+        decimals += 2;
+    }
+    let min_decimals = if exponent.is_some() { 0 } else { 1 };
+    let decimals = decimals.clamp(min_decimals, MAX_DECIMALS);
     10f64.powi(exponent.unwrap_or(0).saturating_sub(decimals as i32))
 }
 
@@ -107,20 +123,32 @@ mod tests {
         assert!(Answer::parse("-0.889…").unwrap().agrees(-0.88989));
     }
 
+    fn agrees(text: &str, expected: f64) -> bool {
+        Answer::parse(text).unwrap().agrees(expected)
+    }
+
     #[test]
     fn an_answer_is_held_to_its_last_digit() {
-        let agrees = |text: &str, expected| Answer::parse(text).unwrap().agrees(expected);
-        assert!(
-            agrees("1.1562", 1.15625)
-                && agrees("1,1563", 1.15625)
-                && agrees("37/32", 1.15625)
-                && agrees("−3.2e-5", -3.24e-5)
-        );
-        assert!(
-            !agrees("1", 0.875)
-                && !agrees("0.892", 0.889892578125)
-                && !agrees("7/6", 1.1667)
-                && !agrees("0.88", 0.889)
-        );
+        assert!(agrees("−3.2e-5", -3.24e-5));
+        assert!(!agrees("0.892", 0.889892578125));
+        assert!(!agrees("0.88", 0.889));
+    }
+
+    #[test]
+    fn a_tie_may_round_either_way() {
+        assert!(agrees("1.1562", 1.15625));
+        assert!(agrees("1,1563", 1.15625));
+    }
+
+    #[test]
+    fn a_whole_number_is_held_to_one_decimal() {
+        assert!(agrees("1", 0.96));
+        assert!(!agrees("1", 0.875));
+    }
+
+    #[test]
+    fn a_fraction_is_exact() {
+        assert!(agrees("37/32", 1.15625));
+        assert!(!agrees("7/6", 1.1667));
     }
 }

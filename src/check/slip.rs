@@ -3,17 +3,27 @@
 use super::Answer;
 use crate::descent::{Plan, Row, SavedRow, Stepper, Stop, Tuning};
 use crate::message::Message;
+use crate::named_choices;
 use crate::real::{Real, Traced};
 use crate::report::Column;
 use std::sync::Arc;
 
-crate::named_choices! {
+/// A slip that was made from the start on is looked for only this far.
+const MAX_REPLAYED_STEPS: u64 = 200;
+/// Each parameter that is updated on its own costs a gradient.
+const MAX_SEQUENTIAL_PARAMETERS: usize = 20;
+/// So late that Adam's bias correction is 1.
+const LATE_STEP: u64 = 1 << 50;
+
+named_choices! {
+    /// Why a cell is wrong.
     pub enum Cause {
         LossFactor = "loss-factor",
         MissingMean = "missing-mean",
         Sign = "sign",
         SequentialUpdate = "sequential-update",
         NoBiasCorrection = "no-bias-correction",
+        /// None of the others explains it.
         Arithmetic = "arithmetic",
         Truncated = "truncated",
         NotANumber = "not-a-number",
@@ -27,150 +37,241 @@ impl Cause {
     }
 }
 
+/// A cell that has none of the `accepted` values.
+pub struct WrongCell<'a> {
+    pub plan: &'a Arc<Plan>,
+    /// None at the start.
+    pub before: Option<&'a SavedRow>,
+    /// The cell's row, as it should be.
+    pub row: &'a SavedRow,
+    pub column: Column,
+    pub answer: &'a Answer,
+    pub accepted: &'a [f64],
+}
+
+impl WrongCell<'_> {
+    /// Whatever would give this answer. Never empty.
+    pub fn causes(&self) -> Vec<Cause> {
+        if !self.answer.is_a_number() {
+            return vec![Cause::NotANumber];
+        }
+        let start = if self.row.scalars.t <= MAX_REPLAYED_STEPS { first_row(self.plan) } else { None };
+        let mut causes = Vec::new();
+        for slip in Slip::ALL {
+            if self.rows_under(slip, start.as_ref()).iter().any(|row| self.is_given_by(slip, row)) {
+                causes.push(slip.cause());
+            }
+        }
+        causes.dedup();
+        if self.is_cut_short() {
+            causes.push(Cause::Truncated);
+        }
+        if causes.is_empty() {
+            causes.push(Cause::Arithmetic);
+        }
+        causes
+    }
+
+    /// Where the student stands if `slip` is first made in this row, in the step to it, or at the `start`.
+    fn rows_under(&self, slip: Slip, start: Option<&SavedRow>) -> Vec<SavedRow> {
+        let mut rows = Vec::new();
+        // A row's θ is settled before anything in that row can go wrong.
+        if !matches!(self.column, Column::Theta(_)) {
+            rows.push(self.row.clone());
+        }
+        if let Some(before) = self.before {
+            rows.extend(slip.next_row(self.plan, before));
+        }
+        if let Some(start) = start {
+            rows.extend(slip.row_after(self.plan, start, self.row.scalars.t));
+        }
+        rows
+    }
+
+    fn is_given_by(&self, slip: Slip, row: &SavedRow) -> bool {
+        let Some(written) = slip.written(self.plan, row) else { return false };
+        let Some(value) = self.column.number(&written.row()) else { return false };
+        // A slip that merely rounds to a cell that was cut short is the poorer explanation.
+        if self.is_cut_short() { self.answer.is_exactly(value) } else { self.answer.agrees(value) }
+    }
+
+    fn is_cut_short(&self) -> bool {
+        self.accepted.iter().any(|value| self.answer.cuts_short(*value))
+    }
+}
+
+/// A wrong way of working that can be replayed.
 #[derive(Clone, Copy)]
 enum Slip {
     /// The loss and its gradient, times this.
     Scaled(f64),
+    /// The rows' losses are summed, and not divided by their number.
     Summed,
+    /// The gradient has the wrong sign.
     Uphill,
     /// Each parameter is updated before the next one's gradient is taken.
-    OneByOne {
-        backwards: bool,
-    },
+    OneByOne { backwards: bool },
+    /// Adam without its bias correction.
     Uncorrected,
 }
 
-const SLIPS: [(Cause, Slip); 7] = [
-    (Cause::LossFactor, Slip::Scaled(2.0)),
-    (Cause::LossFactor, Slip::Scaled(0.5)),
-    (Cause::MissingMean, Slip::Summed),
-    (Cause::Sign, Slip::Uphill),
-    (Cause::SequentialUpdate, Slip::OneByOne { backwards: false }),
-    (Cause::SequentialUpdate, Slip::OneByOne { backwards: true }),
-    (Cause::NoBiasCorrection, Slip::Uncorrected),
-];
+impl Slip {
+    /// The likeliest first, and those with the same cause together.
+    const ALL: [Self; 7] = [
+        Self::Scaled(2.0),
+        Self::Scaled(0.5),
+        Self::Summed,
+        Self::Uphill,
+        Self::OneByOne { backwards: false },
+        Self::OneByOne { backwards: true },
+        Self::Uncorrected,
+    ];
+
+    fn cause(self) -> Cause {
+        match self {
+            Self::Scaled(_) => Cause::LossFactor,
+            Self::Summed => Cause::MissingMean,
+            Self::Uphill => Cause::Sign,
+            Self::OneByOne { .. } => Cause::SequentialUpdate,
+            Self::Uncorrected => Cause::NoBiasCorrection,
+        }
+    }
+
+    /// `row` as someone with this slip would fill it in. None where the slip cannot happen.
+    fn written(self, plan: &Arc<Plan>, row: &SavedRow) -> Option<SavedRow> {
+        match self {
+            Self::Scaled(factor) => Some(with_loss_scaled(row, factor)),
+            Self::Summed => {
+                let fit = plan.problem.fit()?;
+                let rows = plan.batch(&row.row()).map_or(fit.data.len(), |batch| batch.len());
+                Some(with_loss_scaled(row, fit.loss.divisor(rows)))
+            }
+            Self::Uphill => Some(with_gradient_scaled(row, -1.0)),
+            Self::OneByOne { backwards } => with_gradient_one_by_one(plan, row, backwards),
+            Self::Uncorrected => Some(row.clone()),
+        }
+    }
+
+    fn next_row(self, plan: &Arc<Plan>, row: &SavedRow) -> Option<SavedRow> {
+        let mut next = next_row(plan, &self.written(plan, row)?)?;
+        if let Self::Uncorrected = self {
+            next.theta = uncorrected_step(plan, row)?;
+            return reevaluated(plan, &next);
+        }
+        Some(next)
+    }
+
+    fn row_after(self, plan: &Arc<Plan>, start: &SavedRow, steps: u64) -> Option<SavedRow> {
+        let mut row = start.clone();
+        for _ in 0..steps {
+            row = self.next_row(plan, &row)?;
+        }
+        Some(row)
+    }
+}
+
+fn with_gradient_scaled(row: &SavedRow, factor: f64) -> SavedRow {
+    let mut row = row.clone();
+    for slope in &mut row.gradient {
+        *slope *= factor;
+    }
+    row
+}
+
+/// The gradient is scaled with it.
+fn with_loss_scaled(row: &SavedRow, factor: f64) -> SavedRow {
+    let mut row = with_gradient_scaled(row, factor);
+    row.scalars.loss *= factor;
+    row
+}
+
+/// Each partial derivative is taken where the parameters before it have already moved.
+fn with_gradient_one_by_one(plan: &Arc<Plan>, row: &SavedRow, backwards: bool) -> Option<SavedRow> {
+    let size = row.theta.len();
+    let mut written = row.clone();
+    let mut moved = row.clone();
+    for turn in 0..size.min(MAX_SEQUENTIAL_PARAMETERS) {
+        let index = if backwards { size - 1 - turn } else { turn };
+        written.gradient[index] = reevaluated(plan, &moved)?.gradient[index];
+        moved.theta[index] = next_row(plan, &written)?.theta[index];
+    }
+    Some(written)
+}
+
+/// The θ after `row` with no bias correction: the same step at the same rate, taken late in the run.
+fn uncorrected_step(plan: &Plan, row: &SavedRow) -> Option<Vec<f64>> {
+    let rate = Traced::inexact(row.scalars.rate);
+    let tuning = Tuning { rate, schedule: None, ..plan.tuning(row.scalars.t).clone() };
+    let next = next_row(&Arc::new(plan.with_tuning(tuning)), &at_step(row, LATE_STEP))?;
+    Some(next.theta)
+}
+
+fn at_step(row: &SavedRow, t: u64) -> SavedRow {
+    SavedRow { scalars: Row { t, ..row.scalars }, ..row.clone() }
+}
+
+pub fn first_row(plan: &Arc<Plan>) -> Option<SavedRow> {
+    let stepper = Stepper::<f64>::start(plan).ok()?;
+    Some(SavedRow::from(&stepper.row()))
+}
 
 /// The row after `row`, by the gradient that is written in it.
-pub fn next(plan: &Arc<Plan>, row: &SavedRow) -> Option<SavedRow> {
+pub fn next_row(plan: &Arc<Plan>, row: &SavedRow) -> Option<SavedRow> {
     let mut stepper = Stepper::<f64>::resume(plan, &row.row());
     match stepper.advance() {
         Ok(()) => Some(SavedRow::from(&stepper.row())),
         // A search that rests on the answer stays there, and a table may say so.
-        Err(Stop::Converged) => {
-            Some(SavedRow { scalars: Row { t: row.scalars.t + 1, ..row.scalars }, ..row.clone() })
-        }
+        Err(Stop::Converged) => Some(at_step(row, row.scalars.t + 1)),
         Err(_) => None,
     }
 }
 
 /// `row` with the gradient and the loss that belong to its θ.
-pub fn revisited(plan: &Arc<Plan>, row: &SavedRow) -> Option<SavedRow> {
-    Stepper::<f64>::revisit(plan, &row.row()).ok().map(|stepper| SavedRow::from(&stepper.row()))
+pub fn reevaluated(plan: &Arc<Plan>, row: &SavedRow) -> Option<SavedRow> {
+    let stepper = Stepper::<f64>::revisit(plan, &row.row()).ok()?;
+    Some(SavedRow::from(&stepper.row()))
 }
 
-impl Slip {
-    /// `row` as someone with this slip would fill it in. None where the slip cannot happen.
-    fn written(self, plan: &Arc<Plan>, row: &SavedRow) -> Option<SavedRow> {
-        let scaled = |gradient: f64, loss: f64| {
-            let scalars = Row { loss: loss * row.scalars.loss, ..row.scalars };
-            Some(SavedRow {
-                gradient: row.gradient.iter().map(|slope| gradient * slope).collect(),
-                scalars,
-                ..row.clone()
-            })
-        };
-        match self {
-            Self::Scaled(factor) => scaled(factor, factor),
-            Self::Summed => {
-                let fit = plan.problem.fit()?;
-                let rows =
-                    fit.loss.divisor(plan.batch(&row.row()).map_or(fit.data.len(), |batch| batch.len()));
-                scaled(rows, rows)
-            }
-            Self::Uphill => scaled(-1.0, 1.0),
-            Self::OneByOne { backwards } => {
-                let (mut written, mut moved, size) = (row.clone(), row.clone(), row.theta.len());
-                for index in (0..size.min(20)).map(|at| if backwards { size - 1 - at } else { at }) {
-                    written.gradient[index] = revisited(plan, &moved)?.gradient[index];
-                    moved.theta[index] = next(plan, &written)?.theta[index];
-                }
-                Some(written)
-            }
-            Self::Uncorrected => Some(row.clone()),
-        }
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::testing::TWO_POINTS;
+    use crate::check::{Sheet, check};
+    use crate::setup::testing::scene;
+
+    fn causes(settings: &str, table: &str) -> Vec<Cause> {
+        let scene = scene(settings);
+        let sheet = Sheet::read(table, None, scene.problem_of(0)).unwrap();
+        check(&scene, &sheet, None).unwrap().mistake.unwrap().causes
     }
 
-    fn next(self, plan: &Arc<Plan>, row: &SavedRow) -> Option<SavedRow> {
-        let mut following = next(plan, &self.written(plan, row)?)?;
-        if let Self::Uncorrected = self {
-            // Late in a run the correction is 1, so the same step taken then has none.
-            let tuning = Tuning {
-                rate: Traced::inexact(row.scalars.rate),
-                schedule: None,
-                ..plan.tuning(row.scalars.t).clone()
-            };
-            let late = SavedRow { scalars: Row { t: 1 << 50, ..row.scalars }, ..row.clone() };
-            following.theta = next(&Arc::new(plan.with_tuning(tuning)), &late)?.theta;
-            following = revisited(plan, &following)?;
-        }
-        Some(following)
+    #[test]
+    fn with_two_rows_a_doubled_gradient_has_two_explanations() {
+        assert_eq!(causes(TWO_POINTS, "t,gradient\n0,-10\n"), [Cause::LossFactor, Cause::MissingMean]);
     }
-}
 
-/// The slips that would give `answer` in `column` of `row`: made in that row, in the step from the
-/// row `before` it, or all along. `right` are the values that would have been accepted.
-pub fn causes(
-    plan: &Arc<Plan>,
-    before: Option<&SavedRow>,
-    row: &SavedRow,
-    column: Column,
-    answer: &Answer,
-    right: &[f64],
-) -> Vec<Cause> {
-    if !answer.is_a_number() {
-        return vec![Cause::NotANumber];
+    #[test]
+    fn a_step_uphill_is_a_wrong_sign() {
+        assert_eq!(causes(TWO_POINTS, "t,theta\n0,0\n1,-0.5\n"), [Cause::Sign]);
     }
-    // A slip that merely rounds to a cell that was cut short is the poorer explanation.
-    let is_cut_short = right.iter().any(|value| answer.cuts_short(*value));
-    let gives_the_cell =
-        |value: f64| if is_cut_short { answer.is_exactly(value) } else { answer.agrees(value) };
-    let start = Stepper::<f64>::start(plan)
-        .ok()
-        .filter(|_| row.scalars.t <= 200)
-        .map(|stepper| SavedRow::from(&stepper.row()));
-    let fits = |slip: Slip| {
-        let all_along = start
-            .clone()
-            .and_then(|start| (0..row.scalars.t).try_fold(start, |row, _| slip.next(plan, &row)));
-        let here = Some(row.clone()).filter(|_| !matches!(column, Column::Theta(_)));
-        let rows = [here, before.and_then(|before| slip.next(plan, before)), all_along].into_iter().flatten();
-        rows.filter_map(|row| slip.written(plan, &row))
-            .filter_map(|row| column.number(&row.row()))
-            .any(gives_the_cell)
-    };
-    let mut causes: Vec<Cause> =
-        SLIPS.into_iter().filter(|(_, slip)| fits(*slip)).map(|(cause, _)| cause).collect();
-    causes.dedup();
-    if is_cut_short {
-        causes.push(Cause::Truncated);
-    }
-    if causes.is_empty() { vec![Cause::Arithmetic] } else { causes }
-}
 
-/// What went wrong in a prediction of `column` in the row after `row`. Empty if it is right.
-pub fn causes_of_prediction(plan: &Arc<Plan>, row: &Row, column: Column, answer: &Answer) -> Vec<Cause> {
-    let before = SavedRow::from(row);
-    let Some(following) = next(plan, &before) else { return vec![Cause::Arithmetic] };
-    // Working from the four decimals on the screen is honest too.
-    let shown = |values: &[f64]| {
-        values.iter().map(|value| crate::message::number::cell(*value, 4).parse().unwrap_or(*value)).collect()
-    };
-    let from_screen =
-        next(plan, &SavedRow { theta: shown(row.theta), gradient: shown(row.gradient), ..before.clone() });
-    let rows = [Some(&following), from_screen.as_ref()].into_iter().flatten();
-    let right: Vec<f64> = rows.filter_map(|row| column.number(&row.row())).collect();
-    if right.iter().any(|value| answer.agrees(*value)) {
-        return Vec::new();
+    #[test]
+    fn a_slope_taken_after_another_parameter_has_moved_is_sequential() {
+        // ∂f/∂y = x is 1 before x moves, and 0.8 after.
+        let causes = causes("function=x*y start=1,2 lr=0.1", "t,x,y\n0,1,2\n1,0.80,1.92\n");
+        assert_eq!(causes, [Cause::SequentialUpdate]);
     }
-    causes(plan, Some(&before), &following, column, answer, &right)
+
+    #[test]
+    fn adam_without_its_correction_is_recognised() {
+        // m/√v = 0.1/√0.001 = 3.1623, in place of 1.
+        let causes = causes("function=x^2 start=1 lr=0.1 optimizer=adam", "t,x\n0,1\n1,0.6838\n");
+        assert_eq!(causes, [Cause::NoBiasCorrection]);
+    }
+
+    #[test]
+    fn dropped_digits_are_told_from_bad_arithmetic() {
+        assert_eq!(causes(TWO_POINTS, "t,theta\n0,0\n3,1.15\n"), [Cause::Truncated]);
+        assert_eq!(causes(TWO_POINTS, "t,theta\n0,0\n3,1.19\n"), [Cause::Arithmetic]);
+    }
 }

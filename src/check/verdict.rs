@@ -5,19 +5,29 @@ use crate::descent::worked::Worked;
 use crate::descent::{Plan, SavedRow};
 use crate::message::{Locale, Message, number, text::clip};
 use crate::msg;
-use crate::report::{Column, explain};
-use crate::setup::Entry;
+use crate::report::Column;
+use crate::report::explain::{self, Detail};
+use crate::setup::{Entry, flags};
 use serde_json::{Value, json};
 use std::sync::Arc;
 
+const EXPECTED_DIGITS: usize = 8;
+const MAX_QUOTED_COLUMNS: usize = 40;
+
+/// The result of checking a table. Only its first mistake is kept, as all later rows depend on that one.
 #[derive(Clone, Debug)]
 pub struct Verdict {
+    /// The run that the table was held against.
     pub plan: Arc<Plan>,
+    /// How many cells are filled in.
     pub cells: usize,
+    /// How many are not.
     pub blank: usize,
+    /// None if the table is right.
     pub mistake: Option<Mistake>,
 }
 
+/// A cell that is wrong, or that is required and missing.
 #[derive(Clone, Debug)]
 pub struct Mistake {
     /// As the student numbered it.
@@ -25,84 +35,120 @@ pub struct Mistake {
     pub column: Column,
     /// None for a cell that is missing.
     pub given: Option<Answer>,
-    /// Never empty.
+    /// The likeliest first. Never empty.
     pub causes: Vec<Cause>,
-    /// The right row, and the one before it.
-    pub row: SavedRow,
-    pub before: Option<SavedRow>,
-    pub cells_before: usize,
+    /// The right row.
+    pub(super) row: SavedRow,
+    /// The right row before it.
+    pub(super) before: Option<SavedRow>,
+    /// How many right cells come first.
+    pub(super) cells_before: usize,
     /// A setting under which the whole table is right.
-    pub convention: Option<Entry>,
+    pub(super) convention: Option<Entry>,
 }
 
 impl Mistake {
-    pub fn expected(&self) -> f64 {
+    fn expected(&self) -> f64 {
         self.column.number(&self.row.row()).unwrap_or(f64::NAN)
+    }
+
+    pub(super) fn has_a_known_cause(&self) -> bool {
+        self.causes != [Cause::Arithmetic]
+    }
+
+    fn sentences(&self, plan: &Plan) -> Vec<Message> {
+        let column = self.column.heading(&plan.problem);
+        let Some(given) = &self.given else {
+            return vec![msg!("check-unfinished", t = self.t, column = column)];
+        };
+        let given = clip(&given.text, MAX_QUOTED_COLUMNS);
+        let expected = number::significant(self.expected(), EXPECTED_DIGITS);
+        let mut sentences =
+            vec![msg!("check-mistake", t = self.t, column = column, given = given, expected = expected)];
+        // The arithmetic is not to blame if another convention explains it.
+        if self.has_a_known_cause() || self.convention.is_none() {
+            sentences.push(self.causes[0].words());
+        }
+        for cause in &self.causes[1..] {
+            sentences.push(msg!("check-also", cause = cause.words()));
+        }
+        if let Some(convention) = &self.convention {
+            let flag = flags(std::slice::from_ref(convention)).join(" ");
+            sentences.push(msg!("check-convention", setting = flag));
+        }
+        sentences
+    }
+
+    /// The working that gives the cell. None for the start, which is given.
+    fn worked(&self, plan: &Arc<Plan>) -> Option<Worked> {
+        let worked_from = |row: &SavedRow| Worked::new(plan, &row.row(), false);
+        if let Column::Theta(_) = self.column {
+            return self.before.as_ref().map(worked_from);
+        }
+        // A gradient or a loss does not need the update that follows it.
+        Some(Worked { equations: Vec::new(), projected: false, ..worked_from(&self.row) })
     }
 }
 
 impl Verdict {
     pub fn sentences(&self) -> Vec<Message> {
-        let Some(mistake) = &self.mistake else {
-            let blank = (self.blank > 0).then(|| msg!("check-blank", cells = self.blank));
-            return [msg!("check-correct", cells = self.cells)].into_iter().chain(blank).collect();
-        };
-        let (column, expected) =
-            (mistake.column.heading(&self.plan.problem), number::significant(mistake.expected(), 8));
-        let Some(given) = &mistake.given else {
-            return vec![msg!("check-unfinished", t = mistake.t, column = column)];
-        };
-        let mut sentences = vec![msg!(
-            "check-mistake",
-            t = mistake.t,
-            column = column,
-            given = clip(&given.text, 40),
-            expected = expected
-        )];
-        sentences.extend(
-            (mistake.causes != [Cause::Arithmetic] || mistake.convention.is_none())
-                .then(|| mistake.causes[0].words()),
-        );
-        sentences.extend(mistake.causes[1..].iter().map(|cause| msg!("check-also", cause = cause.words())));
-        let flag = |entry: &Entry| format!("--{}", entry.assignment().replacen('=', " ", 1));
-        sentences
-            .extend(mistake.convention.as_ref().map(|entry| msg!("check-convention", setting = flag(entry))));
+        if let Some(mistake) = &self.mistake {
+            return mistake.sentences(&self.plan);
+        }
+        let mut sentences = vec![msg!("check-correct", cells = self.cells)];
+        if self.blank > 0 {
+            sentences.push(msg!("check-blank", cells = self.blank));
+        }
         sentences
     }
 
     /// How the wrong cell should have been worked out.
     pub fn arithmetic(&self, locale: Locale) -> Vec<String> {
+        let Some(mistake) = &self.mistake else { return Vec::new() };
         // Working out a cell that is still to do would give its answer away.
-        let Some(mistake) = self.mistake.as_ref().filter(|mistake| mistake.given.is_some()) else {
+        if mistake.given.is_none() {
             return Vec::new();
-        };
-        let worked = |row: &SavedRow| Worked::new(&self.plan, &row.row(), false);
-        match (mistake.column, &mistake.before) {
-            (Column::Theta(_), Some(before)) => {
-                explain::lines(&self.plan, &worked(before), Default::default(), locale)
-            }
-            (Column::Theta(_), None) => Vec::new(),
-            _ => explain::lines(
-                &self.plan,
-                &Worked { equations: Vec::new(), projected: false, ..worked(&mistake.row) },
-                Default::default(),
-                locale,
-            ),
         }
+        let Some(worked) = mistake.worked(&self.plan) else { return Vec::new() };
+        explain::lines(&self.plan, &worked, Detail::default(), locale)
     }
 
     pub fn to_json(&self) -> Value {
         let Some(mistake) = &self.mistake else {
             return json!({"correct": true, "cells": self.cells, "blank": self.blank});
         };
-        json!({"correct": false, "cells": self.cells, "blank": self.blank, "first_mistake": {
+        let other_causes: Vec<&str> = mistake.causes[1..].iter().map(|cause| cause.name()).collect();
+        let first_mistake = json!({
             "t": mistake.t,
             "column": mistake.column.key(&self.plan.problem),
             "given": mistake.given.as_ref().map_or("", |given| &given.text),
             "expected": mistake.expected(),
             "cause": mistake.causes[0].name(),
-            "also": mistake.causes[1..].iter().map(|cause| cause.name()).collect::<Vec<_>>(),
+            "also": other_causes,
             "setting": mistake.convention.as_ref().map(Entry::assignment),
-        }})
+        });
+        json!({"correct": false, "cells": self.cells, "blank": self.blank, "first_mistake": first_mistake})
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::check::testing::verdict;
+    use crate::message::Lang;
+    use serde_json::json;
+
+    #[test]
+    fn the_json_names_the_cell_and_its_cause() {
+        let expected = json!({
+            "t": 1, "column": "theta", "given": "0.7", "expected": 0.5, "cause": "arithmetic", "also": [],
+            "setting": null,
+        });
+        assert_eq!(verdict("t,theta\n0,0\n1,0.7\n", None).to_json()["first_mistake"], expected);
+    }
+
+    #[test]
+    fn a_convention_is_offered_as_a_flag() {
+        let sentences = verdict("t,theta\n0,0\n1,1.00\n2,1.50\n", None).sentences();
+        assert_eq!(sentences.last().unwrap().say(Lang::En), "The whole table is right under --loss mse.");
     }
 }

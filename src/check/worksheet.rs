@@ -1,7 +1,8 @@
 //! The problem with an empty table, to fill in and hand back to `check`.
 
-use crate::descent::Row;
-use crate::message::{Message, number};
+use crate::data::Dataset;
+use crate::descent::{Plan, Row};
+use crate::message::{Lang, Message, number};
 use crate::msg;
 use crate::real::Real;
 use crate::report::{Column, Columns, Format, Grid, Options, describe};
@@ -11,87 +12,141 @@ use std::io::{self, Write};
 /// The steps of a worksheet whose length was not given.
 pub const DEFAULT_STEPS: u64 = 3;
 pub const MAX_STEPS: u64 = 1_000;
+/// Of the data, and of a batch.
+const MAX_LISTED_ROWS: usize = 20;
+const CELL_WIDTH: usize = 10;
 /// Comes before the version, in every language. Release 0.1 wrote no such line.
 const FORMAT_LINE: &str = "gradus worksheet format";
 
 /// Everything that a student needs in order to begin.
 pub fn problem(scene: &Scene, run: usize) -> Vec<Message> {
-    let (plan, mut lines) = (&scene.plans[run], describe::run(scene, run));
-    let answers: Vec<Message> =
-        describe::derivatives(&plan.problem, &plan.tuning(0).terms).into_iter().map(Message::from).collect();
-    lines.retain(|line| !answers.contains(line));
-    if let Some(data) = plan.problem.fit().map(|fit| &fit.data).filter(|data| data.len() <= 20) {
-        let point = |(x, y): (ndarray::ArrayView1<f64>, &f64)| {
-            format!(
-                "({})",
-                x.iter().chain([y]).map(|value| number::brief(*value)).collect::<Vec<_>>().join(", ")
-            )
-        };
-        lines.push(msg!(
-            "worksheet-points",
-            points = Message::list(data.x().rows().into_iter().zip(data.y()).map(point))
-        ));
-    } else if plan.problem.fit().is_some() {
-        lines.push(msg!("worksheet-many-points", rows = plan.epoch_length(), command = scene.command()));
+    let plan = &scene.plans[run];
+    let mut lines = description_without_derivatives(scene, run);
+    if let Some(fit) = plan.problem.fit() {
+        if fit.data.len() <= MAX_LISTED_ROWS {
+            lines.push(msg!("worksheet-points", points = Message::list(points(&fit.data))));
+        } else {
+            lines.push(msg!("worksheet-many-points", rows = plan.epoch_length(), command = scene.command()));
+        }
     }
-    lines.extend(plan.tuning(0).terms.penalty.map(|_| msg!("explain-penalty")));
+    if plan.tuning(0).terms.penalty.is_some() {
+        lines.push(msg!("explain-penalty"));
+    }
     lines
 }
 
-pub fn write(scene: &Scene, Options { format, locale, .. }: Options, out: &mut dyn Write) -> io::Result<()> {
-    let (plan, format) = (
-        &scene.plans[0],
-        if matches!(format, Format::Markdown | Format::Latex) { format } else { Format::Csv },
-    );
-    let mut lines: Vec<String> = problem(scene, 0)
-        .iter()
-        .chain([&msg!("worksheet-instructions")])
-        .map(|line| line.say(locale.lang))
-        .collect();
+/// The derivatives are the student's to find.
+fn description_without_derivatives(scene: &Scene, run: usize) -> Vec<Message> {
+    let plan = &scene.plans[run];
+    let derivatives = describe::derivatives(&plan.problem, &plan.tuning(0).terms);
+    let derivatives: Vec<Message> = derivatives.into_iter().map(Message::from).collect();
+    let mut lines = describe::run(scene, run);
+    lines.retain(|line| !derivatives.contains(line));
+    lines
+}
+
+/// Each row as `(x₁, x₂, y)`.
+fn points(data: &Dataset) -> Vec<String> {
+    let mut points = Vec::new();
+    for (features, target) in data.x().rows().into_iter().zip(data.y()) {
+        let mut numbers: Vec<String> = features.iter().map(|feature| number::brief(*feature)).collect();
+        numbers.push(number::brief(*target));
+        points.push(format!("({})", numbers.join(", ")));
+    }
+    points
+}
+
+/// Writes the first run's worksheet: as Markdown or LaTeX if that is asked for, and otherwise as CSV.
+pub fn write(scene: &Scene, options: Options, out: &mut dyn Write) -> io::Result<()> {
+    let plan = &scene.plans[0];
+    let locale = options.locale;
+    let is_for_print = matches!(options.format, Format::Markdown | Format::Latex);
+    let format = if is_for_print { options.format } else { Format::Csv };
+    Grid::caption(format, locale, &caption(scene, format, locale.lang), out)?;
+
+    let mut columns = Columns::new(plan.problem.size(), plan.has_batches(), false).0;
+    columns.retain(|column| !matches!(column, Column::Epoch | Column::FullLoss));
+    let mut headings = Vec::new();
+    for column in &columns {
+        let heading = if is_for_print {
+            column.heading(&plan.problem).say(locale.lang)
+        } else {
+            column.key(&plan.problem)
+        };
+        headings.push((heading, CELL_WIDTH));
+    }
+    let mut grid = Grid::open(format, locale, &headings, out)?;
+    for t in 0..=plan.length().min(MAX_STEPS) {
+        grid.row(&given_cells(plan, &columns, t), out)?;
+    }
+    grid.close(out)
+}
+
+fn caption(scene: &Scene, format: Format, lang: Lang) -> Vec<String> {
+    let mut lines: Vec<String> = problem(scene, 0).iter().map(|line| line.say(lang)).collect();
+    lines.push(msg!("worksheet-instructions").say(lang));
+    // `check` reads these two back.
     if format == Format::Csv {
         lines.push(format!("{FORMAT_LINE} {}", Version::Present as u8));
         lines.push(scene.command());
     }
-    Grid::caption(format, locale, &lines, out)?;
-    let columns = Columns::new(plan.problem.size(), plan.has_batches(), false).0;
-    let columns: Vec<Column> =
-        columns.into_iter().filter(|column| !matches!(column, Column::Epoch | Column::FullLoss)).collect();
-    let heading = |column: &Column| {
-        if format == Format::Csv {
-            column.key(&plan.problem)
-        } else {
-            column.heading(&plan.problem).say(locale.lang)
-        }
-    };
-    let mut grid = Grid::open(
-        format,
-        locale,
-        &columns.iter().map(|column| (heading(column), 10)).collect::<Vec<_>>(),
-        out,
-    )?;
-    for t in 0..=plan.length().min(MAX_STEPS) {
-        let row = Row { t, seen: plan.seen_at(t), ..Row::default() };
-        let cell = |column: &Column| match column {
+    lines
+}
+
+/// Row `t` with only what the student is given: the step, its batch, and the start.
+fn given_cells(plan: &Plan, columns: &[Column], t: u64) -> Vec<String> {
+    let row = Row { t, seen: plan.seen_at(t), ..Row::default() };
+    let mut cells = Vec::new();
+    for column in columns {
+        cells.push(match column {
             Column::Theta(index) if t == 0 => number::full(plan.start[*index].value()),
-            _ => column.label(plan, &row, 20),
-        };
-        grid.row(&columns.iter().map(cell).collect::<Vec<_>>(), out)?;
+            _ => column.label(plan, &row, MAX_LISTED_ROWS),
+        });
     }
-    grid.close(out)
+    cells
 }
 
 /// The arguments of the command that a worksheet was made with, if `source` is one.
 pub fn arguments(source: &str) -> Option<Vec<String>> {
     let line = source.lines().find(|line| line.trim_start_matches('"').starts_with("# gradus run "))?;
-    let quoted = line
-        .strip_prefix('"')
-        .and_then(|rest| rest.rsplit_once('"'))
-        .map(|(inside, _)| inside.replace("\"\"", "\""));
-    shlex::split(
-        quoted.as_deref().unwrap_or(line).trim_start_matches("# ").trim_end_matches([',', ';', '\t']),
-    )
+    let comment = unquoted_field(line).unwrap_or_else(|| line.to_owned());
+    // A spreadsheet pads the line with empty cells.
+    shlex::split(comment.trim_start_matches("# ").trim_end_matches([',', ';', '\t']))
+}
+
+/// The text of the quoted CSV field that `line` begins with.
+fn unquoted_field(line: &str) -> Option<String> {
+    let (inside, _) = line.strip_prefix('"')?.rsplit_once('"')?;
+    Some(inside.replace("\"\"", "\""))
 }
 
 pub fn version(source: &str) -> Version {
     if source.contains(FORMAT_LINE) { Version::Present } else { Version::One }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::setup::testing::scene;
+
+    fn said(settings: &str) -> String {
+        problem(&scene(settings), 0).iter().map(|line| line.say(Lang::En) + "\n").collect()
+    }
+
+    #[test]
+    fn the_problem_gives_no_derivative_away() {
+        assert!(!said("function=x^2").contains('∂'));
+    }
+
+    #[test]
+    fn a_few_points_are_listed() {
+        assert!(said("points=1,2;3,4.5").contains("(1, 2), (3, 4.5)"));
+    }
+
+    #[test]
+    fn the_command_outlives_a_spreadsheet() {
+        let expected = ["gradus", "run", "--points", "1,2; 3,4"];
+        assert_eq!(arguments("t\n# gradus run --points '1,2; 3,4';;;\n").unwrap(), expected);
+        assert_eq!(arguments(r##""# gradus run --points ""1,2; 3,4""",,"##).unwrap(), expected);
+    }
 }

@@ -1,0 +1,257 @@
+//! Walks a run beside a student's table, up to the first cell that no honest way of working gives.
+
+use super::slip::{self, WrongCell};
+use super::{Answer, Cause, Line, Mistake, Sheet};
+use crate::descent::{Plan, SavedRow, Stop};
+use crate::message::{Error, Result};
+use crate::msg;
+use crate::report::Column;
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+/// None if the table is right. Up to step `required_steps`, a parameter that is missing is a mistake too.
+///
+/// A table may count its rows in more than one way, and is taken to mean the one that fits it best.
+pub fn first_mistake(plan: &Arc<Plan>, sheet: &Sheet, required_steps: u64) -> Result<Option<Mistake>> {
+    let mut mistakes = Vec::new();
+    let mut failure = None;
+    for &shift in possible_shifts(sheet) {
+        match walk(plan, sheet, shift, required_steps) {
+            Ok(None) => return Ok(None),
+            Ok(Some(mistake)) => mistakes.push(mistake),
+            Err(error) => failure = Some(error),
+        }
+    }
+    // Of equals, `min_by_key` takes the first.
+    let likeliest = mistakes.into_iter().min_by_key(|mistake| Reverse(Plausibility::of(mistake)));
+    match (likeliest, failure) {
+        (None, Some(error)) => Err(error),
+        (likeliest, _) => Ok(likeliest),
+    }
+}
+
+/// What may have to be added to a line's number to give its step, the likelier first.
+fn possible_shifts(sheet: &Sheet) -> &'static [i64] {
+    if !sheet.numbered {
+        // The start may have been left out.
+        &[0, 1]
+    } else if sheet.first_number == 0 {
+        &[0]
+    } else {
+        // Line 1 may be the first update, or the start.
+        &[0, -1]
+    }
+}
+
+/// How well a way of counting explains a table. Its fields are compared in this order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Plausibility {
+    right_cells: usize,
+    is_filled_in: bool,
+    has_a_known_cause: bool,
+}
+
+impl Plausibility {
+    fn of(mistake: &Mistake) -> Self {
+        Self {
+            right_cells: mistake.cells_before,
+            is_filled_in: mistake.given.is_some(),
+            has_a_known_cause: mistake.has_a_known_cause(),
+        }
+    }
+}
+
+/// The first mistake, if the line numbered n is step n + `shift`.
+fn walk(plan: &Arc<Plan>, sheet: &Sheet, shift: i64, required_steps: u64) -> Result<Option<Mistake>> {
+    let start = slip::first_row(plan).ok_or_else(|| run_ends_at(0))?;
+    let mut rows = HonestRows::starting_at(plan, start);
+    let mut lines = sheet.lines.iter().peekable();
+    loop {
+        let step = rows.exact.scalars.t;
+        let students_t = if sheet.numbered { step.saturating_add_signed(-shift) } else { step };
+        let line = lines.next_if(|line| line.number.saturating_add_signed(shift) == step);
+        if let Some(line) = line
+            && let Some(mistake) = rows.check_line(line, students_t)
+        {
+            return Ok(Some(mistake));
+        }
+        // The start is given, and need not be copied out.
+        if (1..=required_steps).contains(&step)
+            && let Some(column) = first_missing_parameter(plan, line)
+        {
+            return Ok(Some(rows.mistake(students_t, column, None, vec![Cause::Unfinished])));
+        }
+        let has_more_lines = lines.peek().is_some();
+        let has_done_enough =
+            step >= required_steps || plan.limit_at(&rows.exact.row()) == Some(Stop::Converged);
+        if !has_more_lines && has_done_enough {
+            return Ok(None);
+        }
+        match rows.next(line) {
+            Some(next) => rows = next,
+            None if has_more_lines => return Err(run_ends_at(step)),
+            None => return Ok(None),
+        }
+    }
+}
+
+fn run_ends_at(t: u64) -> Error {
+    msg!("check-run-ends", t = t).into()
+}
+
+fn first_missing_parameter(plan: &Plan, line: Option<&Line>) -> Option<Column> {
+    let mut parameters = (0..plan.problem.size()).map(Column::Theta);
+    parameters.find(|column| line.is_none_or(|line| !line.has(*column)))
+}
+
+/// One row of the run, in each honest way of having come to it. A student may go on from their own rounded
+/// numbers, or keep more digits than they write.
+struct HonestRows<'a> {
+    plan: &'a Arc<Plan>,
+    exact: SavedRow,
+    /// From the student's rounded parameters and gradients.
+    rounded: SavedRow,
+    /// With the parameters kept whole, and only the gradients rounded.
+    half_rounded: SavedRow,
+    /// Every θ that could have been reached from the row before.
+    thetas: Vec<Vec<f64>>,
+    exact_before: Option<SavedRow>,
+    rounded_before: Option<SavedRow>,
+    /// How many cells have been found right so far.
+    right_cells: usize,
+}
+
+impl<'a> HonestRows<'a> {
+    fn starting_at(plan: &'a Arc<Plan>, start: SavedRow) -> Self {
+        Self {
+            plan,
+            thetas: vec![start.theta.clone()],
+            exact: start.clone(),
+            rounded: start.clone(),
+            half_rounded: start,
+            exact_before: None,
+            rounded_before: None,
+            right_cells: 0,
+        }
+    }
+
+    /// The row after this one, which the student wrote as `line`. None if the run cannot go on.
+    fn next(self, line: Option<&Line>) -> Option<Self> {
+        let plan = self.plan;
+        let exact = slip::next_row(plan, &self.exact)?;
+        let by_written_gradient = |row: &SavedRow| {
+            slip::next_row(plan, &with_written_gradient(row, line)).unwrap_or_else(|| exact.clone())
+        };
+        let rounded = by_written_gradient(&self.rounded);
+        let half_rounded = by_written_gradient(&self.half_rounded);
+
+        let mut thetas = vec![exact.theta.clone(), rounded.theta.clone(), half_rounded.theta.clone()];
+        // For one step, θ and the gradient may also be taken in any other pairing.
+        let exact_theta = with_written_gradient(&self.exact, line);
+        let exact_gradient = SavedRow { gradient: self.exact.gradient.clone(), ..self.rounded.clone() };
+        for row in [&self.rounded, &exact_theta, &exact_gradient] {
+            if let Some(next) = slip::next_row(plan, row) {
+                thetas.push(next.theta);
+            }
+        }
+        Some(Self {
+            plan,
+            exact,
+            rounded,
+            half_rounded,
+            thetas,
+            exact_before: Some(self.exact),
+            rounded_before: Some(self.rounded),
+            right_cells: self.right_cells,
+        })
+    }
+
+    /// Takes over the θ written in `line`, and finds the line's first wrong cell.
+    fn check_line(&mut self, line: &Line, students_t: u64) -> Option<Mistake> {
+        line.overwrite(Column::Theta, &mut self.rounded.theta);
+        self.rounded = slip::reevaluated(self.plan, &self.rounded).unwrap_or_else(|| self.exact.clone());
+        for (column, answer) in &line.cells {
+            let accepted = self.accepted(*column);
+            if !answer.agrees_with_any(&accepted) {
+                let cell = WrongCell {
+                    plan: self.plan,
+                    before: self.rounded_before.as_ref(),
+                    row: &self.rounded,
+                    column: *column,
+                    answer,
+                    accepted: &accepted,
+                };
+                return Some(self.mistake(students_t, *column, Some(answer.clone()), cell.causes()));
+            }
+            self.right_cells += 1;
+        }
+        None
+    }
+
+    /// The values that count as right in `column`.
+    fn accepted(&self, column: Column) -> Vec<f64> {
+        if let Column::Theta(index) = column {
+            return self.thetas.iter().map(|theta| theta[index]).collect();
+        }
+        let rows = [&self.exact, &self.rounded, &self.half_rounded];
+        rows.iter().filter_map(|row| column.number(&row.row())).collect()
+    }
+
+    /// A mistake in this row.
+    fn mistake(&self, t: u64, column: Column, given: Option<Answer>, causes: Vec<Cause>) -> Mistake {
+        Mistake {
+            t,
+            column,
+            given,
+            causes,
+            row: self.exact.clone(),
+            before: self.exact_before.clone(),
+            cells_before: self.right_cells,
+            convention: None,
+        }
+    }
+}
+
+fn with_written_gradient(row: &SavedRow, line: Option<&Line>) -> SavedRow {
+    let mut row = row.clone();
+    if let Some(line) = line {
+        line.overwrite(Column::Gradient, &mut row.gradient);
+    }
+    row
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::testing::verdict;
+
+    fn is_right(table: &str) -> bool {
+        verdict(table, None).mistake.is_none()
+    }
+
+    #[test]
+    fn a_student_may_go_on_from_their_own_rounding() {
+        // From 0.875 the next is 1.15625, and from 0.9 it is 1.175.
+        assert!(is_right("t,theta\n0,0\n1,0.5\n2,0.9\n3,1.156\n"));
+        assert!(is_right("t,theta\n0,0\n1,0.5\n2,0.9\n3,1.175\n"));
+        assert!(!is_right("t,theta\n0,0\n1,0.5\n2,0.9\n3,1.165\n"));
+    }
+
+    #[test]
+    fn line_one_may_be_the_start_or_the_first_update() {
+        assert!(is_right("t,theta\n1,0\n2,0.5\n"));
+        assert!(is_right("t,theta\n1,0.5\n2,0.875\n"));
+    }
+
+    #[test]
+    fn a_mistake_is_numbered_as_the_student_counts() {
+        assert_eq!(verdict("t,theta\n1,0\n2,0.5\n3,0.7\n", None).mistake.unwrap().t, 3);
+    }
+
+    #[test]
+    fn a_table_that_ends_before_the_required_step_is_unfinished() {
+        let mistake = verdict("t,theta\n0,0\n1,0.5\n", Some(3)).mistake.unwrap();
+        assert_eq!(mistake.t, 2);
+        assert_eq!(mistake.causes, [Cause::Unfinished]);
+    }
+}
