@@ -1,7 +1,7 @@
 //! Lesson files.
 
 use super::{Goal, Lesson, Page, Task};
-use crate::check::column_named;
+use crate::check::{answer_keys, column_named, holds_answers};
 use crate::message::{Error, Message, Result};
 use crate::msg;
 use crate::report::Column;
@@ -15,7 +15,8 @@ use toml::{Spanned, Value};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Written {
+struct WrittenLesson {
+    /// `read_toml` checks it.
     #[serde(rename = "version")]
     _version: Option<Value>,
     title: Spanned<Value>,
@@ -37,101 +38,164 @@ struct WrittenPage {
     then: Option<Value>,
 }
 
+/// Reads only what comes before the pages.
 pub fn title(source: &str) -> Result<Message> {
     let heading = source.split("[[page]]").next().unwrap_or_default();
-    translated(read_toml::<toml::Table>(heading)?.0.get("title").ok_or_else(|| msg!("file-prose"))?)
+    let (keys, _) = read_toml::<toml::Table>(heading)?;
+    let title = keys.get("title").ok_or_else(|| msg!("file-prose"))?;
+    translated(title)
 }
 
 impl Lesson {
-    /// `load` reads the data file that a scene names.
+    /// Reads a lesson file. Paths are taken from `folder`, and `load` reads the data file that a scene names.
     pub fn from_toml(
         name: &str,
         source: &str,
         folder: &Path,
         load: &dyn Fn(&mut Setup) -> Result<()>,
     ) -> Result<Self> {
-        let (written, version): (Written, _) = read_toml(source)?;
-        let at = |offset: usize| move |error: Error| error.within(line_of(source, offset));
+        let (written, version) = read_toml::<WrittenLesson>(source)?;
+        let file = LessonFile { source, folder, version, load };
         let mut pages: Vec<Page> = Vec::new();
         for page in written.page {
-            let (top, page) = (page.span().start, page.into_inner());
-            let scene = scene(&page, pages.last().map(|last| &*last.scene), version, folder, load);
-            let scene = scene.map_err(at(page.scene.as_ref().map_or(top, |scene| scene.span().start)))?;
-            let task = match (page.predict, page.goal) {
-                (None, None) => Task::Read,
-                (Some(column), None) => {
-                    Task::Predict(predicted(column.get_ref(), &scene).map_err(at(column.span().start))?)
-                }
-                (None, Some(goal)) => {
-                    goal.get_ref().validate(&scene).map_err(at(goal.span().start))?;
-                    Task::Reach { goal: goal.into_inner(), solution: page.solution }
-                }
-                (Some(_), Some(_)) => return Err(at(top)(msg!("lesson-two-tasks").into())),
-            };
-            let [hint, then] = [page.hint, page.then]
-                .map(|prose| prose.as_ref().map(translated).transpose().map_err(at(top)));
-            pages.push(Page {
-                scene: Arc::new(scene),
-                say: translated(&page.say).map_err(at(top))?,
-                task,
-                hint: hint?,
-                then: then?,
-            });
+            let scene_before = pages.last().map(|last| last.scene.as_ref());
+            pages.push(file.page(page, scene_before)?);
         }
         if pages.is_empty() {
             return Err(msg!("lesson-no-pages").into());
         }
-        Ok(Self {
-            name: name.to_owned(),
-            title: translated(written.title.get_ref()).map_err(at(written.title.span().start))?,
-            pages,
-        })
+        let title = file.prose(written.title.get_ref(), written.title.span().start)?;
+        Ok(Self { name: name.to_owned(), title, pages })
     }
 }
 
-/// A page that names no problem lays its settings over those of the page before.
-fn scene(
-    page: &WrittenPage,
-    before: Option<&Scene>,
+/// What every page of one file is read with.
+struct LessonFile<'a> {
+    source: &'a str,
+    folder: &'a Path,
     version: Version,
-    folder: &Path,
-    load: &dyn Fn(&mut Setup) -> Result<()>,
-) -> Result<Scene> {
-    let keys = page.scene.iter().flat_map(|scene| scene.get_ref());
-    let entries = keys
-        .map(|(key, value)| Entry::from_toml(key, value, folder, Origin::User))
-        .collect::<Result<Vec<_>>>()?
-        .concat();
-    let (own, is_new) = (
-        entries.clone(),
-        entries.iter().any(|entry| entry.setting == EXAMPLE || entry.setting.scope == Scope::Source),
-    );
-    let mut setup = match before.filter(|_| !is_new) {
-        Some(before) => {
-            let mut setup = before.setup.clone();
-            setup.retain(|_, entry| entry.origin != Origin::Upgrade);
-            setup.lay_over(entries).map(|()| setup)?
-        }
-        None => Setup::gather(None, entries)?,
-    };
-    (setup.about, setup.place) = (None, Place { focus: 0, cursor: page.step, reached: page.step });
-    setup.version = version;
-    load(&mut setup)?;
-    let scene = Scene::build(setup, before)?;
-    scene.refuse_unused(|unused| own.contains(unused.entry))?;
-    Ok(scene)
+    load: &'a dyn Fn(&mut Setup) -> Result<()>,
 }
 
-fn predicted(name: &str, scene: &Scene) -> Result<Column> {
+impl LessonFile<'_> {
+    fn page(&self, written: Spanned<WrittenPage>, scene_before: Option<&Scene>) -> Result<Page> {
+        let page_offset = written.span().start;
+        let page = written.into_inner();
+        let scene_offset = page.scene.as_ref().map_or(page_offset, |scene| scene.span().start);
+        let scene = self.scene(&page, scene_before).map_err(|error| self.locate(error, scene_offset))?;
+        let task = match (page.predict, page.goal) {
+            (None, None) => Task::Read,
+            (Some(name), None) => {
+                let column = predicted_column(name.get_ref(), &scene);
+                Task::Predict(column.map_err(|error| self.locate(error, name.span().start))?)
+            }
+            (None, Some(goal)) => {
+                goal.get_ref().validate(&scene).map_err(|error| self.locate(error, goal.span().start))?;
+                Task::Reach { goal: goal.into_inner(), solution: page.solution }
+            }
+            (Some(_), Some(_)) => return Err(self.locate(msg!("lesson-two-tasks").into(), page_offset)),
+        };
+        let say = self.prose(&page.say, page_offset)?;
+        let hint = page.hint.map(|hint| self.prose(&hint, page_offset)).transpose()?;
+        let then = page.then.map(|then| self.prose(&then, page_offset)).transpose()?;
+        Ok(Page { scene: Arc::new(scene), say, task, hint, then })
+    }
+
+    /// A page that names no problem lays its settings over those of the page before.
+    fn scene(&self, page: &WrittenPage, before: Option<&Scene>) -> Result<Scene> {
+        let entries = self.entries(page)?;
+        let names_a_problem =
+            entries.iter().any(|entry| entry.setting == EXAMPLE || entry.setting.scope == Scope::Source);
+        let mut setup = match before {
+            Some(before) if !names_a_problem => laid_over(before, entries.clone())?,
+            _ => Setup::gather(None, entries.clone())?,
+        };
+        setup.about = None;
+        setup.place = Place { focus: 0, cursor: page.step, reached: page.step };
+        setup.version = self.version;
+        (self.load)(&mut setup)?;
+        let scene = Scene::build(setup, before)?;
+        scene.refuse_unused(|unused| entries.contains(unused.entry))?;
+        Ok(scene)
+    }
+
+    fn entries(&self, page: &WrittenPage) -> Result<Vec<Entry>> {
+        let Some(scene) = &page.scene else { return Ok(Vec::new()) };
+        let mut entries = Vec::new();
+        for (key, value) in scene.get_ref() {
+            entries.extend(Entry::from_toml(key, value, self.folder, Origin::User)?);
+        }
+        Ok(entries)
+    }
+
+    fn prose(&self, value: &Value, offset: usize) -> Result<Message> {
+        translated(value).map_err(|error| self.locate(error, offset))
+    }
+
+    /// Says that `error` is in the line of byte `offset`.
+    fn locate(&self, error: Error, offset: usize) -> Error {
+        error.within(line_of(self.source, offset))
+    }
+}
+
+fn laid_over(before: &Scene, entries: Vec<Entry>) -> Result<Setup> {
+    let mut setup = before.setup.clone();
+    // The old release's defaults are worked out anew for each page.
+    setup.retain(|_, entry| entry.origin != Origin::Upgrade);
+    setup.lay_over(entries)?;
+    Ok(setup)
+}
+
+fn predicted_column(name: &str, scene: &Scene) -> Result<Column> {
     let problem = scene.problem_of(0);
-    let column = column_named(name, problem)
-        .filter(|column| matches!(column, Column::Theta(_) | Column::Gradient(_) | Column::Loss));
-    let keys = || {
-        crate::report::Columns::new(problem.size(), false, false)
-            .0
-            .into_iter()
-            .skip(1)
-            .map(|column| column.key(problem))
-    };
-    column.ok_or_else(|| msg!("check-unknown-column", name = name, columns = Message::list(keys())).into())
+    match column_named(name, problem) {
+        Some(column) if holds_answers(column) => Ok(column),
+        _ => {
+            Err(msg!("check-unknown-column", name = name, columns = Message::list(answer_keys(problem)))
+                .into())
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::message::Lang;
+    use crate::setup::table::{FUNCTION, LR};
+
+    /// `second_page` begins at line 7.
+    fn lesson(second_page: &str) -> Result<Lesson> {
+        let source = format!(
+            "title = 'A'\n[[page]]\nsay = 'B'\nscene = {{ function = 'x^2', lr = 0.1 }}\n\
+             [[page]]\nsay = 'C'\n{second_page}"
+        );
+        Lesson::from_toml("test", &source, Path::new(""), &|_| Ok(()))
+    }
+
+    fn refusal(second_page: &str) -> String {
+        lesson(second_page).unwrap_err().sentence(Lang::En)
+    }
+
+    #[test]
+    fn a_page_that_names_no_problem_keeps_that_of_the_page_before() {
+        let lesson = lesson("scene = { lr = 0.3 }").unwrap();
+        assert_eq!(lesson.pages[1].scene.setup.text(FUNCTION), Some("x^2"));
+        assert_eq!(lesson.pages[1].scene.setup.text(LR), Some("0.3"));
+    }
+
+    #[test]
+    fn a_pages_useless_setting_is_refused_with_its_line() {
+        assert!(refusal("scene = { momentum = 0.5 }").starts_with("line 7"));
+    }
+
+    #[test]
+    fn only_a_cell_that_is_worked_out_can_be_predicted() {
+        assert!(matches!(lesson("predict = 'loss'").unwrap().pages[1].task, Task::Predict(Column::Loss)));
+        assert!(refusal("predict = 'lr'").contains("x, gradient, loss"));
+    }
+
+    #[test]
+    fn a_page_has_one_task() {
+        assert!(refusal("predict = 'x'\ngoal = { after = 1 }").starts_with("line 5"));
+    }
 }

@@ -1,13 +1,13 @@
 //! What a page asks the student to bring about, judged on the live run.
 
-use crate::descent::History;
 use crate::descent::diagnosis::Status;
+use crate::descent::{History, Plan};
 use crate::message::{Error, Message, Result};
 use crate::msg;
 use crate::objective::Quality;
 use crate::real::distance;
-use crate::setup::words::assignments;
-use crate::setup::{Entry, Origin, Scene};
+use crate::setup::words::parse_entries;
+use crate::setup::{Entry, Origin, Scene, refuse_wrong_length};
 use serde::Deserialize;
 
 /// How close counts as `near`.
@@ -17,66 +17,137 @@ const NEAR: f64 = 0.05;
 #[derive(Debug, Default, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Goal {
+    /// The name of a [`Status`].
     status: Option<String>,
-    /// The step may be at most this, and must be at least `after`.
+    /// It is judged at this step at the latest.
     within: Option<u64>,
+    /// It cannot be met before this step.
     after: Option<u64>,
     within_epochs: Option<u64>,
     loss_below: Option<f64>,
+    /// The least share of rows that must be classified rightly.
     accuracy: Option<f64>,
+    /// A point that θ must be close to.
     near: Option<Vec<f64>>,
     /// Settings that must be in force, as typed at the prompt.
     uses: Option<String>,
 }
 
 impl Goal {
-    fn required(&self) -> Result<Vec<Entry>> {
-        let all = assignments(self.uses.as_deref().unwrap_or_default())?;
-        all.into_iter().map(|each| Entry::parse(each.setting, each.value, Origin::User)).collect()
-    }
-
     pub(super) fn validate(&self, scene: &Scene) -> Result<()> {
-        let names = &scene.problem_of(0).names;
-        if let Some(status) = self.status.as_ref().filter(|status| Status::named(status).is_none()) {
+        if let Some(status) = &self.status
+            && Status::named(status).is_none()
+        {
             let kind = msg!("takes-choice", names = Message::list(Status::names()));
             return Err(Error::from(msg!("setting-takes", kind = kind, text = status)).within("status"));
         }
-        if let Some(near) = self.near.as_ref().filter(|near| near.len() != names.len()) {
-            return Err(Error::from(msg!(
-                "start-length",
-                expected = names.len(),
-                names = Message::list(names),
-                found = near.len()
-            ))
-            .within("near"));
+        if let Some(near) = &self.near {
+            refuse_wrong_length(near.len(), &scene.problem_of(0).names)
+                .map_err(|error| error.within("near"))?;
         }
         if *self == Self::default() {
-            Err(msg!("lesson-empty-goal").into())
-        } else {
-            self.required().map(drop)
+            return Err(msg!("lesson-empty-goal").into());
         }
+        self.required_settings()?;
+        Ok(())
     }
 
-    /// Whether run number `run` has met the goal by step `cursor`. A timer may have carried it past.
+    /// Whether run number `run` has met the goal by step `cursor`.
     pub fn is_met(&self, scene: &Scene, run: usize, history: &History, cursor: u64) -> bool {
-        let by_epochs = self.within_epochs.map(|epochs| scene.plans[run].step_of_epoch(epochs));
-        let t = self.within.into_iter().chain(by_epochs).fold(cursor, u64::min);
-        let (plan, Some(row)) = (&scene.plans[run], history.row(t)) else { return false };
-        let in_force = |wanted: &Entry| {
-            let entry = scene
-                .setup
-                .entry(wanted.setting, run, t)
-                .cloned()
-                .or_else(|| Entry::default_of(wanted.setting));
-            entry.is_some_and(|entry| entry.value == wanted.value)
-        };
-        let accurate = |least: f64| matches!(plan.problem.fit().map(|fit| fit.quality(row.theta.into())), Some(Quality::Accuracy { right, of }) if right as f64 >= least * of as f64);
-        let loss = history.measured(plan, t).next().and_then(|row| row.full_loss);
+        let plan = &scene.plans[run];
+        let t = self.judged_step(plan, cursor);
+        let Some(row) = history.row(t) else { return false };
         self.after.is_none_or(|after| t >= after)
             && self.status.as_ref().is_none_or(|status| Status::at(plan, history, t).name() == status)
-            && self.loss_below.is_none_or(|bound| loss.is_some_and(|loss| loss < bound))
+            && self.loss_below.is_none_or(|bound| is_loss_below(bound, plan, history, t))
             && self.near.as_ref().is_none_or(|near| distance(near, row.theta) <= NEAR)
-            && self.accuracy.is_none_or(accurate)
-            && self.required().is_ok_and(|required| required.iter().all(in_force))
+            && self.accuracy.is_none_or(|share| classifies_at_least(share, plan, row.theta))
+            && self.are_its_settings_in_force(scene, run, t)
+    }
+
+    /// A timer may have carried the cursor past the deadline.
+    fn judged_step(&self, plan: &Plan, cursor: u64) -> u64 {
+        let mut t = cursor;
+        if let Some(steps) = self.within {
+            t = t.min(steps);
+        }
+        if let Some(epochs) = self.within_epochs {
+            t = t.min(plan.step_of_epoch(epochs));
+        }
+        t
+    }
+
+    fn required_settings(&self) -> Result<Vec<Entry>> {
+        parse_entries(self.uses.as_deref().unwrap_or_default(), Origin::User)
+    }
+
+    fn are_its_settings_in_force(&self, scene: &Scene, run: usize, t: u64) -> bool {
+        let Ok(required) = self.required_settings() else { return false };
+        required.iter().all(|wanted| match scene.setup.entry(wanted.setting, run, t) {
+            Some(given) => given.value == wanted.value,
+            None => Entry::default_of(wanted.setting).is_some_and(|default| default.value == wanted.value),
+        })
+    }
+}
+
+/// By the full loss as it was last measured.
+fn is_loss_below(bound: f64, plan: &Plan, history: &History, t: u64) -> bool {
+    let Some(measured) = history.measured(plan, t).next() else { return false };
+    measured.full_loss.is_some_and(|loss| loss < bound)
+}
+
+fn classifies_at_least(share: f64, plan: &Plan, theta: &[f64]) -> bool {
+    let Some(fit) = plan.problem.fit() else { return false };
+    let Quality::Accuracy { right, of } = fit.quality(theta.into()) else { return false };
+    right as f64 >= share * of as f64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::descent::Stepper;
+    use crate::setup::testing::scene;
+
+    /// x goes 1, 1/2, 1/4, …
+    const HALVING: &str = "function=x^2 start=1 lr=0.25";
+
+    fn goal(source: &str) -> Goal {
+        toml::from_str(source).unwrap()
+    }
+
+    fn is_met(source: &str, cursor: u64) -> bool {
+        let scene = scene(HALVING);
+        let mut stepper = Stepper::<f64>::start(&scene.plans[0]).unwrap();
+        let mut history = History::default();
+        for _ in 0..=cursor {
+            history.push(&stepper.row());
+            stepper.advance().unwrap();
+        }
+        goal(source).is_met(&scene, 0, &history, cursor)
+    }
+
+    #[test]
+    fn near_means_within_a_twentieth() {
+        assert!(!is_met("near = [0]", 4));
+        assert!(is_met("near = [0]", 5));
+    }
+
+    #[test]
+    fn a_goal_is_judged_at_its_deadline_however_far_the_cursor_is() {
+        assert!(is_met("loss-below = 0.1\nwithin = 2", 9));
+        assert!(!is_met("loss-below = 0.1\nwithin = 1", 9));
+    }
+
+    #[test]
+    fn a_setting_is_compared_by_value_and_may_be_a_default() {
+        assert!(is_met("uses = 'lr=1/4 optimizer=gd'", 0));
+        assert!(!is_met("uses = 'optimizer=adam'", 0));
+    }
+
+    #[test]
+    fn a_goal_that_cannot_be_judged_is_refused() {
+        for source in ["", "status = 'happy'", "near = [1, 2]", "uses = 'lr=fast'"] {
+            assert!(goal(source).validate(&scene(HALVING)).is_err(), "{source}");
+        }
     }
 }
