@@ -5,17 +5,27 @@ use super::{Budget, Case, Cause};
 use crate::descent::diagnosis::{Findings, LeastSquares, PointKind, Status, endless};
 use crate::descent::optimizer::{Optimizer, RateScale};
 use crate::descent::{SMALL_GRADIENT, Stop, Tolerance};
-use crate::objective::{Evaluator, Fit};
-use crate::real::{Real, values};
+use crate::objective::Fit;
+use crate::real::Real;
 
 /// From this condition number on, the shape of the loss is worth naming.
-const RAVINE: f64 = 100.0;
+const MIN_RAVINE_CONDITION: f64 = 100.0;
+/// A loss that has fallen to this many times its first size, below zero, has no floor.
+const ENDLESS_FALL: f64 = 1e30;
+/// Two losses or two rates that differ by no more than this share count as the same.
+const RELATIVE_TOLERANCE: f64 = 1e-9;
+/// Noise is to blame only if the least loss is more than this share of the present one.
+const MIN_NOISY_SHARE: f64 = 0.2;
+/// A rate is low if it is under this share of what it was, or of what it could be.
+const LOW_RATE_SHARE: f64 = 0.05;
 
+/// What is known of a run, with the facts that take work to find out.
 pub struct Evidence<'a> {
     findings: &'a Findings,
     outlook: Outlook,
     is_separable: bool,
     is_unbounded: bool,
+    could_go_on: bool,
     /// Whether the user's `tol` has ended it before it came to rest.
     has_stopped_early: bool,
     is_cycling: bool,
@@ -26,32 +36,23 @@ impl<'a> Evidence<'a> {
     pub fn gather(case: &Case<'a>, budget: &mut Budget) -> Self {
         let findings = case.findings;
         let plan = &findings.plan;
-        let problem = &plan.problem;
-        let terms = &findings.tuning().terms;
-        let goes_on = !findings.has_converged && matches!(findings.stop, None | Some(Stop::Steps));
-        let outlook = if goes_on { Outlook::of(case.stepper, budget) } else { Outlook::default() };
-        let is_separable = endless::separates(plan, terms, &findings.theta)
-            || budget.spend(endless::cost_of_separating(plan, terms))
-                && endless::can_be_separated(plan, terms);
-        let has_a_floor = problem.fit().is_some() && !problem.maximize;
-        let first_loss = Evaluator::new(problem).value(terms, &values(&plan.start));
-        let has_fallen_for_ever = findings.stop == Some(Stop::Diverged)
-            && problem.sign() * findings.loss < -1e30 * first_loss.abs().max(1.0);
-        let may_be_unbounded =
-            !has_a_floor && !outlook.converges && budget.spend(endless::cost_of_rays(plan));
-        let is_unbounded =
-            has_fallen_for_ever || may_be_unbounded && endless::is_unbounded(plan, terms, &findings.theta);
-        let has_met_its_tol =
+        let could_go_on = case.could_go_on();
+        let outlook = if could_go_on { Outlook::of(case.stepper, budget) } else { Outlook::default() };
+        let is_separable = is_separable(findings, budget);
+        let first_loss = case.loss_at_the_start();
+        let is_unbounded = is_unbounded(findings, first_loss, &outlook, budget);
+        let has_met_given_tol =
             findings.stop == Some(Stop::Converged) && plan.limits.tol_or_default() != Tolerance::Automatic;
+        let worsening = plan.problem.sign() * (findings.loss - first_loss);
         Self {
             findings,
+            outlook,
             is_separable,
             is_unbounded,
-            has_stopped_early: has_met_its_tol && !case.stepper.is_at_rest(findings.residual),
-            is_cycling: goes_on && Status::ahead(case.stepper) == Some(Status::Cycling),
-            is_worse_than_at_the_start: problem.sign() * (findings.loss - first_loss)
-                > 1e-9 * first_loss.abs(),
-            outlook,
+            could_go_on,
+            has_stopped_early: has_met_given_tol && !case.stepper.is_at_rest(findings.residual),
+            is_cycling: could_go_on && Status::ahead(case.stepper) == Some(Status::Cycling),
+            is_worse_than_at_the_start: worsening > RELATIVE_TOLERANCE * first_loss.abs(),
         }
     }
 
@@ -83,9 +84,14 @@ impl<'a> Evidence<'a> {
             (Cause::RateHigh, stop == Some(Stop::Diverged)),
             (Cause::RateLow, self.is_slow()),
             (Cause::IllConditioned, self.is_in_a_ravine()),
-            (Cause::Unfinished, !self.findings.has_converged && matches!(stop, None | Some(Stop::Steps))),
+            (Cause::Unfinished, self.could_go_on),
         ];
         borne_out.into_iter().filter(|(_, holds)| *holds).map(|(cause, _)| cause).collect()
+    }
+
+    /// Newton's method and its like are not slowed by the shape of the loss.
+    fn is_scale_free(&self) -> bool {
+        self.findings.tuning().optimizer.about().scale == RateScale::Curvature
     }
 
     fn swings(&self) -> bool {
@@ -97,7 +103,8 @@ impl<'a> Evidence<'a> {
         let findings = self.findings;
         let tuning = findings.tuning();
         let is_past_the_limit = findings.rates().is_some_and(|rates| {
-            rates.exact && tuning.schedule.is_none() && tuning.rate.value() >= rates.limit * (1.0 - 1e-9)
+            let limit = rates.limit * (1.0 - RELATIVE_TOLERANCE);
+            rates.exact && tuning.schedule.is_none() && tuning.rate.value() >= limit
         });
         // With a fixed rate and no noise, kinks or momentum, only too long a step can raise the loss.
         let should_fall = tuning.optimizer.about().scale == RateScale::Gradient
@@ -109,10 +116,9 @@ impl<'a> Evidence<'a> {
     }
 
     fn is_unscaled(&self) -> bool {
-        let is_scale_free = self.findings.tuning().optimizer.about().scale == RateScale::Curvature;
-        let is_hindered =
-            !is_scale_free || matches!(self.findings.stop, Some(Stop::Singular | Stop::Stalled));
-        is_hindered && self.findings.plan.problem.fit().is_some_and(|fit| imbalance(fit) >= RAVINE)
+        let Some(fit) = self.findings.plan.problem.fit() else { return false };
+        let has_broken_down = matches!(self.findings.stop, Some(Stop::Singular | Stop::Stalled));
+        (!self.is_scale_free() || has_broken_down) && imbalance(fit) >= MIN_RAVINE_CONDITION
     }
 
     fn is_on_a_plateau(&self) -> bool {
@@ -129,8 +135,7 @@ impl<'a> Evidence<'a> {
         if tuning.batching.is_none() || tuning.optimizer.about().needs_batch || self.outlook.converges {
             return false;
         }
-        let least = || LeastSquares::of(&findings.plan.problem, &tuning.terms);
-        findings.noise > findings.residual && least().is_none_or(|least| least.loss > 0.2 * findings.loss)
+        findings.noise > findings.residual && misfit_would_remain(findings)
     }
 
     fn is_held_by_weight_decay(&self) -> bool {
@@ -144,18 +149,55 @@ impl<'a> Evidence<'a> {
         let findings = self.findings;
         let tuning = findings.tuning();
         let rate: f64 = tuning.rate_at(findings.t);
-        let has_faded = rate < 0.05 * tuning.rate.value() && !self.outlook.converges;
-        let is_tiny = findings.rates().is_some_and(|rates| rate < 0.05 * rates.limit);
+        let has_faded = rate < LOW_RATE_SHARE * tuning.rate.value() && !self.outlook.converges;
+        let is_tiny = findings.rates().is_some_and(|rates| rate < LOW_RATE_SHARE * rates.limit);
         findings.t > 0 && !findings.has_converged && (has_faded || is_tiny)
     }
 
     fn is_in_a_ravine(&self) -> bool {
         let findings = self.findings;
+        if self.is_scale_free() || findings.has_converged || !findings.plan.problem.constraints.is_empty() {
+            return false;
+        }
         let condition = findings.curvature.and_then(|curvature| curvature.condition());
-        let is_scale_free = findings.tuning().optimizer.about().scale == RateScale::Curvature;
-        let is_narrow = condition.is_some_and(|condition| condition.is_finite() && condition >= RAVINE);
-        is_narrow && !is_scale_free && !findings.has_converged && findings.plan.problem.constraints.is_empty()
+        condition.is_some_and(|condition| condition.is_finite() && condition >= MIN_RAVINE_CONDITION)
     }
+}
+
+/// Whether θ parts the classes already, or some other θ would.
+fn is_separable(findings: &Findings, budget: &mut Budget) -> bool {
+    let plan = &findings.plan;
+    let terms = &findings.tuning().terms;
+    if endless::separates(plan, terms, &findings.theta) {
+        return true;
+    }
+    if !budget.try_spend(endless::cost_of_separating(plan, terms)) {
+        return false;
+    }
+    endless::can_be_separated(plan, terms)
+}
+
+/// Whether the loss has fallen for ever, or would along some ray from θ.
+fn is_unbounded(findings: &Findings, first_loss: f64, outlook: &Outlook, budget: &mut Budget) -> bool {
+    let plan = &findings.plan;
+    let problem = &plan.problem;
+    let has_a_floor = problem.fit().is_some() && !problem.maximize;
+    let mut may_follow_rays = false;
+    if !has_a_floor && !outlook.converges {
+        may_follow_rays = budget.try_spend(endless::cost_of_rays(plan));
+    }
+    let has_fallen_for_ever = findings.stop == Some(Stop::Diverged)
+        && problem.sign() * findings.loss < -ENDLESS_FALL * first_loss.abs().max(1.0);
+    if has_fallen_for_ever {
+        return true;
+    }
+    may_follow_rays && endless::is_unbounded(plan, &findings.tuning().terms, &findings.theta)
+}
+
+/// Whether a good part of the loss would be left at the minimum. It is taken to, where that is not known.
+fn misfit_would_remain(findings: &Findings) -> bool {
+    let least = LeastSquares::of(&findings.plan.problem, &findings.tuning().terms);
+    least.is_none_or(|least| least.loss > MIN_NOISY_SHARE * findings.loss)
 }
 
 /// A lower bound on the condition number of XᵀX that the columns' sizes and offsets alone give. It is 1
@@ -164,10 +206,51 @@ fn imbalance(fit: &Fit) -> f64 {
     if !fit.has_intercept() || fit.data.scaling.is_some() {
         return 1.0;
     }
-    let varying = || fit.data.feature_moments().iter().filter(|column| column.deviation > 0.0);
-    let steepest = varying().map(|column| column.mean_square()).fold(1.0, f64::max);
-    // The curvature along (w, b) = (1, −mean).
-    let flattest =
-        varying().map(|column| column.deviation.powi(2) / (1.0 + column.mean.powi(2))).fold(1.0, f64::min);
+    // The intercept's own curvature is 1.
+    let mut steepest: f64 = 1.0;
+    let mut flattest: f64 = 1.0;
+    for column in fit.data.feature_moments().iter().filter(|column| column.deviation > 0.0) {
+        steepest = steepest.max(column.mean_square());
+        // The curvature along (w, b) = (1, −mean).
+        flattest = flattest.min(column.deviation.powi(2) / (1.0 + column.mean.powi(2)));
+    }
     steepest / flattest
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::advice::testing::with_case;
+    use crate::setup::testing::scene;
+
+    fn first_cause(settings: &str) -> Cause {
+        with_case(settings, |case| {
+            Evidence::gather(case, &mut Budget::for_the_screen(&case.findings.plan)).causes()[0]
+        })
+    }
+
+    #[test]
+    fn the_most_telling_cause_comes_first() {
+        let cases = [
+            ("function=x start=0 lr=0.1", Cause::Unbounded),
+            ("function=x^2-y^2+y^4 start=1,0 lr=0.1", Cause::Saddle),
+            ("function=x^2 start=1 lr=1.1", Cause::RateHigh),
+            ("function=x^2 start=1 lr=1e-5", Cause::RateLow),
+            ("function=x^2+1000y^2 start=1,1 lr=0.0009", Cause::IllConditioned),
+            ("function=x^2 start=1 lr=0.1 tol=1", Cause::LooseTol),
+            ("function=x^2 start=1 lr=0.1 steps=2", Cause::Unfinished),
+            ("points=2001,1;2002,3;2003,4", Cause::Unscaled),
+            ("points=-1,0;1,1 loss=logistic", Cause::Separable),
+        ];
+        for (settings, cause) in cases {
+            assert_eq!(first_cause(settings), cause, "{settings}");
+        }
+    }
+
+    #[test]
+    fn an_offset_column_is_imbalanced() {
+        // With mean 10 and deviation 1, it is (10² + 1)/(1/(1 + 10²)).
+        let scene = scene("points=9,1;11,2");
+        assert!((imbalance(scene.problem_of(0).fit().unwrap()) - 101.0 * 101.0).abs() < 1e-6);
+    }
 }

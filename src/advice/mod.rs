@@ -1,26 +1,39 @@
-//! Advice that is tried before it is given. What was measured on a run points to some causes; each
-//! cause has a few remedies; they are run on a budget, and only one that did better is offered.
+//! Advice that is tried before it is given. What was measured on a run points to some causes (`evidence`);
+//! each cause has a few changes worth trying (`candidates`); they are run on a budget (`trial`), and only one
+//! that did better is offered.
 
+mod baseline;
 mod budget;
+mod candidates;
 mod cause;
 mod evidence;
 mod outlook;
 mod remedy;
+#[cfg(test)]
+mod testing;
 mod trial;
 
-use crate::descent::Stepper;
 use crate::descent::diagnosis::{Findings, PointKind};
+use crate::descent::{Stepper, Stop};
 use crate::message::{Message, number};
 use crate::msg;
+use crate::objective::Evaluator;
+use crate::real::values;
 use crate::setup::Scene;
+use baseline::Baseline;
 pub use budget::Budget;
+use candidates::Changes;
 pub use cause::Cause;
 use evidence::Evidence;
 pub use remedy::{Form, Remedy};
-use trial::{Bar, Outcome};
+use trial::TrialOutcome;
 
+const LOSS_DIGITS: usize = 6;
+
+/// Why a run did not reach a minimum, and a change of settings that has been seen to help.
 #[derive(Clone, Debug)]
 pub struct Advice {
+    /// The one whose remedy helped, or else the most telling.
     pub cause: Cause,
     /// None where nothing was tried, or nothing helped.
     pub cure: Option<Cure>,
@@ -30,7 +43,7 @@ pub struct Advice {
 #[derive(Clone, Debug)]
 pub struct Cure {
     pub remedy: Remedy,
-    outcome: Outcome,
+    outcome: TrialOutcome,
 }
 
 /// A run that has been followed as far as it will be judged.
@@ -41,6 +54,19 @@ pub struct Case<'a> {
     pub findings: &'a Findings,
 }
 
+impl Case<'_> {
+    /// By the terms that the loss has now, so that the two can be compared.
+    fn loss_at_the_start(&self) -> f64 {
+        let plan = &self.findings.plan;
+        Evaluator::new(&plan.problem).value(&self.findings.tuning().terms, &values(&plan.start))
+    }
+
+    /// Whether only its length has ended it, or nothing has.
+    fn could_go_on(&self) -> bool {
+        !self.findings.has_converged && matches!(self.findings.stop, None | Some(Stop::Steps))
+    }
+}
+
 impl Advice {
     /// None for a run that has reached its minimum.
     pub fn find(case: &Case, form: Form, mut budget: Budget) -> Option<Self> {
@@ -49,28 +75,11 @@ impl Advice {
         }
         let evidence = Evidence::gather(case, &mut budget);
         let causes = evidence.causes();
-        let bar = Bar::set_by(case.findings, evidence.has_no_minimum());
-        let mut tried = Vec::new();
+        let baseline = Baseline::of(case, &evidence);
+        let mut search = CureSearch { case, form, budget, baseline, tried: Vec::new() };
         for &cause in &causes {
-            let mut best: Option<Cure> = None;
-            for changes in cause.remedies(case) {
-                if tried.contains(&changes) {
-                    continue;
-                }
-                tried.push(changes.clone());
-                let Some(cure) = trial::attempt(case, &changes, form, &mut budget) else { continue };
-                if !bar.is_cleared_by(&cure.outcome, cause) {
-                    continue;
-                }
-                if cure.outcome.converged_at.is_some() {
-                    return Some(Self { cause, cure: Some(cure) });
-                }
-                if best.as_ref().is_none_or(|best| cure.outcome.signed_loss < best.outcome.signed_loss) {
-                    best = Some(cure);
-                }
-            }
-            if best.is_some() {
-                return Some(Self { cause, cure: best });
+            if let Some(cure) = search.best_for(cause) {
+                return Some(Self { cause, cure: Some(cure) });
             }
         }
         Some(Self { cause: *causes.first()?, cure: None })
@@ -79,22 +88,87 @@ impl Advice {
     /// The cause, and then the remedy with its result.
     pub fn sentences(&self, findings: &Findings) -> Vec<Message> {
         let mut sentences = vec![self.cause.words()];
-        if let Some(Cure { remedy, outcome }) = &self.cure {
-            let problem = &findings.plan.problem;
-            let result = match outcome.converged_at {
-                Some(steps) => msg!("remedy-converges", steps = steps),
-                None => msg!(
-                    "remedy-reaches",
-                    symbol = problem.symbol(),
-                    loss = number::significant(problem.sign() * outcome.signed_loss, 6),
-                    steps = outcome.steps
-                ),
-            };
-            sentences.push(result.with("remedy", remedy.to_string()));
-            if outcome.has_other_loss && self.cause == Cause::Unscaled {
-                sentences.push(msg!("remedy-other-answer"));
-            }
+        let Some(Cure { remedy, outcome }) = &self.cure else { return sentences };
+        let problem = &findings.plan.problem;
+        let result = if let Some(steps) = outcome.converged_at {
+            msg!("remedy-converges", steps = steps)
+        } else {
+            let loss = number::significant(problem.sign() * outcome.signed_loss, LOSS_DIGITS);
+            msg!("remedy-reaches", symbol = problem.symbol(), loss = loss, steps = outcome.steps)
+        };
+        sentences.push(result.with("remedy", remedy.to_string()));
+        if outcome.has_other_loss && self.cause == Cause::Unscaled {
+            sentences.push(msg!("remedy-other-answer"));
         }
         sentences
+    }
+}
+
+/// Tries remedies for one cause after another, on one budget.
+struct CureSearch<'a> {
+    case: &'a Case<'a>,
+    form: Form,
+    budget: Budget,
+    baseline: Baseline,
+    /// Several causes may suggest the same changes.
+    tried: Vec<Changes>,
+}
+
+impl CureSearch<'_> {
+    /// The first remedy that converges, or else the one that reaches the best loss.
+    fn best_for(&mut self, cause: Cause) -> Option<Cure> {
+        let mut best: Option<Cure> = None;
+        for changes in candidates::for_cause(cause, self.case) {
+            if self.tried.contains(&changes) {
+                continue;
+            }
+            self.tried.push(changes.clone());
+            let Some(remedy) = Remedy::new(self.case, changes, self.form) else { continue };
+            let Some(outcome) = trial::run(self.case, &remedy, &mut self.budget) else { continue };
+            if !self.baseline.is_beaten_by(&outcome, cause) {
+                continue;
+            }
+            if outcome.converged_at.is_some() {
+                return Some(Cure { remedy, outcome });
+            }
+            if best.as_ref().is_none_or(|best| outcome.signed_loss < best.outcome.signed_loss) {
+                best = Some(Cure { remedy, outcome });
+            }
+        }
+        best
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::testing::with_case;
+    use super::*;
+
+    fn advice(settings: &str, budget: fn(&Case) -> Budget) -> Option<Advice> {
+        with_case(settings, |case| Advice::find(case, Form::Arguments, budget(case)))
+    }
+
+    fn ample(case: &Case) -> Budget {
+        Budget::for_the_screen(&case.findings.plan)
+    }
+
+    #[test]
+    fn a_run_that_reaches_its_minimum_gets_no_advice() {
+        assert!(advice("function=x^2 start=1 lr=0.1", ample).is_none());
+    }
+
+    #[test]
+    fn too_high_a_rate_is_cured_by_the_best_one() {
+        // f″ = 2, so the rate 1/2 lands on the minimum.
+        let advice = advice("function=x^2 start=1 lr=2", ample).unwrap();
+        assert_eq!(advice.cause, Cause::RateHigh);
+        assert_eq!(advice.cure.unwrap().remedy.to_string(), "--lr 0.5");
+    }
+
+    #[test]
+    fn with_no_budget_the_cause_is_named_and_nothing_is_promised() {
+        let advice = advice("function=x^2 start=1 lr=2", |_| Budget::NONE).unwrap();
+        assert_eq!(advice.cause, Cause::RateHigh);
+        assert!(advice.cure.is_none());
     }
 }

@@ -2,17 +2,18 @@
 //! what is promised is what they get.
 
 use super::Case;
-use super::cause::Changes;
+use super::candidates::Changes;
 use crate::descent::Plan;
 use crate::setting::{Scope, Value};
-use crate::setup::table::{self, AT, LR, VS};
-use crate::setup::{Entry, Origin, Scene, flags, shell_words};
+use crate::setup::table::{AT, LR, VS};
+use crate::setup::{Entry, Origin, Scene, Script, flags, shell_words};
 use std::fmt;
 use std::sync::Arc;
 
 /// A remedy that would have to undo more `at` changes than this is too long to offer.
 const MAX_OVERRIDES: usize = 8;
 
+/// How the user would apply a remedy.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
     /// Arguments to add to the command.
@@ -25,35 +26,26 @@ pub enum Form {
 pub struct Remedy {
     form: Form,
     /// What differs from the run that it mends.
-    changed: Vec<Entry>,
+    changes: Changes,
     /// The same as settings of the whole scene.
     pub entries: Vec<Entry>,
 }
 
 impl Remedy {
     /// None if the changes change nothing, or cannot be made in this form.
-    pub(super) fn new(case: &Case, changes: &Changes, form: Form) -> Option<Self> {
-        let mut changed = Vec::new();
-        for (name, value) in changes {
-            changed.push(Entry::parse(table::named(name).ok()?, value, Origin::User).ok()?);
+    pub(super) fn new(case: &Case, mut changes: Changes, form: Form) -> Option<Self> {
+        if !has_a_given_rate(case) {
+            changes.retain(|entry| !(entry.setting == LR && entry.value == Value::Automatic));
         }
-        let setup = &case.scene.setup;
-        let mut rates = [0, case.run]
-            .into_iter()
-            .flat_map(|run| setup.script(run).entries())
-            .filter(|(_, entry)| entry.setting == LR);
-        if rates.all(|(_, entry)| entry.origin == Origin::Automatic) {
-            changed.retain(|entry| !(entry.setting == LR && entry.value == Value::Automatic));
-        }
-        if changed.is_empty() {
+        if changes.is_empty() {
             return None;
         }
         let entries = if form == Form::Arguments && case.run == 0 {
-            over_the_first_run(case, &changed)?
+            over_the_first_run(case.scene.setup.script(0), &changes)?
         } else {
-            as_a_rival(case, &changed, form)?
+            as_a_rival(case, &changes, form)?
         };
-        Some(Self { form, changed, entries })
+        Some(Self { form, changes, entries })
     }
 
     /// The run that it gives. None if the scene refuses it.
@@ -72,7 +64,7 @@ impl Remedy {
     }
 
     pub(super) fn reads_the_data_again(&self) -> bool {
-        self.changed.iter().any(|entry| entry.setting.scope == Scope::Variant)
+        self.changes.iter().any(|entry| entry.setting.scope == Scope::Variant)
     }
 }
 
@@ -81,44 +73,96 @@ impl fmt::Display for Remedy {
         match self.form {
             Form::Arguments => out.write_str(&shell_words(&self.arguments())),
             Form::Rival => {
-                out.write_str(&self.changed.iter().map(Entry::assignment).collect::<Vec<_>>().join(" "))
+                let assignments: Vec<String> = self.changes.iter().map(Entry::assignment).collect();
+                out.write_str(&assignments.join(" "))
             }
         }
     }
 }
 
-/// The changes from step 0, and again wherever an `at` would undo them.
-fn over_the_first_run(case: &Case, changed: &[Entry]) -> Option<Vec<Entry>> {
-    let script = case.scene.setup.script(0);
-    let is_overridden = |entry: &Entry| changed.iter().any(|new| new.setting == entry.setting);
-    let later: Vec<_> =
+/// Whether any rate that the run has, or takes from the first run, is not the program's choice.
+fn has_a_given_rate(case: &Case) -> bool {
+    let setup = &case.scene.setup;
+    let mut entries = setup.script(0).entries().chain(setup.script(case.run).entries());
+    entries.any(|(_, entry)| entry.setting == LR && entry.origin != Origin::Automatic)
+}
+
+/// The entry of `changes` that takes the place of `old`.
+fn replacement<'a>(changes: &'a [Entry], old: &Entry) -> Option<&'a Entry> {
+    changes.iter().find(|new| new.setting == old.setting)
+}
+
+/// The changes from step 0, and again wherever an `at` of `script` would undo them.
+fn over_the_first_run(script: &Script, changes: &[Entry]) -> Option<Vec<Entry>> {
+    let later: Vec<(u64, &Entry)> =
         script.entries().filter(|(t, entry)| *t > 0 && entry.origin != Origin::Automatic).collect();
-    let mut entries = changed.to_vec();
-    if later.iter().any(|(_, entry)| is_overridden(entry)) {
-        // An `--at` on the command line replaces those of a file, which must then be said again.
-        for (t, old) in later.into_iter().filter(|(_, old)| is_overridden(old) || old.origin != Origin::User)
-        {
-            let new = changed.iter().find(|new| new.setting == old.setting).unwrap_or(old);
-            entries.push(Entry::parse(AT, &format!("{t}:{}", new.assignment()), Origin::User).ok()?);
-        }
+    let mut entries = changes.to_vec();
+    if later.iter().all(|(_, old)| replacement(changes, old).is_none()) {
+        return Some(entries);
     }
-    (entries.len() <= changed.len() + MAX_OVERRIDES).then_some(entries)
+    for (t, old) in later {
+        let in_force = match replacement(changes, old) {
+            Some(new) => new,
+            // An `--at` on the command line replaces those of a file, which must then be said again.
+            None if old.origin != Origin::User => old,
+            None => continue,
+        };
+        entries.push(Entry::new(AT, Value::Text(format!("{t}:{}", in_force.assignment())), Origin::User));
+    }
+    (entries.len() <= changes.len() + MAX_OVERRIDES).then_some(entries)
 }
 
 /// A run like the present one but for the changes. When to stop is set for all runs alike.
-fn as_a_rival(case: &Case, changed: &[Entry], form: Form) -> Option<Vec<Entry>> {
-    let (for_all, own): (Vec<Entry>, Vec<Entry>) =
-        changed.iter().cloned().partition(|entry| entry.setting.scope == Scope::Stop);
-    if form == Form::Rival && !for_all.is_empty() {
+fn as_a_rival(case: &Case, changes: &[Entry], form: Form) -> Option<Vec<Entry>> {
+    let (for_all_runs, own): (Changes, Changes) =
+        changes.iter().cloned().partition(|entry| entry.setting.scope == Scope::Stop);
+    if form == Form::Rival && !for_all_runs.is_empty() {
         return None;
     }
+    // A rival takes the first run's settings without being told.
     let mut script =
-        if case.run == 0 { Default::default() } else { case.scene.setup.script(case.run).clone() };
-    script
-        .retain(|_, old| old.origin != Origin::Automatic && own.iter().all(|new| new.setting != old.setting));
+        if case.run == 0 { Script::default() } else { case.scene.setup.script(case.run).clone() };
+    script.retain(|_, old| old.origin != Origin::Automatic && replacement(&own, old).is_none());
     for entry in own {
         script.set(0, entry);
     }
-    let rival = Entry::parse(VS, &script.text(), Origin::User).ok()?;
-    Some([rival].into_iter().chain(for_all).collect())
+    if script.is_empty() {
+        return None;
+    }
+    let mut entries = vec![Entry::new(VS, Value::Text(script.text()), Origin::User)];
+    entries.extend(for_all_runs);
+    Some(entries)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::advice::testing::with_case;
+    use crate::setup::testing::entries;
+
+    fn remedy(settings: &str, changes: &str, form: Form) -> Option<Remedy> {
+        with_case(settings, |case| Remedy::new(case, entries(changes), form))
+    }
+
+    #[test]
+    fn a_later_change_that_would_undo_it_is_overridden() {
+        let remedy = remedy("function=x^2 lr=0.1 --at 5:lr=3 l2=1", "lr=0.2", Form::Arguments).unwrap();
+        assert_eq!(remedy.arguments(), ["--lr", "0.2", "--at", "5:lr=0.2"]);
+    }
+
+    #[test]
+    fn a_rival_is_mended_by_another_that_keeps_its_other_settings() {
+        let remedy = remedy("function=x^2 lr=0.1 --vs l2=1 lr=3", "lr=0.2", Form::Arguments).unwrap();
+        assert_eq!(remedy.arguments(), ["--vs", "l2=1 lr=0.2"]);
+    }
+
+    #[test]
+    fn an_automatic_rate_is_no_remedy_for_an_automatic_rate() {
+        assert!(remedy("function=x^2", "lr=auto", Form::Arguments).is_none());
+    }
+
+    #[test]
+    fn a_rival_cannot_have_a_length_of_its_own() {
+        assert!(remedy("function=x^2", "l2=1 steps=9", Form::Rival).is_none());
+    }
 }

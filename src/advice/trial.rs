@@ -1,61 +1,71 @@
-//! Runs a remedy to its end, and judges whether it did better.
+//! Runs a remedy to its end.
 
-use super::cause::Changes;
-use super::{Budget, Case, Cause, Cure, Form, Remedy};
+use super::{Budget, Case, Remedy};
 use crate::descent::diagnosis::{Findings, PointKind};
 use crate::descent::{Plan, Stepper, Stop, cost_of_automatic_rate};
-use crate::objective::{Evaluator, Terms};
-use crate::real::{Real, values};
+use crate::objective::Terms;
+use crate::real::Real;
 use std::sync::Arc;
 
+/// Building a problem from its table costs about as much as this many evaluations of it.
+const EVALUATIONS_TO_BUILD: f64 = 20.0;
+/// One trial that never arrives must leave something for the next.
+const MAX_SHARE_OF_THE_BUDGET: f64 = 0.6;
+
+/// Where a remedy's run ended.
 #[derive(Clone, Debug)]
-pub struct Outcome {
+pub struct TrialOutcome {
     pub steps: u64,
     /// The step from which it rested on a minimum.
     pub converged_at: Option<u64>,
     /// Signed so that lower is better.
     pub signed_loss: f64,
     /// Whether `tol` ended it, and not its length.
-    was_stopped: bool,
+    pub has_met_tol: bool,
     /// Whether its loss means something else than the present run's.
     pub has_other_loss: bool,
 }
 
 /// None if the remedy does not apply, fails, or cannot be followed to its end within the budget.
-pub fn attempt(case: &Case, changes: &Changes, form: Form, budget: &mut Budget) -> Option<Cure> {
-    let remedy = Remedy::new(case, changes, form)?;
-    let present = &case.findings.plan;
-    let reading = if remedy.reads_the_data_again() { 20.0 * present.problem.cost() } else { 0.0 };
-    let rates = case.scene.plans.iter().map(|plan| cost_of_automatic_rate(plan)).sum::<f64>();
-    // The last term is for telling what kind of point it ends on.
-    if !budget.spend(reading + rates + present.problem.curvature_cost()) {
+pub fn run(case: &Case, remedy: &Remedy, budget: &mut Budget) -> Option<TrialOutcome> {
+    if !budget.try_spend(cost_besides_steps(case, remedy)) {
         return None;
     }
     let plan = remedy.plan(case.scene)?;
-    let outcome = follow(&plan, case.findings, budget)?;
-    Some(Cure { remedy, outcome })
+    follow(&plan, case.findings, budget)
 }
 
-fn follow(plan: &Arc<Plan>, present: &Findings, budget: &mut Budget) -> Option<Outcome> {
-    // One trial that never arrives must leave something for the next.
-    let mut allowed = 0.6 * budget.left();
-    let step_cost = Budget::of_a_step(plan, 0);
-    if plan.limits.tol.is_none() && plan.length() as f64 * step_cost > allowed {
+/// That of building the remedy's scene, and of telling what kind of point its run ends on.
+fn cost_besides_steps(case: &Case, remedy: &Remedy) -> f64 {
+    let problem = &case.findings.plan.problem;
+    let building = if remedy.reads_the_data_again() { EVALUATIONS_TO_BUILD * problem.cost() } else { 0.0 };
+    let choosing_rates: f64 = case.scene.plans.iter().map(|plan| cost_of_automatic_rate(plan)).sum();
+    building + choosing_rates + problem.curvature_cost()
+}
+
+fn follow(plan: &Arc<Plan>, present: &Findings, budget: &mut Budget) -> Option<TrialOutcome> {
+    let mut allowance = MAX_SHARE_OF_THE_BUDGET * budget.left();
+    let takes_every_step = plan.limits.tol.is_none();
+    if takes_every_step && plan.length() as f64 * Budget::cost_of_step(plan, 0) > allowance {
         return None;
     }
     let mut stepper = Stepper::<f64>::start(plan).ok()?;
     let mut resting_since = None;
     let stop = loop {
         let row = stepper.row();
+        // With batches, only some rows can tell.
         if row.residual.is_some() {
-            resting_since = plan.has_converged(&row).then_some(resting_since.unwrap_or(row.t));
+            resting_since = if plan.has_converged(&row) { resting_since.or(Some(row.t)) } else { None };
         }
         if let Some(stop) = plan.limit_at(&row) {
             break stop;
         }
-        let cost = Budget::of_a_step(plan, row.t);
-        allowed -= cost;
-        if allowed < 0.0 || !budget.spend(cost) {
+        let cost = Budget::cost_of_step(plan, row.t);
+        allowance -= cost;
+        if allowance < 0.0 {
+            return None;
+        }
+        if !budget.try_spend(cost) {
             return None;
         }
         match stepper.advance() {
@@ -65,12 +75,13 @@ fn follow(plan: &Arc<Plan>, present: &Findings, budget: &mut Budget) -> Option<O
         }
     };
     let terms = plan.tuning(stepper.t()).terms;
-    let is_minimum = |_: &u64| PointKind::at(plan, &terms, stepper.row().theta) == Some(PointKind::Minimum);
-    Some(Outcome {
+    let rests_on_a_minimum = resting_since.is_some()
+        && PointKind::at(plan, &terms, stepper.row().theta) == Some(PointKind::Minimum);
+    Some(TrialOutcome {
         steps: stepper.t(),
-        converged_at: resting_since.filter(is_minimum),
+        converged_at: if rests_on_a_minimum { resting_since } else { None },
         signed_loss: plan.problem.sign() * stepper.full_loss(),
-        was_stopped: stop == Stop::Converged,
+        has_met_tol: stop == Stop::Converged,
         has_other_loss: has_other_loss(plan, &terms, present),
     })
 }
@@ -82,39 +93,34 @@ fn has_other_loss(plan: &Plan, terms: &Terms, present: &Findings) -> bool {
     *terms != present.tuning().terms || is_rescaled && weights_matter
 }
 
-/// What a remedy has to beat.
-pub struct Bar {
-    /// Signed so that lower is better. For a run that ended worse than it began, the loss at its start.
-    signed_loss: f64,
-    /// Where no minimum need exist, a lower loss is no progress.
-    needs_a_minimum: bool,
-    has_failed: bool,
-    /// A run that has come to rest is not bettered by a gain that is nothing beside its own.
-    least_gain: f64,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::advice::Form;
+    use crate::advice::testing::with_case;
+    use crate::setup::testing::entries;
 
-impl Bar {
-    pub fn set_by(findings: &Findings, needs_a_minimum: bool) -> Self {
-        let problem = &findings.plan.problem;
-        let first = Evaluator::new(problem).value(&findings.tuning().terms, &values(&findings.plan.start));
-        Self {
-            signed_loss: (problem.sign() * findings.loss).min(problem.sign() * first),
-            needs_a_minimum,
-            least_gain: if findings.has_converged { 1e-6 * (first - findings.loss).abs() } else { 0.0 },
-            has_failed: matches!(findings.stop, Some(Stop::Diverged | Stop::Undefined)),
-        }
+    fn outcome(settings: &str, changes: &str) -> Option<TrialOutcome> {
+        with_case(settings, |case| {
+            let remedy = Remedy::new(case, entries(changes), Form::Arguments).unwrap();
+            run(case, &remedy, &mut Budget::for_the_screen(&case.findings.plan))
+        })
     }
 
-    pub fn is_cleared_by(&self, outcome: &Outcome, cause: Cause) -> bool {
-        let gain = self.signed_loss - outcome.signed_loss;
-        let size = self.signed_loss.abs().max(outcome.signed_loss.abs());
-        if outcome.converged_at.is_none() {
-            return !self.needs_a_minimum
-                && !outcome.has_other_loss
-                && gain > self.least_gain.max(0.01 * size);
-        }
-        // Having a minimum at all is worth a higher loss.
-        let gives_a_minimum = self.has_failed || cause == Cause::Separable;
-        gives_a_minimum || gain > 0.0 || outcome.was_stopped && gain >= -1e-9 * size
+    #[test]
+    fn a_run_has_converged_from_the_step_at_which_it_came_to_rest() {
+        let outcome = outcome("function=x^2 start=1 lr=0.01 steps=9", "lr=0.5").unwrap();
+        assert_eq!(outcome.converged_at, Some(1));
+        assert_eq!(outcome.steps, 9);
+    }
+
+    #[test]
+    fn resting_on_a_saddle_is_not_converging() {
+        assert_eq!(outcome("function=x^2-y^2 start=1,0 lr=0.01", "lr=0.5").unwrap().converged_at, None);
+    }
+
+    #[test]
+    fn a_remedy_that_diverges_has_no_outcome() {
+        assert!(outcome("function=x^2 start=1 lr=0.01", "lr=5").is_none());
     }
 }
