@@ -2,6 +2,7 @@
 
 use super::mode::SharedMode;
 use super::{Key, LineKind, Mode, ModeName, line};
+use crate::descent::Stop;
 use crate::direction::Direction;
 use crate::message::{Error, Message};
 use crate::setting::Setting;
@@ -12,6 +13,8 @@ use tui_input::Input;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Notice {
     Remark(Vec<Message>),
+    /// Why no step can be taken.
+    Obstacle(Stop),
     Fault(Error),
     /// Shown under the selected field.
     FieldFault(Error),

@@ -88,8 +88,8 @@ impl App {
         if let Err(error) = self.act(action, cache) {
             self.controls.notify(Notice::Fault(error));
         }
-        if let Some(remark) = self.workspace.session.take_remark() {
-            self.controls.remark(remark);
+        if let Some(notice) = self.workspace.session.take_notice() {
+            self.controls.notify(notice);
         }
         self.workspace.watch_goal();
         if let Some(Class::Teacher(teacher)) = &mut self.class {

@@ -5,7 +5,7 @@ use crate::check::{self, Answer, Line, Sheet, Verdict, worksheet::DEFAULT_STEPS}
 use crate::message::{Result, number};
 use crate::msg;
 use crate::real::Real;
-use crate::report::{Column, Columns};
+use crate::report::{Column, ExtraColumns};
 use crate::setup::Scene;
 use std::sync::Arc;
 use tui_input::Input;
@@ -32,7 +32,7 @@ impl Worksheet {
             return Err(msg!("worksheet-too-wide", limit = MAX_PARAMETERS).into());
         }
         // The first column is the step's number, which is not typed.
-        let columns = Columns::new(parameters, false, false).0.split_off(1);
+        let columns = Column::all(parameters, ExtraColumns::NONE).split_off(1);
         let mut cells = vec![Input::default(); columns.len() * (DEFAULT_STEPS as usize + 1)];
         for (cell, start) in cells.iter_mut().zip(&scene.plans[0].start) {
             *cell = Input::new(number::significant(start.value(), START_DIGITS));

@@ -3,7 +3,7 @@
 use crate::formula::names;
 use crate::message::{Charset, text};
 use crate::objective::Problem;
-use crate::report::{Column, Columns};
+use crate::report::{Column, ExtraColumns};
 
 /// Stands for any column that is not checked.
 pub const IGNORED: Column = Column::Epoch;
@@ -24,7 +24,7 @@ pub fn holds_answers(column: Column) -> bool {
 
 /// The program's own names for the columns that hold answers.
 pub fn answer_keys(problem: &Problem) -> Vec<String> {
-    let columns = Columns::new(problem.size(), false, false).0;
+    let columns = Column::all(problem.size(), ExtraColumns::NONE);
     columns.into_iter().filter(|column| holds_answers(*column)).map(|column| column.key(problem)).collect()
 }
 

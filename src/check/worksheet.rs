@@ -5,7 +5,8 @@ use crate::descent::{Plan, Row};
 use crate::message::{Lang, Message, number};
 use crate::msg;
 use crate::real::Real;
-use crate::report::{Column, Columns, Format, Grid, Options, describe};
+use crate::report::describe::Derivatives;
+use crate::report::{Column, ExtraColumns, Format, Options, TableWriter, describe};
 use crate::setup::{Scene, Version};
 use std::io::{self, Write};
 
@@ -21,7 +22,7 @@ const FORMAT_LINE: &str = "gradus worksheet format";
 /// Everything that a student needs in order to begin.
 pub fn problem(scene: &Scene, run: usize) -> Vec<Message> {
     let plan = &scene.plans[run];
-    let mut lines = description_without_derivatives(scene, run);
+    let mut lines = describe::run(scene, run, Derivatives::Withheld);
     if let Some(fit) = plan.problem.fit() {
         if fit.data.len() <= MAX_LISTED_ROWS {
             lines.push(msg!("worksheet-points", points = Message::list(points(&fit.data))));
@@ -32,16 +33,6 @@ pub fn problem(scene: &Scene, run: usize) -> Vec<Message> {
     if plan.tuning(0).terms.penalty.is_some() {
         lines.push(msg!("explain-penalty"));
     }
-    lines
-}
-
-/// The derivatives are the student's to find.
-fn description_without_derivatives(scene: &Scene, run: usize) -> Vec<Message> {
-    let plan = &scene.plans[run];
-    let derivatives = describe::derivatives(&plan.problem, &plan.tuning(0).terms);
-    let derivatives: Vec<Message> = derivatives.into_iter().map(Message::from).collect();
-    let mut lines = describe::run(scene, run);
-    lines.retain(|line| !derivatives.contains(line));
     lines
 }
 
@@ -62,9 +53,10 @@ pub fn write(scene: &Scene, options: Options, out: &mut dyn Write) -> io::Result
     let locale = options.locale;
     let is_for_print = matches!(options.format, Format::Markdown | Format::Latex);
     let format = if is_for_print { options.format } else { Format::Csv };
-    Grid::caption(format, locale, &caption(scene, format, locale.lang), out)?;
+    TableWriter::caption(format, locale, &caption(scene, format, locale.lang), out)?;
 
-    let mut columns = Columns::new(plan.problem.size(), plan.has_batches(), false).0;
+    let mut columns =
+        Column::all(plan.problem.size(), ExtraColumns { rate: false, ..ExtraColumns::of(plan) });
     columns.retain(|column| !matches!(column, Column::Epoch | Column::FullLoss));
     let mut headings = Vec::new();
     for column in &columns {
@@ -75,11 +67,11 @@ pub fn write(scene: &Scene, options: Options, out: &mut dyn Write) -> io::Result
         };
         headings.push((heading, CELL_WIDTH));
     }
-    let mut grid = Grid::open(format, locale, &headings, out)?;
+    let mut table = TableWriter::open(format, locale, &headings, out)?;
     for t in 0..=plan.length().min(MAX_STEPS) {
-        grid.row(&given_cells(plan, &columns, t), out)?;
+        table.row(&given_cells(plan, &columns, t), out)?;
     }
-    grid.close(out)
+    table.close(out)
 }
 
 fn caption(scene: &Scene, format: Format, lang: Lang) -> Vec<String> {

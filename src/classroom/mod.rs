@@ -2,9 +2,10 @@
 //! file for a student, so no request can reach either.
 
 mod address;
+mod authenticator;
 mod authorized_keys;
 mod connection;
-mod door;
+mod host_key;
 mod keys;
 mod listener;
 mod place;
@@ -20,7 +21,8 @@ use crate::message::Result;
 use crate::msg;
 use crate::terminal::Audience;
 pub use address::reachable;
-pub use door::{Authenticator, host_key, random_passcode};
+pub use authenticator::{Authenticator, random_passcode};
+pub use host_key::host_key;
 use room::Room;
 use russh::keys::{HashAlg, PrivateKey};
 use std::io;

@@ -1,6 +1,6 @@
 //! One name's place in the room: who has it, and what is kept there while they are away.
 
-use super::door::Credential;
+use super::authenticator::Credential;
 use crate::app::{App, Role, Seat, Session, Standing};
 use crate::host::{Event, Post};
 use crate::message::Message;

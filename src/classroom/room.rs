@@ -1,6 +1,6 @@
 //! What the teacher and the students' sessions share: the places, the teacher's latest, and the votes.
 
-use super::door::{Authenticator, Credential};
+use super::authenticator::{Authenticator, Credential};
 use super::place::{Belongings, Departure, StudentPlace, Vote};
 use super::shared_frame::SharedFrame;
 use crate::app::{App, Broadcast, ClassNews, TerminalProfile, Votes};

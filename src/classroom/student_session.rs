@@ -1,6 +1,6 @@
 //! One student's app, on a thread of its own, so that nothing it does can hold up another.
 
-use super::door::Credential;
+use super::authenticator::Credential;
 use super::room::{Arrival, Room, Ticket};
 use super::shared_frame::SharedFrame;
 use crate::app::{Action, App, Broadcast, ClassEffect, Command, Effect, Opened, Role, TerminalProfile};
@@ -32,7 +32,8 @@ impl StudentSession {
         credential: Credential,
         profile: TerminalProfile,
         size: [u16; 2],
-        (frames, open): (UnboundedSender<String>, oneshot::Sender<()>),
+        frames: UnboundedSender<String>,
+        open: oneshot::Sender<()>,
     ) -> Result<Ticket, Message> {
         let Mailbox { post, events } = Mailbox::default();
         let Arrival { ticket, mut app, to_rebuild } = room.enter(name, credential, post.clone())?;

@@ -9,7 +9,7 @@ use crate::host::{Mailbox, progress};
 use crate::message::{Locale, Result, number};
 use crate::msg;
 use crate::objective::Problem;
-use crate::report::{Column, Columns};
+use crate::report::{Column, ExtraColumns};
 use crate::terminal::{self, Audience, Ending};
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
@@ -61,7 +61,7 @@ pub fn farewell(Ending { app, unwritten }: &Ending) -> Result<ExitCode> {
 
 fn in_one_line(row: &Row, problem: &Problem, locale: Locale) -> String {
     let mut cells = Vec::new();
-    for column in Columns::new(problem.size(), false, false).0 {
+    for column in Column::all(problem.size(), ExtraColumns::NONE) {
         if matches!(column, Column::Theta(index) | Column::Gradient(index) if index >= MAX_PRINTED_PARAMETERS)
         {
             continue;

@@ -38,15 +38,6 @@ impl ExtraColumns {
     }
 }
 
-pub struct Columns(pub Vec<Column>);
-
-impl Columns {
-    #[allow(clippy::fn_params_excessive_bools)]
-    pub fn new(parameters: usize, batches: bool, rate: bool) -> Self {
-        Self(Column::all(parameters, ExtraColumns { batches, rate }))
-    }
-}
-
 impl Column {
     /// A table's columns, from left to right.
     pub fn all(parameters: usize, extra: ExtraColumns) -> Vec<Self> {

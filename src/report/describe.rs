@@ -7,7 +7,7 @@ use crate::msg;
 use crate::objective::{AnyModel, Fit, Loss, Objective, Problem, Terms};
 use crate::real::{Precision, Real};
 use crate::setup::table::LR;
-use crate::setup::{Origin, Scene};
+use crate::setup::{Entry, Scene};
 
 /// A longer list of terms or parameters loses its middle.
 const MAX_UNABRIDGED_ITEMS: usize = 4;
@@ -16,16 +16,25 @@ const MAX_INLINE_PREDICTION: usize = 6;
 const MAX_COLUMN_NAME_WIDTH: usize = 40;
 const MAX_LISTED_CHANGES: usize = 8;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Derivatives {
+    Shown,
+    /// They are the student's to find.
+    Withheld,
+}
+
 /// The lines above a run's table.
-pub fn run(scene: &Scene, run: usize) -> Vec<Message> {
+pub fn run(scene: &Scene, run: usize, shown: Derivatives) -> Vec<Message> {
     let plan = &scene.plans[run];
     let first = plan.tuning(0);
     let mut lines = formulas(&plan.problem, &first.terms);
-    if run == 0 {
+    if run == 0 && shown == Derivatives::Shown {
         lines.extend(derivatives(&plan.problem, &first.terms).into_iter().map(Message::from));
+    }
+    if run == 0 {
         lines.extend(columns(&plan.problem));
     }
-    let is_automatic = scene.setup.entry(LR, run, 0).is_some_and(|entry| entry.origin == Origin::Automatic);
+    let is_automatic = scene.setup.entry(LR, run, 0).is_some_and(Entry::is_automatic_rate);
     lines.push(tuning(plan, first, if is_automatic { Rate::Automatic } else { Rate::Given }));
     let changes = plan.phases.iter().skip(1).filter(|phase| phase.from <= plan.length());
     for phase in changes.take(MAX_LISTED_CHANGES) {

@@ -14,9 +14,8 @@ pub mod sweep;
 mod table_writer;
 mod typeset;
 
-pub use columns::{Column, Columns, ExtraColumns};
+pub use columns::{Column, ExtraColumns};
 pub use options::{Format, Options};
 pub use runs::write;
 pub use summary::Summary;
 pub use table_writer::TableWriter;
-pub use table_writer::TableWriter as Grid;

@@ -101,8 +101,10 @@ impl Sink for TypesetSink<'_> {
             writeln!(self.out)?;
         }
         let Options { format, locale, .. } = self.options;
-        let caption: Vec<String> =
-            describe::run(self.scene, run).iter().map(|line| line.say(locale.lang)).collect();
+        let caption: Vec<String> = describe::run(self.scene, run, describe::Derivatives::Shown)
+            .iter()
+            .map(|line| line.say(locale.lang))
+            .collect();
         TableWriter::caption(format, locale, &caption, self.out)
     }
 

@@ -8,7 +8,7 @@ use crate::descent::worked::Worked;
 use crate::message::Locale;
 use crate::msg;
 use crate::real::Traced;
-use crate::report::explain::{self, joined};
+use crate::report::explain::{EquationParts, joined};
 
 const EQUATION_GAP: &str = "    ";
 
@@ -78,8 +78,8 @@ fn forms(
 impl WrittenEquation {
     fn new(app: &App, t: u64, equation: &Equation, parameter: usize) -> Self {
         let problem = &app.session().plan().problem;
-        let [left, rule, numbers, result] =
-            explain::parts(problem, t, equation, parameter, pane::detail(app));
+        let EquationParts { left, rule, numbers, result } =
+            EquationParts::new(problem, t, equation, parameter, pane::detail(app));
         Self { left, rule, numbers, result, projection: String::new() }
     }
 

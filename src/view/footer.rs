@@ -57,7 +57,7 @@ pub fn draw(pen: &mut Pen, app: &App, cache: &JobCache, screen: Rect, fault_show
 /// Whether `notice` only says why no step can be taken, as the line of arithmetic does already.
 fn repeats_obstacle(notice: &Notice, worked: Option<&Worked>) -> bool {
     let Some(Worked { landing: Err(stop), .. }) = worked else { return false };
-    *notice == Notice::Remark(vec![stop.obstacle()])
+    *notice == Notice::Obstacle(*stop)
 }
 
 fn footer_text(pen: &Pen, app: &App, notice: Option<&Notice>, width: u16) -> Option<FooterText> {
@@ -69,6 +69,7 @@ fn footer_text(pen: &Pen, app: &App, notice: Option<&Notice>, width: u16) -> Opt
             let lines = wrapped(&pen.say_joined(messages, " "), width);
             Some(FooterText { lines, style: Style::new().bold() })
         }
+        (_, Some(Notice::Obstacle(stop))) => Some(said(&stop.obstacle(), Style::new().bold())),
         (_, Some(Notice::Fault(error) | Notice::FieldFault(error))) => {
             Some(FooterText { lines: error_lines(pen, error, width), style: theme.bad() })
         }

@@ -8,7 +8,7 @@ use crate::descent::{Plan, Row};
 use crate::message::{Locale, Message, number, text};
 use crate::msg;
 use crate::plot::Ink;
-use crate::report::{Column, Columns};
+use crate::report::{Column, ExtraColumns};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use std::cmp::Ordering;
@@ -42,8 +42,7 @@ struct SizedColumn {
 /// The width at which nothing is left out, the rate included, so that tuning moves no panel.
 pub fn natural_width(app: &App) -> u16 {
     let plan = app.session().plan();
-    let with_rate = true;
-    let Columns(all) = Columns::new(plan.problem.size(), plan.has_batches(), with_rate);
+    let all = Column::all(plan.problem.size(), ExtraColumns { rate: true, ..ExtraColumns::of(plan) });
     let columns = by_priority(app, app.profile().locale(), all);
     POINTER_WIDTH + columns.iter().map(|sized| sized.width).sum::<u16>()
 }
@@ -51,7 +50,7 @@ pub fn natural_width(app: &App) -> u16 {
 pub fn draw(pen: &mut Pen, app: &App, area: Rect, style: PanelStyle) {
     let plan = app.session().plan();
     let inside = if style.is_boxed() { pen.frame(area, &title(app.session())) } else { area };
-    let Columns(all) = Columns::new(plan.problem.size(), plan.has_batches(), plan.rate_varies());
+    let all = Column::all(plan.problem.size(), ExtraColumns::of(plan));
     let column_count = all.len();
     let shown = those_that_fit(by_priority(app, pen.locale, all), inside.width.saturating_sub(POINTER_WIDTH));
     if style.is_boxed() && shown.len() < column_count {

@@ -1,6 +1,7 @@
 //! Moving the cursor. It goes to its target as fast as rows are computed.
 
 use super::Session;
+use crate::app::Notice;
 use crate::descent::{Plan, Row, Stop};
 use crate::msg;
 
@@ -84,7 +85,7 @@ impl Session {
             self.target = t;
             self.is_playing = false;
             let words = if stop == Stop::Converged { msg!("notice-converged") } else { msg!("notice-steps") };
-            self.remark = Some(words.with("steps", t));
+            self.notice = Some(Notice::Remark(vec![words.with("steps", t)]));
         }
         self.cursor = next;
         self.reached = self.reached.max(next);
@@ -92,9 +93,9 @@ impl Session {
         if is_at_the_end && next < self.target {
             self.target = next;
             self.is_playing = false;
-            self.remark = Some(match self.dead_end() {
-                Some(stop) => stop.obstacle(),
-                None => self.allowance.refusal(),
+            self.notice = Some(match self.dead_end() {
+                Some(stop) => Notice::Obstacle(stop),
+                None => Notice::Remark(vec![self.allowance.refusal()]),
             });
         }
     }
@@ -170,7 +171,7 @@ mod tests {
         session.set_playing(true);
         catch_up(&mut session);
         assert_eq!((session.cursor(), session.is_playing()), (7, false));
-        assert_eq!(session.take_remark(), Some(msg!("notice-steps", steps = 7_u64)));
+        assert_eq!(session.take_notice(), Some(Notice::Remark(vec![msg!("notice-steps", steps = 7_u64)])));
     }
 
     #[test]
@@ -180,7 +181,10 @@ mod tests {
         session.set_speed(f64::INFINITY);
         session.set_playing(true);
         catch_up(&mut session);
-        assert_eq!(session.take_remark(), Some(msg!("notice-converged", steps = 5_u64)));
+        assert_eq!(
+            session.take_notice(),
+            Some(Notice::Remark(vec![msg!("notice-converged", steps = 5_u64)]))
+        );
     }
 
     #[test]

@@ -6,6 +6,7 @@ mod ghosts;
 mod job;
 mod track;
 
+use super::Notice;
 use crate::descent::diagnosis::Status;
 use crate::descent::{History, Plan, Row, Stop};
 use crate::message::{Message, Result};
@@ -47,7 +48,7 @@ pub struct Session {
     allowance: Allowance,
     generation: u64,
     /// Why the cursor stopped, until the viewer has been told.
-    remark: Option<Message>,
+    notice: Option<Notice>,
 }
 
 fn new_generation() -> u64 {
@@ -77,7 +78,7 @@ impl Session {
             is_hidden: false,
             allowance,
             generation: new_generation(),
-            remark: None,
+            notice: None,
             scene,
         })
     }
@@ -218,8 +219,8 @@ impl Session {
         self.ghosts.traces()
     }
 
-    pub fn take_remark(&mut self) -> Option<Message> {
-        self.remark.take()
+    pub fn take_notice(&mut self) -> Option<Notice> {
+        self.notice.take()
     }
 
     /// Goes on with `scene`, keeping every row that it leaves as it was.
@@ -353,6 +354,6 @@ mod tests {
         session.set_allowance(Allowance { steps: 20, ..Allowance::LOCAL });
         go_to(&mut session, 100);
         assert_eq!(session.cursor(), 20);
-        assert_eq!(session.take_remark(), Some(session.allowance().refusal()));
+        assert_eq!(session.take_notice(), Some(Notice::Remark(vec![session.allowance.refusal()])));
     }
 }

@@ -3,7 +3,7 @@
 use super::PendingLogin;
 use super::relay::{Relay, send_refusal};
 use crate::app::TerminalProfile;
-use crate::classroom::door::{Authenticator, Credential};
+use crate::classroom::authenticator::{Authenticator, Credential};
 use crate::classroom::keys::Keyboard;
 use crate::classroom::place::Departure;
 use crate::classroom::room::{Room, Ticket};
@@ -114,8 +114,16 @@ impl Connection {
         };
         let (frame_sender, frames) = mpsc::unbounded_channel();
         let (session_open, session_ended) = oneshot::channel();
-        let outputs = (frame_sender, session_open);
-        let ticket = StudentSession::open(&self.room, &self.name, credential, self.profile(), size, outputs)?;
+        let profile = self.profile();
+        let ticket = StudentSession::open(
+            &self.room,
+            &self.name,
+            credential,
+            profile,
+            size,
+            frame_sender,
+            session_open,
+        )?;
         if let ConnectionState::AwaitingShell(login, channel) = self.take_state() {
             let post = ticket.post.clone();
             let relay =

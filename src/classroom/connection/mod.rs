@@ -3,7 +3,7 @@
 mod handler;
 mod relay;
 
-use super::door::Authenticator;
+use super::authenticator::Authenticator;
 use super::room::Room;
 use crate::msg;
 use handler::Connection;

@@ -100,6 +100,7 @@ fn trimmed(text: &str) -> &str {
 mod tests {
     use super::CellKind::{Comma, CommaOrThousands, Plain, Point, PointOrThousands, Text};
     use super::*;
+    use proptest::test_runner::{Config, RngSeed};
 
     #[test]
     fn numbers_are_read_as_spreadsheets_format_them() {
@@ -123,7 +124,14 @@ mod tests {
         }
     }
 
+    /// The same cases on every run.
+    fn seeded() -> Config {
+        Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    }
+
     proptest::proptest! {
+        #![proptest_config(seeded())]
+
         #[test]
         fn a_short_decimal_reads_as_any_other(text in "-?[0-9]{0,9}[.,]?[0-9]{0,10}") {
             let fast = classify(text.as_bytes());

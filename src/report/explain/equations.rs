@@ -34,12 +34,6 @@ impl EquationParts {
     }
 }
 
-pub fn parts(problem: &Problem, t: u64, equation: &Equation, index: usize, detail: Detail) -> [String; 4] {
-    let EquationParts { left, rule, numbers, result } =
-        EquationParts::new(problem, t, equation, index, detail);
-    [left, rule, numbers, result]
-}
-
 /// The parts that are not empty, with `=` between them.
 pub fn joined(parts: &[&String]) -> String {
     let shown: Vec<&str> = parts.iter().map(|part| part.as_str()).filter(|part| !part.is_empty()).collect();

@@ -11,7 +11,7 @@ use crate::message::{Locale, Message};
 use crate::msg;
 use crate::objective::Problem;
 use crate::real::{Precision, Traced};
-pub use equations::{EquationParts, joined, parts};
+pub use equations::{EquationParts, joined};
 
 /// Further components of a vector are left out.
 const MAX_COMPONENTS: usize = 8;

@@ -1,0 +1,65 @@
+//! The key by which students know the host.
+
+use super::authorized_keys::unsupported_algorithm;
+use crate::host::files::{io_error, read_text};
+use crate::host::output::not_written;
+use crate::message::{Error, Result};
+use crate::msg;
+use russh::keys::ssh_key::{self, LineEnding};
+use russh::keys::{Algorithm, PrivateKey};
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+use tempfile::NamedTempFile;
+
+/// The key at `path`, made and stored for its owner alone if there is none.
+pub fn host_key(path: &Path) -> Result<PrivateKey> {
+    let name = path.to_string_lossy();
+    if path.exists() {
+        let text = read_text(&name)?;
+        return parse_host_key(&text).map_err(|error| error.within(&*name));
+    }
+    let failed =
+        |error: ssh_key::Error| Error::from(msg!("class-bad-key", reason = error.to_string())).within(&*name);
+    let key = PrivateKey::random(&mut rand::rng(), Algorithm::Ed25519).map_err(failed)?;
+    let text = key.to_openssh(LineEnding::LF).map_err(failed)?;
+    create_private_file(path, &text).map_err(|error| not_written(io_error(&error), &name))?;
+    Ok(key)
+}
+
+fn parse_host_key(text: &str) -> Result<PrivateKey> {
+    let key = PrivateKey::from_openssh(text).map_err(|_| msg!("class-key-not-private"))?;
+    if key.is_encrypted() {
+        return Err(msg!("class-key-encrypted").into());
+    }
+    if let Some(why) = unsupported_algorithm(&key.algorithm()) {
+        return Err(why.into());
+    }
+    Ok(key)
+}
+
+/// Fails if the file exists.
+fn create_private_file(path: &Path, text: &str) -> io::Result<()> {
+    let folder = match path.parent() {
+        Some(folder) if !folder.as_os_str().is_empty() => folder,
+        _ => Path::new("."),
+    };
+    fs::create_dir_all(folder)?;
+    // A temporary file is made with mode 0600.
+    let mut file = NamedTempFile::new_in(folder)?;
+    file.write_all(text.as_bytes())?;
+    file.persist_noclobber(path)?;
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_host_key_is_made_once_and_then_read() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("gradus").join("host_key");
+        assert_eq!(host_key(&path).unwrap().public_key(), host_key(&path).unwrap().public_key());
+    }
+}
