@@ -25,7 +25,7 @@ pub use budget::Budget;
 use candidates::Changes;
 pub use cause::Cause;
 use evidence::Evidence;
-pub use remedy::{Form, Remedy};
+pub use remedy::{Remedy, RemedyForm};
 use trial::TrialOutcome;
 
 const LOSS_DIGITS: usize = 6;
@@ -69,7 +69,7 @@ impl Case<'_> {
 
 impl Advice {
     /// None for a run that has reached its minimum.
-    pub fn find(case: &Case, form: Form, mut budget: Budget) -> Option<Self> {
+    pub fn find(case: &Case, form: RemedyForm, mut budget: Budget) -> Option<Self> {
         if case.findings.kind == Some(PointKind::Minimum) {
             return None;
         }
@@ -107,7 +107,7 @@ impl Advice {
 /// Tries remedies for one cause after another, on one budget.
 struct CureSearch<'a> {
     case: &'a Case<'a>,
-    form: Form,
+    form: RemedyForm,
     budget: Budget,
     baseline: Baseline,
     /// Several causes may suggest the same changes.
@@ -145,7 +145,7 @@ mod tests {
     use super::*;
 
     fn advice(settings: &str, budget: fn(&Case) -> Budget) -> Option<Advice> {
-        with_case(settings, |case| Advice::find(case, Form::Arguments, budget(case)))
+        with_case(settings, |case| Advice::find(case, RemedyForm::Arguments, budget(case)))
     }
 
     fn ample(case: &Case) -> Budget {

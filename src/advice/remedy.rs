@@ -15,7 +15,7 @@ const MAX_OVERRIDES: usize = 8;
 
 /// How the user would apply a remedy.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Form {
+pub enum RemedyForm {
     /// Arguments to add to the command.
     Arguments,
     /// One more run in the race on the screen.
@@ -24,7 +24,7 @@ pub enum Form {
 
 #[derive(Clone, Debug)]
 pub struct Remedy {
-    form: Form,
+    form: RemedyForm,
     /// What differs from the run that it mends.
     changes: Changes,
     /// The same as settings of the whole scene.
@@ -33,14 +33,14 @@ pub struct Remedy {
 
 impl Remedy {
     /// None if the changes change nothing, or cannot be made in this form.
-    pub(super) fn new(case: &Case, mut changes: Changes, form: Form) -> Option<Self> {
+    pub(super) fn new(case: &Case, mut changes: Changes, form: RemedyForm) -> Option<Self> {
         if !has_a_given_rate(case) {
             changes.retain(|entry| !(entry.setting == LR && entry.value == Value::Automatic));
         }
         if changes.is_empty() {
             return None;
         }
-        let entries = if form == Form::Arguments && case.run == 0 {
+        let entries = if form == RemedyForm::Arguments && case.run == 0 {
             over_the_first_run(case.scene.setup.script(0), &changes)?
         } else {
             as_a_rival(case, &changes, form)?
@@ -51,8 +51,8 @@ impl Remedy {
     /// The run that it gives. None if the scene refuses it.
     pub(super) fn plan(&self, scene: &Scene) -> Option<Arc<Plan>> {
         let mended = match self.form {
-            Form::Arguments => scene.with_arguments(self.entries.clone()),
-            Form::Rival => scene.with_rival(self.entries.first()?.clone()),
+            RemedyForm::Arguments => scene.with_arguments(self.entries.clone()),
+            RemedyForm::Rival => scene.with_rival(self.entries.first()?.clone()),
         };
         let plans = mended.ok()?.plans;
         let adds_a_run = self.entries.iter().any(|entry| entry.setting == VS);
@@ -71,8 +71,8 @@ impl Remedy {
 impl fmt::Display for Remedy {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self.form {
-            Form::Arguments => out.write_str(&shell_words(&self.arguments())),
-            Form::Rival => {
+            RemedyForm::Arguments => out.write_str(&shell_words(&self.arguments())),
+            RemedyForm::Rival => {
                 let assignments: Vec<String> = self.changes.iter().map(Entry::assignment).collect();
                 out.write_str(&assignments.join(" "))
             }
@@ -113,10 +113,10 @@ fn over_the_first_run(script: &Script, changes: &[Entry]) -> Option<Vec<Entry>> 
 }
 
 /// A run like the present one but for the changes. When to stop is set for all runs alike.
-fn as_a_rival(case: &Case, changes: &[Entry], form: Form) -> Option<Vec<Entry>> {
+fn as_a_rival(case: &Case, changes: &[Entry], form: RemedyForm) -> Option<Vec<Entry>> {
     let (for_all_runs, own): (Changes, Changes) =
         changes.iter().cloned().partition(|entry| entry.setting.scope == Scope::Stop);
-    if form == Form::Rival && !for_all_runs.is_empty() {
+    if form == RemedyForm::Rival && !for_all_runs.is_empty() {
         return None;
     }
     // A rival takes the first run's settings without being told.
@@ -140,29 +140,29 @@ mod tests {
     use crate::advice::testing::with_case;
     use crate::setup::testing::entries;
 
-    fn remedy(settings: &str, changes: &str, form: Form) -> Option<Remedy> {
+    fn remedy(settings: &str, changes: &str, form: RemedyForm) -> Option<Remedy> {
         with_case(settings, |case| Remedy::new(case, entries(changes), form))
     }
 
     #[test]
     fn a_later_change_that_would_undo_it_is_overridden() {
-        let remedy = remedy("function=x^2 lr=0.1 --at 5:lr=3 l2=1", "lr=0.2", Form::Arguments).unwrap();
+        let remedy = remedy("function=x^2 lr=0.1 --at 5:lr=3 l2=1", "lr=0.2", RemedyForm::Arguments).unwrap();
         assert_eq!(remedy.arguments(), ["--lr", "0.2", "--at", "5:lr=0.2"]);
     }
 
     #[test]
     fn a_rival_is_mended_by_another_that_keeps_its_other_settings() {
-        let remedy = remedy("function=x^2 lr=0.1 --vs l2=1 lr=3", "lr=0.2", Form::Arguments).unwrap();
+        let remedy = remedy("function=x^2 lr=0.1 --vs l2=1 lr=3", "lr=0.2", RemedyForm::Arguments).unwrap();
         assert_eq!(remedy.arguments(), ["--vs", "l2=1 lr=0.2"]);
     }
 
     #[test]
     fn an_automatic_rate_is_no_remedy_for_an_automatic_rate() {
-        assert!(remedy("function=x^2", "lr=auto", Form::Arguments).is_none());
+        assert!(remedy("function=x^2", "lr=auto", RemedyForm::Arguments).is_none());
     }
 
     #[test]
     fn a_rival_cannot_have_a_length_of_its_own() {
-        assert!(remedy("function=x^2", "l2=1 steps=9", Form::Rival).is_none());
+        assert!(remedy("function=x^2", "l2=1 steps=9", RemedyForm::Rival).is_none());
     }
 }

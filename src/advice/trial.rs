@@ -96,13 +96,13 @@ fn has_other_loss(plan: &Plan, terms: &Terms, present: &Findings) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::advice::Form;
+    use crate::advice::RemedyForm;
     use crate::advice::testing::with_case;
     use crate::setup::testing::entries;
 
     fn outcome(settings: &str, changes: &str) -> Option<TrialOutcome> {
         with_case(settings, |case| {
-            let remedy = Remedy::new(case, entries(changes), Form::Arguments).unwrap();
+            let remedy = Remedy::new(case, entries(changes), RemedyForm::Arguments).unwrap();
             run(case, &remedy, &mut Budget::for_the_screen(&case.findings.plan))
         })
     }

@@ -1,7 +1,7 @@
 //! Advice on the screen: the present run is played on out of sight, and remedies are raced against it.
 
 use super::{JobCache, Session};
-use crate::advice::{Advice, Budget, Case, Cause, Form, Remedy};
+use crate::advice::{Advice, Budget, Case, Cause, Remedy, RemedyForm};
 use crate::descent::diagnosis::Findings;
 use crate::descent::{Plan, SavedRow, Stepper, Stop};
 use crate::jobs::{NotInKey, Request};
@@ -89,7 +89,7 @@ impl Counsel {
         let is_comparable = stop.is_some() && stepper.t() <= plan.length();
         let budget = if is_comparable { Budget::for_the_screen(plan) } else { Budget::NONE };
         let case = Case { scene, run, stepper: &stepper, findings: &findings };
-        let Some(advice) = Advice::find(&case, Form::Rival, budget) else { return counsel };
+        let Some(advice) = Advice::find(&case, RemedyForm::Rival, budget) else { return counsel };
         if advice.cause != Cause::Unfinished {
             counsel.sentences.extend(advice.sentences(&findings));
         }

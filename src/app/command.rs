@@ -32,7 +32,7 @@ pub enum Command {
     RaceRemedy,
     Open(Opened),
     /// Opens what is selected in the menu.
-    OpenChoice,
+    OpenMenuItem,
 
     // How it is shown.
     ChangeView(ViewChange),
@@ -199,7 +199,7 @@ impl Command {
             Self::Travel(_) | Self::NextFocus | Self::ToggleHidden => Impact { forks: true, rebuilds: false },
             Self::Tune(_)
             | Self::TakeRate
-            | Self::OpenChoice
+            | Self::OpenMenuItem
             | Self::SubmitLine
             | Self::RunLine(_)
             | Self::Proceed

@@ -131,7 +131,7 @@ impl Controls {
     /// Moves in the menu, or in a roster of `seats` lines.
     pub fn move_selection(&mut self, by: isize, seats: usize) {
         match &mut self.mode {
-            Mode::Open { choices, selected } => *selected = moved(*selected, by, choices.len()),
+            Mode::Menu { items, selected } => *selected = moved(*selected, by, items.len()),
             Mode::Roster { selected } => *selected = moved(*selected, by, seats),
             _ => {}
         }

@@ -1,7 +1,7 @@
 //! Where a viewer stands in a lesson.
 
 use super::{Opened, Session};
-use crate::check::{Answer, Cause};
+use crate::check::{Answer, MistakeCause};
 use crate::direction::Direction;
 use crate::lesson::{self, Lesson, Page, Task};
 use crate::message::{Message, Result};
@@ -69,14 +69,14 @@ impl Course {
     }
 
     /// `cause` is what made the answer wrong, if it is.
-    pub(super) fn mark(&mut self, answer: &Answer, cause: Option<&Cause>) {
+    pub(super) fn mark(&mut self, answer: &Answer, cause: Option<&MistakeCause>) {
         let Some(cause) = cause else {
             self.is_done = true;
             self.reply = vec![msg!("lesson-right")];
             return;
         };
         let advice =
-            if matches!(cause, Cause::Arithmetic) { msg!("lesson-try-again") } else { cause.words() };
+            if matches!(cause, MistakeCause::Arithmetic) { msg!("lesson-try-again") } else { cause.words() };
         self.reply = vec![msg!("lesson-wrong", answer = &answer.text), advice];
     }
 

@@ -53,7 +53,7 @@ impl App {
             Command::DropRun => self.workspace.drop_run()?,
             Command::RaceRemedy => self.race_remedy(cache)?,
             Command::Open(opened) => self.open(opened)?,
-            Command::OpenChoice => self.open_choice(cache)?,
+            Command::OpenMenuItem => self.open_menu_item(cache)?,
 
             Command::ChangeView(change) => self.change_view(change, cache),
             Command::ToggleFractions => self.controls.toggle_fractions(),

@@ -169,11 +169,11 @@ impl App {
         Ok(())
     }
 
-    pub(super) fn open_choice(&mut self, cache: &JobCache) -> Result<()> {
-        let Mode::Open { choices, selected } = self.mode() else { return Ok(()) };
-        let choice = &choices[*selected];
-        let word = if choice.is_lesson { "lesson" } else { "example" };
-        self.run(Command::RunLine(format!("{word} {}", choice.name)), cache)
+    pub(super) fn open_menu_item(&mut self, cache: &JobCache) -> Result<()> {
+        let Mode::Menu { items, selected } = self.mode() else { return Ok(()) };
+        let item = &items[*selected];
+        let word = if item.is_lesson { "lesson" } else { "example" };
+        self.run(Command::RunLine(format!("{word} {}", item.name)), cache)
     }
 
     /// The lesson stays, with its page as far as it was done.

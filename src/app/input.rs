@@ -73,7 +73,7 @@ impl App {
             Mode::Sweep => contexts.push(Context::Sweep),
             Mode::Explain { .. } | Mode::Help { .. } => contexts.push(Context::Text),
             Mode::Summary { .. } => contexts.push(Context::Diagnosis),
-            Mode::Open { .. } => contexts.push(Context::Menu),
+            Mode::Menu { .. } => contexts.push(Context::Menu),
             Mode::Roster { .. } => contexts.push(Context::Roster),
             _ => {}
         }

@@ -187,7 +187,7 @@ pub const BINDINGS: &[Binding] = &[
     bind(Menu, "pick", LIST_KEYS)
         .or(&[(PageUp, Command::MoveSelection(-10)), (PageDown, Command::MoveSelection(10))])
         .hint(0),
-    bind(Menu, "choose", &[(Enter, Command::OpenChoice)]).hint(1),
+    bind(Menu, "choose", &[(Enter, Command::OpenMenuItem)]).hint(1),
     bind(Roster, "pick", LIST_KEYS).hint(0),
     bind(Roster, "show", &[(Enter, Command::Teacher(TeacherCommand::ShowSelected))]).hint(1),
     bind(Roster, "remove", &[(Char('x'), Command::Teacher(TeacherCommand::RemoveSelected))]).hint(2),

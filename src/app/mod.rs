@@ -37,7 +37,7 @@ pub use command::{Arrow, Command, LineKind, Opened, StudentCommand, TeacherComma
 use controls::Controls;
 pub use controls::Notice;
 pub use course::Course;
-pub use mode::{Choice, Mode, ModeName, Question};
+pub use mode::{MenuItem, Mode, ModeName, Question};
 pub use profile::{Depth, TerminalProfile};
 pub use session::{Allowance, Session, StepJob, Stepped};
 use std::sync::Arc;

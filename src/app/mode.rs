@@ -25,8 +25,8 @@ pub enum Mode {
     Help {
         scroll: usize,
     },
-    Open {
-        choices: Vec<Choice>,
+    Menu {
+        items: Vec<MenuItem>,
         selected: usize,
     },
     Roster {
@@ -70,7 +70,7 @@ impl Mode {
 
     /// Whether it lies over the table and the panel.
     pub fn covers_panels(&self) -> bool {
-        matches!(self, Self::Help { .. } | Self::Open { .. } | Self::Roster { .. })
+        matches!(self, Self::Help { .. } | Self::Menu { .. } | Self::Roster { .. })
     }
 
     pub(super) fn shared(&self) -> Option<SharedMode> {
@@ -93,7 +93,7 @@ impl From<ModeName> for Mode {
             ModeName::Explain => Self::Explain { scroll: 0 },
             ModeName::Summary => Self::Summary { scroll: 0 },
             ModeName::Help => Self::Help { scroll: 0 },
-            ModeName::Menu => Self::Open { choices: Choice::all(), selected: 0 },
+            ModeName::Menu => Self::Menu { items: MenuItem::all(), selected: 0 },
             ModeName::Roster => Self::Roster { selected: 0 },
         }
     }
@@ -120,25 +120,25 @@ pub enum Question {
 
 /// An example or a lesson, as the menu lists it.
 #[derive(Clone, Debug)]
-pub struct Choice {
+pub struct MenuItem {
     pub name: &'static str,
     pub is_lesson: bool,
     pub about: Message,
 }
 
-impl Choice {
+impl MenuItem {
     pub fn all() -> Vec<Self> {
-        let mut choices = Vec::new();
+        let mut items = Vec::new();
         for name in examples::names() {
             if let Ok(example) = examples::named(name)
                 && let Some(about) = example.about
             {
-                choices.push(Self { name, is_lesson: false, about });
+                items.push(Self { name, is_lesson: false, about });
             }
         }
         for (name, about) in lesson::titles() {
-            choices.push(Self { name, is_lesson: true, about });
+            items.push(Self { name, is_lesson: true, about });
         }
-        choices
+        items
     }
 }

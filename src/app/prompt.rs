@@ -13,42 +13,43 @@ use std::sync::Arc;
 /// A word that a line can begin with.
 struct Word {
     name: &'static str,
-    audience: Audience,
+    offer: Offer,
     command: fn(Argument) -> Result<Command>,
 }
 
+/// Who may type a word, and has it completed.
 #[derive(Clone, Copy, PartialEq)]
-enum Audience {
-    Everyone,
-    Teacher,
+enum Offer {
+    ToEveryone,
+    ToTeacher,
     /// Everyone may type it, and nobody is offered it: a longer word or a setting stands for it.
     Unlisted,
 }
 
-const fn word(name: &'static str, audience: Audience, command: fn(Argument) -> Result<Command>) -> Word {
-    Word { name, audience, command }
+const fn word(name: &'static str, offer: Offer, command: fn(Argument) -> Result<Command>) -> Word {
+    Word { name, offer, command }
 }
 
 /// Parsing, completion and suggestions all read this table.
 const WORDS: &[Word] = &[
-    word("goto", Audience::Everyone, go_to),
-    word("save", Audience::Everyone, |path| Ok(Command::Save(path.required()?))),
-    word("export", Audience::Everyone, |path| Ok(Command::Export(path.required()?))),
-    word("setup", Audience::Unlisted, |path| Ok(Command::ReadSetup(path.required()?))),
-    word("lesson", Audience::Everyone, open_lesson),
-    word("check", Audience::Everyone, |_| Ok(Command::OpenWorksheet)),
-    word("drop", Audience::Everyone, |_| Ok(Command::DropRun)),
-    word("quit", Audience::Everyone, |_| Ok(Command::Interrupt)),
-    word("q", Audience::Unlisted, |_| Ok(Command::Interrupt)),
-    word("earlier", Audience::Everyone, |_| Ok(Command::Student(StudentCommand::ReturnToEarlierCopy))),
-    word("assign", Audience::Teacher, |_| Ok(Command::Teacher(TeacherCommand::Assign))),
-    word("recall", Audience::Teacher, |_| Ok(Command::Teacher(TeacherCommand::Recall))),
-    word("poll", Audience::Teacher, |column| {
+    word("goto", Offer::ToEveryone, go_to),
+    word("save", Offer::ToEveryone, |path| Ok(Command::Save(path.required()?))),
+    word("export", Offer::ToEveryone, |path| Ok(Command::Export(path.required()?))),
+    word("setup", Offer::Unlisted, |path| Ok(Command::ReadSetup(path.required()?))),
+    word("lesson", Offer::ToEveryone, open_lesson),
+    word("check", Offer::ToEveryone, |_| Ok(Command::OpenWorksheet)),
+    word("drop", Offer::ToEveryone, |_| Ok(Command::DropRun)),
+    word("quit", Offer::ToEveryone, |_| Ok(Command::Interrupt)),
+    word("q", Offer::Unlisted, |_| Ok(Command::Interrupt)),
+    word("earlier", Offer::ToEveryone, |_| Ok(Command::Student(StudentCommand::ReturnToEarlierCopy))),
+    word("assign", Offer::ToTeacher, |_| Ok(Command::Teacher(TeacherCommand::Assign))),
+    word("recall", Offer::ToTeacher, |_| Ok(Command::Teacher(TeacherCommand::Recall))),
+    word("poll", Offer::ToTeacher, |column| {
         Ok(Command::Teacher(TeacherCommand::TogglePoll(column.text.into())))
     }),
-    word("roster", Audience::Teacher, |_| Ok(Command::Toggle(ModeName::Roster))),
-    word("show", Audience::Teacher, |name| Ok(Command::Teacher(TeacherCommand::Show(name.required()?)))),
-    word("remove", Audience::Teacher, |name| Ok(Command::Teacher(TeacherCommand::Remove(name.required()?)))),
+    word("roster", Offer::ToTeacher, |_| Ok(Command::Toggle(ModeName::Roster))),
+    word("show", Offer::ToTeacher, |name| Ok(Command::Teacher(TeacherCommand::Show(name.required()?)))),
+    word("remove", Offer::ToTeacher, |name| Ok(Command::Teacher(TeacherCommand::Remove(name.required()?)))),
 ];
 
 /// What follows a word, without its quotes.
@@ -83,10 +84,10 @@ fn open_lesson(name: Argument) -> Result<Command> {
 }
 
 fn words_offered_to(role: Option<Role>) -> impl Iterator<Item = &'static str> {
-    let is_offered = move |word: &&Word| match word.audience {
-        Audience::Everyone => true,
-        Audience::Teacher => role == Some(Role::Teacher),
-        Audience::Unlisted => false,
+    let is_offered = move |word: &&Word| match word.offer {
+        Offer::ToEveryone => true,
+        Offer::ToTeacher => role == Some(Role::Teacher),
+        Offer::Unlisted => false,
     };
     WORDS.iter().filter(is_offered).map(|word| word.name)
 }
@@ -102,7 +103,7 @@ pub fn parse(line: &str, role: Option<Role>) -> Result<Option<Command>> {
         let assignments = assignments(line).map_err(|error| with_suggestion(error, first, role))?;
         return Ok(Some(Command::Edit(Edit::parse_all(&assignments)?)));
     };
-    if word.audience == Audience::Teacher && role != Some(Role::Teacher) {
+    if word.offer == Offer::ToTeacher && role != Some(Role::Teacher) {
         return Err(msg!("prompt-teacher-only", command = first).into());
     }
     let text = rest.trim_matches([' ', '=']).trim_matches(['"', '\'']);
@@ -165,7 +166,7 @@ mod tests {
     #[test]
     fn every_listed_word_is_completed() {
         assert_eq!(completed("ea", Some(Role::Own)), "earlier ");
-        for word in WORDS.iter().filter(|word| word.audience != Audience::Unlisted) {
+        for word in WORDS.iter().filter(|word| word.offer != Offer::Unlisted) {
             assert_eq!(completed(word.name, Some(Role::Teacher)), format!("{} ", word.name));
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{JobCache, Session};
 use crate::descent::diagnosis::{Curvature, Rates};
-use crate::descent::worked::Worked;
+use crate::descent::worked::WorkedStep;
 use crate::descent::{History, Plan, SavedRow, Stepper, Stop};
 use crate::jobs::{Bits, NotInKey, Request};
 use crate::message::Message;
@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 impl Session {
     /// The step from the cursor, written out.
-    pub fn worked_step(&self, fractions: bool, cache: &JobCache) -> Option<Arc<Worked>> {
+    pub fn worked_step(&self, fractions: bool, cache: &JobCache) -> Option<Arc<WorkedStep>> {
         let row = self.row();
         let plan = self.plan().clone();
         cache.worked_steps.get(WorkedRequest {
@@ -65,7 +65,7 @@ pub struct WorkedRequest {
 }
 
 impl Request for WorkedRequest {
-    type Output = Arc<Worked>;
+    type Output = Arc<WorkedStep>;
 
     fn cost(&self) -> f64 {
         let tuning = self.plan.tuning(self.t);
@@ -79,8 +79,8 @@ impl Request for WorkedRequest {
         }
     }
 
-    fn compute(self) -> Arc<Worked> {
-        Arc::new(Worked::new(&self.plan, &self.row.row(), self.fractions))
+    fn compute(self) -> Arc<WorkedStep> {
+        Arc::new(WorkedStep::new(&self.plan, &self.row.row(), self.fractions))
     }
 }
 

@@ -1,7 +1,7 @@
 //! A table to fill in on the screen, for students who have no files.
 
 use super::{Key, Session, line};
-use crate::check::{self, Answer, Line, Sheet, Verdict, worksheet::DEFAULT_STEPS};
+use crate::check::{self, Answer, Sheet, SheetLine, Verdict, worksheet::DEFAULT_STEPS};
 use crate::message::{Result, number};
 use crate::msg;
 use crate::real::Real;
@@ -65,7 +65,7 @@ impl Worksheet {
         for (number, row) in (0..).zip(self.cells.chunks(self.columns.len())) {
             let filled = self.columns.iter().zip(row).filter(|(_, cell)| !cell.value().trim().is_empty());
             let cells = filled.map(|(column, cell)| (*column, Answer::in_a_cell(cell.value()))).collect();
-            lines.push(Line { number, cells });
+            lines.push(SheetLine { number, cells });
         }
         Sheet::new(lines, self.columns.len(), true)
     }

@@ -18,7 +18,7 @@ const CONVENTIONS: &str = "loss=half-mse loss=mse loss=half-sse loss=sse \
 const KINDS_OF_MOMENTUM: &str = "optimizer=momentum optimizer=nesterov";
 
 /// The scene to check against. A rate is never guessed, and a start that would be random is the student's.
-pub fn prepared(scene: Scene, sheet: &Sheet) -> Result<Scene> {
+pub fn scene_to_check_against(scene: Scene, sheet: &Sheet) -> Result<Scene> {
     let is_rate_automatic = scene.setup.entry(LR, 0, 0).is_some_and(Entry::is_automatic_rate);
     // Everyone takes a whole Newton step.
     let is_rate_obvious = scene.plans[0].tuning(0).optimizer.about().scale == RateScale::Curvature;
@@ -73,14 +73,15 @@ mod tests {
 
     #[test]
     fn a_random_start_gives_way_to_the_students() {
-        let scene = prepared(scene("function=θ^2 lr=0.1"), &sheet("t,theta\n0,3\n").unwrap()).unwrap();
+        let scene =
+            scene_to_check_against(scene("function=θ^2 lr=0.1"), &sheet("t,theta\n0,3\n").unwrap()).unwrap();
         assert_eq!(values(&scene.plans[0].start), [3.0]);
     }
 
     #[test]
     fn a_rate_is_needed_except_for_newton() {
         let sheet = sheet("t,theta\n0,3\n").unwrap();
-        assert!(prepared(scene("function=θ^2"), &sheet).is_err());
-        assert!(prepared(scene("function=θ^2 optimizer=newton"), &sheet).is_ok());
+        assert!(scene_to_check_against(scene("function=θ^2"), &sheet).is_err());
+        assert!(scene_to_check_against(scene("function=θ^2 optimizer=newton"), &sheet).is_ok());
     }
 }

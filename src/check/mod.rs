@@ -16,11 +16,11 @@ pub mod worksheet;
 use crate::message::Result;
 use crate::setup::Scene;
 pub use answer::Answer;
-pub use convention::prepared;
+pub use convention::scene_to_check_against;
 pub use heading::{answer_keys, column_named, holds_answers};
 pub use prediction::causes_of_prediction;
-pub use sheet::{Line, Sheet};
-pub use slip::Cause;
+pub use sheet::{Sheet, SheetLine};
+pub use slip::MistakeCause;
 pub use verdict::{Mistake, Verdict};
 
 /// Checks `sheet` against the first run of `scene`. With `steps`, it must have every parameter up to that step.

@@ -1,7 +1,7 @@
 //! Checks one cell that a student predicts from the row on the screen.
 
 use super::slip::{WrongCell, next_row};
-use super::{Answer, Cause};
+use super::{Answer, MistakeCause};
 use crate::descent::{Plan, Row, SavedRow};
 use crate::message::number;
 use crate::report::Column;
@@ -10,9 +10,14 @@ use std::sync::Arc;
 const DECIMALS_ON_SCREEN: usize = 4;
 
 /// What went wrong in a prediction of `column` in the row after `row`. Empty if it is right.
-pub fn causes_of_prediction(plan: &Arc<Plan>, row: &Row, column: Column, answer: &Answer) -> Vec<Cause> {
+pub fn causes_of_prediction(
+    plan: &Arc<Plan>,
+    row: &Row,
+    column: Column,
+    answer: &Answer,
+) -> Vec<MistakeCause> {
     let before = SavedRow::from(row);
-    let Some(next) = next_row(plan, &before) else { return vec![Cause::Arithmetic] };
+    let Some(next) = next_row(plan, &before) else { return vec![MistakeCause::Arithmetic] };
     let mut accepted = Vec::new();
     accepted.extend(column.number(&next.row()));
     // Working from the decimals on the screen is honest too.
@@ -47,6 +52,6 @@ mod tests {
         assert_eq!(causes("4/15"), []);
         // 0.3333 − 0.1·0.6667
         assert_eq!(causes("0.26663"), []);
-        assert_eq!(causes("0.40"), [Cause::Sign]);
+        assert_eq!(causes("0.40"), [MistakeCause::Sign]);
     }
 }

@@ -1,7 +1,7 @@
 //! Reads a student's table from text: CSV, Markdown or columns set apart by spaces, with remarks around it.
 
 use super::heading::{IGNORED, answer_keys, column_named, holds_answers};
-use super::{Answer, Line, Sheet};
+use super::{Answer, Sheet, SheetLine};
 use crate::data::{read_number, records};
 use crate::message::{Error, Message, Result};
 use crate::msg;
@@ -103,9 +103,9 @@ fn unknown_column(heading: &str, problem: &Problem) -> Error {
     error.suggest(heading, keys.iter().map(String::as_str))
 }
 
-fn read_body(body: &[WrittenRow], columns: &[Column]) -> Result<Vec<Line>> {
+fn read_body(body: &[WrittenRow], columns: &[Column]) -> Result<Vec<SheetLine>> {
     let is_numbered = columns.contains(&Column::Step);
-    let mut lines: Vec<Line> = Vec::new();
+    let mut lines: Vec<SheetLine> = Vec::new();
     for row in body {
         // Without step numbers, a remark cannot be told from a line of wrong answers.
         let is_remark = is_numbered && !row.has_a_number();
@@ -121,11 +121,11 @@ fn read_body(body: &[WrittenRow], columns: &[Column]) -> Result<Vec<Line>> {
     Ok(lines)
 }
 
-fn read_line(cells: &[String], columns: &[Column], default_number: u64) -> Result<Line> {
+fn read_line(cells: &[String], columns: &[Column], default_number: u64) -> Result<SheetLine> {
     if cells.iter().skip(columns.len()).any(|cell| !cell.is_empty()) {
         return Err(msg!("check-too-many-cells", width = columns.len()).into());
     }
-    let mut line = Line { number: default_number, cells: Vec::new() };
+    let mut line = SheetLine { number: default_number, cells: Vec::new() };
     for (&column, cell) in columns.iter().zip(cells) {
         if column == Column::Step {
             line.number = read_step_number(cell)?;

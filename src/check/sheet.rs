@@ -10,7 +10,7 @@ use crate::report::Column;
 #[derive(Debug)]
 pub struct Sheet {
     /// The lines with something filled in, in rising order.
-    pub(super) lines: Vec<Line>,
+    pub(super) lines: Vec<SheetLine>,
     /// Whether it has a column of step numbers. If not, lines count from 0.
     pub(super) numbered: bool,
     /// That of its first line, even if that one is blank.
@@ -21,7 +21,7 @@ pub struct Sheet {
 
 /// One row of a [`Sheet`].
 #[derive(Debug)]
-pub struct Line {
+pub struct SheetLine {
     pub number: u64,
     /// Those that are filled in, in the order in which they are worked out.
     pub cells: Vec<(Column, Answer)>,
@@ -29,7 +29,7 @@ pub struct Line {
 
 impl Sheet {
     /// Each line has room for `width` answers.
-    pub fn new(mut lines: Vec<Line>, width: usize, numbered: bool) -> Self {
+    pub fn new(mut lines: Vec<SheetLine>, width: usize, numbered: bool) -> Self {
         let first_number = lines.first().map_or(0, |line| line.number);
         let blank = lines.iter().map(|line| width - line.cells.len()).sum();
         lines.retain(|line| !line.cells.is_empty());
@@ -50,7 +50,7 @@ impl Sheet {
     }
 }
 
-impl Line {
+impl SheetLine {
     pub(super) fn has(&self, column: Column) -> bool {
         self.cells.iter().any(|(filled, _)| *filled == column)
     }

@@ -17,7 +17,7 @@ const LATE_STEP: u64 = 1 << 50;
 
 named_choices! {
     /// Why a cell is wrong.
-    pub enum Cause {
+    pub enum MistakeCause {
         LossFactor = "loss-factor",
         MissingMean = "missing-mean",
         Sign = "sign",
@@ -31,7 +31,7 @@ named_choices! {
     }
 }
 
-impl Cause {
+impl MistakeCause {
     pub fn words(self) -> Message {
         Message::new(format!("cause-{}", self.name()))
     }
@@ -51,9 +51,9 @@ pub struct WrongCell<'a> {
 
 impl WrongCell<'_> {
     /// Whatever would give this answer. Never empty.
-    pub fn causes(&self) -> Vec<Cause> {
+    pub fn causes(&self) -> Vec<MistakeCause> {
         if !self.answer.is_a_number() {
-            return vec![Cause::NotANumber];
+            return vec![MistakeCause::NotANumber];
         }
         let start = if self.row.scalars.t <= MAX_REPLAYED_STEPS { first_row(self.plan) } else { None };
         let mut causes = Vec::new();
@@ -64,10 +64,10 @@ impl WrongCell<'_> {
         }
         causes.dedup();
         if self.is_cut_short() {
-            causes.push(Cause::Truncated);
+            causes.push(MistakeCause::Truncated);
         }
         if causes.is_empty() {
-            causes.push(Cause::Arithmetic);
+            causes.push(MistakeCause::Arithmetic);
         }
         causes
     }
@@ -127,13 +127,13 @@ impl Slip {
         Self::Uncorrected,
     ];
 
-    fn cause(self) -> Cause {
+    fn cause(self) -> MistakeCause {
         match self {
-            Self::Scaled(_) => Cause::LossFactor,
-            Self::Summed => Cause::MissingMean,
-            Self::Uphill => Cause::Sign,
-            Self::OneByOne { .. } => Cause::SequentialUpdate,
-            Self::Uncorrected => Cause::NoBiasCorrection,
+            Self::Scaled(_) => MistakeCause::LossFactor,
+            Self::Summed => MistakeCause::MissingMean,
+            Self::Uphill => MistakeCause::Sign,
+            Self::OneByOne { .. } => MistakeCause::SequentialUpdate,
+            Self::Uncorrected => MistakeCause::NoBiasCorrection,
         }
     }
 
@@ -239,7 +239,7 @@ mod tests {
     use crate::check::{Sheet, check};
     use crate::setup::testing::scene;
 
-    fn causes(settings: &str, table: &str) -> Vec<Cause> {
+    fn causes(settings: &str, table: &str) -> Vec<MistakeCause> {
         let scene = scene(settings);
         let sheet = Sheet::read(table, None, scene.problem_of(0)).unwrap();
         check(&scene, &sheet, None).unwrap().mistake.unwrap().causes
@@ -247,31 +247,34 @@ mod tests {
 
     #[test]
     fn with_two_rows_a_doubled_gradient_has_two_explanations() {
-        assert_eq!(causes(TWO_POINTS, "t,gradient\n0,-10\n"), [Cause::LossFactor, Cause::MissingMean]);
+        assert_eq!(
+            causes(TWO_POINTS, "t,gradient\n0,-10\n"),
+            [MistakeCause::LossFactor, MistakeCause::MissingMean]
+        );
     }
 
     #[test]
     fn a_step_uphill_is_a_wrong_sign() {
-        assert_eq!(causes(TWO_POINTS, "t,theta\n0,0\n1,-0.5\n"), [Cause::Sign]);
+        assert_eq!(causes(TWO_POINTS, "t,theta\n0,0\n1,-0.5\n"), [MistakeCause::Sign]);
     }
 
     #[test]
     fn a_slope_taken_after_another_parameter_has_moved_is_sequential() {
         // ∂f/∂y = x is 1 before x moves, and 0.8 after.
         let causes = causes("function=x*y start=1,2 lr=0.1", "t,x,y\n0,1,2\n1,0.80,1.92\n");
-        assert_eq!(causes, [Cause::SequentialUpdate]);
+        assert_eq!(causes, [MistakeCause::SequentialUpdate]);
     }
 
     #[test]
     fn adam_without_its_correction_is_recognised() {
         // m/√v = 0.1/√0.001 = 3.1623, in place of 1.
         let causes = causes("function=x^2 start=1 lr=0.1 optimizer=adam", "t,x\n0,1\n1,0.6838\n");
-        assert_eq!(causes, [Cause::NoBiasCorrection]);
+        assert_eq!(causes, [MistakeCause::NoBiasCorrection]);
     }
 
     #[test]
     fn dropped_digits_are_told_from_bad_arithmetic() {
-        assert_eq!(causes(TWO_POINTS, "t,theta\n0,0\n3,1.15\n"), [Cause::Truncated]);
-        assert_eq!(causes(TWO_POINTS, "t,theta\n0,0\n3,1.19\n"), [Cause::Arithmetic]);
+        assert_eq!(causes(TWO_POINTS, "t,theta\n0,0\n3,1.15\n"), [MistakeCause::Truncated]);
+        assert_eq!(causes(TWO_POINTS, "t,theta\n0,0\n3,1.19\n"), [MistakeCause::Arithmetic]);
     }
 }

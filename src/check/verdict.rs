@@ -1,7 +1,7 @@
 //! What a check found, in words and as JSON.
 
-use super::{Answer, Cause};
-use crate::descent::worked::Worked;
+use super::{Answer, MistakeCause};
+use crate::descent::worked::WorkedStep;
 use crate::descent::{Plan, SavedRow};
 use crate::message::{Locale, Message, number, text::clip};
 use crate::msg;
@@ -36,7 +36,7 @@ pub struct Mistake {
     /// None for a cell that is missing.
     pub given: Option<Answer>,
     /// The likeliest first. Never empty.
-    pub causes: Vec<Cause>,
+    pub causes: Vec<MistakeCause>,
     /// The right row.
     pub(super) row: SavedRow,
     /// The right row before it.
@@ -53,7 +53,7 @@ impl Mistake {
     }
 
     pub(super) fn has_a_known_cause(&self) -> bool {
-        self.causes != [Cause::Arithmetic]
+        self.causes != [MistakeCause::Arithmetic]
     }
 
     fn sentences(&self, plan: &Plan) -> Vec<Message> {
@@ -80,13 +80,13 @@ impl Mistake {
     }
 
     /// The working that gives the cell. None for the start, which is given.
-    fn worked(&self, plan: &Arc<Plan>) -> Option<Worked> {
-        let worked_from = |row: &SavedRow| Worked::new(plan, &row.row(), false);
+    fn worked(&self, plan: &Arc<Plan>) -> Option<WorkedStep> {
+        let worked_from = |row: &SavedRow| WorkedStep::new(plan, &row.row(), false);
         if let Column::Theta(_) = self.column {
             return self.before.as_ref().map(worked_from);
         }
         // A gradient or a loss does not need the update that follows it.
-        Some(Worked { equations: Vec::new(), projected: false, ..worked_from(&self.row) })
+        Some(WorkedStep { equations: Vec::new(), projected: false, ..worked_from(&self.row) })
     }
 }
 

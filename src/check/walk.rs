@@ -1,7 +1,7 @@
 //! Walks a run beside a student's table, up to the first cell that no honest way of working gives.
 
 use super::slip::{self, WrongCell};
-use super::{Answer, Cause, Line, Mistake, Sheet};
+use super::{Answer, Mistake, MistakeCause, Sheet, SheetLine};
 use crate::descent::{Plan, SavedRow, Stop};
 use crate::message::{Error, Result};
 use crate::msg;
@@ -79,7 +79,7 @@ fn walk(plan: &Arc<Plan>, sheet: &Sheet, shift: i64, required_steps: u64) -> Res
         if (1..=required_steps).contains(&step)
             && let Some(column) = first_missing_parameter(plan, line)
         {
-            return Ok(Some(rows.mistake(students_t, column, None, vec![Cause::Unfinished])));
+            return Ok(Some(rows.mistake(students_t, column, None, vec![MistakeCause::Unfinished])));
         }
         let has_more_lines = lines.peek().is_some();
         let has_done_enough =
@@ -99,7 +99,7 @@ fn run_ends_at(t: u64) -> Error {
     msg!("check-run-ends", t = t).into()
 }
 
-fn first_missing_parameter(plan: &Plan, line: Option<&Line>) -> Option<Column> {
+fn first_missing_parameter(plan: &Plan, line: Option<&SheetLine>) -> Option<Column> {
     let mut parameters = (0..plan.problem.size()).map(Column::Theta);
     parameters.find(|column| line.is_none_or(|line| !line.has(*column)))
 }
@@ -136,7 +136,7 @@ impl<'a> HonestRows<'a> {
     }
 
     /// The row after this one, which the student wrote as `line`. None if the run cannot go on.
-    fn next(self, line: Option<&Line>) -> Option<Self> {
+    fn next(self, line: Option<&SheetLine>) -> Option<Self> {
         let plan = self.plan;
         let exact = slip::next_row(plan, &self.exact)?;
         let by_written_gradient = |row: &SavedRow| {
@@ -167,7 +167,7 @@ impl<'a> HonestRows<'a> {
     }
 
     /// Takes over the θ written in `line`, and finds the line's first wrong cell.
-    fn check_line(&mut self, line: &Line, students_t: u64) -> Option<Mistake> {
+    fn check_line(&mut self, line: &SheetLine, students_t: u64) -> Option<Mistake> {
         line.overwrite(Column::Theta, &mut self.rounded.theta);
         self.rounded = slip::reevaluated(self.plan, &self.rounded).unwrap_or_else(|| self.exact.clone());
         for (column, answer) in &line.cells {
@@ -198,7 +198,7 @@ impl<'a> HonestRows<'a> {
     }
 
     /// A mistake in this row.
-    fn mistake(&self, t: u64, column: Column, given: Option<Answer>, causes: Vec<Cause>) -> Mistake {
+    fn mistake(&self, t: u64, column: Column, given: Option<Answer>, causes: Vec<MistakeCause>) -> Mistake {
         Mistake {
             t,
             column,
@@ -212,7 +212,7 @@ impl<'a> HonestRows<'a> {
     }
 }
 
-fn with_written_gradient(row: &SavedRow, line: Option<&Line>) -> SavedRow {
+fn with_written_gradient(row: &SavedRow, line: Option<&SheetLine>) -> SavedRow {
     let mut row = row.clone();
     if let Some(line) = line {
         line.overwrite(Column::Gradient, &mut row.gradient);
@@ -252,6 +252,6 @@ mod tests {
     fn a_table_that_ends_before_the_required_step_is_unfinished() {
         let mistake = verdict("t,theta\n0,0\n1,0.5\n", Some(3)).mistake.unwrap();
         assert_eq!(mistake.t, 2);
-        assert_eq!(mistake.causes, [Cause::Unfinished]);
+        assert_eq!(mistake.causes, [MistakeCause::Unfinished]);
     }
 }

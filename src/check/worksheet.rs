@@ -6,7 +6,7 @@ use crate::message::{Lang, Message, number};
 use crate::msg;
 use crate::real::Real;
 use crate::report::describe::Derivatives;
-use crate::report::{Column, ExtraColumns, Format, Options, TableWriter, describe};
+use crate::report::{Column, ExtraColumns, Format, ReportOptions, TableWriter, describe};
 use crate::setup::{Scene, Version};
 use std::io::{self, Write};
 
@@ -48,7 +48,7 @@ fn points(data: &Dataset) -> Vec<String> {
 }
 
 /// Writes the first run's worksheet: as Markdown or LaTeX if that is asked for, and otherwise as CSV.
-pub fn write(scene: &Scene, options: Options, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(scene: &Scene, options: ReportOptions, out: &mut dyn Write) -> io::Result<()> {
     let plan = &scene.plans[0];
     let locale = options.locale;
     let is_for_print = matches!(options.format, Format::Markdown | Format::Latex);

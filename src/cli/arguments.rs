@@ -38,7 +38,7 @@ pub const OPERAND: &str = "operand";
 
 /// Joins each option to its value, so that a value may begin with a minus sign (`--start -5,-2`)
 /// while a forgotten one does not swallow the next flag.
-pub fn joined(words: impl IntoIterator<Item = String>) -> Vec<String> {
+pub fn join_option_values(words: impl IntoIterator<Item = String>) -> Vec<String> {
     let mut words = words.into_iter().peekable();
     let mut joined = Vec::new();
     while let Some(word) = words.next() {
@@ -116,7 +116,7 @@ pub(super) mod testing {
     use crate::message::Locale;
 
     pub fn words(line: &str) -> Vec<String> {
-        joined(line.split(' ').map(str::to_owned))
+        join_option_values(line.split(' ').map(str::to_owned))
     }
 
     /// `line` is what follows the program's name.

@@ -7,7 +7,7 @@ use crate::host::export::format_of;
 use crate::host::{files, output};
 use crate::message::{Error, Lang, Locale, Message, Result};
 use crate::msg;
-use crate::report::{Format, Options};
+use crate::report::{Format, ReportOptions};
 use crate::setting::Setting;
 use crate::setup::table::{DATA, SETUP};
 use crate::setup::{Entry, Origin, Scene, Setup};
@@ -35,13 +35,13 @@ impl<'a> Call<'a> {
         arguments::values(self.matches, name).next()
     }
 
-    pub fn has(&self, flag: &str) -> bool {
+    pub fn has_flag(&self, flag: &str) -> bool {
         arguments::has_flag(self.matches, flag)
     }
 
     /// Whether any option of `gradus run` is given.
     pub fn asks_for_rows(&self) -> bool {
-        arguments::OF_RUN.iter().any(|option| self.has(option.name) || self.text(option.name).is_some())
+        arguments::OF_RUN.iter().any(|option| self.has_flag(option.name) || self.text(option.name).is_some())
     }
 
     /// The value of one of a command's own options, checked as a setting's would be.
@@ -63,21 +63,21 @@ impl<'a> Call<'a> {
         Locale { lang: self.lang(), ..Locale::default() }
     }
 
-    pub fn report_options(&self) -> Result<Options> {
+    pub fn report_options(&self) -> Result<ReportOptions> {
         let named_format = self.option(FORMAT)?.and_then(|entry| Format::named(&entry.text));
         let file_format = self.text(OUTPUT.name).and_then(format_of);
         let format = named_format.or(file_format).unwrap_or(Format::Table);
-        let digits = self.count(DIGITS)?.unwrap_or(Options::DEFAULT_DIGITS as u64);
+        let digits = self.count(DIGITS)?.unwrap_or(ReportOptions::DEFAULT_DIGITS as u64);
         if digits > MAX_DIGITS {
             return Err(Error::from(msg!("cli-too-many-digits", limit = MAX_DIGITS)).within(DIGITS.name));
         }
         let every = self.count(EVERY)?.unwrap_or(1);
-        Ok(Options {
+        Ok(ReportOptions {
             format,
-            every: if self.has(LAST.name) { None } else { Some(every) },
+            every: if self.has_flag(LAST.name) { None } else { Some(every) },
             digits: digits as usize,
-            explain: self.has(EXPLAIN.name),
-            fractions: self.has(FRACTIONS.name),
+            explain: self.has_flag(EXPLAIN.name),
+            fractions: self.has_flag(FRACTIONS.name),
             locale: if format == Format::Table { self.profile.locale() } else { self.document_locale() },
         })
     }
@@ -145,7 +145,7 @@ mod tests {
     use super::super::arguments::testing::parsed;
     use super::*;
 
-    fn report_options(line: &str) -> Result<Options> {
+    fn report_options(line: &str) -> Result<ReportOptions> {
         Call::new(&parsed(line), TerminalProfile::default()).report_options()
     }
 

@@ -6,7 +6,7 @@ use crate::check::{self, Sheet, Verdict, worksheet};
 use crate::host::files;
 use crate::message::{Locale, Result};
 use crate::msg;
-use crate::report::{Format, Options};
+use crate::report::{Format, ReportOptions};
 use crate::setting::Scope;
 use crate::setup::table::{EXAMPLE, SETUP, STEPS};
 use crate::setup::{Entry, Origin, Scene, Setup, shell_words};
@@ -25,7 +25,7 @@ pub fn check(call: &mut Call) -> Result<ExitCode> {
         Err(error) => return Err(error.within(&path)),
     };
     let steps = required_steps(&scene, &table.text, call.profile.locale());
-    let verdict = check::check(&check::prepared(scene, &sheet)?, &sheet, steps)?;
+    let verdict = check::check(&check::scene_to_check_against(scene, &sheet)?, &sheet, steps)?;
     let options = call.report_options()?;
     call.write_output(|out| write_verdict(&verdict, options, out))?;
     Ok(if verdict.mistake.is_some() { MISTAKE_FOUND.into() } else { ExitCode::SUCCESS })
@@ -52,7 +52,7 @@ fn names_a_problem(entry: &Entry) -> bool {
 
 /// The settings in the command that a worksheet was made with.
 fn recorded_settings(words: &[String], locale: Locale) -> Result<Vec<Entry>> {
-    let words = arguments::joined(words.iter().cloned());
+    let words = arguments::join_option_values(words.iter().cloned());
     let matches = command(locale).try_get_matches_from(words).map_err(|_| msg!("check-bad-command"))?;
     let mut entries = arguments::entries(arguments::of_subcommand(&matches))?;
     for entry in &mut entries {
@@ -73,7 +73,7 @@ fn recorded_steps(source: &str, locale: Locale) -> Option<u64> {
     entries.iter().find(|entry| entry.setting == STEPS)?.count()
 }
 
-fn write_verdict(verdict: &Verdict, options: Options, out: &mut dyn Write) -> io::Result<()> {
+fn write_verdict(verdict: &Verdict, options: ReportOptions, out: &mut dyn Write) -> io::Result<()> {
     if options.format == Format::Json {
         return writeln!(out, "{}", verdict.to_json());
     }

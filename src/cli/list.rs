@@ -1,7 +1,7 @@
 //! `gradus list`
 
 use super::Call;
-use crate::app::Choice;
+use crate::app::MenuItem;
 use crate::message::{Locale, Result};
 use crate::msg;
 use std::io::{self, Write};
@@ -17,23 +17,23 @@ pub fn list(call: &mut Call) -> Result<ExitCode> {
 }
 
 fn write_list(locale: Locale, out: &mut dyn Write) -> io::Result<()> {
-    let choices = Choice::all();
-    let name_width = choices.iter().map(|choice| choice.name.len()).max().unwrap_or(0);
+    let items = MenuItem::all();
+    let name_width = items.iter().map(|item| item.name.len()).max().unwrap_or(0);
     writeln!(out, "{}", locale.say(&msg!("list-examples")))?;
-    for example in choices.iter().filter(|choice| !choice.is_lesson) {
+    for example in items.iter().filter(|item| !item.is_lesson) {
         writeln!(out, "{}", described(example, name_width, locale))?;
     }
     writeln!(out, "\n{}", locale.say(&msg!("list-lessons")))?;
-    for lesson in choices.iter().filter(|choice| choice.is_lesson) {
+    for lesson in items.iter().filter(|item| item.is_lesson) {
         writeln!(out, "{}", described(lesson, name_width, locale))?;
     }
     Ok(())
 }
 
 /// The name, with its description folded into a column beside it.
-fn described(choice: &Choice, name_width: usize, locale: Locale) -> String {
-    let name = format!("  {:name_width$}  ", choice.name);
+fn described(item: &MenuItem, name_width: usize, locale: Locale) -> String {
+    let name = format!("  {:name_width$}  ", item.name);
     let indent = " ".repeat(name.len());
     let folding = textwrap::Options::new(LINE_WIDTH).initial_indent(&name).subsequent_indent(&indent);
-    textwrap::fill(&locale.say(&choice.about), folding)
+    textwrap::fill(&locale.say(&item.about), folding)
 }

@@ -18,7 +18,7 @@ use crate::app::TerminalProfile;
 use crate::message::{Error, Lang, Locale, Result};
 use crate::setup::table::LANG;
 use crate::setup::{Entry, Origin};
-pub use arguments::{entries, joined};
+pub use arguments::{entries, join_option_values};
 use call::Call;
 pub use definition::command;
 use std::io::{self, IsTerminal, Write};
@@ -29,7 +29,7 @@ const BAD_INPUT: u8 = 2;
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let words = joined(std::env::args_os().map(|word| word.to_string_lossy().into_owned()));
+    let words = join_option_values(std::env::args_os().map(|word| word.to_string_lossy().into_owned()));
     let mut profile = TerminalProfile::from_environment(environment_variable, Lang::default());
     // The language is needed before the arguments are parsed, for the help and for what is wrong with them.
     if let Some(language) = requested_language(&words) {

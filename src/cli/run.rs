@@ -6,7 +6,7 @@ use super::progress::Progress;
 use crate::check::worksheet;
 use crate::message::{Message, Result};
 use crate::msg;
-use crate::report::{self, Format, Options};
+use crate::report::{self, Format, ReportOptions};
 use crate::setup::Scene;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -18,7 +18,7 @@ pub fn run(call: &mut Call) -> Result<ExitCode> {
     let scene = call.scene()?;
     let options = call.report_options()?;
     call.tell(&scene.notes);
-    if call.has(WORKSHEET.name) {
+    if call.has_flag(WORKSHEET.name) {
         write_worksheet(call, &scene, options)?;
     } else {
         write_runs(call, &scene, options)?;
@@ -26,14 +26,14 @@ pub fn run(call: &mut Call) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn write_worksheet(call: &Call, scene: &Scene, options: Options) -> Result<()> {
+fn write_worksheet(call: &Call, scene: &Scene, options: ReportOptions) -> Result<()> {
     let steps = scene.chosen_length().unwrap_or(worksheet::DEFAULT_STEPS);
     let scene = scene.lasting(steps)?;
-    let options = Options { locale: call.document_locale(), ..options };
+    let options = ReportOptions { locale: call.document_locale(), ..options };
     call.write_output(|out| worksheet::write(&scene, options, out))
 }
 
-fn write_runs(call: &Call, scene: &Scene, options: Options) -> Result<()> {
+fn write_runs(call: &Call, scene: &Scene, options: ReportOptions) -> Result<()> {
     if options.format == Format::Csv && (options.explain || options.fractions) {
         return Err(msg!("cli-not-in-csv").into());
     }
@@ -53,7 +53,11 @@ fn write_runs(call: &Call, scene: &Scene, options: Options) -> Result<()> {
     written
 }
 
-fn write_with_progress_bar(scene: &Scene, options: Options, out: &mut dyn Write) -> io::Result<Vec<Message>> {
+fn write_with_progress_bar(
+    scene: &Scene,
+    options: ReportOptions,
+    out: &mut dyn Write,
+) -> io::Result<Vec<Message>> {
     let lengths: Vec<u64> = scene.plans.iter().map(|plan| plan.length().min(MAX_COUNTED_STEPS)).collect();
     let progress = Progress::counting(lengths.iter().sum());
     report::write(scene, options, out, &|run, t| {

@@ -30,7 +30,7 @@ pub fn serve(call: &mut Call) -> Result<ExitCode> {
     }
     terminal::allow_many_files();
     let passcode_line = msg!("class-passcode", passcode = passcode);
-    if !call.has(HEADLESS.name) {
+    if !call.has_flag(HEADLESS.name) {
         return teach(call, app, options, passcode_line);
     }
     let class = Classroom::open(options, &app, None)?;

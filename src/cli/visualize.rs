@@ -1,6 +1,6 @@
 //! `gradus` and `gradus lesson`
 
-use super::arguments::PLAY;
+use super::arguments::{OPERAND, PLAY};
 use super::{BAD_INPUT, Call, complain};
 use crate::app::App;
 use crate::descent::Row;
@@ -19,7 +19,7 @@ const MAX_PRINTED_PARAMETERS: usize = 8;
 
 pub fn app(call: &mut Call) -> Result<App> {
     let mut app = App::new(Arc::new(call.scene()?), call.profile)?;
-    if call.has(PLAY.name) {
+    if call.has_flag(PLAY.name) {
         app.play();
     }
     Ok(app)
@@ -33,7 +33,7 @@ pub fn scene(call: &mut Call) -> Result<ExitCode> {
 pub fn lesson(call: &mut Call) -> Result<ExitCode> {
     // A lesson has settings of its own, but those given must at least be valid.
     call.entries()?;
-    let (lesson, page) = progress::resume_lesson(call.text("operand"))?;
+    let (lesson, page) = progress::resume_lesson(call.text(OPERAND))?;
     let ending = show(App::at_lesson(lesson, page, call.profile)?, Mailbox::default(), None)?;
     farewell(&ending)
 }

@@ -10,7 +10,7 @@ use crate::random::{self, Purpose, between, normal};
 
 crate::named_choices! {
     /// What generated data looks like.
-    pub enum Shape {
+    pub enum DataShape {
         /// y = 2x + 1, for x from −2 to 2.
         Line = "line",
         /// Two classes around (−1, −1) and (1, 1).
@@ -20,7 +20,7 @@ crate::named_choices! {
     }
 }
 
-impl Shape {
+impl DataShape {
     /// The number of columns, the target included.
     fn width(self) -> usize {
         match self {
@@ -39,7 +39,7 @@ impl Shape {
 }
 
 /// A table of `rows` random rows. `noise` is the deviation of the normal noise that is added.
-pub fn generate(shape: Shape, rows: u64, noise: Option<f64>, seed: u64) -> Result<Table> {
+pub fn generate(shape: DataShape, rows: u64, noise: Option<f64>, seed: u64) -> Result<Table> {
     let width = shape.width();
     if rows.saturating_mul(width as u64) > MAX_CELLS {
         return Err(too_large());
@@ -51,18 +51,18 @@ pub fn generate(shape: Shape, rows: u64, noise: Option<f64>, seed: u64) -> Resul
     for row in 0..rows {
         let line = row as u32 + 1;
         match shape {
-            Shape::Line => {
+            DataShape::Line => {
                 let x = rounded(between(stream, -2.0, 2.0));
                 let y = 2.0 * x + 1.0 + noise * normal(stream);
                 block.push_row([x, y].map(rounded_cell), line);
             }
-            Shape::Blobs => {
+            DataShape::Blobs => {
                 let class = if row % 2 == 0 { 1.0 } else { -1.0 };
                 let x1 = class + noise * normal(stream);
                 let x2 = class + noise * normal(stream);
                 block.push_row([x1, x2, class].map(rounded_cell), line);
             }
-            Shape::Wave => {
+            DataShape::Wave => {
                 let x = rounded(between(stream, -3.0, 3.0));
                 let y = libm::sin(x) + noise * normal(stream);
                 block.push_row([x, y].map(rounded_cell), line);
@@ -89,7 +89,7 @@ mod tests {
 
     #[test]
     fn without_noise_the_points_lie_on_the_line() {
-        let table = generate(Shape::Line, 20, Some(0.0), 1).unwrap();
+        let table = generate(DataShape::Line, 20, Some(0.0), 1).unwrap();
         assert_eq!(table.len(), 20);
         for (x, y) in table.cells(0).zip(table.cells(1)) {
             assert!((y.value - (2.0 * x.value + 1.0)).abs() < 1e-12);
@@ -98,12 +98,12 @@ mod tests {
 
     #[test]
     fn the_classes_of_the_blobs_alternate() {
-        let table = generate(Shape::Blobs, 4, None, 1).unwrap();
+        let table = generate(DataShape::Blobs, 4, None, 1).unwrap();
         assert_eq!(table.cells(2).map(|cell| cell.value).collect::<Vec<_>>(), [1.0, -1.0, 1.0, -1.0]);
     }
 
     #[test]
     fn more_cells_than_the_limit_are_refused() {
-        assert_eq!(generate(Shape::Wave, MAX_CELLS / 2 + 1, None, 1).err(), Some(too_large()));
+        assert_eq!(generate(DataShape::Wave, MAX_CELLS / 2 + 1, None, 1).err(), Some(too_large()));
     }
 }

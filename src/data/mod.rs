@@ -40,7 +40,7 @@ pub use columns::{Choice, released_columns};
 pub use dataset::{Dataset, Moments, Rows};
 pub use decimal::DecimalMark;
 pub use delimited::records;
-pub use generate::{Shape, generate};
+pub use generate::{DataShape, generate};
 pub use points::{points, split_outside_brackets};
 pub use select::select;
 use std::io::Read;

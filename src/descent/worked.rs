@@ -13,7 +13,7 @@ use std::sync::Arc;
 const MAX_CELLS: usize = 600;
 
 /// The step from row `t`, as a student would work it by hand.
-pub struct Worked {
+pub struct WorkedStep {
     pub t: u64,
     pub loss: Traced,
     pub gradient: Vec<Traced>,
@@ -32,7 +32,7 @@ pub struct Worked {
     pub projected: bool,
 }
 
-impl Worked {
+impl WorkedStep {
     /// With `fractions`, the run is followed from its start, so that the numbers are exact where they can be.
     pub fn new(plan: &Arc<Plan>, row: &Row, fractions: bool) -> Self {
         let stepper = traced_stepper(plan, row, fractions);
@@ -224,12 +224,12 @@ mod tests {
     use crate::real::Precision;
     use crate::setup::testing::scene;
 
-    fn first_step(settings: &str) -> Worked {
+    fn first_step(settings: &str) -> WorkedStep {
         let plan = &scene(settings).plans[0];
-        Worked::new(plan, &Stepper::<f64>::start(plan).unwrap().row(), true)
+        WorkedStep::new(plan, &Stepper::<f64>::start(plan).unwrap().row(), true)
     }
 
-    fn numbers(worked: &Worked) -> Vec<String> {
+    fn numbers(worked: &WorkedStep) -> Vec<String> {
         worked.equations.iter().filter_map(|equation| equation.numbers(0, Precision::new(true))).collect()
     }
 

@@ -6,7 +6,7 @@ use crate::message::{Error, Lang, Locale, Result, number};
 use crate::msg;
 use crate::plot::figure::{self, Kind, Picture};
 use crate::real::Real;
-use crate::report::{self, Format, Options, describe};
+use crate::report::{self, Format, ReportOptions, describe};
 use std::path::Path;
 
 /// An animation has this many frames after its first, at most.
@@ -42,7 +42,7 @@ pub fn write(path: &str, app: App) -> Result<()> {
 fn write_rows(path: &str, format: Format, app: &App) -> Result<()> {
     let scene = app.session().scene().lasting(app.session().reached())?;
     let locale = Locale { lang: app.profile().lang, ..Locale::default() };
-    let options = Options { fractions: app.shows_fractions(), ..Options::new(format, locale) };
+    let options = ReportOptions { fractions: app.shows_fractions(), ..ReportOptions::new(format, locale) };
     write_atomically(path, |out| report::write(&scene, options, out, &|_, _| ()).map(drop))
 }
 
@@ -81,7 +81,7 @@ fn caption(session: &Session, lang: Lang) -> String {
     }
     let runs = session.traces();
     if runs.len() == 1 {
-        parts.push(describe::tuning(plan, plan.tuning(t), describe::Rate::Given).say(lang));
+        parts.push(describe::tuning(plan, plan.tuning(t), describe::RateOrigin::Given).say(lang));
     } else {
         let mut rates = Vec::new();
         for run in runs {

@@ -18,7 +18,7 @@ mod timer;
 mod worker;
 
 use crate::app::{Action, App, Broadcast, Command, Effect, Key};
-use crate::view::{self, Target};
+use crate::view::{self, MouseTarget};
 use change::{Change, Changed};
 pub use event::{Event, Gesture, Mailbox, Post};
 pub use event_loop::{Link, serve};
@@ -52,7 +52,7 @@ pub struct Host {
     /// While one is under way, `app` is as it was before, and actions wait their turn.
     change: Option<Change>,
     /// Where the last frame put the main chart.
-    target: Option<Target>,
+    target: Option<MouseTarget>,
     /// How far the text on the screen can be scrolled. None once that may have changed.
     scroll_limit: Option<usize>,
 }

@@ -12,15 +12,15 @@ const REST_FACTOR: u32 = 4;
 const MAX_REST: Duration = Duration::from_millis(200);
 
 /// In rough nanoseconds.
-struct Budget {
+struct SteppingBudget {
     immediate: f64,
     slice: f64,
 }
 
-fn budget(priority: Priority) -> Budget {
+fn budget(priority: Priority) -> SteppingBudget {
     match priority {
-        Priority::Full => Budget { immediate: 1e6, slice: 1.5e7 },
-        Priority::Student => Budget { immediate: 1e5, slice: 4e6 },
+        Priority::Full => SteppingBudget { immediate: 1e6, slice: 1.5e7 },
+        Priority::Student => SteppingBudget { immediate: 1e5, slice: 4e6 },
     }
 }
 

@@ -7,7 +7,7 @@ use crate::msg;
 use crate::report::Column;
 use crate::setting::Scope;
 use crate::setup::table::EXAMPLE;
-use crate::setup::{Entry, Origin, Place, Scene, Setup, Version, line_of, read_toml, translated};
+use crate::setup::{Entry, Origin, SavedPlace, Scene, Setup, Version, line_of, read_toml, translated};
 use serde::Deserialize;
 use std::path::Path;
 use std::sync::Arc;
@@ -111,7 +111,7 @@ impl LessonFile<'_> {
             _ => Setup::gather(None, entries.clone())?,
         };
         setup.about = None;
-        setup.place = Place { focus: 0, cursor: page.step, reached: page.step };
+        setup.place = SavedPlace { focus: 0, cursor: page.step, reached: page.step };
         setup.version = self.version;
         (self.load)(&mut setup)?;
         let scene = Scene::build(setup, before)?;

@@ -35,10 +35,10 @@ pub fn run(scene: &Scene, run: usize, shown: Derivatives) -> Vec<Message> {
         lines.extend(columns(&plan.problem));
     }
     let is_automatic = scene.setup.entry(LR, run, 0).is_some_and(Entry::is_automatic_rate);
-    lines.push(tuning(plan, first, if is_automatic { Rate::Automatic } else { Rate::Given }));
+    lines.push(tuning(plan, first, if is_automatic { RateOrigin::Automatic } else { RateOrigin::Given }));
     let changes = plan.phases.iter().skip(1).filter(|phase| phase.from <= plan.length());
     for phase in changes.take(MAX_LISTED_CHANGES) {
-        let changed = tuning(plan, &phase.tuning, Rate::Given);
+        let changed = tuning(plan, &phase.tuning, RateOrigin::Given);
         lines.push(msg!("describe-change", t = phase.from, tuning = changed));
     }
     lines
@@ -201,7 +201,7 @@ fn definition(symbol: &str, column: &str) -> Option<String> {
 
 /// How a description of the hyperparameters gives the rate.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Rate {
+pub enum RateOrigin {
     Given,
     Automatic,
     /// A sweep has many.
@@ -209,7 +209,7 @@ pub enum Rate {
 }
 
 /// The hyperparameters that a run's arithmetic uses.
-pub fn tuning(plan: &Plan, tuning: &Tuning, kind: Rate) -> Message {
+pub fn tuning(plan: &Plan, tuning: &Tuning, kind: RateOrigin) -> Message {
     let mut parts = vec![tuning.optimizer.name().into(), rate(tuning, kind)];
     parts.extend(constants(&plan.problem, tuning));
     if let Some(batching) = tuning.batching {
@@ -224,13 +224,14 @@ pub fn tuning(plan: &Plan, tuning: &Tuning, kind: Rate) -> Message {
     Message::List(parts)
 }
 
-fn rate(tuning: &Tuning, kind: Rate) -> Message {
-    let base = if kind == Rate::Varied { "lr".to_owned() } else { tuning.rate.shown(Precision::DEFAULT) };
+fn rate(tuning: &Tuning, kind: RateOrigin) -> Message {
+    let base =
+        if kind == RateOrigin::Varied { "lr".to_owned() } else { tuning.rate.shown(Precision::DEFAULT) };
     let formula = match &tuning.schedule {
         Some(schedule) => format!("γ = {base}·({})", schedule.text),
         None => format!("γ = {base}"),
     };
-    if kind == Rate::Automatic { msg!("describe-automatic", rate = formula) } else { formula.into() }
+    if kind == RateOrigin::Automatic { msg!("describe-automatic", rate = formula) } else { formula.into() }
 }
 
 /// The value of each symbol in the schedule, the optimizer's rule and the objective.
@@ -287,7 +288,7 @@ mod tests {
     fn only_the_hyperparameters_in_use_are_listed() {
         let scene = scene("function=x^2 lr=0.25 l2=0.5");
         let plan = &scene.plans[0];
-        assert_eq!(tuning(plan, plan.tuning(0), Rate::Given).say(Lang::En), "gd, γ = 0.25, λ = 0.5");
+        assert_eq!(tuning(plan, plan.tuning(0), RateOrigin::Given).say(Lang::En), "gd, γ = 0.25, λ = 0.5");
     }
 
     #[test]

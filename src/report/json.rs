@@ -1,8 +1,8 @@
 //! JSON, with every digit, written a row at a time.
 
 use super::runs::Sink;
-use super::{Options, Summary, explain};
-use crate::descent::worked::Worked;
+use super::{ReportOptions, Summary, explain};
+use crate::descent::worked::WorkedStep;
 use crate::descent::{Row, Stop};
 use crate::message::Locale;
 use crate::message::text::printable;
@@ -15,7 +15,7 @@ use std::io::{self, Write};
 /// Writes `{"parameters": …, "data": …, "runs": [{"label": …, "rows": […], "stop": …, "summary": …}]}`.
 pub(super) struct JsonSink<'a> {
     scene: &'a Scene,
-    options: Options,
+    options: ReportOptions,
     run: usize,
     has_batches: bool,
     line: Vec<u8>,
@@ -43,7 +43,7 @@ struct JsonRow<'a> {
 }
 
 impl<'a> JsonSink<'a> {
-    pub fn new(scene: &'a Scene, options: Options, out: &'a mut dyn Write) -> Self {
+    pub fn new(scene: &'a Scene, options: ReportOptions, out: &'a mut dyn Write) -> Self {
         Self { scene, options, run: 0, has_batches: false, line: Vec::new(), out }
     }
 
@@ -66,7 +66,7 @@ impl<'a> JsonSink<'a> {
 
     fn explanation(&self, row: &Row) -> Vec<String> {
         let plan = &self.scene.plans[self.run];
-        let worked = Worked::new(plan, row, self.options.fractions);
+        let worked = WorkedStep::new(plan, row, self.options.fractions);
         explain::lines(plan, &worked, self.options.detail(), Locale::default())
     }
 }
@@ -144,7 +144,7 @@ mod tests {
     use crate::report::Format;
     use crate::report::runs::testing::{HALVING, options, written};
 
-    fn rows(options: Options) -> Value {
+    fn rows(options: ReportOptions) -> Value {
         let document: Value = serde_json::from_str(&written(&format!("{HALVING} steps=1"), options)).unwrap();
         document["runs"][0]["rows"].clone()
     }
@@ -157,7 +157,7 @@ mod tests {
 
     #[test]
     fn the_last_row_has_no_step_to_explain() {
-        let rows = rows(Options { explain: true, ..options(Format::Json) });
+        let rows = rows(ReportOptions { explain: true, ..options(Format::Json) });
         assert!(rows[0]["explanation"].is_array());
         assert!(rows[1].get("explanation").is_none());
     }

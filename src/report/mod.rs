@@ -15,7 +15,7 @@ mod table_writer;
 mod typeset;
 
 pub use columns::{Column, ExtraColumns};
-pub use options::{Format, Options};
+pub use options::{Format, ReportOptions};
 pub use runs::write;
 pub use summary::Summary;
 pub use table_writer::TableWriter;

@@ -28,7 +28,7 @@ impl Format {
 
 /// How a run or a sweep is written.
 #[derive(Clone, Copy, Debug)]
-pub struct Options {
+pub struct ReportOptions {
     pub format: Format,
     /// Keep t = 0, K, 2K, … and the last row. With none, only the last.
     pub every: Option<u64>,
@@ -41,7 +41,7 @@ pub struct Options {
     pub locale: Locale,
 }
 
-impl Options {
+impl ReportOptions {
     pub const DEFAULT_DIGITS: usize = 4;
 
     /// Every row, in decimals, with no explanation.

@@ -3,7 +3,7 @@
 use super::csv::CsvSink;
 use super::json::JsonSink;
 use super::typeset::TypesetSink;
-use super::{Format, Options, Summary};
+use super::{Format, ReportOptions, Summary};
 use crate::descent::{Row, SavedRow, Stepper, Stop};
 use crate::message::Message;
 use crate::real::Traced;
@@ -23,7 +23,7 @@ pub(super) trait Sink {
 /// Returns the summaries' sentences, unless the format has already shown them.
 pub fn write(
     scene: &Scene,
-    options: Options,
+    options: ReportOptions,
     out: &mut dyn Write,
     progress: &dyn Fn(usize, u64),
 ) -> io::Result<Vec<Message>> {
@@ -53,7 +53,7 @@ pub fn write(
 /// Steps to the end of the run, writing the rows that `options` keeps.
 fn write_rows(
     stepper: &mut Stepper,
-    options: Options,
+    options: ReportOptions,
     sink: &mut dyn Sink,
     progress: &dyn Fn(u64),
 ) -> io::Result<Stop> {
@@ -115,11 +115,11 @@ pub(super) mod testing {
     /// x halves at each step: 8, 4, 2, …
     pub const HALVING: &str = "function=x^2 start=8 lr=0.25";
 
-    pub fn options(format: Format) -> Options {
-        Options::new(format, Locale::default())
+    pub fn options(format: Format) -> ReportOptions {
+        ReportOptions::new(format, Locale::default())
     }
 
-    pub fn written(settings: &str, options: Options) -> String {
+    pub fn written(settings: &str, options: ReportOptions) -> String {
         let mut out = Vec::new();
         write(&scene(settings), options, &mut out, &|_, _| ()).unwrap();
         String::from_utf8(out).unwrap()
@@ -132,7 +132,8 @@ mod tests {
     use super::*;
 
     fn steps_kept(steps: u64, every: Option<u64>) -> Vec<u64> {
-        let csv = written(&format!("{HALVING} steps={steps}"), Options { every, ..options(Format::Csv) });
+        let csv =
+            written(&format!("{HALVING} steps={steps}"), ReportOptions { every, ..options(Format::Csv) });
         csv.lines().skip(1).map(|line| line.split(',').next().unwrap().parse().unwrap()).collect()
     }
 

@@ -1,7 +1,7 @@
 //! A sweep of learning rates as a table.
 
-use super::describe::{self, Rate};
-use super::{Format, Options, TableWriter};
+use super::describe::{self, RateOrigin};
+use super::{Format, ReportOptions, TableWriter};
 use crate::descent::sweep::{Sweep, Trial};
 use crate::descent::{Plan, Stop};
 use crate::message::{Lang, Message, number};
@@ -24,8 +24,8 @@ pub fn verdict(sweep: &Sweep) -> Message {
 }
 
 /// Writes a row for each rate.
-pub fn write(plan: &Plan, sweep: &Sweep, options: Options, out: &mut dyn Write) -> io::Result<()> {
-    let Options { format, locale, .. } = options;
+pub fn write(plan: &Plan, sweep: &Sweep, options: ReportOptions, out: &mut dyn Write) -> io::Result<()> {
+    let ReportOptions { format, locale, .. } = options;
     if format == Format::Json {
         return writeln!(out, "{}", to_json(plan, sweep));
     }
@@ -44,7 +44,7 @@ pub fn write(plan: &Plan, sweep: &Sweep, options: Options, out: &mut dyn Write) 
 fn caption(plan: &Plan, lang: Lang) -> Vec<String> {
     let tuning = plan.tuning(0);
     let mut lines = describe::formulas(&plan.problem, &tuning.terms);
-    lines.push(describe::tuning(plan, tuning, Rate::Varied));
+    lines.push(describe::tuning(plan, tuning, RateOrigin::Varied));
     lines.iter().map(|line| line.say(lang)).collect()
 }
 
@@ -56,7 +56,7 @@ fn headings(plan: &Plan, format: Format) -> [Message; 4] {
     }
 }
 
-fn cells(trial: &Trial, options: Options) -> [String; 4] {
+fn cells(trial: &Trial, options: ReportOptions) -> [String; 4] {
     let rate = number::full(trial.rate);
     let steps = trial.steps.to_string();
     if options.format == Format::Csv {

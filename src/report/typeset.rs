@@ -1,8 +1,8 @@
 //! A run for people to read: plain text, Markdown and LaTeX.
 
 use super::runs::Sink;
-use super::{Column, ExtraColumns, Format, Options, Summary, TableWriter, describe, explain, latex};
-use crate::descent::worked::Worked;
+use super::{Column, ExtraColumns, Format, ReportOptions, Summary, TableWriter, describe, explain, latex};
+use crate::descent::worked::WorkedStep;
 use crate::descent::{Row, Stop};
 use crate::message::{Charset, number};
 use crate::real::Traced;
@@ -19,7 +19,7 @@ const MAX_LISTED_BATCH: usize = 4;
 /// Writes each run as a caption and a table. A worked step ends the table, and the next row begins another.
 pub(super) struct TypesetSink<'a> {
     scene: &'a Scene,
-    options: Options,
+    options: ReportOptions,
     run: usize,
     columns: Vec<Column>,
     /// One for each column, written over from row to row.
@@ -30,7 +30,7 @@ pub(super) struct TypesetSink<'a> {
 }
 
 impl<'a> TypesetSink<'a> {
-    pub fn new(scene: &'a Scene, options: Options, out: &'a mut dyn Write) -> Self {
+    pub fn new(scene: &'a Scene, options: ReportOptions, out: &'a mut dyn Write) -> Self {
         Self { scene, options, run: 0, columns: Vec::new(), cells: Vec::new(), table: None, out }
     }
 
@@ -44,7 +44,7 @@ impl<'a> TypesetSink<'a> {
     }
 
     fn open_table(&mut self) -> io::Result<TableWriter> {
-        let Options { format, locale, .. } = self.options;
+        let ReportOptions { format, locale, .. } = self.options;
         let problem = &self.scene.plans[self.run].problem;
         let mut headings = Vec::new();
         for &column in &self.columns {
@@ -70,12 +70,13 @@ impl<'a> TypesetSink<'a> {
     }
 
     fn write_worked_step(&mut self, row: &Row) -> io::Result<()> {
-        let Options { format, mut locale, fractions, .. } = self.options;
+        let ReportOptions { format, mut locale, fractions, .. } = self.options;
         if format == Format::Latex {
             locale.charset = Charset::Ascii;
         }
         let plan = &self.scene.plans[self.run];
-        let lines = explain::lines(plan, &Worked::new(plan, row, fractions), self.options.detail(), locale);
+        let lines =
+            explain::lines(plan, &WorkedStep::new(plan, row, fractions), self.options.detail(), locale);
         let block = if format == Format::Latex { latex::verbatim(&lines) } else { indented(&lines) };
         writeln!(self.out, "\n{block}")
     }
@@ -100,7 +101,7 @@ impl Sink for TypesetSink<'_> {
         if run > 0 {
             writeln!(self.out)?;
         }
-        let Options { format, locale, .. } = self.options;
+        let ReportOptions { format, locale, .. } = self.options;
         let caption: Vec<String> = describe::run(self.scene, run, describe::Derivatives::Shown)
             .iter()
             .map(|line| line.say(locale.lang))
@@ -150,7 +151,8 @@ mod tests {
     #[test]
     fn the_heading_is_repeated_after_each_worked_step() {
         let tables = |explain| {
-            let text = written(&format!("{HALVING} steps=2"), Options { explain, ..options(Format::Latex) });
+            let text =
+                written(&format!("{HALVING} steps=2"), ReportOptions { explain, ..options(Format::Latex) });
             text.matches(r"\begin{tabular}").count()
         };
         assert_eq!(tables(false), 1);

@@ -2,7 +2,7 @@
 
 use super::table::{self, DATA, EXAMPLE, POINTS, SETUP};
 use super::toml_file::{as_text, line_of, read_toml, translated};
-use super::{Entry, Origin, Place, Scene, Setup, Version};
+use super::{Entry, Origin, SavedPlace, Scene, Setup, Version};
 use crate::message::{Error, Message, Result, text};
 use crate::msg;
 use crate::setting::{Scope, Setting, Value};
@@ -36,7 +36,7 @@ impl Setup {
 struct SetupFile {
     entries: Vec<Entry>,
     about: Option<Message>,
-    place: Place,
+    place: SavedPlace,
 }
 
 impl SetupFile {
@@ -113,7 +113,7 @@ fn as_argument(setting: &Setting, value: &TomlValue, folder: &Path) -> Result<St
 
 impl Scene {
     /// The scene as a setup file. `data` is the data file's path as seen from where it will be saved.
-    pub fn to_toml(&self, place: Place, data: Option<&str>) -> String {
+    pub fn to_toml(&self, place: SavedPlace, data: Option<&str>) -> String {
         let mut file = toml::Table::new();
         file.insert("version".into(), TomlValue::Integer(Version::Present as i64));
         for entry in self.needed().as_flat_list() {
@@ -147,7 +147,7 @@ fn write_setting(file: &mut toml::Table, setting: &Setting, value: TomlValue) {
 }
 
 /// Leaves out what goes without saying.
-fn write_place(file: &mut toml::Table, place: Place) {
+fn write_place(file: &mut toml::Table, place: SavedPlace) {
     if place.cursor > 0 {
         file.insert("cursor".into(), TomlValue::Integer(place.cursor as i64));
     }
@@ -183,7 +183,7 @@ focus = 2
     #[test]
     fn each_value_is_saved_in_its_own_toml_type() {
         let scene = scene("points=1,2;3,4 steps=9 l2=0,5 lr=1/30 no-intercept --vs lr=0.01");
-        assert_eq!(scene.to_toml(Place { focus: 1, cursor: 3, reached: 3 }, None), SAVED);
+        assert_eq!(scene.to_toml(SavedPlace { focus: 1, cursor: 3, reached: 3 }, None), SAVED);
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Settings come in layers: an example or a file, and over it those of the command line or of a lesson's page.
 
 use super::table::{EXAMPLE, LENGTHS, SETUP};
-use super::{Entry, Origin, Place, Setup, Version, examples};
+use super::{Entry, Origin, SavedPlace, Setup, Version, examples};
 use crate::message::{Error, Result};
 use crate::msg;
 use crate::setting::{Scope, Setting};
@@ -48,7 +48,7 @@ impl Setup {
         self.retain(|_, entry| !goes_with_the_problem(entry));
         self.table = None;
         self.about = None;
-        self.place = Place::default();
+        self.place = SavedPlace::default();
         self.version = Version::Present;
     }
 }

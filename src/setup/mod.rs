@@ -59,14 +59,14 @@ pub struct Setup {
     pub table: Option<Arc<Table>>,
     /// What an example or a file tells the user to watch for.
     pub about: Option<Message>,
-    pub place: Place,
+    pub place: SavedPlace,
     /// The format of the file that it came from, until a scene is built from it.
     pub version: Version,
 }
 
 /// Where a saved scene stood.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Place {
+pub struct SavedPlace {
     /// The run that was selected.
     pub focus: usize,
     /// The step that was shown.

@@ -5,7 +5,7 @@ use super::table::{
     DATA, DECIMAL, FEATURES, FUNCTION, GENERATE, IGNORE, LOSS, MAXIMIZE, MODEL, NO_INTERCEPT, NOISE, POINTS,
     POSITIVE, ROWS, SEED, STANDARDIZE, SUBJECT_TO, TARGET,
 };
-use crate::data::{self, Choice, Dataset, DecimalMark, Shape, Table};
+use crate::data::{self, Choice, DataShape, Dataset, DecimalMark, Table};
 use crate::formula::{Formula, Relation, names};
 use crate::message::{Error, Message, Result};
 use crate::msg;
@@ -41,7 +41,7 @@ pub fn table(reader: &Reader) -> Result<Option<Arc<Table>>> {
         let table = data::points(text).map_err(within(POINTS))?;
         return Ok(Some(Arc::new(table)));
     }
-    if let Some(shape) = Shape::named(reader.choice(GENERATE)) {
+    if let Some(shape) = DataShape::named(reader.choice(GENERATE)) {
         let seed = reader.count(SEED).unwrap_or_default();
         let rows = reader.count(ROWS).unwrap_or_default();
         let noise = reader.optional_number(NOISE).map(Real::value);

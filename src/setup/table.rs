@@ -1,7 +1,7 @@
 //! The one table of settings. The optimizers add their own.
 
 use super::{ColorChoice, Glyphs, View};
-use crate::data::{DecimalMark, Shape};
+use crate::data::{DataShape, DecimalMark};
 use crate::descent::optimizer::OptimizerKind;
 use crate::descent::{LineSearch, Order, Schedule};
 use crate::message::{Error, Lang, Result};
@@ -31,7 +31,7 @@ settings! {
         .invalidating(&[Derived::File, Derived::Table]);
     POINTS = Setting::new("points", Source, Text("LIST"))
         .invalidating(&[Derived::Table]);
-    GENERATE = Setting::new("generate", Source, Choice(Shape::names))
+    GENERATE = Setting::new("generate", Source, Choice(DataShape::names))
         .applies(Condition::IsTheDataSource)
         .invalidating(&[Derived::Table]);
     ROWS = Setting::new("rows", Problem, Count { least: 1 })

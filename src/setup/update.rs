@@ -1,7 +1,7 @@
 //! Setting and unsetting the entries of a setup, and forgetting what that makes stale.
 
 use super::table::{AT, HORIZON, LENGTHS, LR, START, VS};
-use super::{Entry, Located, Origin, Place, Script, Setup};
+use super::{Entry, Located, Origin, SavedPlace, Script, Setup};
 use crate::message::Result;
 use crate::msg;
 use crate::setting::{Derived, Scope, Setting};
@@ -90,7 +90,7 @@ impl Setup {
             script.flatten(t);
         }
         self.retain(|_, entry| !(entry.setting == HORIZON && entry.origin == Origin::Automatic));
-        self.place = Place::default();
+        self.place = SavedPlace::default();
     }
 
     /// Only a rival can be removed.

@@ -3,7 +3,7 @@
 use crate::host::Post;
 use std::{io, thread};
 
-pub fn watch(_post: Post) -> io::Result<()> {
+pub fn watch_signals(_post: Post) -> io::Result<()> {
     Ok(())
 }
 

@@ -12,9 +12,9 @@ const PANIC_STATUS: i32 = 101;
 static TAKEN: AtomicBool = AtomicBool::new(false);
 
 /// Holds the terminal in raw mode on the alternate screen, until it is dropped or a thread panics.
-pub struct Guard;
+pub struct TerminalGuard;
 
-impl Guard {
+impl TerminalGuard {
     pub fn enter() -> io::Result<Self> {
         exit_on_panic();
         take()?;
@@ -22,7 +22,7 @@ impl Guard {
     }
 }
 
-impl Drop for Guard {
+impl Drop for TerminalGuard {
     fn drop(&mut self) {
         give_back();
     }

@@ -77,8 +77,8 @@ pub struct Ending {
 /// Runs the visualizer until it is quit.
 pub fn run(app: App, mailbox: Mailbox, audience: Option<&dyn Audience>) -> io::Result<Ending> {
     let Mailbox { post, events } = mailbox;
-    system::watch(post.clone())?;
-    let guard = guard::Guard::enter()?;
+    system::watch_signals(post.clone())?;
+    let guard = guard::TerminalGuard::enter()?;
     input::listen(post.clone());
     let (output, writer) = spawn_writer(post.clone());
     let mut link = TerminalLink { output, filer: Filer::new(post.clone()), audience };

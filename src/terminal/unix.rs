@@ -26,7 +26,7 @@ const NO_SIGNAL: i32 = 0;
 static ENDED_BY: AtomicI32 = AtomicI32::new(NO_SIGNAL);
 
 /// Turns signals and the loss of the terminal into events, on threads of their own.
-pub fn watch(post: Post) -> io::Result<()> {
+pub fn watch_signals(post: Post) -> io::Result<()> {
     let signals = Signals::new([SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT])?;
     let signal_post = Arc::clone(&post);
     thread::spawn(move || handle_signals(signals, &signal_post));

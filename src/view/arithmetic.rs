@@ -4,7 +4,7 @@ use super::pane;
 use super::pen::width;
 use crate::app::App;
 use crate::descent::equation::{Equation, signed};
-use crate::descent::worked::Worked;
+use crate::descent::worked::WorkedStep;
 use crate::message::Locale;
 use crate::msg;
 use crate::real::Traced;
@@ -23,7 +23,7 @@ struct WrittenEquation {
 }
 
 /// The fullest form of the next step that fits in `room`, or else why there is no step.
-pub fn next_step(locale: Locale, app: &App, worked: &Worked, room: u16) -> String {
+pub fn next_step(locale: Locale, app: &App, worked: &WorkedStep, room: u16) -> String {
     let landing = match &worked.landing {
         Ok(landing) => landing,
         Err(stop) => return locale.say(&stop.obstacle()),
@@ -42,7 +42,7 @@ pub fn next_step(locale: Locale, app: &App, worked: &Worked, room: u16) -> Strin
     forms.iter().map(|form| locale.spell(form)).find(|form| width(form) <= room).unwrap_or_default()
 }
 
-fn projection(locale: Locale, app: &App, worked: &Worked, landing: Traced) -> String {
+fn projection(locale: Locale, app: &App, worked: &WorkedStep, landing: Traced) -> String {
     let detail = pane::detail(app);
     if !worked.projected || detail.hidden {
         return String::new();

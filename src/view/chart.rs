@@ -2,7 +2,7 @@
 
 use super::layout::PanelStyle;
 use super::pen::{BORDER_MARGIN, Pen, after, last_line, width};
-use super::target::Target;
+use super::target::MouseTarget;
 use super::{axes, canvas, legend};
 use crate::plot::{Chart, ChartContext};
 use crate::setup::View;
@@ -13,7 +13,7 @@ use ratatui::style::Style;
 const CELL_ASPECT: f64 = 2.0;
 const NOTES_SEPARATOR: &str = "; ";
 
-pub fn draw(pen: &mut Pen, context: &ChartContext, view: View, area: Rect, style: PanelStyle) -> Target {
+pub fn draw(pen: &mut Pen, context: &ChartContext, view: View, area: Rect, style: PanelStyle) -> MouseTarget {
     let chart = context.chart(view, estimated_aspect(area, style, context.runs.len()));
     let mut plot = area;
     if style.is_boxed() {
@@ -26,7 +26,7 @@ pub fn draw(pen: &mut Pen, context: &ChartContext, view: View, area: Rect, style
         plot = axes::draw(pen, &chart, plot);
     }
     canvas::draw(pen, &chart, plot);
-    Target { area: plot, axes: [chart.x, chart.y] }
+    MouseTarget { area: plot, axes: [chart.x, chart.y] }
 }
 
 /// The plotting area's width over its height. It is an estimate, because that area depends on the labels,

@@ -4,7 +4,7 @@ use super::pen::{Pen, after, wrapped};
 use super::{arithmetic, hints};
 use crate::app::JobCache;
 use crate::app::{App, Mode, Notice, Question, Role};
-use crate::descent::worked::Worked;
+use crate::descent::worked::WorkedStep;
 use crate::message::{Error, Message};
 use crate::msg;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -55,8 +55,8 @@ pub fn draw(pen: &mut Pen, app: &App, cache: &JobCache, screen: Rect, fault_show
 }
 
 /// Whether `notice` only says why no step can be taken, as the line of arithmetic does already.
-fn repeats_obstacle(notice: &Notice, worked: Option<&Worked>) -> bool {
-    let Some(Worked { landing: Err(stop), .. }) = worked else { return false };
+fn repeats_obstacle(notice: &Notice, worked: Option<&WorkedStep>) -> bool {
+    let Some(WorkedStep { landing: Err(stop), .. }) = worked else { return false };
     *notice == Notice::Obstacle(*stop)
 }
 

@@ -38,7 +38,7 @@ use pen::Pen;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 use ratatui::style::Style;
-pub use target::Target;
+pub use target::MouseTarget;
 
 /// A smaller screen shows only a request for more room.
 const MIN_SIZE: Size = Size::new(40, 12);
@@ -49,7 +49,7 @@ const MAX_SIZE: Size = Size::new(500, 200);
 pub struct Frame {
     pub cells: Buffer,
     /// Where the main chart is, for the mouse.
-    pub target: Option<Target>,
+    pub target: Option<MouseTarget>,
     /// The largest scroll value that still changes what the open help, worked step or summary shows.
     /// Zero when nothing scrolls.
     pub scroll_limit: usize,
@@ -57,7 +57,7 @@ pub struct Frame {
 
 /// What the main panel holds.
 enum MainPanel {
-    Chart(Target),
+    Chart(MouseTarget),
     Text { scroll_limit: usize },
 }
 
@@ -118,7 +118,7 @@ fn draw_overlay(pen: &mut Pen, app: &App, layout: &ScreenLayout) -> usize {
     let mut scroll_limit = 0;
     match app.mode() {
         Mode::Help { scroll } => scroll_limit = help::draw(pen, app, layout.above_footer, *scroll),
-        Mode::Open { choices, selected } => menu::draw(pen, layout.above_footer, choices, *selected),
+        Mode::Menu { items, selected } => menu::draw(pen, layout.above_footer, items, *selected),
         Mode::Roster { selected } => roster::draw(pen, app, layout.body, *selected),
         Mode::Worksheet(sheet) => worksheet::draw(pen, layout.above_footer, sheet),
         _ => {}

@@ -6,12 +6,12 @@ use ratatui::layout::{Position, Rect};
 
 /// The main chart's plotting area and axes.
 #[derive(Clone, Debug)]
-pub struct Target {
+pub struct MouseTarget {
     pub area: Rect,
     pub axes: [Axis; 2],
 }
 
-impl Target {
+impl MouseTarget {
     /// The middle of a cell, from (0, 0) at the bottom left of the plotting area to (1, 1).
     pub fn unit(&self, column: u16, row: u16) -> Option<Point> {
         if !self.area.contains(Position::new(column, row)) {
@@ -42,9 +42,9 @@ fn rounded_value(axis: &Axis, unit: f64, cells: u16) -> f64 {
 mod tests {
     use super::*;
 
-    fn target() -> Target {
+    fn target() -> MouseTarget {
         let axis = Axis::linear([0.0, 1.0], "x");
-        Target { area: Rect::new(10, 5, 3, 3), axes: [axis.clone(), axis] }
+        MouseTarget { area: Rect::new(10, 5, 3, 3), axes: [axis.clone(), axis] }
     }
 
     #[test]

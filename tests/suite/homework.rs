@@ -3,7 +3,7 @@
 use crate::support::{
     Key, Outcome, Visualizer, assert_contains, assert_lacks, call, call_with_input, scene, seeded,
 };
-use gradus::check::{self, Cause, Sheet};
+use gradus::check::{self, MistakeCause, Sheet};
 use gradus::message::number::fixed;
 use gradus::setup::Scene;
 use proptest::prelude::{Strategy, any, prop, prop_assert, prop_assert_eq, proptest};
@@ -228,7 +228,7 @@ struct Habits {
     digits: usize,
     /// Whether they go on from what they wrote, or from the full value.
     carries_rounding: bool,
-    slip: Option<Cause>,
+    slip: Option<MistakeCause>,
 }
 
 impl Habits {
@@ -251,9 +251,9 @@ impl Exercise {
 
     fn worked_table(&self, habits: &Habits) -> String {
         let factor = match habits.slip {
-            Some(Cause::LossFactor) => 2.0,
-            Some(Cause::MissingMean) => self.points.len() as f64,
-            Some(Cause::Sign) => -1.0,
+            Some(MistakeCause::LossFactor) => 2.0,
+            Some(MistakeCause::MissingMean) => self.points.len() as f64,
+            Some(MistakeCause::Sign) => -1.0,
             _ => 1.0,
         };
         let mut table = String::from("t,w,b,grad_w,grad_b,loss\n");
@@ -263,7 +263,7 @@ impl Exercise {
             let loss = self.mean(w, b, |error, _| error.powi(2)) / 2.0;
             let grad_w = habits.carry(factor * self.mean(w, b, |error, x| error * x));
             let next_w = habits.carry(w - self.rate * grad_w);
-            let w_for_b = if habits.slip == Some(Cause::SequentialUpdate) { next_w } else { w };
+            let w_for_b = if habits.slip == Some(MistakeCause::SequentialUpdate) { next_w } else { w };
             let grad_b = habits.carry(factor * self.mean(w_for_b, b, |error, _| error));
 
             let cells = [w, b, grad_w, grad_b, loss].map(|value| fixed(value, habits.digits));
@@ -275,7 +275,7 @@ impl Exercise {
     }
 
     /// The causes that are given for the first mistake in the student's table, if it has one.
-    fn causes_found(&self, habits: &Habits) -> Option<Vec<Cause>> {
+    fn causes_found(&self, habits: &Habits) -> Option<Vec<MistakeCause>> {
         let scene = self.scene();
         let sheet = Sheet::read(&self.worked_table(habits), None, scene.problem_of(0)).unwrap();
         let mistake = check::check(&scene, &sheet, None).unwrap().mistake?;
@@ -289,7 +289,8 @@ fn exercises() -> impl Strategy<Value = Exercise> {
     (prop::collection::vec(point, 3..6), rate).prop_map(|(points, rate)| Exercise { points, rate })
 }
 
-const SLIPS: [Cause; 4] = [Cause::LossFactor, Cause::MissingMean, Cause::Sign, Cause::SequentialUpdate];
+const SLIPS: [MistakeCause; 4] =
+    [MistakeCause::LossFactor, MistakeCause::MissingMean, MistakeCause::Sign, MistakeCause::SequentialUpdate];
 
 proptest! {
     #![proptest_config(seeded(400))]

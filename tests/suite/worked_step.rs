@@ -2,12 +2,12 @@
 
 use crate::support::{Run, Visualizer, assert_case_close, assert_contains, call};
 use gradus::descent::optimizer::OptimizerKind;
-use gradus::descent::worked::Worked;
+use gradus::descent::worked::WorkedStep;
 use gradus::formula::Formula;
 use gradus::real::{Precision, Real, values};
 
 /// Each equation, evaluated from the rounded numbers that it shows, gives the result that it shows.
-fn assert_adds_up(case: &str, worked: &Worked, precision: Precision) {
+fn assert_adds_up(case: &str, worked: &WorkedStep, precision: Precision) {
     for equation in &worked.equations {
         for parameter in 0..2 {
             let Some(shown) = equation.numbers(parameter, precision) else { continue };
@@ -39,7 +39,7 @@ fn every_worked_step_adds_up_and_ends_on_the_next_row() {
         ));
         for t in 0..4 {
             for fractions in [false, true] {
-                let worked = Worked::new(&run.plan, &run.history.row(t).unwrap(), fractions);
+                let worked = WorkedStep::new(&run.plan, &run.history.row(t).unwrap(), fractions);
                 let landing = values(worked.landing.as_ref().unwrap());
                 let case = format!("step {t} of {optimizer}");
                 assert_eq!(landing, run.theta(t + 1), "{case}");

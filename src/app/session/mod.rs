@@ -14,7 +14,7 @@ use crate::plot::Trace;
 use crate::real::Real;
 use crate::setting::Setting;
 use crate::setup::table::SPEED;
-use crate::setup::{EditPoint, Entry, Place, Scene};
+use crate::setup::{EditPoint, Entry, SavedPlace, Scene};
 pub use allowance::Allowance;
 use ghosts::Ghosts;
 pub use job::{StepJob, Stepped};
@@ -126,8 +126,8 @@ impl Session {
         self.reached.min(self.tracks[self.focus].last_step())
     }
 
-    pub fn place(&self) -> Place {
-        Place { focus: self.focus, cursor: self.cursor, reached: self.reached() }
+    pub fn place(&self) -> SavedPlace {
+        SavedPlace { focus: self.focus, cursor: self.cursor, reached: self.reached() }
     }
 
     pub fn is_playing(&self) -> bool {

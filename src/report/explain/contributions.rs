@@ -1,7 +1,7 @@
 //! A table of each row's prediction, residual, loss and part in the gradient, and how they add up.
 
 use super::scalar;
-use crate::descent::worked::Worked;
+use crate::descent::worked::WorkedStep;
 use crate::message::text::{clip, pad_left, printable, subscripted};
 use crate::message::{Lang, Locale, Message};
 use crate::msg;
@@ -26,7 +26,7 @@ const MAX_WIDTH: usize = 76;
 pub(super) fn lines(
     problem: &Problem,
     fit: &Fit,
-    worked: &Worked,
+    worked: &WorkedStep,
     precision: Precision,
     locale: Locale,
 ) -> Vec<Message> {

@@ -6,7 +6,7 @@ mod equations;
 use super::describe;
 use crate::descent::Plan;
 use crate::descent::equation::{Notation, signed};
-use crate::descent::worked::Worked;
+use crate::descent::worked::WorkedStep;
 use crate::message::{Locale, Message};
 use crate::msg;
 use crate::objective::Problem;
@@ -33,7 +33,7 @@ impl Default for Detail {
 }
 
 /// The whole step: the gradient's origin, then each equation as rule, numbers and result.
-pub fn lines(plan: &Plan, worked: &Worked, detail: Detail, locale: Locale) -> Vec<String> {
+pub fn lines(plan: &Plan, worked: &WorkedStep, detail: Detail, locale: Locale) -> Vec<String> {
     let problem = &plan.problem;
     let precision = detail.precision;
     let mut lines: Vec<Message> = Vec::new();
@@ -55,7 +55,7 @@ pub fn lines(plan: &Plan, worked: &Worked, detail: Detail, locale: Locale) -> Ve
 }
 
 /// What `l2` and `penalty` add to the loss and to the gradient.
-fn extra_terms(plan: &Plan, worked: &Worked, precision: Precision) -> Vec<Message> {
+fn extra_terms(plan: &Plan, worked: &WorkedStep, precision: Precision) -> Vec<Message> {
     let Some((loss, slope)) = &worked.extra else { return Vec::new() };
     let terms = &plan.tuning(worked.t).terms;
     let formula = describe::extra_terms(&plan.problem, terms);
@@ -71,7 +71,7 @@ fn extra_terms(plan: &Plan, worked: &Worked, precision: Precision) -> Vec<Messag
     lines
 }
 
-fn loss_and_gradient(problem: &Problem, worked: &Worked, precision: Precision) -> Message {
+fn loss_and_gradient(problem: &Problem, worked: &WorkedStep, precision: Precision) -> Message {
     let loss = scalar(worked.loss, precision);
     let gradient = vector(&worked.gradient, precision);
     let gradient_symbol = vector_notation(problem, worked.t).slope();
@@ -89,7 +89,7 @@ fn step_count(plan: &Plan, t: u64) -> Option<Message> {
 }
 
 /// Where γ comes from, unless it is constant.
-fn rate(plan: &Plan, worked: &Worked, precision: Precision) -> Option<Message> {
+fn rate(plan: &Plan, worked: &WorkedStep, precision: Precision) -> Option<Message> {
     let tuning = plan.tuning(worked.t);
     let rate = worked.rate.shown(precision);
     if let Some(search) = tuning.line_search {
@@ -102,7 +102,7 @@ fn rate(plan: &Plan, worked: &Worked, precision: Precision) -> Option<Message> {
 }
 
 /// The Hessian or the estimate of its inverse, row by row.
-fn matrix(problem: &Problem, worked: &Worked, precision: Precision) -> Option<Message> {
+fn matrix(problem: &Problem, worked: &WorkedStep, precision: Precision) -> Option<Message> {
     let (name, values) = worked.matrix.as_ref()?;
     if problem.size() > MAX_MATRIX_SIZE {
         return None;
@@ -112,7 +112,7 @@ fn matrix(problem: &Problem, worked: &Worked, precision: Precision) -> Option<Me
 }
 
 /// Where a projection moved the step, or why there is no step.
-fn landing(problem: &Problem, worked: &Worked, detail: Detail) -> Option<Message> {
+fn landing(problem: &Problem, worked: &WorkedStep, detail: Detail) -> Option<Message> {
     let theta = match &worked.landing {
         Ok(theta) => theta,
         Err(stop) => return Some(stop.obstacle()),
@@ -166,7 +166,7 @@ mod testing {
         let scene = scene(settings);
         let plan = &scene.plans[0];
         let stepper: Stepper = Stepper::start(plan).unwrap();
-        lines(plan, &Worked::new(plan, &stepper.row(), false), detail, Locale::default())
+        lines(plan, &WorkedStep::new(plan, &stepper.row(), false), detail, Locale::default())
     }
 }
 

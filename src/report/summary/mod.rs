@@ -3,7 +3,7 @@
 mod json;
 mod words;
 
-use crate::advice::{Advice, Budget, Case, Form};
+use crate::advice::{Advice, Budget, Case, RemedyForm};
 use crate::descent::diagnosis::{Findings, LeastSquares, PointKind, Status};
 use crate::descent::{Stepper, Stop};
 use crate::objective::{Evaluator, Problem, Quality, Terms};
@@ -55,7 +55,7 @@ impl Summary {
         let mut summary = Self::new(stepper, Some(stop));
         let case = Case { scene, run, stepper, findings: &summary.findings };
         let budget = Budget::after_a_run(stepper.plan(), stepper.t());
-        summary.advice = Advice::find(&case, Form::Arguments, budget);
+        summary.advice = Advice::find(&case, RemedyForm::Arguments, budget);
         summary
     }
 

@@ -16,7 +16,7 @@ pub fn fixture(name: &str) -> String {
 
 /// The scene of a command line that starts with the program's name.
 pub fn scene_from(command: &str) -> Result<Scene> {
-    let words = cli::joined(shlex::split(command).unwrap());
+    let words = cli::join_option_values(shlex::split(command).unwrap());
     let matches = cli::command(Locale::default()).try_get_matches_from(words).unwrap();
     let flags = match matches.subcommand() {
         Some((_, of_subcommand)) => of_subcommand,
