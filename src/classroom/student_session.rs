@@ -113,9 +113,10 @@ impl Link for StudentSession {
 
     fn frame(&mut self, host: &mut Host) -> Arc<Buffer> {
         let app = host.app();
-        let (Some(broadcast), true) = (&self.heard, app.mirrors_teacher()) else {
-            return Arc::new(host.frame());
-        };
+        let broadcast = match &self.heard {
+Some(broadcast) if app.mirrors_teacher() => broadcast,
+_ => return Arc::new(host.frame()),
+};
         let shared = match self.shared_frame.take() {
             Some(shared) if shared.suits(host.size(), app.profile()) => shared,
             _ => self.room.shared_frame(host.size(), app.profile()),

@@ -14,7 +14,6 @@ mod sampler;
 mod schedule;
 mod stepper;
 pub mod sweep;
-mod vector;
 mod watch;
 pub mod worked;
 

@@ -6,10 +6,11 @@ use super::optimizer::{HESSIAN, Notes, UNPROJECTED};
 use super::{Plan, Row, Stepper, Stop};
 use crate::objective::{Contribution, Evaluator};
 use crate::real::{Real, Traced};
+use ndarray::Array2;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-/// Beyond this many cells, the rows' shares are not worked out.
+/// Beyond this many cells, the rows' contributions are not worked out.
 const MAX_CELLS: usize = 600;
 
 /// The step from row `t`, as a student would work it by hand.
@@ -19,17 +20,27 @@ pub struct WorkedStep {
     pub gradient: Vec<Traced>,
     pub rate: Traced,
     /// For small data: the position of each row in use, with its part in the gradient.
-    pub shares: Vec<(usize, Contribution)>,
-    /// What `l2` and `penalty` add to the loss and to the gradient.
-    pub extra: Option<(Traced, Vec<Traced>)>,
-    /// The Hessian, or an estimate of its inverse, by its name and row by row.
-    pub matrix: Option<(&'static str, Vec<Traced>)>,
+    pub contributions: Vec<(usize, Contribution)>,
+    pub extra: Option<ExtraTerms>,
+    pub matrix: Option<StepMatrix>,
     /// Empty if the step cannot be taken.
     pub equations: Vec<Equation>,
     /// The next θ, after any projection.
     pub landing: Result<Vec<Traced>, Stop>,
     /// Whether projection moved it.
     pub projected: bool,
+}
+
+/// What `l2` and `penalty` add to the loss and to the gradient.
+pub struct ExtraTerms {
+    pub loss: Traced,
+    pub gradient: Vec<Traced>,
+}
+
+/// The Hessian, or an estimate of its inverse.
+pub struct StepMatrix {
+    pub name: &'static str,
+    pub entries: Array2<Traced>,
 }
 
 impl WorkedStep {
@@ -39,7 +50,7 @@ impl WorkedStep {
         let traced = stepper.row();
         let landing = stepper.landing().map(|(theta, _)| theta.to_vec());
         let before = Quantities::before(&stepper);
-        let matrix = matrix_of(plan.tuning(row.t).optimizer.about().matrix, &before);
+        let matrix = matrix_of(plan.tuning(row.t).optimizer.about().matrix, &before, row.theta.len());
         let mut equations = Vec::new();
         let mut projected = false;
         if let Ok((theta, state)) = stepper.landing() {
@@ -52,7 +63,7 @@ impl WorkedStep {
             loss: traced.loss,
             gradient: traced.gradient.to_vec(),
             rate: traced.rate,
-            shares: shares_of(plan, row, traced.theta),
+            contributions: contributions_of(plan, row, traced.theta),
             extra: extra_terms_of(plan, &traced),
             matrix,
             equations,
@@ -73,7 +84,7 @@ fn traced_stepper(plan: &Arc<Plan>, row: &Row, fractions: bool) -> Stepper<Trace
     Stepper::resume(plan, row)
 }
 
-fn shares_of(plan: &Plan, row: &Row, theta: &[Traced]) -> Vec<(usize, Contribution)> {
+fn contributions_of(plan: &Plan, row: &Row, theta: &[Traced]) -> Vec<(usize, Contribution)> {
     let Some(fit) = plan.problem.fit() else { return Vec::new() };
     let tuning = plan.tuning(row.t);
     if tuning.batch_size(fit.data.len()) * fit.data.width() > MAX_CELLS {
@@ -83,21 +94,22 @@ fn shares_of(plan: &Plan, row: &Row, theta: &[Traced]) -> Vec<(usize, Contributi
     positions.into_iter().map(|at| (at, fit.contribution(tuning.terms.delta, theta.into(), at))).collect()
 }
 
-fn extra_terms_of(plan: &Plan, row: &Row<Traced>) -> Option<(Traced, Vec<Traced>)> {
+fn extra_terms_of(plan: &Plan, row: &Row<Traced>) -> Option<ExtraTerms> {
     let terms = &plan.tuning(row.t).terms;
     if !terms.has_extra() {
         return None;
     }
     let mut gradient = vec![Traced::ZERO; row.theta.len()];
     let loss = Evaluator::new(&plan.problem).extra_terms(terms, row.theta, &mut gradient);
-    Some((loss, gradient))
+    Some(ExtraTerms { loss, gradient })
 }
 
 /// The matrix that the step used: the optimizer's own if it keeps one, and else the Hessian.
-fn matrix_of(own_name: Option<&'static str>, before: &Quantities) -> Option<(&'static str, Vec<Traced>)> {
+fn matrix_of(own_name: Option<&'static str>, before: &Quantities, size: usize) -> Option<StepMatrix> {
     let name = own_name.unwrap_or(HESSIAN);
-    let entries = before.get(name);
-    if entries.is_empty() { None } else { Some((name, entries)) }
+    // A rule that uses no matrix has no entries, which fit no shape.
+    let entries = Array2::from_shape_vec((size, size), before.get(name)).ok()?;
+    Some(StepMatrix { name, entries })
 }
 
 /// The values of the names in a rule's equations.

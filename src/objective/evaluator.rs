@@ -50,19 +50,25 @@ impl<R: Real> Evaluator<R> {
 
     /// The value over all rows.
     pub fn value(&mut self, terms: &Terms, theta: &[R]) -> R {
-        self.gradient(terms, theta, None, &mut [])
+        self.value_and_gradient(terms, theta, None, &mut [])
     }
 
     /// The gradient over all rows, in a new vector.
     pub fn full_gradient(&mut self, terms: &Terms, theta: &[R]) -> Vec<R> {
         let mut gradient = vec![R::of(0.0); theta.len()];
-        self.gradient(terms, theta, None, &mut gradient);
+        self.value_and_gradient(terms, theta, None, &mut gradient);
         gradient
     }
 
     /// The value on `batch`, or on all rows. Fills `gradient` unless that is empty.
     #[inline(always)]
-    pub fn gradient(&mut self, terms: &Terms, theta: &[R], batch: Option<Rows>, gradient: &mut [R]) -> R {
+    pub fn value_and_gradient(
+        &mut self,
+        terms: &Terms,
+        theta: &[R],
+        batch: Option<Rows>,
+        gradient: &mut [R],
+    ) -> R {
         let own = match &self.problem.objective {
             Objective::Function(function) if gradient.is_empty() => {
                 function.derivatives.value.value_at(theta, &mut self.value_registers)

@@ -9,7 +9,7 @@ pub use exponential::{exp, sigmoid, softplus, softplus_and_sigmoid, summed_softp
 pub use simd::with_wide_vectors;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 pub use traced::{Fraction, Precision, Traced};
-pub use vector::{distance, dot, length, values};
+pub use vector::{all_finite, difference, distance, dot, inexact, length, max_norm, moved, values};
 
 /// `f64` or [`Traced`]. Code that is written over this gives the same floats with either.
 pub trait Real:

@@ -124,7 +124,7 @@ fn has_usable_values(evaluator: &mut Evaluator<f64>, theta: &[f64]) -> bool {
     const MAX_SIZE: f64 = 1e50;
     let bare = Terms { l2: Traced::ZERO, delta: Traced::ONE, penalty: None };
     let mut gradient = theta.to_vec();
-    let loss = evaluator.gradient(&bare, theta, None, &mut gradient);
+    let loss = evaluator.value_and_gradient(&bare, theta, None, &mut gradient);
     loss.abs() < MAX_SIZE && gradient.iter().all(|slope| slope.abs() < MAX_SIZE)
 }
 

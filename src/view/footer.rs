@@ -2,8 +2,7 @@
 
 use super::pen::{Pen, after, wrapped};
 use super::{arithmetic, hints};
-use crate::app::JobCache;
-use crate::app::{App, Mode, Notice, Question, Role};
+use crate::app::{App, JobCache, Mode, Notice, Question, Role};
 use crate::descent::worked::WorkedStep;
 use crate::message::{Error, Message};
 use crate::msg;

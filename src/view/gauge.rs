@@ -4,8 +4,7 @@
 use super::canvas::place;
 use super::pen::{Pen, after, line, width};
 use super::theme::Theme;
-use crate::app::App;
-use crate::app::JobCache;
+use crate::app::{App, JobCache};
 use crate::descent::diagnosis::Rates;
 use crate::message::{Message, number};
 use crate::msg;

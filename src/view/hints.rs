@@ -2,9 +2,8 @@
 
 use super::key_names;
 use super::pen::{Pen, after, width};
-use crate::app::App;
 use crate::app::keymap::{BINDINGS, Binding, Context};
-use crate::app::{Command, Travel};
+use crate::app::{App, Command, Travel};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 

@@ -28,8 +28,7 @@ mod target;
 mod theme;
 mod worksheet;
 
-use crate::app::JobCache;
-use crate::app::{App, Mode};
+use crate::app::{App, JobCache, Mode};
 use crate::msg;
 use banner::Banner;
 use header::Header;

@@ -2,8 +2,7 @@
 
 use super::pen::{Pen, width, wrapped};
 use super::scroll;
-use crate::app::App;
-use crate::app::JobCache;
+use crate::app::{App, JobCache};
 use crate::message::Message;
 use crate::msg;
 use crate::real::Precision;

@@ -4,8 +4,7 @@
 use super::gauge;
 use super::layout::{PanelStyle, split_top};
 use super::pen::{Pen, after, line, scrolled, width, wrapped};
-use crate::app::JobCache;
-use crate::app::{App, Mode, Notice, Session};
+use crate::app::{App, JobCache, Mode, Notice, Session};
 use crate::message::{Error, Message, number};
 use crate::msg;
 use crate::setting::Setting;

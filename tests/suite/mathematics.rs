@@ -253,7 +253,8 @@ fn evaluate(plan: &Plan, theta: &[f64], axis: usize, shift: f64) -> Evaluation {
     let mut moved = theta.to_vec();
     moved[axis] += shift;
     let mut gradient = theta.to_vec();
-    let loss = Evaluator::new(&plan.problem).gradient(&plan.tuning(0).terms, &moved, None, &mut gradient);
+    let loss =
+        Evaluator::new(&plan.problem).value_and_gradient(&plan.tuning(0).terms, &moved, None, &mut gradient);
     Evaluation { loss, gradient }
 }
 

@@ -1,8 +1,7 @@
 //! The constraints to first order at one point.
 
-use crate::descent::vector::inexact;
 use crate::objective::Evaluator;
-use crate::real::{Real, length};
+use crate::real::{Real, inexact, length};
 use nalgebra::{DMatrix, DVector};
 
 /// g(x + d) ≈ excess + normalᵀd for each piece of the boundary. Each is scaled to a unit normal, so that

@@ -5,11 +5,10 @@
 
 use super::linearised::{LinearConstraints, tangents};
 use super::subproblem::{self, ConstrainedStep};
-use crate::descent::vector::all_finite;
 use crate::matrix::symmetric_view_mut;
 use crate::objective::Evaluator;
 use crate::random::{self, Purpose};
-use crate::real::{Real, values};
+use crate::real::{Real, all_finite, values};
 use nalgebra::{DMatrix, DVector};
 
 const MAX_ROUNDS: usize = 300;

@@ -2,7 +2,7 @@
 
 use super::linearised::{HalfSpace, LinearConstraints};
 use super::nonnegative;
-use crate::descent::vector::all_finite;
+use crate::real::all_finite;
 use nalgebra::{DMatrix, DVector};
 
 /// The multiples of its largest entry by which B is stiffened, tried in turn.

@@ -2,9 +2,8 @@
 //! momentum can overshoot, and both come back.
 
 use super::Curvature;
-use crate::descent::vector::difference;
 use crate::descent::{Plan, Row, Stepper, Stop};
-use crate::real::dot;
+use crate::real::{difference, dot};
 use std::sync::Arc;
 
 /// The work that looking ahead may take, in rough nanoseconds. The screen asks at every frame.

@@ -38,7 +38,7 @@ impl Findings {
         let terms = plan.tuning(row.t).terms;
         let mut evaluator = Evaluator::new(problem);
         let mut gradient = vec![0.0; row.theta.len()];
-        let loss = evaluator.gradient(&terms, row.theta, None, &mut gradient);
+        let loss = evaluator.value_and_gradient(&terms, row.theta, None, &mut gradient);
         let kkt = problem.projects(&terms).then(|| Kkt::at(&mut evaluator, row.theta, &gradient));
         let residual = kkt.as_ref().map_or_else(|| length(&gradient), |kkt| kkt.residual);
 

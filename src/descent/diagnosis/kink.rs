@@ -2,9 +2,8 @@
 
 use super::terrain::Terrain;
 use crate::descent::constraint::nonnegative;
-use crate::descent::vector::{all_finite, moved};
 use crate::objective::{Problem, Terms};
-use crate::real::{dot, length};
+use crate::real::{all_finite, dot, length, moved};
 use nalgebra::{DMatrix, DVector};
 use std::sync::Arc;
 

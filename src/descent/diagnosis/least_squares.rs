@@ -4,10 +4,9 @@
 //! repeating the step on the true gradient wins them back.
 
 use super::decomposition::Decomposition;
-use crate::descent::vector::all_finite;
 use crate::matrix::{to_column, to_nalgebra, view_of};
 use crate::objective::{Design, Fit, ParameterMap, Problem, Terms};
-use crate::real::Real;
+use crate::real::{Real, all_finite};
 use nalgebra::{DMatrix, DVector};
 
 const MAX_NEWTON_STEPS: usize = 3;

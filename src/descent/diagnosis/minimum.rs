@@ -2,9 +2,9 @@
 
 use super::{PointKind, kink};
 use crate::descent::optimizer::{Bfgs, Gd, Optimizer};
-use crate::descent::vector::inexact;
 use crate::descent::{Limits, LineSearch, Plan, Stepper, Tolerance, Tuning};
 use crate::objective::Terms;
+use crate::real::inexact;
 use std::sync::Arc;
 
 const TOLERANCE: f64 = 1e-10;

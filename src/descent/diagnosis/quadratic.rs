@@ -4,9 +4,9 @@ use super::Curvature;
 use super::decomposition::{Bends, Decomposition};
 use super::terrain::Terrain;
 use crate::descent::constraint::{Kkt, tangents};
-use crate::descent::vector::all_finite;
 use crate::matrix::symmetric_view_mut;
 use crate::objective::{Evaluator, Problem, Terms};
+use crate::real::all_finite;
 use nalgebra::{DMatrix, DVector};
 use std::sync::Arc;
 

@@ -1,11 +1,10 @@
 //! One word for what the latest steps have been doing.
 
 use super::divergence;
-use crate::descent::vector::difference;
 use crate::descent::{History, Plan, Row, Series, Stepper};
 use crate::message::Message;
 use crate::named_choices;
-use crate::real::{distance, dot, length};
+use crate::real::{difference, distance, dot, length};
 use std::sync::Arc;
 
 /// How many of the latest rows are looked at.

@@ -34,7 +34,7 @@ impl Terrain {
 
     pub fn loss_and_gradient(&mut self, theta: &[f64]) -> (f64, Vec<f64>) {
         let mut gradient = vec![0.0; theta.len()];
-        let loss = self.evaluator.gradient(&self.terms, theta, None, &mut gradient);
+        let loss = self.evaluator.value_and_gradient(&self.terms, theta, None, &mut gradient);
         for slope in &mut gradient {
             *slope *= self.sign();
         }

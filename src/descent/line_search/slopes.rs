@@ -1,8 +1,7 @@
 //! The loss along a step and its slope there, as plain functions of the rate.
 
 use super::{SearchLine, Stop, TrialPoint};
-use crate::descent::vector::max_norm;
-use crate::real::{Real, dot};
+use crate::real::{Real, dot, max_norm};
 use std::marker::PhantomData;
 
 /// The factor by which a rate grows while the loss goes on falling.

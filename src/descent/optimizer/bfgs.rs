@@ -2,9 +2,8 @@
 
 use super::gd::move_against;
 use super::rule::{About, RateScale, Rule, Step};
-use crate::descent::vector::difference;
 use crate::descent::{LineSearch, Stop};
-use crate::real::{Real, dot};
+use crate::real::{Real, difference, dot};
 use crate::setting::SettingValues;
 
 /// Newton's step with an estimate B of H⁻¹, learnt from the last move s and the change y in the gradient

@@ -27,10 +27,10 @@ impl Rule for Svrg {
             full_at_anchor.copy_from_slice(full_gradient);
         } else if seen.is_first_step {
             anchor.copy_from_slice(theta);
-            evaluator.gradient(terms, theta, None, full_at_anchor);
+            evaluator.value_and_gradient(terms, theta, None, full_at_anchor);
         }
         let mut batch_at_anchor = gradient.to_vec();
-        evaluator.gradient(terms, anchor, Some(batch), &mut batch_at_anchor);
+        evaluator.value_and_gradient(terms, anchor, Some(batch), &mut batch_at_anchor);
         notes.record_all("g_B(θ)", gradient);
         notes.record_all("g_B(θ̃)", &batch_at_anchor);
         for ((g, at_anchor), &full) in gradient.iter_mut().zip(batch_at_anchor).zip(&*full_at_anchor) {

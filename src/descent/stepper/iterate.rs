@@ -1,8 +1,7 @@
 //! A point of the descent, in memory that is used again from step to step.
 
-use crate::descent::vector::inexact;
 use crate::descent::{Plan, Row, Watch};
-use crate::real::Real;
+use crate::real::{Real, inexact};
 
 /// θ(t) with what is known there. The fields are those of a [`Row`].
 #[derive(Clone, Debug)]

@@ -77,7 +77,8 @@ impl<R: Real> SearchLine<R> for StepLine<'_, R> {
         self.work.step(self.plan, self.here, rate, self.next, self.here.theta.len())?;
         self.work.notes = notes;
         let terms = self.terms();
-        let loss = self.work.evaluator.gradient(terms, &self.next.theta, None, &mut self.trial_gradient);
+        let loss =
+            self.work.evaluator.value_and_gradient(terms, &self.next.theta, None, &mut self.trial_gradient);
         Ok(TrialPoint::new(&self.plan.problem, &self.next.theta, loss, &self.trial_gradient))
     }
 }

@@ -6,9 +6,8 @@ mod rest;
 mod workspace;
 
 use super::optimizer::Notes;
-use super::vector::inexact;
 use super::{Phase, Plan, Row, Stop, Tolerance, Tuning, Watch, line_search};
-use crate::real::{Real, Traced, distance, length};
+use crate::real::{Real, Traced, distance, inexact, length};
 use crate::vectorised;
 use iterate::Iterate;
 use line::StepLine;

@@ -4,10 +4,9 @@ use super::iterate::Iterate;
 use crate::descent::constraint::{Kkt, project};
 use crate::descent::optimizer::{BatchGradient, Notes, Step, UNPROJECTED};
 use crate::descent::sampler::Sampler;
-use crate::descent::vector::all_finite;
 use crate::descent::{Batching, DIVERGED, Plan, Stop};
 use crate::objective::{Evaluator, Fit, Problem, Terms};
-use crate::real::{Real, length, values};
+use crate::real::{Real, all_finite, length, values};
 use ndarray::aview1;
 
 /// The working memory of a step, so that none is allocated.
@@ -65,7 +64,7 @@ impl<R: Real> StepWorkspace<R> {
     fn observe_all_rows(&mut self, terms: &Terms, point: &mut Iterate<R>, size: usize) {
         let theta = &point.theta[..size];
         let gradient = &mut point.gradient[..size];
-        point.loss = self.evaluator.gradient(terms, theta, None, gradient);
+        point.loss = self.evaluator.value_and_gradient(terms, theta, None, gradient);
         point.full_loss = Some(point.loss.value());
         point.slope = kkt_residual(&mut self.evaluator, terms, theta, gradient);
     }
@@ -87,12 +86,12 @@ impl<R: Real> StepWorkspace<R> {
         let batch = self.sampler.batch(&fit.data, batching, plan.seed, point.seen);
         point.full_loss = None;
         if batch.begins_epoch {
-            let full_loss = self.evaluator.gradient(terms, theta, None, &mut self.full_gradient);
+            let full_loss = self.evaluator.value_and_gradient(terms, theta, None, &mut self.full_gradient);
             let residual = kkt_residual(&mut self.evaluator, terms, theta, &self.full_gradient);
             point.full_loss = Some(full_loss.value());
             point.slope = Some(residual.unwrap_or_else(|| length(&self.full_gradient)));
         }
-        point.loss = self.evaluator.gradient(terms, theta, Some(batch.rows), gradient);
+        point.loss = self.evaluator.value_and_gradient(terms, theta, Some(batch.rows), gradient);
         phase.tuning.optimizer.correct_gradient(BatchGradient {
             evaluator: &mut self.evaluator,
             terms,

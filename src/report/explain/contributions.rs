@@ -30,7 +30,7 @@ pub(super) fn lines(
     precision: Precision,
     locale: Locale,
 ) -> Vec<Message> {
-    let contributions = &worked.shares;
+    let contributions = &worked.contributions;
     if contributions.is_empty() {
         return vec![msg!("explain-many-rows")];
     }

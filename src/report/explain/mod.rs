@@ -6,7 +6,7 @@ mod equations;
 use super::describe;
 use crate::descent::Plan;
 use crate::descent::equation::{Notation, signed};
-use crate::descent::worked::WorkedStep;
+use crate::descent::worked::{StepMatrix, WorkedStep};
 use crate::message::{Locale, Message};
 use crate::msg;
 use crate::objective::Problem;
@@ -56,14 +56,14 @@ pub fn lines(plan: &Plan, worked: &WorkedStep, detail: Detail, locale: Locale) -
 
 /// What `l2` and `penalty` add to the loss and to the gradient.
 fn extra_terms(plan: &Plan, worked: &WorkedStep, precision: Precision) -> Vec<Message> {
-    let Some((loss, slope)) = &worked.extra else { return Vec::new() };
+    let Some(extra) = &worked.extra else { return Vec::new() };
     let terms = &plan.tuning(worked.t).terms;
     let formula = describe::extra_terms(&plan.problem, terms);
     let mut lines = vec![msg!(
         "explain-extra-terms",
         terms = formula.trim_start_matches([' ', '+']),
-        loss = scalar(*loss, precision),
-        slope = vector(slope, precision)
+        loss = scalar(extra.loss, precision),
+        slope = vector(&extra.gradient, precision)
     )];
     if terms.penalty.is_some() {
         lines.push(msg!("explain-penalty"));
@@ -103,11 +103,11 @@ fn rate(plan: &Plan, worked: &WorkedStep, precision: Precision) -> Option<Messag
 
 /// The Hessian or the estimate of its inverse, row by row.
 fn matrix(problem: &Problem, worked: &WorkedStep, precision: Precision) -> Option<Message> {
-    let (name, values) = worked.matrix.as_ref()?;
+    let StepMatrix { name, entries } = worked.matrix.as_ref()?;
     if problem.size() > MAX_MATRIX_SIZE {
         return None;
     }
-    let rows: Vec<String> = values.chunks(problem.size()).map(|row| vector(row, precision)).collect();
+    let rows: Vec<String> = entries.rows().into_iter().map(|row| vector(&row.to_vec(), precision)).collect();
     Some(format!("{name} = {}", rows.join(" ")).into())
 }
 

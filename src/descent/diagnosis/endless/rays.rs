@@ -1,10 +1,9 @@
 //! Looks along straight lines for a loss with no floor.
 
 use crate::descent::diagnosis::terrain::Terrain;
-use crate::descent::vector::{difference, max_norm};
 use crate::descent::{DIVERGED, Plan};
 use crate::objective::Terms;
-use crate::real::{dot, length, values};
+use crate::real::{difference, dot, length, max_norm, values};
 
 /// The first point on a ray is this share of ‖θ‖ away, or of 1 if that is more.
 const FIRST_REACH: f64 = 1e-3;

@@ -1,10 +1,9 @@
 //! Classes that a logistic model can separate, so that its weights grow for ever.
 
 use crate::descent::optimizer::{Newton, Optimizer};
-use crate::descent::vector::difference;
 use crate::descent::{Limits, LineSearch, Plan, Stepper, Tuning};
 use crate::objective::{Fit, Loss, Terms};
-use crate::real::{Real, Traced, length};
+use crate::real::{Real, Traced, difference, length};
 use ndarray::Array1;
 use std::sync::Arc;
 
