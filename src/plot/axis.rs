@@ -1,7 +1,25 @@
 //! An axis: its range, and round ticks.
 
+use super::Interval;
 use crate::message::{Message, number};
 
+/// A narrower range has too few floats in it to draw with.
+const MIN_RELATIVE_WIDTH: f64 = 1e-13;
+const MIN_WIDTH: f64 = 1e-290;
+const MIN_LOG_VALUE: f64 = 1e-300;
+const MAX_LOG_VALUE: f64 = 1e300;
+/// The smallest ratio of its ends that a logarithmic axis is zoomed to.
+const MIN_LOG_RATIO: f64 = 1.001;
+/// The unit coordinate of zero and less on a logarithmic axis.
+const JUST_BELOW: f64 = -1e-6;
+/// Ten, short of any rounding.
+const DECADE: f64 = 9.99;
+/// A tick that is no further than this share of a step beyond an end is kept.
+const TICK_TOLERANCE: f64 = 1e-9;
+/// An axis that was widened more for the sake of equal scales would waste the picture.
+const MAX_WIDENING: f64 = 6.0;
+
+/// Maps values to unit coordinates, which run from 0 at `low` to 1 at `high`.
 #[derive(Clone, Debug)]
 pub struct Axis {
     pub low: f64,
@@ -14,131 +32,171 @@ pub struct Axis {
 
 impl Axis {
     /// A range with no width, or with no value, is given some.
-    pub fn linear([low, high]: [f64; 2], label: impl Into<Message>) -> Self {
-        let (low, high) = if (high - low).is_finite() && low <= high { (low, high) } else { (-1.0, 1.0) };
-        let size = low.abs().max(high.abs());
-        let spare = match high - low {
-            0.0 => (0.5 * size).max(1.0),
-            width if width < 1e-13 * size || width < 1e-290 => (1e-13 * size).max(1e-290),
-            _ => 0.0,
-        };
-        Self { low: low - spare, high: high + spare, log: false, label: label.into(), whole: false }
+    pub fn linear(range: impl Into<Interval>, label: impl Into<Message>) -> Self {
+        let Interval { low, high } = drawable(range.into());
+        Self { low, high, log: false, label: label.into(), whole: false }
     }
 
     /// Covers whole powers of ten.
-    pub fn logarithmic([low, high]: [f64; 2], label: impl Into<Message>) -> Self {
-        let [low, high] =
-            [low, high].map(|end| if end.is_nan() { 0.0 } else { end.clamp(1e-300, 1e300).log10() });
-        let power = |exponent: f64| number::round_value(1, exponent as i32);
-        Self {
-            low: power(low.floor()),
-            high: power(high.ceil().max(low.floor() + 1.0)),
-            log: true,
-            label: label.into(),
-            whole: false,
-        }
+    pub(super) fn logarithmic(range: Interval, label: impl Into<Message>) -> Self {
+        let first = exponent(range.low).floor();
+        let last = exponent(range.high).ceil().max(first + 1.0);
+        let low = number::round_value(1, first as i32);
+        let high = number::round_value(1, last as i32);
+        Self { low, high, log: true, label: label.into(), whole: false }
     }
 
-    /// Zero and less lie just below a logarithmic axis.
+    pub fn range(&self) -> Interval {
+        Interval::new(self.low, self.high)
+    }
+
+    pub(super) fn width(&self) -> f64 {
+        self.high - self.low
+    }
+
+    fn log_range(&self) -> Interval {
+        Interval::new(self.low.ln(), self.high.ln())
+    }
+
+    /// The unit coordinate of `value`. Zero and less lie just below a logarithmic axis.
     pub fn unit(&self, value: f64) -> f64 {
-        match self.log {
-            true if value <= 0.0 => -1e-6,
-            true => (value.ln() - self.low.ln()) / (self.high.ln() - self.low.ln()),
-            false => (value - self.low) / (self.high - self.low),
+        if !self.log {
+            return self.range().share_of(value);
         }
+        if value <= 0.0 { JUST_BELOW } else { self.log_range().share_of(value.ln()) }
     }
 
+    /// The value at a unit coordinate.
     pub fn value(&self, unit: f64) -> f64 {
-        match self.log {
-            true => (self.low.ln() + unit * (self.high.ln() - self.low.ln())).exp(),
-            false => self.low + unit * (self.high - self.low),
-        }
-    }
-
-    pub fn range(&self) -> [f64; 2] {
-        [self.low, self.high]
+        if self.log { self.log_range().at(unit).exp() } else { self.range().at(unit) }
     }
 
     /// The part of this axis between two of its unit coordinates.
-    pub fn between(&self, from: f64, to: f64) -> Self {
-        let (low, high) = (self.value(from), self.value(to));
-        match self.log {
-            true if low.is_normal() && high.is_normal() && high > 1.001 * low => {
-                Self { low, high, ..self.clone() }
-            }
-            true => self.clone(),
-            false => Self { whole: self.whole, ..Self::linear([low, high], self.label.clone()) },
+    pub(super) fn between(&self, from: f64, to: f64) -> Self {
+        let low = self.value(from);
+        let high = self.value(to);
+        if !self.log {
+            return Self { whole: self.whole, ..Self::linear([low, high], self.label.clone()) };
         }
+        let is_drawable = low.is_normal() && high.is_normal() && high > MIN_LOG_RATIO * low;
+        if is_drawable { Self { low, high, ..self.clone() } } else { self.clone() }
     }
 
-    /// Round values with their labels, in at most about `most` intervals.
-    pub fn ticks(&self, most: usize) -> Vec<(f64, String)> {
-        let most = most.max(2) as f64;
-        let labelled = |value: f64| (value, number::full(value));
-        if self.log && self.high > 9.99 * self.low {
-            let (first, last) =
-                ((self.low.log10() - 1e-9).ceil() as i32, (self.high.log10() + 1e-9).floor() as i32);
-            let stride = (f64::from(last - first) / most).ceil().max(1.0) as usize;
-            return (first..last + 1)
-                .rev()
-                .step_by(stride)
-                .rev()
-                .map(|power| labelled(number::round_value(1, power)))
-                .collect();
-        }
-        let least = ((self.high - self.low) / most).max(if self.whole { 1.0 } else { 0.0 });
-        let power = least.log10().floor() as i32;
-        let digit =
-            [1, 2, 5, 10].into_iter().find(|digit| number::round_value(*digit, power) >= least).unwrap_or(10);
+    /// Round values with their labels, lowest first, in at most about `max_intervals` intervals.
+    pub fn ticks(&self, max_intervals: usize) -> Vec<(f64, String)> {
+        let max_intervals = max_intervals.max(2);
+        let values = if self.log && self.high > DECADE * self.low {
+            self.powers_of_ten(max_intervals)
+        } else {
+            self.round_multiples(max_intervals)
+        };
+        values.into_iter().map(|value| (value, number::full(value))).collect()
+    }
+
+    /// The highest power is always among them.
+    fn powers_of_ten(&self, max_intervals: usize) -> Vec<f64> {
+        let first = (self.low.log10() - TICK_TOLERANCE).ceil() as i32;
+        let last = (self.high.log10() + TICK_TOLERANCE).floor() as i32;
+        let stride = (f64::from(last - first) / max_intervals as f64).ceil().max(1.0) as usize;
+        let from_the_top = (first..=last).rev().step_by(stride);
+        let mut values: Vec<f64> = from_the_top.map(|power| number::round_value(1, power)).collect();
+        values.reverse();
+        values
+    }
+
+    /// The multiples of a step that is 1, 2 or 5 times a power of ten.
+    fn round_multiples(&self, max_intervals: usize) -> Vec<f64> {
+        let finest_step = if self.whole { 1.0 } else { 0.0 };
+        let min_step = (self.width() / max_intervals as f64).max(finest_step);
+        let power = min_step.log10().floor() as i32;
+        let is_wide_enough = |digit: &i64| number::round_value(*digit, power) >= min_step;
+        let digit = [1, 2, 5].into_iter().find(is_wide_enough).unwrap_or(10);
         let step = number::round_value(digit, power);
-        let multiples = (self.low / step - 1e-9).ceil() as i64..=(self.high / step + 1e-9).floor() as i64;
-        multiples
-            .take(2 * most as usize)
-            .map(|multiple| labelled(number::round_value(multiple.saturating_mul(digit), power)))
-            .collect()
+
+        let first = (self.low / step - TICK_TOLERANCE).ceil() as i64;
+        let last = (self.high / step + TICK_TOLERANCE).floor() as i64;
+        let multiples = (first..=last).take(2 * max_intervals);
+        multiples.map(|multiple| number::round_value(multiple.saturating_mul(digit), power)).collect()
     }
 }
 
-/// The lowest and highest of the finite `values`; in the wrong order if there are none.
-pub fn extent(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
-    let finite = values.into_iter().filter(|value| value.is_finite());
-    finite.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], value| [low.min(value), high.max(value)])
+/// `range`, or else one like it that is finite and wide enough.
+fn drawable(range: Interval) -> Interval {
+    let width = range.width();
+    if !width.is_finite() || range.is_empty() {
+        return Interval::new(-1.0, 1.0);
+    }
+    let magnitude = range.low.abs().max(range.high.abs());
+    let min_width = (MIN_RELATIVE_WIDTH * magnitude).max(MIN_WIDTH);
+    let padding = if width == 0.0 {
+        (0.5 * magnitude).max(1.0)
+    } else if width < min_width {
+        min_width
+    } else {
+        0.0
+    };
+    Interval::new(range.low - padding, range.high + padding)
 }
 
-/// `range` with `share` of its width added at each end.
-pub fn padded([low, high]: [f64; 2], share: f64) -> [f64; 2] {
-    [low - share * (high - low), high + share * (high - low)]
+fn exponent(value: f64) -> f64 {
+    if value.is_nan() { 0.0 } else { value.clamp(MIN_LOG_VALUE, MAX_LOG_VALUE).log10() }
 }
 
 /// Widens one of the axes so that a unit is as long on both, unless that would waste the picture.
-pub fn equalise(x: &mut Axis, y: &mut Axis, aspect: f64) -> bool {
-    let excess = (x.high - x.low) / (y.high - y.low) / aspect;
-    let (narrow, factor) = if excess < 1.0 { (x, 1.0 / excess) } else { (y, excess) };
-    if factor <= 6.0 {
-        *narrow = narrow.between(0.5 - 0.5 * factor, 0.5 + 0.5 * factor);
+/// Returns whether it did.
+pub fn equalise_scales(x: &mut Axis, y: &mut Axis, aspect: f64) -> bool {
+    let ratio = x.width() / y.width() / aspect;
+    if ratio < 1.0 { widen(x, 1.0 / ratio) } else { widen(y, ratio) }
+}
+
+fn widen(axis: &mut Axis, factor: f64) -> bool {
+    let is_allowed = factor <= MAX_WIDENING;
+    if is_allowed {
+        *axis = axis.between(0.5 - 0.5 * factor, 0.5 + 0.5 * factor);
     }
-    factor <= 6.0
+    is_allowed
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn labels(axis: Axis, most: usize) -> Vec<String> {
-        axis.ticks(most).into_iter().map(|(_, label)| label).collect()
+    fn labels(axis: Axis, max_intervals: usize) -> Vec<String> {
+        axis.ticks(max_intervals).into_iter().map(|(_, label)| label).collect()
     }
 
     #[test]
     fn ticks_are_round_and_free_of_float_noise() {
         assert_eq!(labels(Axis::linear([-0.07, 0.33], "x"), 5), ["0", "0.1", "0.2", "0.3"]);
-        assert_eq!(labels(Axis::logarithmic([3e-7, 5.0], "x"), 4), ["1e-7", "1e-5", "0.001", "0.1", "10"]);
+        let logarithmic = Axis::logarithmic(Interval::new(3e-7, 5.0), "x");
+        assert_eq!(labels(logarithmic, 4), ["1e-7", "1e-5", "0.001", "0.1", "10"]);
+    }
+
+    #[test]
+    fn a_count_has_no_ticks_between_whole_numbers() {
+        assert_eq!(labels(Axis { whole: true, ..Axis::linear([0.0, 2.0], "t") }, 10), ["0", "1", "2"]);
     }
 
     #[test]
     fn a_range_without_width_or_value_still_makes_an_axis() {
-        for range in [[2.0, 2.0], [f64::NAN, 1.0], extent([]), [1e100, 1e100], [0.0, 5e-324]] {
+        for range in [[2.0, 2.0], [f64::NAN, 1.0], Interval::EMPTY.ends(), [1e100, 1e100], [0.0, 5e-324]] {
             let axis = Axis::linear(range, "x");
             assert!(axis.low < axis.high && !axis.ticks(5).is_empty(), "{range:?}");
         }
+    }
+
+    #[test]
+    fn zero_lies_below_a_logarithmic_axis() {
+        assert!(Axis::logarithmic(Interval::new(1.0, 100.0), "x").unit(0.0) < 0.0);
+    }
+
+    #[test]
+    fn scales_are_made_equal_only_if_little_room_is_wasted() {
+        let mut x = Axis::linear([0.0, 2.0], "x");
+        let mut y = Axis::linear([0.0, 2.0], "y");
+        assert!(!equalise_scales(&mut x, &mut y, 7.0));
+        assert!(equalise_scales(&mut x, &mut y, 2.0));
+        assert_eq!(x.range(), Interval::new(-1.0, 3.0));
+        assert_eq!(y.range(), Interval::new(0.0, 2.0));
     }
 }

@@ -1,14 +1,22 @@
 //! How the viewer has chosen to look at the charts.
 
-use super::frame::Bounds;
+use super::region::Bounds;
 use super::{Axis, Point, Trace};
 use crate::formula::names;
 use crate::message::{Error, Message, Result};
-use crate::msg;
 use crate::real::Real;
 use crate::setup::table::{AXES, SCALE, ZOOM};
 use crate::setup::{Entry, Scene, View};
+use crate::{msg, named_choices};
 
+const DEFAULT_TURN: f64 = -20.0;
+const DEFAULT_TILT: f64 = 45.0;
+const MIN_VIEWPORT_WIDTH: f64 = 1e-9;
+const MAX_VIEWPORT_WIDTH: f64 = 1e6;
+/// The middle of a chart, in unit coordinates.
+const CENTRE: Point = [0.5, 0.5];
+
+/// One viewer's zoom, angles and choice of axes. It changes no run.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Camera {
     /// The parameters along the horizontal and the vertical axis.
@@ -17,116 +25,202 @@ pub struct Camera {
     pub anchor: Option<Vec<f64>>,
     /// The extent of the path, when the viewer last asked to fit it.
     pub(super) fitted: Option<Bounds>,
-    lenses: [Lens; View::ALL.len()],
+    viewports: [Viewport; View::ALL.len()],
     /// The surface's turn from its most open side, and its tilt, in degrees.
     pub angles: [f64; 2],
-    /// With none, whichever suits the values.
+    /// Whether heights are on a logarithmic scale. With none, whichever suits the values.
     pub log: Option<bool>,
-    pub clock: Option<Clock>,
-    /// The rate picked on the sweep.
+    /// With none, whichever suits the runs.
+    pub clock: Option<TimeUnit>,
+    /// The index of the trial that is picked on the sweep.
     pub picked: Option<usize>,
 }
 
-/// A window on a chart, in the unit coordinates of its usual axes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Lens {
-    centre: Point,
-    width: f64,
-}
-
-crate::named_choices! {
+named_choices! {
     /// What time is counted in.
-    pub enum Clock {
+    pub enum TimeUnit {
         Steps = "steps",
         Epochs = "epochs",
         Rows = "rows",
     }
 }
 
-const WHOLE: Lens = Lens { centre: [0.5; 2], width: 1.0 };
+/// The visible part of a chart, in the unit coordinates of its default axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Viewport {
+    centre: Point,
+    width: f64,
+}
+
+impl Viewport {
+    const WHOLE: Self = Self { centre: CENTRE, width: 1.0 };
+
+    /// The visible part of `axis`, along which this viewport has its middle at `centre`.
+    fn crop(self, axis: Axis, centre: f64) -> Axis {
+        if centre == 0.5 && self.width == 1.0 {
+            return axis;
+        }
+        axis.between(centre - 0.5 * self.width, centre + 0.5 * self.width)
+    }
+}
 
 impl Camera {
+    /// As the scene's settings ask.
     pub fn new(scene: &Scene) -> Result<Self> {
-        let (setup, names) = (&scene.setup, &scene.problem_of(0).names);
-        let position = |name: &str| {
-            let unknown = || {
-                Error::from(msg!("formula-unknown-name", name = name, names = Message::list(names)))
-                    .within(AXES.name)
-            };
-            names.iter().position(|known| names::same(known, name.trim())).ok_or_else(unknown)
-        };
-        let chosen = setup
-            .text(AXES)
-            .into_iter()
-            .flat_map(|list| list.split([',', ';']))
-            .map(position)
-            .collect::<Result<Vec<_>>>()?;
-        let first = chosen.first().copied().unwrap_or(0);
-        let second =
-            chosen.get(1).copied().filter(|second| *second != first).unwrap_or((first + 1) % names.len());
-        let (lenses, log) = ([WHOLE; View::ALL.len()], setup.text(SCALE).map(|scale| scale == "log"));
+        let setup = &scene.setup;
         let mut camera = Self {
-            axes: [first, second],
+            axes: opening_axes(setup.text(AXES), &scene.problem_of(0).names)?,
             anchor: None,
             fitted: None,
-            lenses,
-            angles: [-20.0, 45.0],
-            log,
+            viewports: [Viewport::WHOLE; View::ALL.len()],
+            angles: [DEFAULT_TURN, DEFAULT_TILT],
+            log: setup.text(SCALE).map(|scale| scale == "log"),
             clock: None,
             picked: None,
         };
         let zoom = setup.entry(ZOOM, 0, 0).and_then(Entry::number).map_or(1.0, Real::value);
-        [View::Slice, View::Contour].into_iter().for_each(|view| camera.zoom(view, zoom, [0.5; 2]));
+        camera.zoom(View::Slice, zoom, CENTRE);
+        camera.zoom(View::Contour, zoom, CENTRE);
         Ok(camera)
-    }
-
-    /// The surface shows the same ground as the contours.
-    fn slot(view: View) -> usize {
-        (if view == View::Surface { View::Contour } else { view }) as usize
     }
 
     /// Magnifies by `factor` around `fixed`, a point in the unit coordinates of what is on screen.
     pub fn zoom(&mut self, view: View, factor: f64, fixed: Point) {
-        let lens = &mut self.lenses[Self::slot(view)];
-        let width = (lens.width / factor).clamp(1e-9, 1e6);
-        lens.centre = [0, 1].map(|axis| lens.centre[axis] + (fixed[axis] - 0.5) * (lens.width - width));
-        lens.width = width;
+        let viewport = &mut self.viewports[viewport_index(view)];
+        let width = (viewport.width / factor).clamp(MIN_VIEWPORT_WIDTH, MAX_VIEWPORT_WIDTH);
+        let shrinkage = viewport.width - width;
+        for (centre, fixed) in viewport.centre.iter_mut().zip(fixed) {
+            *centre += (fixed - 0.5) * shrinkage;
+        }
+        viewport.width = width;
     }
 
-    /// Moves the window by a share of its size.
+    /// Moves the viewport by a share of its size.
     pub fn pan(&mut self, view: View, by: Point) {
-        let lens = &mut self.lenses[Self::slot(view)];
-        lens.centre = [0, 1].map(|axis| lens.centre[axis] + by[axis] * lens.width);
+        let viewport = &mut self.viewports[viewport_index(view)];
+        for (centre, share) in viewport.centre.iter_mut().zip(by) {
+            *centre += share * viewport.width;
+        }
     }
 
     /// Shows the whole path; or, if that is what is shown, the opening window.
     pub fn fit(&mut self, view: View, trace: &Trace) {
-        let bounds = Some(Bounds::of(trace.history.path(trace.row.t)));
-        let moved = std::mem::replace(&mut self.lenses[Self::slot(view)], WHOLE) != WHOLE;
-        self.fitted =
-            bounds.filter(|bounds| trace.row.t > 0 && (moved || Some(bounds) != self.fitted.as_ref()));
+        let bounds = Bounds::of(trace.history.path(trace.row.t));
+        let viewport = &mut self.viewports[viewport_index(view)];
+        let shows_path = *viewport == Viewport::WHOLE && self.fitted.as_ref() == Some(&bounds);
+        *viewport = Viewport::WHOLE;
+        self.fitted = if shows_path || trace.row.t == 0 { None } else { Some(bounds) };
     }
 
     /// The next parameter for a slice, or the next pair for a landscape.
     pub fn next_axes(&mut self, view: View, parameters: usize) {
-        let [first, second] = self.axes;
-        self.axes = match (second + 1) % parameters {
-            next if view != View::Slice && next > first => [first, next],
-            _ if view != View::Slice && first + 2 >= parameters => [0, 1 % parameters],
-            _ => [(first + 1) % parameters, (first + 2) % parameters],
+        self.axes = if view == View::Slice {
+            next_neighbours(self.axes[0], parameters)
+        } else {
+            next_pair(self.axes, parameters)
         };
     }
 
-    pub(super) fn look(&self, view: View, axis: usize, whole: Axis) -> Axis {
-        let Lens { centre, width } = self.lenses[Self::slot(view)];
-        if (centre[axis], width) == (0.5, 1.0) {
-            whole
-        } else {
-            whole.between(centre[axis] - 0.5 * width, centre[axis] + 0.5 * width)
-        }
+    /// The part of a default horizontal axis that zooming and panning leave in view.
+    pub(super) fn visible_x(&self, view: View, axis: Axis) -> Axis {
+        let viewport = self.viewports[viewport_index(view)];
+        viewport.crop(axis, viewport.centre[0])
+    }
+
+    /// As `visible_x`, for a vertical axis.
+    pub(super) fn visible_y(&self, view: View, axis: Axis) -> Axis {
+        let viewport = self.viewports[viewport_index(view)];
+        viewport.crop(axis, viewport.centre[1])
     }
 
     pub(super) fn magnification(&self, view: View) -> f64 {
-        1.0 / self.lenses[Self::slot(view)].width
+        1.0 / self.viewports[viewport_index(view)].width
+    }
+}
+
+/// The surface shows the same part of the plane as the contours.
+fn viewport_index(view: View) -> usize {
+    if view == View::Surface { View::Contour as usize } else { view as usize }
+}
+
+/// The two parameters in `list`. One that is missing or repeated is the next in order.
+fn opening_axes(list: Option<&str>, parameters: &[String]) -> Result<[usize; 2]> {
+    let mut chosen = Vec::new();
+    if let Some(list) = list {
+        for name in list.split([',', ';']) {
+            chosen.push(parameter_index(name, parameters)?);
+        }
+    }
+    let first = chosen.first().copied().unwrap_or(0);
+    match chosen.get(1) {
+        Some(&second) if second != first => Ok([first, second]),
+        _ => Ok([first, (first + 1) % parameters.len()]),
+    }
+}
+
+fn parameter_index(name: &str, parameters: &[String]) -> Result<usize> {
+    parameters.iter().position(|known| names::same(known, name.trim())).ok_or_else(|| {
+        let message = msg!("formula-unknown-name", name = name, names = Message::list(parameters));
+        Error::from(message).within(AXES.name)
+    })
+}
+
+/// The two parameters that follow `first`, going round.
+fn next_neighbours(first: usize, parameters: usize) -> [usize; 2] {
+    [(first + 1) % parameters, (first + 2) % parameters]
+}
+
+/// Pairs come in the order (0, 1), (0, 2), …, (1, 2), …, and then begin again.
+fn next_pair([first, second]: [usize; 2], parameters: usize) -> [usize; 2] {
+    let next_second = (second + 1) % parameters;
+    if next_second > first {
+        [first, next_second]
+    } else if first + 2 >= parameters {
+        [0, 1 % parameters]
+    } else {
+        next_neighbours(first, parameters)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plot::Interval;
+    use crate::plot::testing::ChartFixture;
+    use crate::setup::testing::scene;
+
+    #[test]
+    fn every_pair_of_parameters_comes_round() {
+        assert_eq!(next_pair([0, 1], 3), [0, 2]);
+        assert_eq!(next_pair([0, 2], 3), [1, 2]);
+        assert_eq!(next_pair([1, 2], 3), [0, 1]);
+    }
+
+    #[test]
+    fn a_missing_or_repeated_axis_is_the_next_parameter() {
+        let parameters = ["x", "y", "z"].map(String::from);
+        assert_eq!(opening_axes(Some("z"), &parameters).unwrap(), [2, 0]);
+        assert_eq!(opening_axes(Some("y, y"), &parameters).unwrap(), [1, 2]);
+        assert!(opening_axes(Some("x, w"), &parameters).is_err());
+    }
+
+    #[test]
+    fn zooming_leaves_the_fixed_point_where_it_is() {
+        let mut camera = Camera::new(&scene("function=x^2+y^2")).unwrap();
+        camera.zoom(View::Contour, 2.0, [0.0, 1.0]);
+        let axis = || Axis::linear([0.0, 8.0], "");
+        assert_eq!(camera.visible_x(View::Contour, axis()).range(), Interval::new(0.0, 4.0));
+        assert_eq!(camera.visible_y(View::Contour, axis()).range(), Interval::new(4.0, 8.0));
+    }
+
+    #[test]
+    fn fitting_twice_returns_to_the_opening_window() {
+        let fixture = ChartFixture::new("function=x^2 start=1 lr=0.25", 2);
+        let context = fixture.context();
+        let mut camera = context.camera.clone();
+        camera.fit(View::Slice, &context.focused());
+        assert_eq!(camera.fitted.as_ref().unwrap().theta, [Interval::new(0.25, 1.0)]);
+        camera.fit(View::Slice, &context.focused());
+        assert_eq!(camera.fitted, None);
     }
 }

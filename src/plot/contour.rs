@@ -1,116 +1,184 @@
 //! The objective against two parameters, seen from above.
 
-use super::frame::Frame;
-use super::landscape::PlaneWindow;
-use super::{Chart, ChartContext, Ink, Layer, Point, Shape, trail};
+use super::landscape::{Landscape, PlaneWindow};
+use super::region::Region;
+use super::{Chart, ChartContext, Ink, Octant, Point, Shape, legend, paths};
 use crate::descent::optimizer::{RateScale, UNPROJECTED};
-use crate::descent::{Row, Stepper};
+use crate::descent::{Plan, Row, Stepper, Tuning};
+use crate::message::Message;
 use crate::message::text::subscripted;
 use crate::msg;
-use crate::real::{Real, Traced, distance, length, values};
+use crate::objective::Problem;
+use crate::real::{Traced, distance, length, values};
+use std::sync::Arc;
 
-pub fn chart(stage: &ChartContext, aspect: f64) -> Chart {
-    let (problem, [a, b]) = (stage.problem(), stage.camera.axes);
-    let [first, second] = [a, b].map(|index| subscripted(&problem.names[index]));
-    let title = msg!("chart-contour", quantity = trail::quantity(problem), first = first, second = second);
-    let Some(frame) = Frame::of(stage) else { return trail::waiting(title) };
-    let ground = PlaneWindow::new(stage, &frame, aspect);
-    let mut chart = Chart::new(title, ground.x.clone(), ground.y.clone());
-    chart.notes = ground.notes();
-    let mut minima = Vec::new();
-    match ground.landscape(stage) {
-        Some(landscape) => {
-            chart.field = Some(landscape.field.clone());
-            let curves = landscape.curves.iter().cloned().zip([true, false]);
-            chart.layers.extend(curves.map(|(segments, major)| Layer::Segments {
-                segments,
-                ink: Ink::Level { major },
-                dashed: false,
-            }));
-            chart.layers.push(Layer::Segments {
-                segments: landscape.boundaries.clone(),
-                ink: Ink::Boundary,
-                dashed: false,
-            });
-            minima.clone_from(&landscape.minima);
-        }
+/// As a share of the chart's height.
+const GRADIENT_ARROW_LENGTH: f64 = 0.25;
+/// A step is taken again to find its parts, unless it costs this many nanoseconds.
+const MAX_RETAKEN_STEP_COST: f64 = 1e6;
+
+pub fn chart(context: &ChartContext, aspect: f64) -> Chart {
+    let title = title(context);
+    let Some(region) = Region::of(context) else { return Chart::waiting(title) };
+    let window = PlaneWindow::new(context, &region, aspect);
+    let landscape = Landscape::of(context, &window);
+    let minima = minima(context, &region, &window, landscape.as_deref());
+    let place = |row: &Row| window.point_of(row.theta);
+
+    let mut chart = Chart::new(title, window.x.clone(), window.y.clone());
+    match &landscape {
+        Some(landscape) => draw_landscape(&mut chart, landscape),
         None => chart.alert = Some(msg!("chart-computing")),
     }
-    if minima.is_empty() && stage.terms() == stage.framing[0].tuning(0).terms {
-        minima.extend(frame.minimum.as_ref().map(|theta| [theta[a], theta[b]]));
+    paths::draw(&mut chart, context, &place);
+    paths::mark_minima(&mut chart, &minima);
+    if !context.is_race() {
+        draw_gradient(&mut chart, context, &window, aspect);
+        draw_step_parts(&mut chart, context, &window);
     }
-    chart.notes.extend((!ground.equal_scales).then(|| msg!("chart-unequal")));
-    let place = |row: &Row| [row.theta[a], row.theta[b]];
-    trail::paths(&mut chart, stage, &place);
-    minima.iter().for_each(|point| chart.mark(*point, Shape::Minimum, Ink::Minimum));
-    if stage.runs.len() == 1 {
-        gradient(&mut chart, stage, aspect);
-        step_parts(&mut chart, stage);
-    }
+    paths::mark_positions(&mut chart, context, &place);
+
     if !minima.is_empty() {
-        chart.explain(Shape::Minimum, Ink::Minimum, trail::best_word(problem));
+        legend::explain_minimum(&mut chart, context.problem());
     }
+    explain_constraints(&mut chart, context.problem());
+    legend::explain_paths(&mut chart, context);
+    chart.notes = window.notes();
+    if !window.has_equal_scales {
+        chart.notes.push(msg!("chart-unequal"));
+    }
+    chart
+}
+
+fn title(context: &ChartContext) -> Message {
+    let problem = context.problem();
+    let [first, second] = context.camera.axes.map(|parameter| subscripted(&problem.names[parameter]));
+    msg!("chart-contour", quantity = legend::objective_name(problem), first = first, second = second)
+}
+
+/// The landscape's minima. Failing those, the region's, unless the objective has been changed since.
+fn minima(
+    context: &ChartContext,
+    region: &Region,
+    window: &PlaneWindow,
+    landscape: Option<&Landscape>,
+) -> Vec<Point> {
+    if let Some(landscape) = landscape
+        && !landscape.minima.is_empty()
+    {
+        return landscape.minima.clone();
+    }
+    let is_same_objective = context.terms() == context.framing[0].tuning(0).terms;
+    match &region.minimum {
+        Some(theta) if is_same_objective => vec![window.point_of(theta)],
+        _ => Vec::new(),
+    }
+}
+
+fn draw_landscape(chart: &mut Chart, landscape: &Landscape) {
+    chart.field = Some(landscape.field.clone());
+    chart.segments(landscape.major_curves.clone(), Ink::Level { major: true });
+    chart.segments(landscape.minor_curves.clone(), Ink::Level { major: false });
+    chart.segments(landscape.boundaries.clone(), Ink::Boundary);
+}
+
+fn explain_constraints(chart: &mut Chart, problem: &Problem) {
     if problem.constraints.iter().any(|constraint| !constraint.equality) {
         chart.explain(Shape::Hatch, Ink::Faint, msg!("legend-infeasible"));
     } else if !problem.constraints.is_empty() {
         chart.explain(Shape::Line, Ink::Boundary, msg!("legend-constraint"));
     }
-    trail::heads(&mut chart, stage, &place);
-    chart
 }
 
 /// The way that the run is pulled, at a fixed length: the step shows how far.
-fn gradient(chart: &mut Chart, stage: &ChartContext, aspect: f64) {
-    let (row, axes, problem) = (stage.focused().row, stage.camera.axes, stage.problem());
-    let (here, pull) =
-        (axes.map(|index| row.theta[index]), axes.map(|index| -problem.sign() * row.gradient[index]));
-    let on_screen =
-        (pull[0] / (chart.x.high - chart.x.low) * aspect).hypot(pull[1] / (chart.y.high - chart.y.low));
-    let is_flat =
-        stage.focused().plan.has_converged(&row) && length(row.gradient) <= row.residual.unwrap_or(0.0);
-    if on_screen.is_normal() && !is_flat {
-        chart.arrow(
-            here,
-            [0, 1].map(|axis| here[axis] + 0.25 * pull[axis] / on_screen),
-            Ink::Gradient,
-            aspect,
-        );
+fn draw_gradient(chart: &mut Chart, context: &ChartContext, window: &PlaneWindow, aspect: f64) {
+    let problem = context.problem();
+    let trace = context.focused();
+    let row = trace.row;
+    let [pull_x, pull_y] = window.point_of(row.gradient).map(|slope| -problem.sign() * slope);
+    let length_on_screen = (pull_x / chart.x.width() * aspect).hypot(pull_y / chart.y.width());
+    // A run that has converged against a constraint is still pulled.
+    let is_flat = trace.plan.has_converged(&row) && length(row.gradient) <= row.residual.unwrap_or(0.0);
+    if length_on_screen.is_normal() && !is_flat {
+        let [x, y] = window.point_of(row.theta);
+        let tip_x = x + GRADIENT_ARROW_LENGTH * pull_x / length_on_screen;
+        let tip_y = y + GRADIENT_ARROW_LENGTH * pull_y / length_on_screen;
+        chart.arrow([x, y], [tip_x, tip_y], Ink::Gradient, aspect);
     }
     let sign = if problem.maximize { "" } else { "−" };
-    chart.explain(Shape::Arrowhead(0), Ink::Gradient, format!("{sign}∇{}", problem.symbol()));
+    chart.explain(Shape::Arrowhead(Octant::East), Ink::Gradient, format!("{sign}∇{}", problem.symbol()));
 }
 
 /// The next step in its parts: what momentum carries over, what the gradient adds, what projection undoes.
-fn step_parts(chart: &mut Chart, stage: &ChartContext) {
-    let (trace, axes) = (stage.focused(), stage.camera.axes);
-    let (plan, row, tuning) = (trace.plan, trace.row, trace.plan.tuning(trace.row.t));
-    let (about, projects) = (tuning.optimizer.about(), plan.problem.projects(&tuning.terms));
-    let coasts = about.carries_momentum && about.scale == RateScale::Gradient && tuning.line_search.is_none();
-    let Some(next) = stage.next().filter(|_| (coasts || projects) && plan.step_cost(row.t) < 1e6) else {
+fn draw_step_parts(chart: &mut Chart, context: &ChartContext, window: &PlaneWindow) {
+    let Some(next) = context.next_row() else { return };
+    let trace = context.focused();
+    let has_momentum = has_separate_momentum(trace.tuning());
+    let projects = context.problem().projects(&context.terms());
+    let is_cheap = trace.plan.step_cost(trace.row.t) < MAX_RETAKEN_STEP_COST;
+    if !(has_momentum || projects) || !is_cheap {
         return;
-    };
-    let flat = |theta: &[f64]| -> Point { axes.map(|index| theta[index]) };
-    let unprojected = |row: &Row| {
-        let stepper = Stepper::<Traced>::resume(plan, row);
-        let noted = stepper.notes().get(UNPROJECTED);
-        stepper.landing().ok().map(|(theta, _)| flat(&values(if noted.is_empty() { theta } else { &noted })))
-    };
-    let Some(aim) = unprojected(&row) else { return };
-    let mut from = flat(row.theta);
-    // With no gradient, all that is left of the step is the momentum.
-    if let Some(carried) =
-        unprojected(&Row { gradient: &vec![f64::of(0.0); row.theta.len()], ..row }).filter(|_| coasts)
-    {
+    }
+    let Some(aim) = unprojected_landing(trace.plan, &trace.row) else { return };
+    let aim = window.point_of(&aim);
+
+    let mut from = window.point_of(trace.row.theta);
+    if has_momentum && let Some(carried) = landing_on_momentum_alone(trace.plan, &trace.row) {
+        let carried = window.point_of(&carried);
         chart.line(vec![from, carried], Ink::Momentum);
         chart.explain(Shape::Line, Ink::Momentum, msg!("legend-momentum"));
         from = carried;
     }
     chart.line(vec![from, aim], Ink::Gradient);
+
+    let landing = window.point_of(next.theta);
+    if distance(&aim, &landing) > 0.0 {
+        chart.dashes(vec![aim, landing], Ink::Landing);
+        chart.mark(aim, Shape::Unprojected, Ink::Landing);
+    }
     if projects {
         chart.explain(Shape::Unprojected, Ink::Landing, msg!("legend-unprojected"));
     }
-    if distance(&aim, &flat(next.theta)) > 0.0 {
-        chart.dashes(vec![aim, flat(next.theta)], Ink::Landing);
-        chart.mark(aim, Shape::Unprojected, Ink::Landing);
+}
+
+/// Whether a step is the sum of a part from momentum and a part from the gradient.
+fn has_separate_momentum(tuning: &Tuning) -> bool {
+    let about = tuning.optimizer.about();
+    about.carries_momentum && about.scale == RateScale::Gradient && tuning.line_search.is_none()
+}
+
+/// Where the step from `row` leads before any projection. None if it cannot be taken.
+fn unprojected_landing(plan: &Arc<Plan>, row: &Row) -> Option<Vec<f64>> {
+    let stepper = Stepper::<Traced>::resume(plan, row);
+    let (landing, _) = stepper.landing().ok()?;
+    let unprojected = stepper.notes().get(UNPROJECTED);
+    Some(if unprojected.is_empty() { values(landing) } else { values(&unprojected) })
+}
+
+/// With no gradient, all that is left of a step is the momentum.
+fn landing_on_momentum_alone(plan: &Arc<Plan>, row: &Row) -> Option<Vec<f64>> {
+    let zeros = vec![0.0; row.theta.len()];
+    unprojected_landing(plan, &Row { gradient: &zeros, ..*row })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plot::testing::{ChartFixture, lines, marks};
+    use crate::setup::View;
+
+    #[test]
+    fn momentum_carries_over_a_share_of_the_last_step() {
+        // The first step is −0.25·(2, 4), to (0.5, 1), and nine tenths of it are carried over.
+        let fixture = ChartFixture::new("function=x^2+y^2 start=1,2 lr=0.25 optimizer=momentum", 1);
+        let line = &lines(&fixture.chart(View::Contour), Ink::Momentum)[0];
+        assert_eq!(line[0], [0.5, 1.0]);
+        assert!(distance(&line[1], &[0.05, 0.1]) < 1e-12);
+    }
+
+    #[test]
+    fn a_projected_step_shows_where_it_aimed() {
+        let fixture = ChartFixture::new("function=x^2+y^2 start=1,2 lr=0.125 subject-to=x>=1", 0);
+        assert_eq!(marks(&fixture.chart(View::Contour), Shape::Unprojected), [[0.75, 1.5]]);
     }
 }

@@ -1,146 +1,252 @@
 //! The loss and the learning rate against time.
 
-use super::axis::{extent, padded};
-use super::{Axis, Chart, ChartContext, Clock, Ink, Point, Shape, Trace, trail};
-use crate::descent::Series;
-use crate::message::Message;
+use super::{Axis, Chart, ChartContext, Ink, Interval, Point, Shape, TimeUnit, Trace, legend};
+use crate::descent::{Plan, Series};
+use crate::direction::Direction;
+use crate::message::{Message, number};
 use crate::msg;
 use crate::setup::View;
 
+/// A long run is drawn as the extremes of so many stretches, and of more when it is zoomed.
 const STRETCHES: u64 = 400;
-
-/// Runs with different batches are compared by the rows that they have seen.
-fn clock(stage: &ChartContext) -> Clock {
-    let batching = |trace: &Trace| trace.plan.tuning(0).batching.map(|batching| batching.size);
-    let uneven = stage.runs.iter().any(|trace| batching(trace) != batching(&stage.runs[0]));
-    stage.camera.clock.unwrap_or(if uneven { Clock::Rows } else { Clock::Steps })
-}
+const MAX_ZOOM_DETAIL: f64 = 8.0;
+const MIN_STEPS_SHOWN: u64 = 10;
+/// This times 1, 2 or 5 reaches the next such round number, and not the one after it.
+const ROUND_LEAP: f64 = 2.5;
+/// Losses whose ratio is greater get a logarithmic axis.
+const MAX_LINEAR_RATIO: f64 = 30.0;
+/// A value that is a smaller share of the first is rounding error.
+const MIN_LOG_SHARE: f64 = 1e-16;
+/// A lucky batch can have next to no loss. The axis follows it down to this share of the lowest full loss.
+const MIN_BATCH_LOSS_SHARE: f64 = 0.1;
+const PADDING: f64 = 0.04;
+const MAX_MARKED_POINTS: usize = 21;
+const MAX_PLANNED_POINTS: u64 = 200;
+/// The time that a step takes is averaged over so many, since an epoch's last batch may be short.
+const STEPS_TO_AVERAGE: u64 = 1000;
 
 impl ChartContext<'_> {
-    pub fn next_clock(&self) -> Clock {
-        Clock::ALL[(clock(self) as usize + 1) % Clock::ALL.len()]
+    /// The unit of time after the present one, going round.
+    pub fn next_clock(&self) -> TimeUnit {
+        Direction::Forward.cycle(TimeUnit::ALL, &self.time_unit())
+    }
+
+    /// By default, runs with different batches are compared by the rows that they have seen.
+    fn time_unit(&self) -> TimeUnit {
+        if let Some(chosen) = self.camera.clock {
+            return chosen;
+        }
+        let batch_size = |trace: &Trace| trace.plan.tuning(0).batching.map(|batching| batching.size);
+        let have_equal_batches = self.runs.iter().all(|trace| batch_size(trace) == batch_size(&self.runs[0]));
+        if have_equal_batches { TimeUnit::Steps } else { TimeUnit::Rows }
     }
 }
 
-fn time(clock: Clock, trace: &Trace, t: u64) -> f64 {
-    match clock {
-        Clock::Steps => t as f64,
-        Clock::Epochs => trace.plan.seen_at(t) as f64 / trace.plan.epoch_length() as f64,
-        Clock::Rows => trace.plan.seen_at(t) as f64,
+/// One run's values against time.
+struct RunCurve {
+    run: usize,
+    points: Vec<Point>,
+}
+
+pub fn loss_chart(context: &ChartContext) -> Chart {
+    let problem = context.problem();
+    let curves = run_curves(context, Series::FullLoss);
+    let batch_losses = batch_losses(context);
+    let title = msg!("chart-time", quantity = legend::objective_name(problem));
+    let y = loss_axis(context, &curves, &batch_losses);
+
+    let mut chart = empty_chart(context, View::Loss, title, y);
+    for ghost in &context.ghosts {
+        chart.dashes(series_points(context, ghost, Series::FullLoss), Ink::Faint);
     }
-}
-
-fn series(stage: &ChartContext, trace: &Trace, series: Series) -> Vec<Point> {
-    let (clock, stretches) =
-        (clock(stage), STRETCHES * stage.camera.magnification(View::Loss).clamp(1.0, 8.0) as u64);
-    trace
-        .history
-        .outline(series, trace.row.t, stretches)
-        .into_iter()
-        .map(|(t, value)| [time(clock, trace, t), value])
-        .collect()
-}
-
-/// An axis that grows in round leaps, so that it is mostly still.
-fn time_axis(stage: &ChartContext) -> Axis {
-    let (clock, focused) = (clock(stage), stage.focused());
-    let latest = stage
-        .runs
-        .iter()
-        .chain(&stage.ghosts)
-        .map(|trace| time(clock, trace, trace.row.t))
-        .fold(time(clock, &focused, 10), f64::max);
-    let below = crate::message::number::round_below(latest);
-    let end = if below == latest { latest } else { crate::message::number::round_below(2.5 * below) };
-    Axis {
-        whole: clock != Clock::Epochs,
-        ..Axis::linear([0.0, end], Message::new(format!("axis-{}", clock.name())))
-    }
-}
-
-fn value_axis(stage: &ChartContext, values: &[f64], label: Message, usually_log: bool) -> Axis {
-    let ([low, high], positive) =
-        (extent(values.iter().copied()), extent(values.iter().copied().filter(|value| *value > 0.0)));
-    if stage.camera.log.unwrap_or(usually_log && low >= 0.0) && positive[0] <= positive[1] {
-        return Axis::logarithmic(
-            [positive[0].max(1e-16 * values[0].abs()).min(positive[1]), positive[1]],
-            label,
-        );
-    }
-    Axis::linear(padded([if low > 0.0 && usually_log { 0.0 } else { low }, high], 0.04), label)
-}
-
-fn framed(stage: &ChartContext, view: View, title: Message, y: Axis) -> Chart {
-    let mut chart =
-        Chart::new(title, stage.camera.look(view, 0, time_axis(stage)), stage.camera.look(view, 1, y));
-    chart.notes.extend(chart.y.log.then(|| msg!("chart-log")));
-    chart
-}
-
-pub fn loss(stage: &ChartContext) -> Chart {
-    let (problem, focused) = (stage.problem(), stage.focused());
-    let full: Vec<(usize, Vec<Point>)> =
-        stage.back_to_front().map(|(run, trace)| (run, series(stage, &trace, Series::FullLoss))).collect();
-    let noisy = if focused.plan.has_batches() && stage.runs.len() == 1 {
-        series(stage, &focused, Series::Loss)
-    } else {
-        Vec::new()
-    };
-    let mut values: Vec<f64> = full.iter().flat_map(|(_, points)| points).map(|point| point[1]).collect();
-    // A lucky batch can have next to no loss, which must not stretch a logarithmic axis.
-    let [lowest, highest] = extent(values.iter().copied());
-    values.extend(noisy.iter().map(|point| point[1].max(0.1 * lowest)));
-    let wide = lowest >= 0.0 && highest > 30.0 * lowest;
-    let title = msg!("chart-time", quantity = trail::quantity(problem));
-    let y = match value_axis(stage, &values, problem.symbol().into(), wide) {
-        axis if !axis.log && lowest >= 0.0 => Axis::linear([0.0, axis.high], axis.label),
-        axis => axis,
-    };
-    let mut chart = framed(stage, View::Loss, title, y);
-    stage.ghosts.iter().for_each(|ghost| chart.dashes(series(stage, ghost, Series::FullLoss), Ink::Faint));
-    if !noisy.is_empty() {
-        chart.line(noisy, Ink::Faint);
+    if !batch_losses.is_empty() {
+        chart.line(batch_losses, Ink::Faint);
         chart.explain(Shape::Line, Ink::Run(0), msg!("legend-full-loss"));
         chart.explain(Shape::Line, Ink::Faint, msg!("legend-batch-loss"));
     }
-    draw_runs(&mut chart, stage, full);
+    draw_runs(&mut chart, context, curves);
     chart
 }
 
-pub fn rate(stage: &ChartContext) -> Chart {
-    let rates: Vec<(usize, Vec<Point>)> =
-        stage.back_to_front().map(|(run, trace)| (run, series(stage, &trace, Series::Rate))).collect();
-    let (focused, clock, end) = (stage.focused(), clock(stage), time_axis(stage).high);
-    let tuning = focused.plan.tuning(focused.row.t);
-    let steps = (end / time(clock, &focused, 1000) * 1000.0) as u64;
-    let later =
-        (focused.row.t..=steps).step_by((steps / 200 + 1) as usize).filter(|_| tuning.line_search.is_none());
-    let planned: Vec<Point> = later.map(|t| [time(clock, &focused, t), tuning.rate_at(t)]).collect();
-    let values: Vec<f64> = rates
-        .iter()
-        .flat_map(|(_, points)| points)
-        .chain(&planned)
-        .map(|point| point[1])
-        .chain([0.0])
-        .collect();
-    let mut chart =
-        framed(stage, View::Rate, msg!("chart-rate"), value_axis(stage, &values, "γ".into(), false));
-    chart.legend.extend(planned.first().map(|_| (Shape::Dashes, Ink::Faint, msg!("legend-planned"))));
-    chart.dashes(planned, Ink::Faint);
-    draw_runs(&mut chart, stage, rates);
-    chart
-}
+pub fn rate_chart(context: &ChartContext) -> Chart {
+    let curves = run_curves(context, Series::Rate);
+    let planned = planned_rates(context);
+    let y = rate_axis(context, &curves, &planned);
 
-fn draw_runs(chart: &mut Chart, stage: &ChartContext, runs: Vec<(usize, Vec<Point>)>) {
-    for (run, points) in runs {
-        if points.len() <= 21 && stage.runs.len() == 1 {
-            points.iter().for_each(|point| chart.mark(*point, Shape::Visited, Ink::Run(run)));
-        }
-        points.last().into_iter().for_each(|last| _ = chart.pin(*last, Shape::Present(run), Ink::Run(run)));
-        chart.line(points, Ink::Run(run));
+    let mut chart = empty_chart(context, View::Rate, msg!("chart-rate"), y);
+    if !planned.is_empty() {
+        chart.explain(Shape::Dashes, Ink::Faint, msg!("legend-planned"));
     }
-    if stage.runs.len() > 1 {
-        chart.legend.clear();
-        trail::ranking(chart, stage);
+    chart.dashes(planned, Ink::Faint);
+    draw_runs(&mut chart, context, curves);
+    chart
+}
+
+/// The time at step `t`.
+fn time_at(unit: TimeUnit, plan: &Plan, t: u64) -> f64 {
+    match unit {
+        TimeUnit::Steps => t as f64,
+        TimeUnit::Epochs => plan.seen_at(t) as f64 / plan.epoch_length() as f64,
+        TimeUnit::Rows => plan.seen_at(t) as f64,
+    }
+}
+
+fn series_points(context: &ChartContext, trace: &Trace, series: Series) -> Vec<Point> {
+    let unit = context.time_unit();
+    let detail = context.camera.magnification(View::Loss).clamp(1.0, MAX_ZOOM_DETAIL) as u64;
+    let outline = trace.history.outline(series, trace.row.t, STRETCHES * detail);
+    outline.into_iter().map(|(t, value)| [time_at(unit, trace.plan, t), value]).collect()
+}
+
+/// From back to front.
+fn run_curves(context: &ChartContext, series: Series) -> Vec<RunCurve> {
+    let runs = context.back_to_front();
+    runs.map(|(run, trace)| RunCurve { run, points: series_points(context, &trace, series) }).collect()
+}
+
+/// The loss of each step's own batch. A race has no room for it.
+fn batch_losses(context: &ChartContext) -> Vec<Point> {
+    let focused = context.focused();
+    if context.is_race() || !focused.plan.has_batches() {
+        return Vec::new();
+    }
+    series_points(context, &focused, Series::Loss)
+}
+
+/// The schedule from the cursor to the end of the time axis. A line search has none.
+fn planned_rates(context: &ChartContext) -> Vec<Point> {
+    let focused = context.focused();
+    let tuning = focused.tuning();
+    if tuning.line_search.is_some() {
+        return Vec::new();
+    }
+    let unit = context.time_unit();
+    let time_of_many_steps = time_at(unit, focused.plan, STEPS_TO_AVERAGE);
+    let last_step = (time_axis(context).high / time_of_many_steps * STEPS_TO_AVERAGE as f64) as u64;
+    let stride = (last_step / MAX_PLANNED_POINTS + 1) as usize;
+    let steps = (focused.row.t..=last_step).step_by(stride);
+    steps.map(|t| [time_at(unit, focused.plan, t), tuning.rate_at(t)]).collect()
+}
+
+/// An axis that grows in round leaps, so that it is mostly still.
+fn time_axis(context: &ChartContext) -> Axis {
+    let unit = context.time_unit();
+    let mut latest = time_at(unit, context.focused().plan, MIN_STEPS_SHOWN);
+    for trace in context.runs.iter().chain(&context.ghosts) {
+        latest = latest.max(time_at(unit, trace.plan, trace.row.t));
+    }
+    let label = Message::new(format!("axis-{}", unit.name()));
+    Axis { whole: unit != TimeUnit::Epochs, ..Axis::linear([0.0, round_above(latest)], label) }
+}
+
+/// The smallest of …, 1, 2, 5, 10, … that is not below `value`.
+fn round_above(value: f64) -> f64 {
+    let below = number::round_below(value);
+    if below == value { value } else { number::round_below(ROUND_LEAP * below) }
+}
+
+fn values_of(curves: &[RunCurve]) -> Vec<f64> {
+    curves.iter().flat_map(|curve| &curve.points).map(|[_, value]| *value).collect()
+}
+
+/// Logarithmic by default if the losses span a wide range. A linear one begins at zero, if none is negative.
+fn loss_axis(context: &ChartContext, curves: &[RunCurve], batch_losses: &[Point]) -> Axis {
+    let label = context.problem().symbol();
+    let mut values = values_of(curves);
+    let full = Interval::of(values.iter().copied());
+    values.extend(batch_losses.iter().map(|[_, loss]| loss.max(MIN_BATCH_LOSS_SHARE * full.low)));
+    let mut range = Interval::of(values.iter().copied());
+
+    let is_wide = full.low >= 0.0 && full.high > MAX_LINEAR_RATIO * full.low;
+    if context.camera.log.unwrap_or(is_wide)
+        && let Some(positive) = logarithmic_range(&values)
+    {
+        return Axis::logarithmic(positive, label);
+    }
+    if is_wide && range.low > 0.0 {
+        range.low = 0.0;
+    }
+    let padded = Axis::linear(range.padded(PADDING), label);
+    if full.low >= 0.0 { Axis::linear([0.0, padded.high], padded.label) } else { padded }
+}
+
+/// Linear from zero by default.
+fn rate_axis(context: &ChartContext, curves: &[RunCurve], planned: &[Point]) -> Axis {
+    let mut values = values_of(curves);
+    values.extend(planned.iter().map(|[_, rate]| *rate));
+    if context.camera.log == Some(true)
+        && let Some(positive) = logarithmic_range(&values)
+    {
+        return Axis::logarithmic(positive, "γ");
+    }
+    Axis::linear(Interval::of(values).including(0.0).padded(PADDING), "γ")
+}
+
+/// The range of the positive `values`, short of rounding error. None if there are none.
+fn logarithmic_range(values: &[f64]) -> Option<Interval> {
+    let positive = Interval::of(values.iter().copied().filter(|value| *value > 0.0));
+    if positive.is_empty() {
+        return None;
+    }
+    let noise = MIN_LOG_SHARE * values[0].abs();
+    Some(Interval::new(positive.low.max(noise).min(positive.high), positive.high))
+}
+
+/// A chart with what the camera sees of time and of `y`.
+fn empty_chart(context: &ChartContext, view: View, title: Message, y: Axis) -> Chart {
+    let camera = context.camera;
+    let mut chart = Chart::new(title, camera.visible_x(view, time_axis(context)), camera.visible_y(view, y));
+    if chart.y.log {
+        chart.notes.push(msg!("chart-log"));
+    }
+    chart
+}
+
+fn draw_runs(chart: &mut Chart, context: &ChartContext, curves: Vec<RunCurve>) {
+    for RunCurve { run, points } in curves {
+        let ink = Ink::Run(run);
+        if points.len() <= MAX_MARKED_POINTS && !context.is_race() {
+            for point in &points {
+                chart.mark(*point, Shape::Visited, ink);
+            }
+        }
+        if let Some(last) = points.last() {
+            chart.mark_or_point_to(*last, Shape::Present(run), ink);
+        }
+        chart.line(points, ink);
+    }
+    if context.is_race() {
+        legend::replace_with_ranking(chart, context);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plot::testing::ChartFixture;
+
+    #[test]
+    fn the_time_axis_ends_on_one_two_or_five() {
+        assert_eq!([10.0, 11.0, 21.0, 51.0].map(round_above), [10.0, 20.0, 50.0, 100.0]);
+    }
+
+    #[test]
+    fn the_loss_turns_logarithmic_once_it_has_fallen_thirtyfold() {
+        // Each step divides the loss by 4.
+        let is_log_at = |t| ChartFixture::new("function=x^2 start=1 lr=0.25", t).chart(View::Loss).y.log;
+        assert!(!is_log_at(2));
+        assert!(is_log_at(3));
+    }
+
+    #[test]
+    fn a_logarithmic_range_leaves_out_zero_and_rounding_error() {
+        assert_eq!(logarithmic_range(&[1.0, 1e-30, 0.0]), Some(Interval::new(1e-16, 1.0)));
+        assert_eq!(logarithmic_range(&[0.0, -1.0]), None);
+    }
+
+    #[test]
+    fn runs_with_different_batches_are_timed_in_rows() {
+        let fixture = ChartFixture::new("generate=line lr=0.01 vs=\"batch=4\"", 0);
+        assert_eq!(fixture.context().time_unit(), TimeUnit::Rows);
     }
 }

@@ -4,7 +4,7 @@ use super::layout::split_top;
 use super::pen::{Pen, after, line, width};
 use crate::message::number;
 use crate::message::text::clip;
-use crate::plot::{Chart, Ink, Shape, Tone};
+use crate::plot::{Chart, Ink, LegendEntry, Shape, Tone};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
@@ -16,7 +16,7 @@ const DARK_BACKGROUND: Tone = Tone::Height(0.2);
 const SCALE_DIGITS: usize = 4;
 const MIN_SWATCHES: u16 = 2;
 
-struct LegendEntry {
+struct LabelledMark {
     shape: Shape,
     ink: Ink,
     /// With the spaces before and after it.
@@ -41,19 +41,19 @@ pub fn draw(pen: &mut Pen, chart: &Chart, inside: Rect) -> Rect {
     rest
 }
 
-fn entries(pen: &Pen, chart: &Chart, room: u16) -> Vec<LegendEntry> {
+fn entries(pen: &Pen, chart: &Chart, room: u16) -> Vec<LabelledMark> {
     let mut entries = Vec::new();
-    for (shape, ink, message) in &chart.legend {
-        let words = clip(&pen.say(message), room.saturating_sub(2).into());
+    for LegendEntry { shape, ink, words } in &chart.legend {
+        let words = clip(&pen.say(words), room.saturating_sub(2).into());
         let label = if words.is_empty() { words } else { format!(" {words}  ") };
-        entries.push(LegendEntry { shape: *shape, ink: *ink, label });
+        entries.push(LabelledMark { shape: *shape, ink: *ink, label });
     }
     entries
 }
 
 /// Fills lines of `room` columns. Each entry takes one for its mark, and then its label.
-fn pack(entries: Vec<LegendEntry>, room: u16) -> Vec<Vec<LegendEntry>> {
-    let mut lines: Vec<Vec<LegendEntry>> = Vec::new();
+fn pack(entries: Vec<LabelledMark>, room: u16) -> Vec<Vec<LabelledMark>> {
+    let mut lines: Vec<Vec<LabelledMark>> = Vec::new();
     for entry in entries {
         let needed = 1 + width(entry.label.trim_end());
         match lines.last_mut() {
@@ -64,7 +64,7 @@ fn pack(entries: Vec<LegendEntry>, room: u16) -> Vec<Vec<LegendEntry>> {
     lines
 }
 
-fn line_width(entries: &[LegendEntry]) -> u16 {
+fn line_width(entries: &[LabelledMark]) -> u16 {
     entries.iter().map(|entry| 1 + width(&entry.label)).sum()
 }
 
@@ -73,16 +73,16 @@ fn max_lines(chart: &Chart, height: u16) -> u16 {
         return 0;
     }
     // A race's legend is its ranking, and may take more of the room.
-    let is_race = chart.legend.iter().any(|(shape, ..)| matches!(shape, Shape::Present(1..)));
+    let is_race = chart.legend.iter().any(|entry| matches!(entry.shape, Shape::Present(1..)));
     let lines = if is_race { height / 3 } else { height / 5 };
     lines.clamp(1, MAX_LINES)
 }
 
-fn draw_line(pen: &mut Pen, chart: &Chart, entries: &[LegendEntry], area: Rect) {
+fn draw_line(pen: &mut Pen, chart: &Chart, entries: &[LabelledMark], area: Rect) {
     let theme = pen.theme;
-    let is_dark = theme.paints_backgrounds() && (chart.field.is_some() || !chart.framed);
+    let is_dark = theme.paints_backgrounds() && chart.has_dark_background();
     let mut rest = pen.write(area, " ", Style::new());
-    for LegendEntry { shape, ink, label } in entries {
+    for LabelledMark { shape, ink, label } in entries {
         let mut style = Style::reset().patch(theme.ink(*ink, is_dark));
         if is_dark {
             style = style.bg(theme.tone(DARK_BACKGROUND));
@@ -127,7 +127,7 @@ mod tests {
 
     #[test]
     fn the_last_entry_of_a_line_needs_no_spaces_after_it() {
-        let entry = || LegendEntry { shape: Shape::Line, ink: Ink::Plain, label: " abc  ".into() };
+        let entry = || LabelledMark { shape: Shape::Line, ink: Ink::Plain, label: " abc  ".into() };
         // "─ abc  ─ abc" takes twelve columns.
         assert_eq!(pack(vec![entry(), entry()], 12).len(), 1);
         assert_eq!(pack(vec![entry(), entry()], 11).len(), 2);

@@ -1,0 +1,50 @@
+//! Two features and two classes: where the prediction changes sign, and an SVM's margins.
+
+use super::scatter::{HINGE_MARGIN, Scatter};
+use super::{RunModel, empty_chart, short_name};
+use crate::msg;
+use crate::objective::{Fit, Loss};
+use crate::plot::axis::equalise_scales;
+use crate::plot::grid::{GridSize, Lattice, SampleGrid};
+use crate::plot::level_curve::level_curve;
+use crate::plot::{Axis, Chart, ChartContext, Field, Ink, Shape, Tone};
+use std::sync::Arc;
+
+const FINE: GridSize = GridSize { columns: 120, rows: 48 };
+const COARSE: GridSize = GridSize { columns: 48, rows: 28 };
+/// In rough nanoseconds. The grid is computed for every frame, so a dearer model gets the coarse one.
+const MAX_ROW_COST_FOR_FINE: f64 = 60.0;
+
+pub fn chart(context: &ChartContext, fit: &Fit, scatter: &Scatter, aspect: f64) -> Chart {
+    let mut x = Axis::linear(scatter.x_range(), short_name(&fit.data.features[0]));
+    let mut y = Axis::linear(scatter.y_range(), short_name(&fit.data.features[1]));
+    equalise_scales(&mut x, &mut y, aspect);
+    let mut chart = empty_chart(context, msg!("chart-boundary"), x, y);
+    chart.explain(Shape::Line, Ink::Run(context.focus), "h = 0");
+
+    let size = if fit.cost_of_row() < MAX_ROW_COST_FOR_FINE { FINE } else { COARSE };
+    let lattice = Lattice { x: chart.x.range(), y: chart.y.range(), size };
+    let points = lattice.points();
+    for model in RunModel::all(context, fit) {
+        let scores = SampleGrid::from_values(lattice, &model.predict(&points));
+        if model.run == context.focus {
+            chart.field = Some(Field { tones: Arc::new(scores.map(side)), levels: Vec::new() });
+            if fit.loss == Loss::Hinge {
+                draw_margins(&mut chart, &scores);
+            }
+        }
+        chart.segments(level_curve(&scores, 0.0), Ink::Run(model.run));
+    }
+    chart
+}
+
+fn side(score: f64) -> Tone {
+    if score == 0.0 || score.is_nan() { Tone::Undefined } else { Tone::Side { positive: score > 0.0 } }
+}
+
+fn draw_margins(chart: &mut Chart, scores: &SampleGrid<f64>) {
+    let mut margins = level_curve(scores, -HINGE_MARGIN);
+    margins.extend(level_curve(scores, HINGE_MARGIN));
+    chart.dashed_segments(margins, Ink::Plain);
+    chart.explain(Shape::Dashes, Ink::Plain, msg!("legend-margin"));
+}

@@ -1,0 +1,132 @@
+//! The data with the model through it.
+
+mod boundary;
+mod curve;
+mod predictions;
+mod quality;
+mod scatter;
+
+use super::{Axis, Chart, ChartContext, Point, Trace, legend};
+use crate::message::Message;
+use crate::message::text::{clip, subscripted};
+use crate::msg;
+use crate::objective::Fit;
+use crate::setup::View;
+use ndarray::{Array2, aview1};
+pub use quality::QualityRequest;
+use scatter::Scatter;
+use std::mem;
+
+const MAX_NAME_WIDTH: usize = 24;
+
+/// What goes on the axes, which depends on the features and the loss.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum DataLayout {
+    /// The only feature against the target.
+    Curve,
+    /// A classifier's two features.
+    Boundary,
+    /// A row's number against a classifier's score for it.
+    Scores,
+    /// The target against the prediction.
+    Predictions,
+}
+
+impl DataLayout {
+    fn of(fit: &Fit) -> Self {
+        match fit.data.width() {
+            1 => Self::Curve,
+            2 if fit.loss.classifies() => Self::Boundary,
+            _ if fit.loss.classifies() => Self::Scores,
+            _ => Self::Predictions,
+        }
+    }
+}
+
+/// `fit` is that of the run in focus.
+pub fn chart(context: &ChartContext, fit: &Fit, aspect: f64) -> Chart {
+    let scatter = Scatter::new(&context.focused(), fit);
+    let mut chart = match DataLayout::of(fit) {
+        DataLayout::Curve => curve::chart(context, fit, &scatter),
+        DataLayout::Boundary => boundary::chart(context, fit, &scatter, aspect),
+        DataLayout::Scores => predictions::scores_chart(context, fit, &scatter),
+        DataLayout::Predictions => predictions::chart(context, fit, &scatter),
+    };
+    scatter.draw(&mut chart);
+    complete_legend(&mut chart, context, &scatter);
+    chart.notes.extend(quality::note(context));
+    if scatter.sample.len() < fit.data.len() {
+        chart.notes.push(msg!("chart-sample", size = scatter.sample.len(), rows = fit.data.len()));
+    }
+    chart
+}
+
+/// The marks of the data are explained around the entries that the model has, but a race has only its ranking.
+fn complete_legend(chart: &mut Chart, context: &ChartContext, scatter: &Scatter) {
+    if context.is_race() {
+        legend::replace_with_ranking(chart, context);
+        return;
+    }
+    let model_entries = mem::take(&mut chart.legend);
+    scatter.explain_classes(chart);
+    chart.legend.extend(model_entries);
+    scatter.explain_batch(chart);
+}
+
+/// A chart with what the camera sees of these axes.
+fn empty_chart(context: &ChartContext, title: Message, x: Axis, y: Axis) -> Chart {
+    Chart::new(title, context.camera.visible_x(View::Data, x), context.camera.visible_y(View::Data, y))
+}
+
+/// The name of a column or a class, as a chart has room for it.
+fn short_name(name: &str) -> String {
+    subscripted(&clip(name, MAX_NAME_WIDTH))
+}
+
+/// A run's model, with its parameters at the cursor.
+struct RunModel<'a> {
+    run: usize,
+    fit: &'a Fit,
+    theta: &'a [f64],
+}
+
+impl<'a> RunModel<'a> {
+    /// Those of the runs that have the same features as `focused`, from back to front.
+    fn all(context: &ChartContext<'a>, focused: &Fit) -> Vec<Self> {
+        let mut models = Vec::new();
+        for (run, Trace { plan, row, .. }) in context.back_to_front() {
+            if let Some(fit) = plan.problem.fit()
+                && fit.data.features == focused.data.features
+            {
+                models.push(Self { run, fit, theta: row.theta });
+            }
+        }
+        models
+    }
+
+    /// `points` are features in their original units, which all runs of a race share. A model of one
+    /// feature reads only x.
+    fn predict(&self, points: &[Point]) -> Vec<f64> {
+        let data = &self.fit.data;
+        let shape = (points.len(), data.width());
+        let features = Array2::from_shape_fn(shape, |(row, column)| data.scaled(column, points[row][column]));
+        self.fit.predict(aview1(self.theta), features.view()).column(0).to_vec()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plot::Ink;
+    use crate::plot::testing::{ChartFixture, lines};
+
+    #[test]
+    fn a_standardized_model_is_drawn_in_the_original_units() {
+        // The mean of x is 20, where a standardized model predicts its intercept.
+        let fixture = ChartFixture::new("points=\"10,1; 20,2; 30,4\" standardize start=1,3", 0);
+        let curve = &lines(&fixture.chart(View::Data), Ink::Run(0))[0];
+        let [[x0, y0], .., [x1, y1]] = curve[..] else { panic!("the curve has too few points") };
+        let at_the_mean = y0 + (y1 - y0) * (20.0 - x0) / (x1 - x0);
+        assert!((at_the_mean - 3.0).abs() < 1e-12);
+    }
+}

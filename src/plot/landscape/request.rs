@@ -1,0 +1,147 @@
+//! Samples the objective over a window, and makes a landscape of the samples.
+
+use super::levels::{Levels, range_short_of_poles};
+use super::{Landscape, PlaneWindow, minima};
+use crate::cancel::{self, CancelToken};
+use crate::jobs::{Request, RequestKey};
+use crate::objective::{Plane, Problem};
+use crate::plot::grid::{GridSize, Lattice, SampleGrid};
+use crate::plot::interval::sorted_finite;
+use crate::plot::level_curve::level_curve;
+use crate::plot::{ChartContext, Field, Interval, Segment, Tone};
+use ndarray::aview1;
+use rayon::prelude::{IntoParallelIterator, ParallelIterator};
+use std::hash::Hash;
+use std::sync::Arc;
+
+const FINE: GridSize = GridSize { columns: 160, rows: 80 };
+const COARSE: GridSize = GridSize { columns: 32, rows: 20 };
+/// What sorting, shading and level curves add to the cost of each point, in rough nanoseconds.
+const OVERHEAD_PER_POINT: f64 = 150.0;
+/// Cheaper points are not worth sharing among threads.
+const MAX_SERIAL_POINT_COST: f64 = 300.0;
+
+impl Landscape {
+    /// The fine landscape; until it is ready, a coarse one or an earlier one.
+    pub fn of(context: &ChartContext, window: &PlaneWindow) -> Option<Arc<Self>> {
+        let landscapes = &context.cache.landscapes;
+        let request = |size| LandscapeRequest { window: window.clone(), size };
+        landscapes.get(request(FINE)).or_else(|| landscapes.get_or_stand_in(request(COARSE)))
+    }
+}
+
+#[derive(Hash)]
+pub struct LandscapeRequest {
+    window: PlaneWindow,
+    size: GridSize,
+}
+
+impl Request for LandscapeRequest {
+    type Output = Arc<Landscape>;
+
+    fn cost(&self) -> f64 {
+        let (plane_cost, point_cost) = Plane::costs(&self.window.plan.problem);
+        let points = self.size.columns * self.size.rows;
+        plane_cost + points as f64 * (point_cost + OVERHEAD_PER_POINT)
+    }
+
+    fn compute(self) -> Arc<Landscape> {
+        let problem = &self.window.plan.problem;
+        let PlaneSamples { heights, excesses } = PlaneSamples::take(&self.window, self.size);
+
+        // With this sign lower is better, whether the objective is minimized or maximized.
+        let sign = problem.sign();
+        let signed_heights = heights.map(|height| sign * height);
+        let sorted = sorted_finite(signed_heights.values.iter().copied());
+        let levels = Levels::of(&sorted);
+        let height_range = Interval::of(range_short_of_poles(&sorted).ends().map(|end| sign * end));
+
+        let mut tones = signed_heights.map(|height| levels.tone(height));
+        shade_infeasible(&mut tones, problem, &excesses);
+        let level_values = levels.inner().iter().map(|level| sign * level).collect();
+
+        let minima = if self.size == FINE { minima::find(&self.window, &signed_heights) } else { Vec::new() };
+        Arc::new(Landscape {
+            key: RequestKey::of(&self),
+            heights,
+            height_range,
+            field: Field { tones: Arc::new(tones), levels: level_values },
+            major_curves: level_curves(&signed_heights, levels.major()),
+            minor_curves: level_curves(&signed_heights, levels.minor()),
+            boundaries: Arc::new(excesses.iter().flat_map(|excess| level_curve(excess, 0.0)).collect()),
+            minima,
+        })
+    }
+
+    fn subject(&self) -> impl Hash {
+        (&self.window.plan.problem, self.window.axes)
+    }
+}
+
+struct PlaneSamples {
+    heights: SampleGrid<f64>,
+    /// For each constraint, by how much it is broken.
+    excesses: Vec<SampleGrid<f64>>,
+}
+
+impl PlaneSamples {
+    fn take(window: &PlaneWindow, size: GridSize) -> Self {
+        let problem = &window.plan.problem;
+        let lattice = Lattice { x: window.x.range(), y: window.y.range(), size };
+        let plane = Plane::new(problem, window.terms, aview1(&window.anchor), window.axes);
+        let token = cancel::current();
+        let sample_row = |row| RowSamples::take(plane.clone(), &lattice, row, &token);
+        let (_, point_cost) = Plane::costs(problem);
+        let rows: Vec<RowSamples> = if point_cost > MAX_SERIAL_POINT_COST {
+            (0..size.rows).into_par_iter().map(sample_row).collect()
+        } else {
+            (0..size.rows).map(sample_row).collect()
+        };
+
+        let heights = SampleGrid::from_fn(lattice, |column, row| rows[row].heights[column]);
+        let count = problem.constraints.len();
+        let excesses = (0..count).map(|constraint| {
+            SampleGrid::from_fn(lattice, |column, row| rows[row].excesses[column * count + constraint])
+        });
+        Self { heights, excesses: excesses.collect() }
+    }
+}
+
+/// One row of a grid, which is one thread's share at a time.
+struct RowSamples {
+    heights: Vec<f64>,
+    /// Those of all the constraints at the first point, then at the second, and so on.
+    excesses: Vec<f64>,
+}
+
+impl RowSamples {
+    fn take(mut plane: Plane, lattice: &Lattice, row: usize, token: &CancelToken) -> Self {
+        let mut heights = Vec::with_capacity(lattice.size.columns);
+        let mut excesses = Vec::new();
+        for column in 0..lattice.size.columns {
+            token.checkpoint();
+            heights.push(plane.at(lattice.point(column as f64, row as f64)));
+            excesses.extend(plane.excesses());
+        }
+        Self { heights, excesses }
+    }
+}
+
+/// An equality is broken nearly everywhere, and so is shown by its boundary alone.
+fn shade_infeasible(tones: &mut SampleGrid<Tone>, problem: &Problem, excesses: &[SampleGrid<f64>]) {
+    for (constraint, excesses) in problem.constraints.iter().zip(excesses) {
+        if constraint.equality {
+            continue;
+        }
+        for (tone, excess) in tones.values.iter_mut().zip(&excesses.values) {
+            let is_broken = *excess > 0.0 || excess.is_nan();
+            if is_broken && let Tone::Height(height) = *tone {
+                *tone = Tone::Infeasible(height);
+            }
+        }
+    }
+}
+
+fn level_curves(heights: &SampleGrid<f64>, levels: impl Iterator<Item = f64>) -> Arc<Vec<Segment>> {
+    Arc::new(levels.flat_map(|level| level_curve(heights, level)).collect())
+}

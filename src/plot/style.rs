@@ -1,0 +1,144 @@
+//! What the lines, marks and backgrounds of a chart stand for. Each renderer decides how they look.
+
+use std::f64::consts::FRAC_PI_4;
+
+/// What a line or a mark stands for, which decides its colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ink {
+    /// The colour of ordinary text.
+    Plain,
+    /// Guides, ghosts and whatever else stays in the background.
+    Faint,
+    /// A level curve. Coarse characters have room for the major ones only.
+    Level {
+        major: bool,
+    },
+    /// A line of a surface's mesh.
+    Wire,
+    /// The run with this index.
+    Run(usize),
+    /// The gradient, a tangent, or the gradient's part of a step.
+    Gradient,
+    /// The part of a step that momentum carries over.
+    Momentum,
+    /// Where the next step lands.
+    Landing,
+    Minimum,
+    /// Where a constraint just holds.
+    Boundary,
+    /// Class +1.
+    Positive,
+    /// Class −1, or a failure.
+    Negative,
+    /// The rows of the present batch.
+    Batch,
+}
+
+impl Ink {
+    /// Whether it is for lines that stay in the background.
+    pub fn is_faint(self) -> bool {
+        matches!(self, Self::Faint | Self::Level { .. } | Self::Wire)
+    }
+}
+
+/// What a mark stands for, which decides its outline. A mark has the same size at every zoom.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// Where the run with this index stands.
+    Present(usize),
+    /// Where a run has been.
+    Visited,
+    /// A point of a path that was replaced.
+    Ghost,
+    /// Where the next step lands.
+    Landing,
+    /// Where the next step would land without its projection.
+    Unprojected,
+    Minimum,
+    /// A row of data.
+    Datum,
+    /// A row of the present batch.
+    Chosen,
+    /// A row of class +1 or −1, and whether it is on the wrong side of its margin.
+    Class {
+        positive: bool,
+        violates: bool,
+    },
+    Arrowhead(Octant),
+    /// At the edge, pointing to something beyond it.
+    Beyond(Octant),
+    /// For legends: a stretch of solid line.
+    Line,
+    /// For legends: a stretch of dashed line.
+    Dashes,
+    /// For legends: a patch of the infeasible region.
+    Hatch,
+}
+
+/// What the background stands for at one place.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tone {
+    /// The objective, from 0 at its best to 1 at its worst.
+    Height(f32),
+    /// As `Height`, where a constraint is broken.
+    Infeasible(f32),
+    /// The class that a model predicts.
+    Side { positive: bool },
+    /// There is no value here.
+    Undefined,
+}
+
+/// One of eight directions on the screen, where north is up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Octant {
+    East,
+    NorthEast,
+    North,
+    NorthWest,
+    West,
+    SouthWest,
+    South,
+    SouthEast,
+}
+
+impl Octant {
+    /// Anticlockwise from east.
+    pub const ALL: [Self; 8] = [
+        Self::East,
+        Self::NorthEast,
+        Self::North,
+        Self::NorthWest,
+        Self::West,
+        Self::SouthWest,
+        Self::South,
+        Self::SouthEast,
+    ];
+
+    /// The one nearest to the direction of a vector.
+    pub(super) fn nearest(right: f64, up: f64) -> Self {
+        let eighths_of_a_turn = (up.atan2(right) / FRAC_PI_4).round();
+        Self::ALL[eighths_of_a_turn.rem_euclid(8.0) as usize]
+    }
+
+    /// Its place in `ALL`.
+    pub fn index(self) -> usize {
+        self as usize
+    }
+
+    /// Anticlockwise from east.
+    pub fn degrees(self) -> i32 {
+        45 * self as i32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_vector_is_rounded_to_the_nearest_octant() {
+        assert_eq!(Octant::nearest(1.0, -0.1), Octant::East);
+        assert_eq!(Octant::nearest(0.0, 3.0), Octant::North);
+        assert_eq!(Octant::nearest(-1.0, -0.9), Octant::SouthWest);
+    }
+}
