@@ -3,6 +3,11 @@
 use super::Interval;
 use crate::message::{Message, number};
 
+/// Values whose ratio is greater get a logarithmic axis by default.
+pub const MAX_LINEAR_RATIO: f64 = 30.0;
+/// A value that is a smaller share of another is rounding error, and must not stretch a logarithmic axis.
+pub const MIN_LOG_SHARE: f64 = 1e-16;
+
 /// A narrower range has too few floats in it to draw with.
 const MIN_RELATIVE_WIDTH: f64 = 1e-13;
 const MIN_WIDTH: f64 = 1e-290;

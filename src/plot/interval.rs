@@ -83,13 +83,6 @@ impl Hash for Interval {
     }
 }
 
-/// The finite `values`, lowest first.
-pub fn sorted_finite(values: impl Iterator<Item = f64>) -> Vec<f64> {
-    let mut sorted: Vec<f64> = values.filter(|value| value.is_finite()).collect();
-    sorted.sort_unstable_by(f64::total_cmp);
-    sorted
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -14,7 +14,7 @@ use std::sync::Arc;
 const SCOUTING_BUDGET: f64 = 2e8;
 const MIN_SCOUTING_STEPS: f64 = 4.0;
 const MAX_SCOUTING_STEPS: f64 = 400.0;
-/// Descending from a path's end to the minimum costs about twice as much again as the path.
+/// In steps of the run. It allows for the descent from a path's end to the minimum.
 const COST_PER_SCOUTING_STEP: f64 = 3.0;
 /// A run with a smaller residual has come to rest.
 const RESTING_RESIDUAL: f64 = 1e-6;

@@ -1,5 +1,6 @@
 //! The loss and the learning rate against time.
 
+use super::axis::{MAX_LINEAR_RATIO, MIN_LOG_SHARE};
 use super::{Axis, Chart, ChartContext, Ink, Interval, Point, Shape, TimeUnit, Trace, legend};
 use crate::descent::{Plan, Series};
 use crate::direction::Direction;
@@ -13,10 +14,6 @@ const MAX_ZOOM_DETAIL: f64 = 8.0;
 const MIN_STEPS_SHOWN: u64 = 10;
 /// This times 1, 2 or 5 reaches the next such round number, and not the one after it.
 const ROUND_LEAP: f64 = 2.5;
-/// Losses whose ratio is greater get a logarithmic axis.
-const MAX_LINEAR_RATIO: f64 = 30.0;
-/// A value that is a smaller share of the first is rounding error.
-const MIN_LOG_SHARE: f64 = 1e-16;
 /// A lucky batch can have next to no loss. The axis follows it down to this share of the lowest full loss.
 const MIN_BATCH_LOSS_SHARE: f64 = 0.1;
 const PADDING: f64 = 0.04;

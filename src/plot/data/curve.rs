@@ -8,7 +8,7 @@ use crate::plot::{Axis, Chart, ChartContext, Ink, Interval, Point, Shape};
 
 /// The classes are at −1 and 1.
 const CLASSIFIER_Y: Interval = Interval::new(-2.2, 2.2);
-/// Fewer points are an exercise by hand, in which the intercept should be seen.
+/// With fewer points, the horizontal axis takes in zero too.
 const MIN_POINTS_WITHOUT_ORIGIN: usize = 5;
 /// An axis takes in zero if that is nearer than so many of its widths.
 const MAX_WIDTHS_TO_ZERO: f64 = 2.0;

@@ -61,7 +61,7 @@ pub fn chart(context: &ChartContext, fit: &Fit, aspect: f64) -> Chart {
     chart
 }
 
-/// The marks of the data are explained around the entries that the model has, but a race has only its ranking.
+/// The marks of the data are explained around the model's entries, but a race has only its ranking.
 fn complete_legend(chart: &mut Chart, context: &ChartContext, scatter: &Scatter) {
     if context.is_race() {
         legend::replace_with_ranking(chart, context);

@@ -6,7 +6,6 @@ use crate::cancel::{self, CancelToken};
 use crate::jobs::{Request, RequestKey};
 use crate::objective::{Plane, Problem};
 use crate::plot::grid::{GridSize, Lattice, SampleGrid};
-use crate::plot::interval::sorted_finite;
 use crate::plot::level_curve::level_curve;
 use crate::plot::{ChartContext, Field, Interval, Segment, Tone};
 use ndarray::aview1;
@@ -52,7 +51,7 @@ impl Request for LandscapeRequest {
         // With this sign lower is better, whether the objective is minimized or maximized.
         let sign = problem.sign();
         let signed_heights = heights.map(|height| sign * height);
-        let sorted = sorted_finite(signed_heights.values.iter().copied());
+        let sorted = sorted_finite(&signed_heights);
         let levels = Levels::of(&sorted);
         let height_range = Interval::of(range_short_of_poles(&sorted).ends().map(|end| sign * end));
 
@@ -125,6 +124,12 @@ impl RowSamples {
         }
         Self { heights, excesses }
     }
+}
+
+fn sorted_finite(heights: &SampleGrid<f64>) -> Vec<f64> {
+    let mut sorted: Vec<f64> = heights.values.iter().copied().filter(|height| height.is_finite()).collect();
+    sorted.sort_unstable_by(f64::total_cmp);
+    sorted
 }
 
 /// An equality is broken nearly everywhere, and so is shown by its boundary alone.

@@ -1,7 +1,6 @@
 //! The range of a slice's vertical axis.
 
 use super::curve::rise;
-use crate::plot::interval::sorted_finite;
 use crate::plot::region::Region;
 use crate::plot::{ChartContext, Interval, Point};
 use crate::setup::View;
@@ -22,7 +21,9 @@ fn unpadded_range(context: &ChartContext, region: &Region, curve: &[Point]) -> I
         Some(fitted) => fitted.loss.union(region.bounds.loss),
         None => region.bounds.loss,
     };
-    let sorted = sorted_finite(curve.iter().map(|[_, y]| *y));
+    let mut sorted: Vec<f64> = curve.iter().map(|[_, y]| *y).filter(|y| y.is_finite()).collect();
+    // The stable sort is the quicker one on a curve's long rising and falling stretches.
+    sorted.sort_by(f64::total_cmp);
     let (Some(lowest), Some(highest)) = (sorted.first(), sorted.last()) else { return losses };
 
     let is_zoomed_in = context.camera.magnification(View::Slice) > 1.0;

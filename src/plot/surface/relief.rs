@@ -72,13 +72,13 @@ impl Request for ReliefRequest {
         let landscape = &self.landscape;
         let scale = BoxScale::new(landscape, self.log);
         let [turn, tilt] = *self.angles;
-        let terrain = Terrain::new(&landscape.heights, &scale, Eye::new(turn, tilt));
+        let surface = BoxSurface::new(&landscape.heights, &scale, Eye::new(turn, tilt));
         let boundaries = landscape.boundaries.iter().map(|ends| ends.map(|end| scale.on_floor(end)));
         Arc::new(Relief {
-            facets: Arc::new(terrain.facets(&landscape.field.tones)),
-            wires: Arc::new(terrain.drape(wires_on_floor())),
-            boundaries: Arc::new(terrain.drape(boundaries)),
-            posts: Arc::new(terrain.posts()),
+            facets: Arc::new(surface.facets(&landscape.field.tones)),
+            wires: Arc::new(surface.drape(wires_on_floor())),
+            boundaries: Arc::new(surface.drape(boundaries)),
+            posts: Arc::new(surface.posts()),
         })
     }
 }
@@ -100,7 +100,7 @@ fn wires_on_floor() -> Vec<Segment> {
 }
 
 /// The surface in the box's coordinates, and the eye that looks at it.
-struct Terrain {
+struct BoxSurface {
     z: SampleGrid<f64>,
     eye: Eye,
 }
@@ -111,7 +111,7 @@ struct DistantFacet {
     facet: Facet,
 }
 
-impl Terrain {
+impl BoxSurface {
     fn new(heights: &SampleGrid<f64>, scale: &BoxScale, eye: Eye) -> Self {
         let lattice = Lattice { x: FLOOR_SIDE, y: FLOOR_SIDE, size: heights.lattice.size };
         let values = heights.values.mapv(|height| scale.clamped_z(height));
@@ -218,10 +218,10 @@ mod tests {
     use super::*;
 
     /// A ridge of height 1 along y = 0, seen from negative y.
-    fn ridge(tilt: f64) -> Terrain {
+    fn ridge(tilt: f64) -> BoxSurface {
         let lattice = Lattice { x: FLOOR_SIDE, y: FLOOR_SIDE, size: GridSize { columns: 2, rows: 11 } };
         let z = SampleGrid::from_fn(lattice, |_, row| if row == 5 { 1.0 } else { 0.0 });
-        Terrain { z, eye: Eye::new(0.0, tilt) }
+        BoxSurface { z, eye: Eye::new(0.0, tilt) }
     }
 
     #[test]
@@ -233,8 +233,8 @@ mod tests {
 
     #[test]
     fn facets_come_from_back_to_front() {
-        let terrain = ridge(90.0);
-        let facets = terrain.facets(&terrain.z.map(|_| Tone::Height(0.0)));
+        let surface = ridge(90.0);
+        let facets = surface.facets(&surface.z.map(|_| Tone::Height(0.0)));
         assert_eq!(facets.len(), 10);
         assert!(facets.is_sorted_by(|a, b| a.corners[0][1] > b.corners[0][1]));
     }

@@ -2,6 +2,7 @@
 
 mod request;
 
+use super::axis::{MAX_LINEAR_RATIO, MIN_LOG_SHARE};
 use super::{Axis, Chart, ChartContext, Ink, Interval, Octant, Point, Shape};
 use crate::descent::Stop;
 use crate::descent::sweep::{Sweep, Trial};
@@ -14,10 +15,6 @@ pub use request::SweepRequest;
 const MIN_CONVERGED_TO_COMPARE_STEPS: usize = 3;
 /// A loss that has grown by no more than this share is not worse.
 const LOSS_TOLERANCE: f64 = 1e-9;
-/// Heights whose ratio is greater get a logarithmic axis.
-const MAX_LINEAR_RATIO: f64 = 30.0;
-/// A height that is a smaller share of the highest is rounding error.
-const MIN_LOG_SHARE: f64 = 1e-16;
 // Room for the failures, which are marked at the top.
 const LOG_HEADROOM_FACTOR: f64 = 2.0;
 const LINEAR_PADDING: f64 = 0.12;
@@ -26,14 +23,14 @@ const LOSS_DIGITS: usize = 2;
 const PICKED_SHAPE: Shape = Shape::Present(0);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum TrialOutcome {
+enum SweepOutcome {
     Converged,
     Unfinished,
     /// It broke down, or ended worse than it began.
     Failed,
 }
 
-impl TrialOutcome {
+impl SweepOutcome {
     const ALL: [Self; 3] = [Self::Converged, Self::Unfinished, Self::Failed];
 
     /// `sign` is 1 for an objective that is minimized, and −1 for one that is maximized.
@@ -72,16 +69,16 @@ impl TrialOutcome {
 }
 
 /// A trial as it is shown.
-struct TrialPoint {
+struct SweepPoint {
     rate: f64,
     /// Its steps or its loss.
     height: f64,
-    outcome: TrialOutcome,
+    outcome: SweepOutcome,
 }
 
-impl TrialPoint {
+impl SweepPoint {
     fn has_failed(&self) -> bool {
-        self.outcome == TrialOutcome::Failed
+        self.outcome == SweepOutcome::Failed
     }
 
     /// A failure is at the top of `y`, and nothing is below its foot.
@@ -101,7 +98,7 @@ pub fn chart(context: &ChartContext) -> Chart {
     };
     let converged = sweep.trials.iter().filter(|trial| trial.stop == Stop::Converged).count();
     let by_steps = converged >= MIN_CONVERGED_TO_COMPARE_STEPS;
-    let points = trial_points(context, &sweep, by_steps);
+    let points = sweep_points(context, &sweep, by_steps);
     let label = if by_steps { msg!("axis-steps") } else { context.problem().symbol().into() };
 
     let mut chart = Chart::new(title, rate_axis(&points), height_axis(&points, label));
@@ -112,32 +109,32 @@ pub fn chart(context: &ChartContext) -> Chart {
         draw_picked(&mut chart, point);
         chart.explain(PICKED_SHAPE, Ink::Landing, describe_trial(context.problem(), &sweep, picked));
     }
-    for outcome in TrialOutcome::ALL {
+    for outcome in SweepOutcome::ALL {
         chart.explain(outcome.shape(), outcome.ink(), outcome.words());
     }
     chart
 }
 
-fn trial_points(context: &ChartContext, sweep: &Sweep, by_steps: bool) -> Vec<TrialPoint> {
+fn sweep_points(context: &ChartContext, sweep: &Sweep, by_steps: bool) -> Vec<SweepPoint> {
     let first_row = context.focused().history.row(0);
     let start_loss = first_row.and_then(|row| row.full_loss).unwrap_or(f64::INFINITY);
     let mut points = Vec::new();
     for trial in &sweep.trials {
         let height = if by_steps { trial.steps as f64 } else { trial.loss };
-        let outcome = TrialOutcome::of(trial, start_loss, context.problem().sign());
-        points.push(TrialPoint { rate: trial.rate, height, outcome });
+        let outcome = SweepOutcome::of(trial, start_loss, context.problem().sign());
+        points.push(SweepPoint { rate: trial.rate, height, outcome });
     }
     points
 }
 
-fn rate_axis(points: &[TrialPoint]) -> Axis {
+fn rate_axis(points: &[SweepPoint]) -> Axis {
     let rates = Interval::of(points.iter().map(|point| point.rate));
     let low = rates.low / RATE_MARGIN_FACTOR;
     let high = rates.high * RATE_MARGIN_FACTOR;
     Axis { low, high, ..Axis::logarithmic(rates, "γ") }
 }
 
-fn height_axis(points: &[TrialPoint], label: Message) -> Axis {
+fn height_axis(points: &[SweepPoint], label: Message) -> Axis {
     let heights = Interval::of(points.iter().filter(|point| !point.has_failed()).map(|point| point.height));
     let Interval { low, high } = heights;
     if low > 0.0 && high > MAX_LINEAR_RATIO * low {
@@ -150,7 +147,7 @@ fn height_axis(points: &[TrialPoint], label: Message) -> Axis {
 }
 
 /// A mark for each trial, on a line that has a gap at each failure.
-fn draw_trials(chart: &mut Chart, points: &[TrialPoint]) {
+fn draw_trials(chart: &mut Chart, points: &[SweepPoint]) {
     const GAP: Point = [f64::NAN, f64::NAN];
     let line = points.iter().map(|point| if point.has_failed() { GAP } else { point.place(&chart.y) });
     chart.line(line.collect(), Ink::Faint);
@@ -159,7 +156,7 @@ fn draw_trials(chart: &mut Chart, points: &[TrialPoint]) {
     }
 }
 
-fn draw_picked(chart: &mut Chart, point: &TrialPoint) {
+fn draw_picked(chart: &mut Chart, point: &SweepPoint) {
     chart.dashes(vec![[point.rate, chart.y.low], [point.rate, chart.y.high]], Ink::Landing);
     chart.mark(point.place(&chart.y), PICKED_SHAPE, Ink::Landing);
 }
@@ -182,17 +179,17 @@ mod tests {
     #[test]
     fn a_trial_that_ends_worse_than_it_began_has_failed() {
         let trial = Trial { rate: 1.0, stop: Stop::Steps, hopeless: None, steps: 100, loss: 5.0 };
-        assert_eq!(TrialOutcome::of(&trial, 4.0, 1.0), TrialOutcome::Failed);
-        assert_eq!(TrialOutcome::of(&trial, 5.0, 1.0), TrialOutcome::Unfinished);
-        assert_eq!(TrialOutcome::of(&trial, 4.0, -1.0), TrialOutcome::Unfinished);
+        assert_eq!(SweepOutcome::of(&trial, 4.0, 1.0), SweepOutcome::Failed);
+        assert_eq!(SweepOutcome::of(&trial, 5.0, 1.0), SweepOutcome::Unfinished);
+        assert_eq!(SweepOutcome::of(&trial, 4.0, -1.0), SweepOutcome::Unfinished);
     }
 
     #[test]
     fn a_failure_does_not_stretch_the_axis() {
         let points = [
-            TrialPoint { rate: 0.1, height: 10.0, outcome: TrialOutcome::Converged },
-            TrialPoint { rate: 0.2, height: 20.0, outcome: TrialOutcome::Converged },
-            TrialPoint { rate: 5.0, height: 1e9, outcome: TrialOutcome::Failed },
+            SweepPoint { rate: 0.1, height: 10.0, outcome: SweepOutcome::Converged },
+            SweepPoint { rate: 0.2, height: 20.0, outcome: SweepOutcome::Converged },
+            SweepPoint { rate: 5.0, height: 1e9, outcome: SweepOutcome::Failed },
         ];
         assert!(height_axis(&points, "J".into()).high < 25.0);
     }
