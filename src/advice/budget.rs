@@ -25,7 +25,7 @@ impl Budget {
 
     /// After a command's run of `steps` steps: a share of its work, or on small data enough for many trials.
     pub fn after_a_run(plan: &Plan, steps: u64) -> Self {
-        let step_cost = plan.usual_step_cost(steps);
+        let step_cost = plan.mean_step_cost(steps);
         let share = SHARE_OF_THE_RUN * step_cost * steps as f64;
         let least = if plan.problem.row_count() < MANY_ROWS {
             (TRIAL_STEPS * step_cost).clamp(MIN_COST, MAX_COST_FOR_A_COMMAND)
@@ -37,12 +37,12 @@ impl Budget {
 
     /// The screen does not wait for it, and so can spend more.
     pub fn for_the_screen(plan: &Plan) -> Self {
-        Self { left: (TRIAL_STEPS * plan.usual_step_cost(0)).clamp(MIN_COST, MAX_COST_FOR_THE_SCREEN) }
+        Self { left: (TRIAL_STEPS * plan.mean_step_cost(0)).clamp(MIN_COST, MAX_COST_FOR_THE_SCREEN) }
     }
 
     /// What a step costs when it is taken singly and looked at.
     pub(super) fn cost_of_step(plan: &Plan, t: u64) -> f64 {
-        plan.usual_step_cost(t) + COST_OF_LOOKING
+        plan.mean_step_cost(t) + COST_OF_LOOKING
     }
 
     pub fn left(&self) -> f64 {

@@ -75,7 +75,7 @@ impl Counsel {
         let plan = &scene.plans[run];
         let mut stepper = Stepper::<f64>::resume(plan, &row.row());
         let from = stepper.t();
-        let affordable = PLAYING_ON_SHARE * Budget::for_the_screen(plan).left() / plan.usual_step_cost(from);
+        let affordable = PLAYING_ON_SHARE * Budget::for_the_screen(plan).left() / plan.mean_step_cost(from);
         let stop = stepper.run_to(from + affordable as u64);
         let findings = Findings::at(&stepper, stop);
         let mut counsel = Self::default();

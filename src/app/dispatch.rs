@@ -92,12 +92,12 @@ impl App {
             }
             Command::Predict(answer) => self.workspace.predict(&answer),
             Command::OpenWorksheet => {
-                self.controls.open(Mode::Worksheet(Box::new(Worksheet::new(self.session())?)))
+                self.controls.open(Mode::Worksheet(Box::new(Worksheet::new(self.session())?)));
             }
             Command::CheckWorksheet => self.controls.check_worksheet()?,
 
             Command::Save(path) => {
-                self.write(path, FileContent::Setup(Arc::new(self.workspace.scene_to_save()?)))?
+                self.write(path, FileContent::Setup(Arc::new(self.workspace.scene_to_save()?)))?;
             }
             Command::Export(path) => self.write(path, FileContent::Export(Box::new(self.clone())))?,
             Command::ReadSetup(path) => self.request_file(FileEffect::OpenSetup(path))?,
@@ -156,7 +156,7 @@ impl App {
                 self.controls.remark(msg!("notice-hidden"));
                 return;
             }
-            self.workspace.viewpoint.camera.picked = None;
+            self.workspace.viewpoint.camera.picked_trial = None;
         }
         self.controls.toggle(name);
     }

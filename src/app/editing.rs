@@ -79,7 +79,7 @@ impl App {
 
     pub(super) fn take_rate(&mut self, cache: &JobCache) -> Result<()> {
         let Some(sweep) = self.charts(cache).sweep() else { return Ok(()) };
-        let picked = self.camera().picked.or(sweep.best);
+        let picked = self.camera().picked_trial.or(sweep.best);
         let Some(trial) = picked.and_then(|index| sweep.trials.get(index)) else { return Ok(()) };
         self.controls.close();
         self.run(Command::Edit(vec![Edit::set(LR, Value::Number(Traced::of(trial.rate)))]), cache)

@@ -45,7 +45,7 @@ impl Viewpoint {
                 view = direction.cycle(&plot::views(&plans), &view);
             }
             ViewChange::NextAxes if matches!(view, View::Loss | View::Rate) => {
-                camera.clock = Some(charts.next_clock());
+                camera.time_unit = Some(charts.next_time_unit());
             }
             ViewChange::NextAxes => camera.next_axes(view, focused.row.theta.len()),
             ViewChange::Anchor => camera.anchor = Some(focused.row.theta.to_vec()),
@@ -61,14 +61,14 @@ impl Viewpoint {
                 camera.zoom(view, magnification(KEY_ZOOM, direction), fixed);
             }
             ViewChange::Wheel { at, direction } => {
-                camera.zoom(view, magnification(WHEEL_ZOOM, direction), at)
+                camera.zoom(view, magnification(WHEEL_ZOOM, direction), at);
             }
             ViewChange::Fit => camera.fit(view, &focused),
             ViewChange::Pan(arrow) if view == View::Surface => camera.angles = turned(camera.angles, arrow),
             ViewChange::Pan(arrow) => camera.pan(view, arrow.unit().map(|way| PAN_SHARE * way)),
             ViewChange::PickRate(direction) => {
-                camera.picked = charts.sweep().map(|sweep| {
-                    let picked = camera.picked.or(sweep.best).unwrap_or(0);
+                camera.picked_trial = charts.sweep().map(|sweep| {
+                    let picked = camera.picked_trial.or(sweep.best).unwrap_or(0);
                     moved(picked, direction.sign(), sweep.trials.len())
                 });
             }

@@ -114,9 +114,9 @@ impl Link for StudentSession {
     fn frame(&mut self, host: &mut Host) -> Arc<Buffer> {
         let app = host.app();
         let broadcast = match &self.heard {
-Some(broadcast) if app.mirrors_teacher() => broadcast,
-_ => return Arc::new(host.frame()),
-};
+            Some(broadcast) if app.mirrors_teacher() => broadcast,
+            _ => return Arc::new(host.frame()),
+        };
         let shared = match self.shared_frame.take() {
             Some(shared) if shared.suits(host.size(), app.profile()) => shared,
             _ => self.room.shared_frame(host.size(), app.profile()),

@@ -17,7 +17,7 @@ const SLICE_COST: f64 = 1e8;
 
 pub fn plot(call: &mut Call) -> Result<ExitCode> {
     let path = call.text(OUTPUT.name).unwrap_or_default().to_owned();
-    let kind = export::picture_kind(&path)?;
+    let format = export::figure_format(&path)?;
     let scene = Arc::new(call.scene()?);
     let mut app = App::new(scene.clone(), call.profile)?;
     refuse_unsuitable(app.view(), &scene)?;
@@ -28,7 +28,7 @@ pub fn plot(call: &mut Call) -> Result<ExitCode> {
         app.play_to_the_end();
     }
     compute_rows(&mut app);
-    export::write_picture(&path, kind, app)?;
+    export::write_picture(&path, format, app)?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -31,7 +31,7 @@ impl Watch {
     /// The step until which a test at step `t` stands.
     pub(super) fn expiry(plan: &Plan, t: u64) -> u64 {
         let steps_to_pay =
-            STEPPING_PER_TESTING * plan.problem.curvature_cost() / (plan.usual_step_cost(t) + FREE_WORK);
+            STEPPING_PER_TESTING * plan.problem.curvature_cost() / (plan.mean_step_cost(t) + FREE_WORK);
         t + t / PARTS_OF_THE_RUN + steps_to_pay as u64
     }
 

@@ -4,7 +4,7 @@ use super::output::write_atomically;
 use crate::app::{Action, App, Command, JobCache, Session, Travel};
 use crate::message::{Error, Lang, Locale, Result, number};
 use crate::msg;
-use crate::plot::figure::{self, Kind, Picture};
+use crate::plot::figure::{self, FigureFormat, Picture};
 use crate::real::Real;
 use crate::report::{self, Format, ReportOptions, describe};
 use std::path::Path;
@@ -25,16 +25,16 @@ fn unknown_extension(path: &str, known: &str) -> Error {
     Error::from(msg!("file-extension", extensions = known)).within(path)
 }
 
-pub fn picture_kind(path: &str) -> Result<Kind> {
-    Kind::named(&extension(path)).ok_or_else(|| unknown_extension(path, "svg, png, gif"))
+pub fn figure_format(path: &str) -> Result<FigureFormat> {
+    FigureFormat::named(&extension(path)).ok_or_else(|| unknown_extension(path, "svg, png, gif"))
 }
 
 pub fn write(path: &str, app: App) -> Result<()> {
     if let Some(format) = format_of(path) {
         return write_rows(path, format, &app);
     }
-    match Kind::named(&extension(path)) {
-        Some(kind) => write_picture(path, kind, app),
+    match FigureFormat::named(&extension(path)) {
+        Some(format) => write_picture(path, format, app),
         None => Err(unknown_extension(path, "csv, json, md, tex, txt, svg, png, gif")),
     }
 }
@@ -47,17 +47,17 @@ fn write_rows(path: &str, format: Format, app: &App) -> Result<()> {
 }
 
 /// The main chart at the cursor; for a GIF, on the way there too.
-pub fn write_picture(path: &str, kind: Kind, mut app: App) -> Result<()> {
+pub fn write_picture(path: &str, format: FigureFormat, mut app: App) -> Result<()> {
     let cache = JobCache::immediate();
     let lang = app.profile().lang;
     let last = app.session().cursor();
-    let steps = if kind == Kind::Gif { animated_steps(last) } else { vec![last] };
+    let steps = if format == FigureFormat::Gif { animated_steps(last) } else { vec![last] };
     let mut pictures = Vec::new();
     for t in steps {
         app.update(Action::Command(Command::Travel(Travel::To(t))), &cache);
         pictures.push(Picture::new(&app.charts(&cache), app.main_view(), caption(app.session(), lang)));
     }
-    write_atomically(path, |out| figure::write(kind, &pictures, lang, out))
+    write_atomically(path, |out| figure::write(format, &pictures, lang, out))
 }
 
 /// Every early step, then ever longer leaps, since less and less happens.

@@ -40,6 +40,13 @@ enum Shortcut {
     Triangle(DMatrix<f64>),
 }
 
+/// In rough nanoseconds.
+pub struct PlaneCost {
+    pub making: f64,
+    /// Of each point on the plane.
+    pub point: f64,
+}
+
 impl Plane {
     /// The rows that stand in for all, where every row would cost work at every point.
     pub fn sample_size(problem: &Problem) -> Option<usize> {
@@ -51,16 +58,19 @@ impl Plane {
         (fit.data.len() > max_rows).then_some(max_rows)
     }
 
-    /// Roughly the nanoseconds that making a plane takes, and those of each point on it.
-    pub fn costs(problem: &Problem) -> (f64, f64) {
+    pub fn cost(problem: &Problem) -> PlaneCost {
         // A value takes about half as long as a value with its gradient.
         const VALUE_ALONE: f64 = 0.5;
         let rows = Self::sample_size(problem).unwrap_or(problem.row_count()) as f64;
         match problem.fit() {
-            Some(fit) if fit.is_linear() && fit.loss.is_squared() => (10.0 * problem.cost(), 20.0),
-            Some(fit) if fit.is_linear() => (rows * fit.cost_of_row(), 20.0 + 3.0 * rows),
-            Some(fit) => (0.0, 100.0 + VALUE_ALONE * rows * fit.cost_of_row()),
-            None => (0.0, VALUE_ALONE * problem.cost()),
+            Some(fit) if fit.is_linear() && fit.loss.is_squared() => {
+                PlaneCost { making: 10.0 * problem.cost(), point: 20.0 }
+            }
+            Some(fit) if fit.is_linear() => {
+                PlaneCost { making: rows * fit.cost_of_row(), point: 20.0 + 3.0 * rows }
+            }
+            Some(fit) => PlaneCost { making: 0.0, point: 100.0 + VALUE_ALONE * rows * fit.cost_of_row() },
+            None => PlaneCost { making: 0.0, point: VALUE_ALONE * problem.cost() },
         }
     }
 

@@ -31,9 +31,9 @@ pub struct Camera {
     /// Whether heights are on a logarithmic scale. With none, whichever suits the values.
     pub log: Option<bool>,
     /// With none, whichever suits the runs.
-    pub clock: Option<TimeUnit>,
+    pub time_unit: Option<TimeUnit>,
     /// The index of the trial that is picked on the sweep.
-    pub picked: Option<usize>,
+    pub picked_trial: Option<usize>,
 }
 
 named_choices! {
@@ -75,8 +75,8 @@ impl Camera {
             viewports: [Viewport::WHOLE; View::ALL.len()],
             angles: [DEFAULT_TURN, DEFAULT_TILT],
             log: setup.text(SCALE).map(|scale| scale == "log"),
-            clock: None,
-            picked: None,
+            time_unit: None,
+            picked_trial: None,
         };
         let zoom = setup.entry(ZOOM, 0, 0).and_then(Entry::number).map_or(1.0, Real::value);
         camera.zoom(View::Slice, zoom, CENTRE);

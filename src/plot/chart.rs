@@ -33,7 +33,7 @@ pub struct Chart {
     pub x: Axis,
     pub y: Axis,
     /// Whether the renderer draws the axes. False for a picture that has its own among its layers.
-    pub framed: bool,
+    pub has_axes: bool,
     pub field: Option<Field>,
     /// From back to front.
     pub layers: Vec<Layer>,
@@ -113,7 +113,7 @@ impl Chart {
 
     /// Whether the plotting area is painted, with a field or behind a surface. All such paint is dark.
     pub fn has_dark_background(&self) -> bool {
-        self.field.is_some() || !self.framed
+        self.field.is_some() || !self.has_axes
     }
 
     /// Where the run with index `run` is marked, if it is in view.
@@ -133,7 +133,7 @@ impl Chart {
             title,
             x,
             y,
-            framed: true,
+            has_axes: true,
             field: None,
             layers: Vec::new(),
             legend: Vec::new(),
@@ -145,7 +145,7 @@ impl Chart {
     /// A chart that has only its title, and the reason for that.
     pub(super) fn blank(title: Message, reason: Message) -> Self {
         let axis = Axis::linear([0.0, 1.0], "");
-        Self { framed: false, alert: Some(reason), ..Self::new(title, axis.clone(), axis) }
+        Self { has_axes: false, alert: Some(reason), ..Self::new(title, axis.clone(), axis) }
     }
 
     /// Stands in for a chart whose contents are still being computed.

@@ -24,7 +24,7 @@ const SLOW_FRAMES: usize = 6;
 
 named_choices! {
     /// The format of a figure's file.
-    pub enum Kind {
+    pub enum FigureFormat {
         Svg = "svg",
         Png = "png",
         Gif = "gif",
@@ -91,12 +91,12 @@ impl usvg::FontResolver for EmbeddedFont {
 }
 
 /// Writes the last of `pictures`; or, for a GIF, all of them.
-pub fn write(kind: Kind, pictures: &[Picture], lang: Lang, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(format: FigureFormat, pictures: &[Picture], lang: Lang, out: &mut dyn Write) -> io::Result<()> {
     let last = pictures.last().ok_or(io::ErrorKind::InvalidInput)?;
-    match kind {
-        Kind::Svg => out.write_all(last.to_svg(lang).as_bytes()),
-        Kind::Png => out.write_all(&last.to_png(lang)?),
-        Kind::Gif => write_gif(pictures, lang, out),
+    match format {
+        FigureFormat::Svg => out.write_all(last.to_svg(lang).as_bytes()),
+        FigureFormat::Png => out.write_all(&last.to_png(lang)?),
+        FigureFormat::Gif => write_gif(pictures, lang, out),
     }
 }
 

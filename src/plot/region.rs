@@ -2,7 +2,7 @@
 
 use super::{ChartContext, Interval};
 use crate::descent::constraint::project;
-use crate::descent::diagnosis::{LeastSquares, settle};
+use crate::descent::diagnosis::{LeastSquares, Minimum, settle};
 use crate::descent::optimizer::Optimizer;
 use crate::descent::{History, Plan, Row, Stepper};
 use crate::jobs::Request;
@@ -210,27 +210,22 @@ fn merit(plan: &Plan, row: &Row) -> Option<f64> {
     row.full_loss.map(|loss| plan.problem.sign() * loss)
 }
 
-struct ScoutedMinimum {
-    theta: Vec<f64>,
-    loss: f64,
-}
-
 /// The direct answer if there is one; or else where a descent from the end of a path comes to rest.
-fn find_minimum(plan: &Plan, paths: &[History]) -> Option<ScoutedMinimum> {
+fn find_minimum(plan: &Plan, paths: &[History]) -> Option<Minimum> {
     let terms = plan.tuning(0).terms;
     if let Some(answer) = LeastSquares::of(&plan.problem, &terms) {
-        return Some(ScoutedMinimum { theta: answer.theta, loss: answer.loss });
+        return Some(Minimum { theta: answer.theta, loss: answer.loss });
     }
     for end in paths.iter().filter_map(History::last) {
-        if let Some((theta, loss)) = settle(plan, terms, end.theta, scouting_steps(plan)) {
-            return Some(ScoutedMinimum { theta, loss });
+        if let Some(minimum) = settle(plan, terms, end.theta.into(), scouting_steps(plan)) {
+            return Some(minimum);
         }
     }
     None
 }
 
 /// How far from the start the paths are followed.
-fn reach(start: &[f64], paths: &[History], minimum: Option<&ScoutedMinimum>) -> f64 {
+fn reach(start: &[f64], paths: &[History], minimum: Option<&Minimum>) -> f64 {
     let first_step = paths[0].row(1).map_or(0.0, |row| distance(row.theta, start));
     let Some(minimum) = minimum else {
         // A path that runs off for ever is followed for its first steps only.

@@ -58,7 +58,7 @@ pub enum Shape {
     /// A row of data.
     Datum,
     /// A row of the present batch.
-    Chosen,
+    InBatch,
     /// A row of class +1 or −1, and whether it is on the wrong side of its margin.
     Class {
         positive: bool,

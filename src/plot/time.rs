@@ -24,13 +24,13 @@ const STEPS_TO_AVERAGE: u64 = 1000;
 
 impl ChartContext<'_> {
     /// The unit of time after the present one, going round.
-    pub fn next_clock(&self) -> TimeUnit {
+    pub fn next_time_unit(&self) -> TimeUnit {
         Direction::Forward.cycle(TimeUnit::ALL, &self.time_unit())
     }
 
     /// By default, runs with different batches are compared by the rows that they have seen.
     fn time_unit(&self) -> TimeUnit {
-        if let Some(chosen) = self.camera.clock {
+        if let Some(chosen) = self.camera.time_unit {
             return chosen;
         }
         let batch_size = |trace: &Trace| trace.plan.tuning(0).batching.map(|batching| batching.size);

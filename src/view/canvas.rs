@@ -4,7 +4,6 @@
 use super::dots::{DOTS_ACROSS, DOTS_DOWN, DotPattern};
 use super::pen::{Pen, width};
 use super::shading;
-use super::theme::is_faint;
 use crate::plot::{Chart, Facet, Field, Ink, Layer, Point, Shape, Tone};
 use crate::setup::Glyphs;
 use ratatui::layout::{Position, Rect};
@@ -69,9 +68,9 @@ pub fn draw(pen: &mut Pen, chart: &Chart, area: Rect) {
 impl CellStroke {
     /// The later ink takes the cell, but a faint line's dots give way instead of taking another's colour.
     fn over(self, earlier: Self) -> Self {
-        if is_faint(self.ink) && !is_faint(earlier.ink) {
+        if self.ink.is_faint() && !earlier.ink.is_faint() {
             earlier
-        } else if is_faint(earlier.ink) && earlier.ink != self.ink {
+        } else if earlier.ink.is_faint() && earlier.ink != self.ink {
             self
         } else {
             Self { dots: self.dots.union(earlier.dots), ink: self.ink }
@@ -81,9 +80,9 @@ impl CellStroke {
     fn glyph(self, glyphs: Glyphs) -> char {
         match glyphs {
             Glyphs::Braille => self.dots.braille(),
-            Glyphs::Blocks if is_faint(self.ink) => '·',
+            Glyphs::Blocks if self.ink.is_faint() => '·',
             Glyphs::Blocks => self.dots.block(),
-            Glyphs::Ascii if is_faint(self.ink) => self.dots.faint_ascii(),
+            Glyphs::Ascii if self.ink.is_faint() => self.dots.faint_ascii(),
             Glyphs::Ascii => self.dots.ascii(),
         }
     }
@@ -237,7 +236,7 @@ impl Canvas<'_> {
             let Layer::Mark { at, shape, ink } = layer else { continue };
             let cell = self.cell_at(*at);
             let mut style = self.style_in(cell, *ink);
-            if !is_faint(*ink) {
+            if !ink.is_faint() {
                 style = style.bold();
             }
             self.put(cell, self.pen.theme.glyph(*shape), style);

@@ -22,7 +22,7 @@ pub fn draw(pen: &mut Pen, context: &ChartContext, view: View, area: Rect, style
         draw_notes(pen, &chart, last_line(area));
         legend::draw_colour_scale(pen, &chart, area);
     }
-    if chart.framed {
+    if chart.has_axes {
         plot = axes::draw(pen, &chart, plot);
     }
     canvas::draw(pen, &chart, plot);

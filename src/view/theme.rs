@@ -31,11 +31,6 @@ pub struct Theme {
     profile: TerminalProfile,
 }
 
-/// Whether an ink is for lines that stay in the background.
-pub fn is_faint(ink: Ink) -> bool {
-    matches!(ink, Ink::Faint | Ink::Level { .. } | Ink::Wire)
-}
-
 impl Theme {
     pub fn new(profile: TerminalProfile) -> Self {
         Self { profile }
@@ -76,7 +71,7 @@ impl Theme {
     /// `on_heat` says that the background is painted, and so is dark whatever the terminal's own is.
     pub fn ink(self, ink: Ink, on_heat: bool) -> Style {
         let colour = match self.profile.depth {
-            Depth::None if is_faint(ink) => return Style::new().dim(),
+            Depth::None if ink.is_faint() => return Style::new().dim(),
             Depth::None => Color::Reset,
             Depth::Sixteen => one_of_sixteen(ink),
             Depth::Indexed | Depth::True => {
@@ -140,7 +135,7 @@ impl Theme {
             Shape::Unprojected => self.either('□', '+'),
             Shape::Minimum => self.either('×', 'X'),
             Shape::Datum => self.either('•', 'o'),
-            Shape::Chosen => self.either('◆', '#'),
+            Shape::InBatch => self.either('◆', '#'),
             Shape::Class { positive: false, violates: false } => self.either('▲', 'x'),
             Shape::Class { positive: false, violates: true } => self.either('△', 'X'),
             Shape::Class { positive: true, violates: false } => self.either('●', 'o'),

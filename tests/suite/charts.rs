@@ -5,7 +5,7 @@ use crate::support::{
 };
 use gradus::message::Lang;
 use gradus::objective::{Evaluator, Plane};
-use gradus::plot::{Chart, Layer, Point, Shape};
+use gradus::plot::{Chart, Layer, Octant, Point, Shape};
 use gradus::setup::View;
 use ndarray::aview1;
 
@@ -152,7 +152,7 @@ fn a_large_landscape_says_that_it_is_a_sample() {
 
 fn arrowhead_count(app: &Visualizer) -> usize {
     let chart = app.chart(View::Contour);
-    (0..8).map(|direction| marks(&chart, Shape::Arrowhead(direction)).len()).sum()
+    Octant::ALL.into_iter().map(|direction| marks(&chart, Shape::Arrowhead(direction)).len()).sum()
 }
 
 #[test]

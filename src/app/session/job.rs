@@ -37,7 +37,7 @@ impl GrowingRun {
     }
 
     fn cost(&self) -> f64 {
-        self.missing_rows() as f64 * self.plan.usual_step_cost(self.track.history.len())
+        self.missing_rows() as f64 * self.plan.mean_step_cost(self.track.history.len())
     }
 
     fn begins_an_epoch(&self) -> bool {

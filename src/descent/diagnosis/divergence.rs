@@ -24,7 +24,7 @@ pub fn is_under_way(plan: &Arc<Plan>, rows: &[Row]) -> bool {
     }
     let signed_loss = |row: &Row| row.full_loss.map(|loss| plan.problem.sign() * loss);
     let mut losses: Vec<f64> = rows.iter().rev().filter_map(signed_loss).collect();
-    let steps = MAX_STEPS_AHEAD.min((BUDGET / plan.usual_step_cost(now.t)) as u64);
+    let steps = MAX_STEPS_AHEAD.min((BUDGET / plan.mean_step_cost(now.t)) as u64);
     if steps > 0 {
         let mut ahead = Stepper::<f64>::resume(plan, now);
         for _ in 0..steps {

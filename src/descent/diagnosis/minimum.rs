@@ -5,13 +5,19 @@ use crate::descent::optimizer::{Bfgs, Gd, Optimizer};
 use crate::descent::{Limits, LineSearch, Plan, Stepper, Tolerance, Tuning};
 use crate::objective::Terms;
 use crate::real::inexact;
+use ndarray::ArrayView1;
 use std::sync::Arc;
 
 const TOLERANCE: f64 = 1e-10;
 
-/// Follows the slope from `from` with a line search, for at most `steps` steps. Returns the place
-/// and its loss if the descent came to rest in a minimum.
-pub fn settle(plan: &Plan, terms: Terms, from: &[f64], steps: u64) -> Option<(Vec<f64>, f64)> {
+pub struct Minimum {
+    pub theta: Vec<f64>,
+    pub loss: f64,
+}
+
+/// Follows the slope from `from` with a line search, for at most `steps` steps. None unless the descent came
+/// to rest in a minimum.
+pub fn settle(plan: &Plan, terms: Terms, from: ArrayView1<f64>, steps: u64) -> Option<Minimum> {
     // Projection leads to the right point only after a step along the gradient.
     let tuning = if plan.problem.projects(&terms) {
         Tuning::plain(Optimizer::Gd(Gd), Some(LineSearch::Exact), terms)
@@ -20,13 +26,13 @@ pub fn settle(plan: &Plan, terms: Terms, from: &[f64], steps: u64) -> Option<(Ve
     };
     let tol = Tolerance::for_a_trial(TOLERANCE, plan, &terms);
     let limits = Limits { steps: Some(steps), epochs: None, tol: Some(tol) };
-    let descent = Arc::new(Plan { start: inexact(from), limits, ..plan.with_tuning(tuning) });
+    let descent = Arc::new(Plan { start: inexact(&from.to_vec()), limits, ..plan.with_tuning(tuning) });
     let mut stepper = Stepper::<f64>::start(&descent).ok()?;
     stepper.finish();
     let row = stepper.row();
     let is_minimum = PointKind::at(plan, &terms, row.theta) == Some(PointKind::Minimum)
         || kink::is_a_pit(&plan.problem, &terms, row.theta);
-    is_minimum.then(|| (row.theta.to_vec(), row.loss))
+    is_minimum.then(|| Minimum { theta: row.theta.to_vec(), loss: row.loss })
 }
 
 #[cfg(test)]
@@ -37,7 +43,7 @@ mod tests {
 
     fn settled(function: &str, from: &[f64]) -> Option<Vec<f64>> {
         let plan = &scene(&format!("function={function} start=2,2")).plans[0];
-        settle(plan, plan.tuning(0).terms, from, 200).map(|(theta, _)| theta)
+        settle(plan, plan.tuning(0).terms, from.into(), 200).map(|minimum| minimum.theta)
     }
 
     #[test]

@@ -17,7 +17,7 @@ mod terrain;
 pub use curvature::{Curvature, Rates};
 pub use findings::Findings;
 pub use least_squares::LeastSquares;
-pub use minimum::settle;
+pub use minimum::{Minimum, settle};
 pub use point::PointKind;
 pub(super) use rest::is_at_rest;
 pub use status::Status;

@@ -16,11 +16,11 @@ const MAX_PASSES_OVER_DATA: f64 = 2.0;
 impl Plan {
     /// The steps in a hundredth of a second or so, after which a long run looks up from its work.
     pub fn steps_per_slice(&self) -> u64 {
-        1 + (SLICE / self.usual_step_cost(0)) as u64
+        1 + (SLICE / self.mean_step_cost(0)) as u64
     }
 
     /// As [`Plan::step_cost`], but with each epoch's pass over all the data spread over its batches.
-    pub fn usual_step_cost(&self, t: u64) -> f64 {
+    pub fn mean_step_cost(&self, t: u64) -> f64 {
         let passes = match self.tuning(t).batching {
             Some(batching) => (PASSES_OVER_BATCH * batching.size as f64 / self.epoch_length() as f64)
                 .min(MAX_PASSES_OVER_DATA),

@@ -77,7 +77,7 @@ impl<'a> Scatter<'a> {
             chart.layers.insert(0, Layer::Dots { points, ink: Ink::Plain });
         }
         for point in &self.batch {
-            chart.mark(point.at, Shape::Chosen, Ink::Batch);
+            chart.mark(point.at, Shape::InBatch, Ink::Batch);
         }
     }
 
@@ -92,7 +92,7 @@ impl<'a> Scatter<'a> {
 
     pub fn explain_batch(&self, chart: &mut Chart) {
         if !self.batch.is_empty() {
-            chart.explain(Shape::Chosen, Ink::Batch, msg!("legend-batch"));
+            chart.explain(Shape::InBatch, Ink::Batch, msg!("legend-batch"));
         }
     }
 }

@@ -5,6 +5,7 @@ use crate::descent::diagnosis::{LeastSquares, settle};
 use crate::plot::Point;
 use crate::plot::grid::SampleGrid;
 use crate::real::{distance, values};
+use ndarray::Array1;
 
 /// The work of one step of all the descents together, in rough nanoseconds.
 const BUDGET_PER_STEP: f64 = 3e6;
@@ -26,11 +27,11 @@ pub fn find(window: &PlaneWindow, signed_heights: &SampleGrid<f64>) -> Vec<Point
     let min_distance = MIN_SEPARATION * window.x.width().min(window.y.width());
     let mut minima: Vec<Point> = Vec::new();
     for start in starts(window, signed_heights) {
-        let Some((theta, _)) = settle(&window.plan, window.terms, &window.theta_at(start), MAX_DESCENT_STEPS)
-        else {
+        let from = Array1::from(window.theta_at(start));
+        let Some(minimum) = settle(&window.plan, window.terms, from.view(), MAX_DESCENT_STEPS) else {
             continue;
         };
-        let point = window.point_of(&theta);
+        let point = window.point_of(&minimum.theta);
         if minima.iter().all(|known| distance(known, &point) > min_distance) {
             minima.push(point);
         }

@@ -39,9 +39,9 @@ impl Request for LandscapeRequest {
     type Output = Arc<Landscape>;
 
     fn cost(&self) -> f64 {
-        let (plane_cost, point_cost) = Plane::costs(&self.window.plan.problem);
+        let cost = Plane::cost(&self.window.plan.problem);
         let points = self.size.columns * self.size.rows;
-        plane_cost + points as f64 * (point_cost + OVERHEAD_PER_POINT)
+        cost.making + points as f64 * (cost.point + OVERHEAD_PER_POINT)
     }
 
     fn compute(self) -> Arc<Landscape> {
@@ -90,8 +90,7 @@ impl PlaneSamples {
         let plane = Plane::new(problem, window.terms, aview1(&window.anchor), window.axes);
         let token = cancel::current();
         let sample_row = |row| RowSamples::take(plane.clone(), &lattice, row, &token);
-        let (_, point_cost) = Plane::costs(problem);
-        let rows: Vec<RowSamples> = if point_cost > MAX_SERIAL_POINT_COST {
+        let rows: Vec<RowSamples> = if Plane::cost(problem).point > MAX_SERIAL_POINT_COST {
             (0..size.rows).into_par_iter().map(sample_row).collect()
         } else {
             (0..size.rows).map(sample_row).collect()

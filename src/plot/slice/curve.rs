@@ -59,8 +59,8 @@ impl Request for SliceRequest {
     type Output = Arc<SliceCurve>;
 
     fn cost(&self) -> f64 {
-        let (plane_cost, point_cost) = Plane::costs(&self.problem);
-        plane_cost + TYPICAL_EVALUATIONS * point_cost
+        let cost = Plane::cost(&self.problem);
+        cost.making + TYPICAL_EVALUATIONS * cost.point
     }
 
     fn compute(self) -> Arc<SliceCurve> {

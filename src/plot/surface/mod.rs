@@ -142,7 +142,7 @@ fn blank_page(title: Message, relief: &Relief, eye: Eye, aspect: f64) -> Chart {
     let mut y = Axis::linear(heights.padded(PAGE_PADDING), "");
     let stretched_aspect = (WIDE_ASPECT_FACTOR * aspect).max(aspect.min(1.0));
     equalise_scales(&mut x, &mut y, stretched_aspect);
-    Chart { framed: false, ..Chart::new(title, x, y) }
+    Chart { has_axes: false, ..Chart::new(title, x, y) }
 }
 
 fn draw_relief_lines(chart: &mut Chart, relief: &Relief) {

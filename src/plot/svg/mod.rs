@@ -45,7 +45,7 @@ pub fn render(chart: &Chart, caption: &str, lang: Lang) -> String {
     if let Some(field) = &chart.field {
         field::draw(&mut svg, chart, field);
     }
-    if chart.framed {
+    if chart.has_axes {
         axes::draw(&mut svg, chart, lang);
     } else {
         svg.rectangle(BACKDROP, palette::tone(Tone::Height(0.0)));

@@ -32,7 +32,7 @@ impl SvgSymbol {
             Shape::Landing => Self::outlined(circle(RUN_RADIUS)),
             Shape::Unprojected => Self::outlined(SQUARE),
             Shape::Minimum => Self::outlined(CROSS),
-            Shape::Chosen => Self::filled(DIAMOND),
+            Shape::InBatch => Self::filled(DIAMOND),
             Shape::Class { positive, violates } => {
                 let path = if positive { circle(CLASS_RADIUS) } else { TRIANGLE.to_owned() };
                 if violates { Self::outlined(path) } else { Self::filled(path) }

@@ -103,7 +103,7 @@ pub fn chart(context: &ChartContext) -> Chart {
 
     let mut chart = Chart::new(title, rate_axis(&points), height_axis(&points, label));
     draw_trials(&mut chart, &points);
-    if let Some(picked) = context.camera.picked.or(sweep.best)
+    if let Some(picked) = context.camera.picked_trial.or(sweep.best)
         && let Some(point) = points.get(picked)
     {
         draw_picked(&mut chart, point);

@@ -60,5 +60,5 @@ impl Request for SweepRequest {
 
 /// The cost of one epoch at every rate.
 fn epoch_cost(plan: &Plan) -> f64 {
-    TYPICAL_RATE_COUNT * plan.usual_step_cost(0) * plan.step_of_epoch(1) as f64
+    TYPICAL_RATE_COUNT * plan.mean_step_cost(0) * plan.step_of_epoch(1) as f64
 }
