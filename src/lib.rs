@@ -1,28 +1,28 @@
 //! A gradient-descent visualizer for the terminal. `docs/architecture.md` says how the modules stack up.
 
-pub mod advice;
+mod advice;
 pub mod app;
-pub mod cancel;
+mod cancel;
 pub mod check;
-pub mod classroom;
+mod classroom;
 pub mod cli;
 pub mod data;
 pub mod descent;
-pub mod direction;
+mod direction;
 pub mod formula;
 pub mod host;
-pub mod jobs;
+mod jobs;
 pub mod lesson;
 mod matrix;
-pub mod memory;
+mod memory;
 pub mod message;
 pub mod objective;
 pub mod plot;
 pub mod random;
 pub mod real;
 pub mod report;
-pub mod setting;
+mod setting;
 pub mod setup;
 mod sync;
-pub mod terminal;
+mod terminal;
 pub mod view;

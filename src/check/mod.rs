@@ -11,7 +11,7 @@ mod slip;
 mod testing;
 mod verdict;
 mod walk;
-pub mod worksheet;
+pub(crate) mod worksheet;
 
 use crate::message::Result;
 use crate::setup::Scene;

@@ -3,7 +3,7 @@
 mod auto_rate;
 pub mod constraint;
 pub mod diagnosis;
-pub mod equation;
+pub(crate) mod equation;
 mod history;
 mod line_search;
 pub mod optimizer;
@@ -13,7 +13,7 @@ mod row;
 mod sampler;
 mod schedule;
 mod stepper;
-pub mod sweep;
+pub(crate) mod sweep;
 mod watch;
 pub mod worked;
 

@@ -6,7 +6,7 @@ mod graph;
 mod heading;
 mod instruction;
 mod lexer;
-pub mod names;
+pub(crate) mod names;
 mod op;
 mod parser;
 mod pieces;

@@ -4,10 +4,10 @@
 mod change;
 mod event;
 mod event_loop;
-pub mod export;
+pub(crate) mod export;
 pub mod files;
 pub mod output;
-pub mod progress;
+pub(crate) mod progress;
 pub mod requests;
 mod runtime;
 mod screen;

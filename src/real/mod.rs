@@ -8,7 +8,9 @@ mod vector;
 pub use exponential::{exp, sigmoid, softplus, softplus_and_sigmoid, summed_softplus, tanh};
 pub use simd::with_wide_vectors;
 use std::ops::{Add, Div, Mul, Neg, Sub};
-pub use traced::{Fraction, Precision, Traced};
+#[cfg(test)]
+pub use traced::Fraction;
+pub use traced::{Precision, Traced};
 pub use vector::{all_finite, difference, distance, dot, inexact, length, max_norm, moved, values};
 
 /// `f64` or [`Traced`]. Code that is written over this gives the same floats with either.

@@ -2,15 +2,15 @@
 
 mod columns;
 mod csv;
-pub mod describe;
+pub(crate) mod describe;
 mod escape;
-pub mod explain;
+pub(crate) mod explain;
 mod json;
 mod latex;
 mod options;
 mod runs;
 mod summary;
-pub mod sweep;
+pub(crate) mod sweep;
 mod table_writer;
 mod typeset;
 

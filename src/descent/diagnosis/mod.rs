@@ -3,7 +3,7 @@
 mod curvature;
 mod decomposition;
 mod divergence;
-pub mod endless;
+pub(crate) mod endless;
 mod findings;
 mod kink;
 mod least_squares;
