@@ -138,14 +138,34 @@ impl Graph {
         has_zero.then_some(Conditional { condition, then, otherwise })
     }
 
+    /// Applies `change` to the zeros and to the one other branch of nested conditionals. A long `max` nests
+    /// thousands deep, so this is a loop.
     fn map_branches(
         &mut self,
-        conditional: Conditional,
+        outermost: Conditional,
         change: impl Fn(&mut Self, NodeId) -> NodeId,
     ) -> NodeId {
-        let then = change(self, conditional.then);
-        let otherwise = change(self, conditional.otherwise);
-        self.choose(conditional.condition, then, otherwise)
+        let mut innermost = self.branch_beside_zero(&outermost);
+        let mut nested = vec![outermost];
+        while let Some(conditional) = self.conditional_with_zero(innermost) {
+            innermost = self.branch_beside_zero(&conditional);
+            nested.push(conditional);
+        }
+        let mut result = change(self, innermost);
+        for Conditional { condition, then, otherwise } in nested.into_iter().rev() {
+            result = if self.is_zero(then) {
+                let zero = change(self, then);
+                self.choose(condition, zero, result)
+            } else {
+                let zero = change(self, otherwise);
+                self.choose(condition, result, zero)
+            };
+        }
+        result
+    }
+
+    fn branch_beside_zero(&self, conditional: &Conditional) -> NodeId {
+        if self.is_zero(conditional.then) { conditional.otherwise } else { conditional.then }
     }
 }
 
