@@ -27,7 +27,7 @@ impl Session {
         cache.counsel.get(CounselRequest::new(self))
     }
 
-    /// The remedy as an entry of `vs`. This waits for it: a follower's frames were drawn from another's cache.
+    /// The remedy as an entry of `vs`. This waits for it, since forking a run that plays asks anew.
     pub(super) fn remedy(&self, cache: &JobCache) -> Option<Entry> {
         let counsel = self.counsel(cache).unwrap_or_else(|| CounselRequest::new(self).compute());
         counsel.remedy.as_ref()?.entries.first().cloned()

@@ -36,6 +36,10 @@ impl SharedFrame {
         self.size == size && self.profile == profile
     }
 
+    pub fn worker(&self) -> &Worker {
+        &self.worker
+    }
+
     /// The first to ask draws it, from their `app`, which mirrors `broadcast`.
     pub fn cells(&self, app: &App, broadcast: &Arc<Broadcast>) -> Arc<Buffer> {
         let mut drawn = locked(&self.drawn);

@@ -121,6 +121,9 @@ impl Link for StudentSession {
             Some(shared) if shared.suits(host.size(), app.profile()) => shared,
             _ => self.room.shared_frame(host.size(), app.profile()),
         };
-        self.shared_frame.insert(shared).cells(app, broadcast)
+        let cells = shared.cells(app, broadcast);
+        host.show_frame_of(shared.worker());
+        self.shared_frame = Some(shared);
+        cells
     }
 }

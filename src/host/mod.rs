@@ -17,7 +17,7 @@ mod testing;
 mod timer;
 mod worker;
 
-use crate::app::{Action, App, Broadcast, Command, Effect, Key};
+use crate::app::{Action, App, Broadcast, Command, Effect, JobCache, Key};
 use crate::view::{self, MouseTarget};
 use change::{Change, Changed};
 pub use event::{Event, Gesture, Mailbox, Post};
@@ -47,6 +47,8 @@ pub struct Host {
     size: [u16; 2],
     runtime: Runtime,
     worker: Worker,
+    /// The cache that the frame on the screen was drawn from. Keys refer to what that frame shows.
+    frame_cache: Arc<JobCache>,
     stepping: Stepping,
     timer: Timer,
     /// While one is under way, `app` is as it was before, and actions wait their turn.
@@ -59,10 +61,12 @@ pub struct Host {
 
 impl Host {
     pub fn new(app: App, size: [u16; 2], runtime: Runtime) -> Self {
+        let worker = Worker::new(runtime.clone());
         let mut host = Self {
             app,
             size,
-            worker: Worker::new(runtime.clone()),
+            frame_cache: worker.cache().clone(),
+            worker,
             runtime,
             stepping: Stepping::default(),
             timer: Timer::default(),
@@ -151,7 +155,7 @@ impl Host {
             self.stepping.finish(stepped.generation);
         }
         self.scroll_limit = None;
-        let effects = self.app.update(action, self.worker.cache());
+        let effects = self.app.update(action, &self.frame_cache);
         self.resume_stepping();
         effects
     }
@@ -169,11 +173,11 @@ impl Host {
     }
 
     fn resume_stepping(&mut self) {
-        self.stepping.resume(&mut self.app, self.worker.cache(), &self.runtime);
+        self.stepping.resume(&mut self.app, &self.frame_cache, &self.runtime);
     }
 
     fn begin_change(&mut self, action: Action) -> Vec<Effect> {
-        let cache = self.worker.cache().clone();
+        let cache = self.frame_cache.clone();
         self.change = Some(Change::begin(self.app.clone(), action, cache, &self.runtime));
         self.app.show_working();
         self.finish_change(CHANGE_PATIENCE)
@@ -225,11 +229,18 @@ impl Host {
     }
 
     fn draw(&self) -> view::Frame {
-        view::draw(&self.app, self.worker.cache(), self.size)
+        view::draw(&self.app, &self.frame_cache, self.size)
+    }
+
+    /// The viewer is shown a frame that `worker`'s owner has drawn for them.
+    pub fn show_frame_of(&mut self, worker: &Worker) {
+        self.frame_cache = worker.cache().clone();
+        self.scroll_limit = None;
     }
 
     /// Draws the app, and starts on what the frame had to go without.
     pub fn frame(&mut self) -> Buffer {
+        self.frame_cache = self.worker.cache().clone();
         let frame = self.draw();
         self.target = frame.target;
         self.scroll_limit = Some(frame.scroll_limit);
@@ -358,6 +369,16 @@ mod tests {
         job();
         bench.type_keys("s");
         assert!(text(&mut bench).contains("computing"));
+    }
+
+    #[test]
+    fn keys_pick_from_a_sweep_that_another_has_drawn() {
+        let (drawer, job) = sweeping();
+        job();
+        let mut follower = Host::new(drawer.host.app.clone(), [80, 24], drawer.host.runtime.clone());
+        follower.show_frame_of(&drawer.host.worker);
+        follower.act(Action::Key(Key::Left));
+        assert!(follower.app.camera().picked_trial.is_some());
     }
 
     #[test]
