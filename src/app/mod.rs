@@ -77,11 +77,14 @@ impl App {
     }
 
     pub fn at_lesson(lesson: Arc<Lesson>, page: usize, profile: TerminalProfile) -> Result<Self> {
-        let course = Course::new(lesson, page);
-        let mut app = Self::new(course.page().scene.clone(), profile)?;
-        app.controls.clear_notice();
-        app.workspace.course = Some(course);
+        let mut app = Self::new(lesson.pages[0].scene.clone(), profile)?;
+        app.open(Opened::Lesson { lesson, page })?;
         Ok(app)
+    }
+
+    /// What it has asked for and no update has yet returned, as when it opens at a lesson.
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.effects)
     }
 
     pub fn update(&mut self, action: Action, cache: &JobCache) -> Vec<Effect> {
@@ -96,7 +99,7 @@ impl App {
             teacher.retire_poll(&self.workspace.session);
         }
         self.controls.keep_selection_among(&self.workspace.session.panel_rows());
-        std::mem::take(&mut self.effects)
+        self.take_effects()
     }
 
     fn act(&mut self, action: Action, cache: &JobCache) -> Result<()> {

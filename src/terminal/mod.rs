@@ -75,14 +75,18 @@ pub struct Ending {
 }
 
 /// Runs the visualizer until it is quit.
-pub fn run(app: App, mailbox: Mailbox, audience: Option<&dyn Audience>) -> io::Result<Ending> {
+pub fn run(mut app: App, mailbox: Mailbox, audience: Option<&dyn Audience>) -> io::Result<Ending> {
     let Mailbox { post, events } = mailbox;
     system::watch_signals(post.clone())?;
     let guard = guard::TerminalGuard::enter()?;
     input::listen(post.clone());
     let (output, writer) = spawn_writer(post.clone());
     let mut link = TerminalLink { output, filer: Filer::new(post.clone()), audience };
+    let opening_effects = app.take_effects();
     let mut host = Host::new(app, crossterm::terminal::size()?.into(), Runtime::new(Priority::Full, post));
+    for effect in opening_effects {
+        link.perform(effect, &mut host);
+    }
     let unhandled = host::serve(&mut host, &mut link, &events);
 
     // A file being written is finished, and no frame may land after the screen is restored.

@@ -234,6 +234,19 @@ fn a_lesson_resumes_where_it_was_left() {
 }
 
 #[test]
+fn a_lesson_that_is_left_on_its_first_page_is_the_one_to_resume() {
+    let folder = Folder::new();
+    let home = folder.root().to_str().unwrap();
+    let variables = [("XDG_DATA_HOME", home), ("HOME", home)];
+
+    let mut first = open(&["lesson", "rate"], &variables);
+    first.shows("1/5").send("q").shows("gradus run");
+    first.wait_for_exit();
+
+    open(&["lesson"], &variables).shows("The learning rate · 1/5");
+}
+
+#[test]
 fn a_slow_change_says_so_and_can_be_given_up() {
     let mut pty = open(&["--generate", "wave", "--rows", "2000000", "--lr", "0.1"], &[]);
     let terms: Vec<String> = (1..=150).map(|k| format!("a{k}*sin(w{k}*x)")).collect();
