@@ -44,7 +44,7 @@ impl Viewpoint {
                 let plans: Vec<_> = charts.runs.iter().map(|run| run.plan.clone()).collect();
                 view = direction.cycle(&plot::views(&plans), &view);
             }
-            ViewChange::NextAxes if matches!(view, View::Loss | View::Rate) => {
+            ViewChange::NextAxes if view.is_against_time() => {
                 camera.time_unit = Some(charts.next_time_unit());
             }
             ViewChange::NextAxes => camera.next_axes(view, focused.row.theta.len()),

@@ -233,6 +233,7 @@ fn terms_of(template: &str, known: &Quantities) -> Vec<Term> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::descent::optimizer::OptimizerKind;
     use crate::real::Precision;
     use crate::setup::testing::scene;
 
@@ -262,5 +263,23 @@ mod tests {
         assert!(worked.projected);
         assert_eq!(worked.equations[0].results[0].value(), 0.0);
         assert!((worked.landing.unwrap()[0].value() - 1.0).abs() < 1e-12);
+    }
+
+    #[test]
+    fn every_rule_shows_all_its_equations_and_ends_with_that_of_theta() {
+        for name in OptimizerKind::names() {
+            let batch = if OptimizerKind::named(name).unwrap().about.needs_batch { "batch=2" } else { "" };
+            let plan = &scene(&format!("points=1,2;2,3;3,5 optimizer={name} {batch}")).plans[0];
+            // At the first step, BFGS has no earlier point to compare with.
+            let mut stepper = Stepper::<f64>::start(plan).unwrap();
+            stepper.advance().unwrap();
+            let worked = WorkedStep::new(plan, &stepper.row(), false);
+            let shown: Vec<&str> = worked.equations.iter().map(|equation| equation.name.as_str()).collect();
+            for template in plan.tuning(0).optimizer.equations() {
+                let (defined, _) = template.split_once(" = ").unwrap();
+                assert!(shown.contains(&defined), "{name} records no {defined}");
+            }
+            assert_eq!(shown.last(), Some(&"θ"), "{name}");
+        }
     }
 }

@@ -100,7 +100,8 @@ mod tests {
 
     #[test]
     fn the_first_language_follows_the_last() {
-        assert_eq!(Lang::ALL.map(Lang::next), [Lang::Es, Lang::Pt, Lang::En]);
+        assert_eq!(Lang::En.next(), Lang::Es);
+        assert_eq!(Lang::ALL.last().unwrap().next(), Lang::En);
     }
 
     #[test]

@@ -236,16 +236,18 @@ fn rate(tuning: &Tuning, kind: RateOrigin) -> Message {
 
 /// The value of each symbol in the schedule, the optimizer's rule and the objective.
 fn constants(problem: &Problem, tuning: &Tuning) -> Vec<Message> {
+    // No `..` here, so that a new hyperparameter cannot be forgotten.
+    let Tuning { schedule, optimizer, terms, rate: _, line_search: _, batching: _ } = tuning;
     let mut constants = Vec::new();
-    if let Some(schedule) = &tuning.schedule
+    if let Some(schedule) = schedule
         && let Some(horizon) = schedule.horizon
     {
         constants.push(constant("T", horizon as f64));
     }
-    for (symbol, value) in tuning.optimizer.constants() {
+    for (symbol, value) in optimizer.constants() {
         constants.push(constant(symbol, value.value()));
     }
-    let Terms { l2, delta, penalty } = tuning.terms;
+    let Terms { l2, delta, penalty } = *terms;
     if l2.value() != 0.0 {
         constants.push(constant("λ", l2.value()));
     }

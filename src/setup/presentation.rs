@@ -37,3 +37,13 @@ named_choices! {
         Never = "never",
     }
 }
+
+impl View {
+    /// Whether its horizontal axis counts steps, epochs or rows.
+    pub fn is_against_time(self) -> bool {
+        match self {
+            Self::Loss | Self::Rate => true,
+            Self::Slice | Self::Contour | Self::Surface | Self::Data | Self::Sweep => false,
+        }
+    }
+}

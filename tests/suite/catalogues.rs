@@ -56,13 +56,10 @@ fn each_is_valid_fluent() {
 }
 
 #[test]
-fn spanish_has_the_same_keys_and_placeholders_as_english() {
-    assert_eq!(entries(Lang::Es), entries(Lang::En));
-}
-
-#[test]
-fn portuguese_has_the_same_keys_and_placeholders_as_english() {
-    assert_eq!(entries(Lang::Pt), entries(Lang::En));
+fn each_has_the_same_keys_and_placeholders_as_english() {
+    for lang in Lang::ALL {
+        assert_eq!(entries(lang), entries(Lang::En), "{lang:?}");
+    }
 }
 
 #[test]

@@ -522,7 +522,7 @@ async fn a_removed_student_cannot_return_with_the_old_passcode() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_locale_that_we_do_not_have_gets_the_language_of_the_class() {
     let class = Class::begin(&["--lang", "es"]);
-    let mut luc = Student::join(class.port, "luc", PASSCODE, DEFAULT_SIZE, &[("LANG", "fr_FR.UTF-8")]).await;
+    let mut luc = Student::join(class.port, "luc", PASSCODE, DEFAULT_SIZE, &[("LANG", "xx_XX.UTF-8")]).await;
     luc.shows("Iteraciones").await;
 }
 

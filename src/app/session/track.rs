@@ -1,6 +1,6 @@
 //! One run's rows so far, and which of them outlast a change of plan.
 
-use crate::descent::{History, Plan, Row, Stepper, Stop};
+use crate::descent::{History, Plan, Row, Stepper, Stop, Tuning};
 use crate::message::{Error, Result};
 use std::sync::Arc;
 
@@ -71,11 +71,13 @@ fn has_same_gradient(old: &Plan, new: &Plan, t: u64) -> bool {
         Arc::ptr_eq(&old.problem, &new.problem) && old.start == new.start && old.seed == new.seed;
     let before = old.phase(t);
     let after = new.phase(t);
+    // No `..` here, so that a new hyperparameter cannot be forgotten.
+    let Tuning { optimizer, batching, terms, rate: _, schedule: _, line_search: _ } = &before.tuning;
     // The stored residual of an optimizer with momentum includes its next step, which has changed.
     is_same_run
-        && !before.tuning.optimizer.about().carries_momentum
+        && !optimizer.about().carries_momentum
         && before.optimizer_since == after.optimizer_since
-        && before.tuning.optimizer.is_same_rule(&after.tuning.optimizer)
-        && before.tuning.batching == after.tuning.batching
-        && before.tuning.terms == after.tuning.terms
+        && optimizer.is_same_rule(&after.tuning.optimizer)
+        && *batching == after.tuning.batching
+        && *terms == after.tuning.terms
 }

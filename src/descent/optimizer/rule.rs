@@ -22,6 +22,7 @@ pub trait Rule {
 
     /// The rule as the worked step shows it. A name in braces is replaced by its value: `θ`, `g`, `γ`, `k`
     /// (the rule's own step number), a constant, a state vector, or an intermediate that the rule recorded.
+    /// The equation of θ comes last.
     fn equations(&self) -> Vec<&str>;
 
     /// The names of its state vectors, each as long as θ.
@@ -115,6 +116,7 @@ pub struct Step<'a, R> {
     pub state: &'a mut [R],
     /// Where the next θ goes.
     pub next: &'a mut [R],
+    /// Record here each intermediate that an equation defines, or the worked step cannot show it.
     pub notes: &'a mut Notes<R>,
 }
 
