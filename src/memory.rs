@@ -12,7 +12,10 @@ use std::time::Duration;
 const CLASS_BUDGET: u64 = 1 << 30;
 /// What students' computations may have in use for the moment.
 const SCRATCH_BUDGET: u64 = 512 << 20;
+/// What all viewers together may keep of pictures that are only quicker to copy than to paint again.
+const PICTURE_BUDGET: u64 = 256 << 20;
 
+static PICTURES: Account = Account::with_limit(PICTURE_BUDGET);
 static KEPT: Account = Account::with_limit(u64::MAX);
 static SCRATCH: Account = Account::with_limit(SCRATCH_BUDGET);
 
@@ -73,6 +76,11 @@ impl Claim {
             return Ok(Self::noted(bytes));
         }
         KEPT.take_within_limit(bytes as u64).ok_or_else(|| msg!("class-memory-full").into())
+    }
+
+    /// None if pictures have taken all their room.
+    pub fn for_a_picture(bytes: usize) -> Option<Self> {
+        PICTURES.take_within_limit(bytes as u64)
     }
 
     pub fn bytes(&self) -> usize {

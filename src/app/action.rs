@@ -1,6 +1,6 @@
 //! What goes into the app, and what comes out.
 
-use super::{App, Broadcast, ClassEffect, ClassNews, Command, Notice, Stepped};
+use super::{App, Broadcast, ClassEffect, ClassNews, Command, Notice, Stepped, TerminalReport};
 use crate::direction::Direction;
 use crate::plot::Point;
 use crate::setup::{Scene, Setup};
@@ -47,6 +47,10 @@ pub enum Action {
     /// The file that was to be written is already there.
     Exists(Box<FileWrite>),
     Notice(Notice),
+    /// The terminal has said what it can do, or its cells have changed size.
+    Terminal(TerminalReport),
+    /// The link cannot keep up with pictures.
+    SlowLink,
     /// For a student: what the teacher now has on screen.
     Broadcast(Arc<Broadcast>),
     /// For the teacher.

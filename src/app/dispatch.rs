@@ -8,7 +8,7 @@ use crate::check::Answer;
 use crate::direction::Direction;
 use crate::message::{Message, Result};
 use crate::msg;
-use crate::setup::{Entry, Glyphs, Origin};
+use crate::setup::{Entry, Origin};
 use std::sync::Arc;
 
 impl App {
@@ -146,7 +146,7 @@ impl App {
     }
 
     fn next_glyphs(&mut self) {
-        self.profile.glyphs = Direction::Forward.cycle(Glyphs::ALL, &self.profile.glyphs);
+        self.profile.next_glyphs();
         self.controls.remark(Message::from(format!("glyphs={}", self.profile.glyphs.name())));
     }
 

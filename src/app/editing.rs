@@ -10,7 +10,7 @@ use crate::msg;
 use crate::plot::Point;
 use crate::real::{self, Real, Traced};
 use crate::setting::Value;
-use crate::setup::table::{EXAMPLE, LR, ROWS, SETUP, START};
+use crate::setup::table::{EXAMPLE, GLYPHS, LR, ROWS, SETUP, START};
 use crate::setup::{Edit, Entry, Scene, Setup, View};
 use std::sync::Arc;
 
@@ -46,6 +46,9 @@ impl App {
         }
         for entry in &entries {
             self.profile.set(entry);
+            if entry.setting == GLYPHS && self.profile.glyphs != self.profile.glyphs_in_use() {
+                self.controls.remark(msg!("notice-no-pixels"));
+            }
         }
         Ok(())
     }

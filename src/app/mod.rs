@@ -38,7 +38,7 @@ use controls::Controls;
 pub use controls::Notice;
 pub use course::Course;
 pub use mode::{MenuItem, Mode, ModeName, Question};
-pub use profile::{Depth, TerminalProfile};
+pub use profile::{CellGlyphs, Depth, ImageProtocol, ImageSupport, TerminalProfile, TerminalReport};
 pub use session::{Allowance, Session, StepJob, Stepped};
 use std::sync::Arc;
 use viewpoint::Viewpoint;
@@ -117,6 +117,11 @@ impl App {
             Action::Stepped(stepped) => self.workspace.session.receive(stepped),
             Action::Exists(write) => self.controls.open(Mode::Confirm(Question::Replace(write))),
             Action::Notice(notice) => self.controls.notify(notice),
+            Action::Terminal(report) => self.profile.hear(report),
+            Action::SlowLink => {
+                self.profile.give_up_pixels();
+                self.controls.remark(msg!("notice-slow-link"));
+            }
             Action::Broadcast(broadcast) => {
                 if let Some(Class::Student(student)) = &mut self.class {
                     student.hear(broadcast, &mut self.workspace, &mut self.controls);

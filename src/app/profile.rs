@@ -1,6 +1,8 @@
 //! What a viewer's terminal can show, and in which language.
 
+use crate::direction::Direction;
 use crate::message::{Charset, Lang, Locale};
+use crate::plot::palette::Rgb;
 use crate::setup::table::{COLOR, GLYPHS, LANG};
 use crate::setup::{ColorChoice, Entry, Glyphs};
 
@@ -16,11 +18,46 @@ pub enum Depth {
     True,
 }
 
+/// The characters that charts are drawn with, where they are not pictures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum CellGlyphs {
+    Braille,
+    Blocks,
+    Ascii,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ImageProtocol {
+    Kitty,
+    Sixel,
+}
+
+/// How pictures are to be sent to a terminal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ImageSupport {
+    pub protocol: ImageProtocol,
+    /// The width and the height of a cell, in a picture's pixels.
+    pub cell: [u16; 2],
+}
+
+/// What a terminal has said of itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct TerminalReport {
+    pub images: Option<ImageSupport>,
+    pub background: Option<Rgb>,
+    pub has_true_colour: bool,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TerminalProfile {
     pub lang: Lang,
+    /// What is asked for. Pixels, the default, give way to `native_glyphs` where they cannot be had.
     pub glyphs: Glyphs,
     pub depth: Depth,
+    report: TerminalReport,
+    native_glyphs: CellGlyphs,
+    /// False for a terminal that would show a question as text, or answer for another that it runs in.
+    may_be_asked: bool,
     /// What the terminal is able to do, whatever was asked for.
     capable: Depth,
     /// The Linux console, whose font has few characters.
@@ -31,8 +68,11 @@ impl Default for TerminalProfile {
     fn default() -> Self {
         Self {
             lang: Lang::En,
-            glyphs: Glyphs::Braille,
+            glyphs: Glyphs::Pixels,
             depth: Depth::True,
+            report: TerminalReport::default(),
+            native_glyphs: CellGlyphs::Braille,
+            may_be_asked: false,
             capable: Depth::True,
             is_console: false,
         }
@@ -48,7 +88,12 @@ impl TerminalProfile {
         let locale = environment.first_of(["LC_ALL", "LC_MESSAGES", "LANG"]);
         Self {
             lang: Lang::from_locale(&locale).unwrap_or(otherwise),
-            glyphs: environment.glyphs(),
+            glyphs: Glyphs::Pixels,
+            report: TerminalReport::default(),
+            native_glyphs: environment.glyphs(),
+            may_be_asked: !(environment.is_plain()
+                || environment.is_console()
+                || environment.is_multiplexer()),
             depth: if environment.get("NO_COLOR").is_some() { Depth::None } else { capable },
             capable,
             is_console: environment.is_console(),
@@ -71,13 +116,72 @@ impl TerminalProfile {
         }
     }
 
+    pub fn may_be_asked(self) -> bool {
+        self.may_be_asked
+    }
+
+    pub fn hear(&mut self, report: TerminalReport) {
+        self.report = report;
+        if report.has_true_colour {
+            self.capable = Depth::True;
+            if self.depth != Depth::None {
+                self.depth = Depth::True;
+            }
+        }
+    }
+
+    pub fn background(self) -> Option<Rgb> {
+        self.report.background
+    }
+
+    /// Some if charts are drawn as pictures, which are in colour.
+    pub fn images(self) -> Option<ImageSupport> {
+        if self.glyphs == Glyphs::Pixels && self.depth != Depth::None { self.report.images } else { None }
+    }
+
+    pub fn cell_glyphs(self) -> CellGlyphs {
+        match self.glyphs {
+            Glyphs::Pixels => self.native_glyphs,
+            Glyphs::Braille => CellGlyphs::Braille,
+            Glyphs::Blocks => CellGlyphs::Blocks,
+            Glyphs::Ascii => CellGlyphs::Ascii,
+        }
+    }
+
+    /// What charts are in fact drawn with.
+    pub fn glyphs_in_use(self) -> Glyphs {
+        if self.images().is_some() { Glyphs::Pixels } else { self.cell_glyphs().into() }
+    }
+
+    /// Passes over pixels where they cannot be had.
+    pub fn next_glyphs(&mut self) {
+        self.glyphs = Direction::Forward.cycle(Glyphs::ALL, &self.glyphs_in_use());
+        if self.glyphs != self.glyphs_in_use() {
+            self.glyphs = Glyphs::Braille;
+        }
+    }
+
+    pub fn give_up_pixels(&mut self) {
+        self.glyphs = self.cell_glyphs().into();
+    }
+
     pub fn locale(self) -> Locale {
-        let charset = match self.glyphs {
-            Glyphs::Ascii => Charset::Ascii,
-            Glyphs::Blocks if self.is_console => Charset::Console,
+        let charset = match self.cell_glyphs() {
+            CellGlyphs::Ascii => Charset::Ascii,
+            CellGlyphs::Blocks if self.is_console => Charset::Console,
             _ => Charset::Unicode,
         };
         Locale { lang: self.lang, charset }
+    }
+}
+
+impl From<CellGlyphs> for Glyphs {
+    fn from(glyphs: CellGlyphs) -> Self {
+        match glyphs {
+            CellGlyphs::Braille => Self::Braille,
+            CellGlyphs::Blocks => Self::Blocks,
+            CellGlyphs::Ascii => Self::Ascii,
+        }
     }
 }
 
@@ -107,15 +211,21 @@ impl<F: Fn(&str) -> Option<String>> Environment<F> {
         self.term().starts_with("linux")
     }
 
-    fn glyphs(&self) -> Glyphs {
+    fn is_multiplexer(&self) -> bool {
+        let term = self.term();
+        let has_its_variable = ["TMUX", "STY", "ZELLIJ"].into_iter().any(|name| self.get(name).is_some());
+        has_its_variable || term.starts_with("screen") || term.starts_with("tmux")
+    }
+
+    fn glyphs(&self) -> CellGlyphs {
         let locale = self.first_of(["LC_ALL", "LC_CTYPE", "LANG"]).to_lowercase();
         let is_unicode = locale.contains("utf-8") || locale.contains("utf8");
         if self.is_plain() || !is_unicode {
-            Glyphs::Ascii
+            CellGlyphs::Ascii
         } else if self.is_console() {
-            Glyphs::Blocks
+            CellGlyphs::Blocks
         } else {
-            Glyphs::Braille
+            CellGlyphs::Braille
         }
     }
 
@@ -150,7 +260,7 @@ mod tests {
             variables.iter().find(|(known, _)| *known == name).map(|(_, value)| value.to_string())
         };
         let profile = TerminalProfile::from_environment(variable, Lang::En);
-        (profile.lang, profile.glyphs, profile.depth)
+        (profile.lang, profile.glyphs_in_use(), profile.depth)
     }
 
     #[test]
@@ -181,5 +291,49 @@ mod tests {
             profile(&[("TERM", "vt100"), ("LANG", "C.UTF-8")]),
             (Lang::En, Glyphs::Ascii, Depth::None)
         );
+    }
+
+    const KITTY: TerminalReport = TerminalReport {
+        images: Some(ImageSupport { protocol: ImageProtocol::Kitty, cell: [10, 20] }),
+        background: None,
+        has_true_colour: true,
+    };
+
+    fn cycle(mut profile: TerminalProfile) -> [&'static str; 4] {
+        [(); 4].map(|()| {
+            profile.next_glyphs();
+            profile.glyphs_in_use().name()
+        })
+    }
+
+    #[test]
+    fn pixels_are_among_the_glyphs_only_where_they_can_be_had() {
+        let mut profile = TerminalProfile::default();
+        assert_eq!(cycle(profile), ["blocks", "ascii", "braille", "blocks"]);
+        profile.hear(KITTY);
+        assert_eq!(cycle(profile), ["braille", "blocks", "ascii", "pixels"]);
+    }
+
+    #[test]
+    fn a_report_overrides_no_choice() {
+        let mut braille = TerminalProfile { glyphs: Glyphs::Braille, ..TerminalProfile::default() };
+        let mut colourless = TerminalProfile { depth: Depth::None, ..TerminalProfile::default() };
+        braille.hear(KITTY);
+        colourless.hear(KITTY);
+        assert_eq!((braille.images(), colourless.images(), colourless.depth), (None, None, Depth::None));
+    }
+
+    #[test]
+    fn a_multiplexer_is_asked_nothing() {
+        let is_asked = |name: &str, value: &str| {
+            let variable = |wanted: &str| (wanted == name).then(|| value.to_owned());
+            TerminalProfile::from_environment(variable, Lang::En).may_be_asked()
+        };
+        assert!(is_asked("TERM", "xterm"));
+        for (name, value) in
+            [("TMUX", "1"), ("STY", "1"), ("TERM", "tmux-256color"), ("TERM", "screen"), ("TERM", "linux")]
+        {
+            assert!(!is_asked(name, value), "{name}={value}");
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::message::{Error, Result};
 use crate::msg;
+use crate::plot::figure::FigureTheme;
 use crate::report::Format;
 use crate::setting::{Range, Scope, Setting, ValueKind};
 use crate::setup::{Entry, Origin, table};
@@ -23,6 +24,9 @@ pub const WORKSHEET: &Setting = &option("worksheet", ValueKind::Flag);
 pub const PLAY: &Setting = &option("play", ValueKind::Flag);
 pub const FROM: &Setting = &option("from", ValueKind::Number(Range::Positive));
 pub const TO: &Setting = &option("to", ValueKind::Number(Range::Positive));
+pub const SIZE: &Setting = &option("size", ValueKind::Text("WxH"));
+pub const TITLE: &Setting = &option("title", ValueKind::Text("TEXT"));
+pub const THEME: &Setting = &option("theme", ValueKind::Choice(FigureTheme::names)).default("light");
 pub const LISTEN: &Setting = &option("listen", ValueKind::Text("ADDRESS")).default("127.0.0.1:2222");
 pub const HEADLESS: &Setting = &option("headless", ValueKind::Flag);
 pub const HOST_KEY: &Setting = &option("host-key", ValueKind::Path);
@@ -31,6 +35,7 @@ pub const MAX_STUDENTS: &Setting = &option("max-students", ValueKind::Count { le
 
 pub const OF_RUN: [&Setting; 8] = [OUTPUT, FORMAT, EVERY, LAST, DIGITS, EXPLAIN, FRACTIONS, WORKSHEET];
 pub const OF_SWEEP: [&Setting; 5] = [OUTPUT, FORMAT, DIGITS, FROM, TO];
+pub const OF_PLOT: [&Setting; 3] = [SIZE, TITLE, THEME];
 pub const OF_SERVE: [&Setting; 6] = [LISTEN, HEADLESS, HOST_KEY, AUTHORIZED_KEYS, MAX_STUDENTS, PLAY];
 
 /// The name of a command's one positional argument.
@@ -55,7 +60,7 @@ pub fn join_option_values(words: impl IntoIterator<Item = String>) -> Vec<String
 
 fn takes_value(word: &str) -> bool {
     let Some(name) = word.strip_prefix("--") else { return false };
-    let mut options = table::all().iter().chain(&OF_RUN).chain(&OF_SWEEP).chain(&OF_SERVE);
+    let mut options = table::all().iter().chain(&OF_RUN).chain(&OF_SWEEP).chain(&OF_PLOT).chain(&OF_SERVE);
     options.any(|option| option.name == name && !matches!(option.kind, ValueKind::Flag))
 }
 

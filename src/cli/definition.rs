@@ -1,6 +1,6 @@
 //! The commands and their help, as clap takes them. A setting's argument is made from the settings table.
 
-use super::arguments::{FORMAT, OF_RUN, OF_SERVE, OF_SWEEP, OPERAND, OUTPUT, PLAY};
+use super::arguments::{FORMAT, OF_PLOT, OF_RUN, OF_SERVE, OF_SWEEP, OPERAND, OUTPUT, PLAY};
 use crate::descent::Schedule;
 use crate::message::{Locale, Message};
 use crate::setting::{Setting, ValueKind};
@@ -55,7 +55,7 @@ fn subcommands(settings: &[Arg], locale: Locale) -> Vec<Command> {
         base_command("run", &OF_RUN, locale).args(settings),
         base_command("sweep", &OF_SWEEP, locale).args(settings),
         base_command("check", &[FORMAT], locale).arg(homework).args(settings),
-        base_command("plot", &[], locale).arg(picture).args(settings),
+        base_command("plot", &OF_PLOT, locale).arg(picture).args(settings),
         base_command("lesson", &[], locale).arg(lesson).args(terminal_settings.clone()),
         base_command("serve", &OF_SERVE, locale).args(settings),
         base_command("list", &[], locale).args(terminal_settings.clone()),

@@ -1,11 +1,12 @@
 //! `gradus plot`
 
 use super::Call;
-use super::arguments::OUTPUT;
+use super::arguments::{OUTPUT, SIZE, THEME, TITLE};
 use super::progress::Progress;
 use crate::app::{Action, App, JobCache};
 use crate::host::export;
 use crate::message::{Error, Message, Result};
+use crate::plot::figure::{self, FigureOptions, FigureTheme};
 use crate::setup::table::VIEW;
 use crate::setup::{Scene, View};
 use crate::{msg, plot};
@@ -17,8 +18,9 @@ const SLICE_COST: f64 = 1e8;
 
 pub fn plot(call: &mut Call) -> Result<ExitCode> {
     let path = call.text(OUTPUT.name).unwrap_or_default().to_owned();
-    let format = export::figure_format(&path)?;
+    let mut options = figure_options(call, &path)?;
     let scene = Arc::new(call.scene()?);
+    options.lang = call.lang();
     let mut app = App::new(scene.clone(), call.profile)?;
     refuse_unsuitable(app.view(), &scene)?;
     call.tell(&scene.notes);
@@ -28,8 +30,20 @@ pub fn plot(call: &mut Call) -> Result<ExitCode> {
         app.play_to_the_end();
     }
     compute_rows(&mut app);
-    export::write_picture(&path, format, app)?;
+    export::write_picture(&path, options, app)?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn figure_options(call: &Call, path: &str) -> Result<FigureOptions> {
+    let mut options = FigureOptions::new(export::figure_format(path)?, call.lang());
+    if let Some(size) = call.text(SIZE.name) {
+        options.size = figure::parse_size(size).map_err(|error| error.within(SIZE.name))?;
+    }
+    if let Some(theme) = call.option(THEME)?.and_then(|entry| FigureTheme::named(&entry.text)) {
+        options.theme = theme;
+    }
+    options.title = call.text(TITLE.name).map(str::to_owned);
+    Ok(options)
 }
 
 fn refuse_unsuitable(view: View, scene: &Scene) -> Result<()> {

@@ -4,7 +4,7 @@ use super::output::write_atomically;
 use crate::app::{Action, App, Command, JobCache, Session, Travel};
 use crate::message::{Error, Lang, Locale, Result, number};
 use crate::msg;
-use crate::plot::figure::{self, FigureFormat, Picture};
+use crate::plot::figure::{FigureFormat, FigureOptions, FigureSeries};
 use crate::real::Real;
 use crate::report::{self, Format, ReportOptions, describe};
 use std::path::Path;
@@ -26,7 +26,7 @@ fn unknown_extension(path: &str, known: &str) -> Error {
 }
 
 pub fn figure_format(path: &str) -> Result<FigureFormat> {
-    FigureFormat::named(&extension(path)).ok_or_else(|| unknown_extension(path, "svg, png, gif"))
+    FigureFormat::named(&extension(path)).ok_or_else(|| unknown_extension(path, "svg, png, pdf, gif"))
 }
 
 pub fn write(path: &str, app: App) -> Result<()> {
@@ -34,8 +34,8 @@ pub fn write(path: &str, app: App) -> Result<()> {
         return write_rows(path, format, &app);
     }
     match FigureFormat::named(&extension(path)) {
-        Some(format) => write_picture(path, format, app),
-        None => Err(unknown_extension(path, "csv, json, md, tex, txt, svg, png, gif")),
+        Some(format) => write_picture(path, FigureOptions::new(format, app.profile().lang), app),
+        None => Err(unknown_extension(path, "csv, json, md, tex, txt, svg, png, pdf, gif")),
     }
 }
 
@@ -47,17 +47,18 @@ fn write_rows(path: &str, format: Format, app: &App) -> Result<()> {
 }
 
 /// The main chart at the cursor; for a GIF, on the way there too.
-pub fn write_picture(path: &str, format: FigureFormat, mut app: App) -> Result<()> {
+pub fn write_picture(path: &str, options: FigureOptions, mut app: App) -> Result<()> {
     let cache = JobCache::immediate();
-    let lang = app.profile().lang;
+    let lang = options.lang;
     let last = app.session().cursor();
-    let steps = if format == FigureFormat::Gif { animated_steps(last) } else { vec![last] };
-    let mut pictures = Vec::new();
+    let steps = if options.format == FigureFormat::Gif { animated_steps(last) } else { vec![last] };
+    let view = app.main_view();
+    let mut series = FigureSeries::new(options, &app.charts(&cache), view, &caption(app.session(), lang));
     for t in steps {
         app.update(Action::Command(Command::Travel(Travel::To(t))), &cache);
-        pictures.push(Picture::new(&app.charts(&cache), app.main_view(), caption(app.session(), lang)));
+        series.add(&app.charts(&cache), view, caption(app.session(), lang));
     }
-    write_atomically(path, |out| figure::write(format, &pictures, lang, out))
+    write_atomically(path, |out| series.write(out))
 }
 
 /// Every early step, then ever longer leaps, since less and less happens.
@@ -90,7 +91,7 @@ fn caption(session: &Session, lang: Lang) -> String {
         }
         parts.push(format!("γ: {}", rates.join(", ")));
     }
-    parts.join(";  ")
+    parts.join("; ")
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! The results that charts are made from, kept between frames.
 
 use super::data::QualityRequest;
+use super::draw::Backdrops;
 use super::landscape::LandscapeRequest;
 use super::region::RegionRequest;
 use super::slice::SliceRequest;
@@ -15,6 +16,7 @@ pub struct ChartCache {
     pub(super) reliefs: Memo<ReliefRequest>,
     pub(super) qualities: Memo<QualityRequest>,
     pub(super) sweeps: Memo<SweepRequest>,
+    pub(crate) backdrops: Backdrops,
 }
 
 impl ChartCache {
@@ -26,6 +28,7 @@ impl ChartCache {
             reliefs: Memo::new(queue),
             qualities: Memo::new(queue),
             sweeps: Memo::new(queue),
+            backdrops: Backdrops::default(),
         }
     }
 }

@@ -3,12 +3,16 @@
 use super::clip::clip_to_unit_square;
 use super::grid::SampleGrid;
 use super::{Axis, Ink, Octant, Shape, Tone};
-use crate::message::Message;
+use crate::message::{Lang, Message};
 use crate::msg;
+use crate::real::distance;
+use std::iter;
 use std::sync::Arc;
 
 /// A point that is no further outside the plotting area, in unit coordinates, counts as inside it.
 const EDGE_TOLERANCE: f64 = 1e-9;
+/// A shorter line, in unit coordinates, cannot be seen.
+const MIN_VISIBLE_LENGTH: f64 = 1e-4;
 
 /// x and y, in data coordinates unless something else is said.
 pub type Point = [f64; 2];
@@ -34,10 +38,12 @@ pub struct Chart {
     pub y: Axis,
     /// Whether the renderer draws the axes. False for a picture that has its own among its layers.
     pub has_axes: bool,
+    /// The width over the height at which a unit is as long on both axes, if the chart is meant to be so.
+    pub true_aspect: Option<f64>,
     pub field: Option<Field>,
     /// From back to front.
     pub layers: Vec<Layer>,
-    /// In reading order.
+    /// In reading order. A renderer lists only the entries that the chart [shows](Chart::shows).
     pub legend: Vec<LegendEntry>,
     /// What a reader must know: a sample, a slice, a scale.
     pub notes: Vec<Message>,
@@ -52,14 +58,50 @@ pub enum Layer {
     Line { points: Vec<Point>, ink: Ink, dashed: bool },
     /// Straight lines in no particular order, such as a level curve.
     Segments { segments: Arc<Vec<Segment>>, ink: Ink, dashed: bool },
+    /// The tip of its head is at `to`.
+    Arrow { from: Point, to: Point, ink: Ink },
     /// Points that are too many for a mark each.
     Dots { points: Vec<Point>, ink: Ink },
     /// A shape that is centred on a point.
     Mark { at: Point, shape: Shape, ink: Ink },
-    /// Text beside a point, where there is room. A later label matters more than an earlier one.
-    Label { at: Point, text: String, ink: Ink },
+    /// Text at a point, where there is room. A later label matters more than an earlier one.
+    Label { at: Point, text: String, ink: Ink, placement: Placement },
     /// A surface, from back to front.
     Facets(Arc<Vec<Facet>>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Placement {
+    /// On whichever side of the point is free.
+    Beside,
+    Centred,
+}
+
+impl Layer {
+    /// None for a surface.
+    pub fn ink(&self) -> Option<Ink> {
+        match self {
+            Self::Line { ink, .. }
+            | Self::Segments { ink, .. }
+            | Self::Arrow { ink, .. }
+            | Self::Dots { ink, .. }
+            | Self::Mark { ink, .. }
+            | Self::Label { ink, .. } => Some(*ink),
+            Self::Facets(_) => None,
+        }
+    }
+
+    /// The straight pieces of a line or an arrow. Any other layer has none.
+    pub fn segments(&self) -> Box<dyn Iterator<Item = Segment> + '_> {
+        match self {
+            Self::Line { points, .. } => Box::new(points.windows(2).map(|pair| [pair[0], pair[1]])),
+            Self::Segments { segments, .. } => Box::new(segments.iter().copied()),
+            Self::Arrow { from, to, .. } => Box::new(iter::once([*from, *to])),
+            Self::Dots { .. } | Self::Mark { .. } | Self::Label { .. } | Self::Facets(_) => {
+                Box::new(iter::empty())
+            }
+        }
+    }
 }
 
 /// An opaque patch of a surface.
@@ -80,8 +122,24 @@ pub struct Facet {
 pub struct Field {
     /// They may cover less than the plotting area; the rest is [`Tone::Undefined`].
     pub tones: Arc<SampleGrid<Tone>>,
+    /// The same as shapes, from back to front, for renderers that are finer than the grid.
+    pub areas: Arc<Vec<FieldArea>>,
     /// For a heat map's colour scale: the values of its level curves, best first.
     pub levels: Vec<f64>,
+}
+
+/// A part of a field. One that is infeasible veils those behind it, and any other hides them.
+#[derive(Clone, Debug)]
+pub struct FieldArea {
+    pub tone: Tone,
+    /// Closed loops. Those of its holes go round the other way.
+    pub outlines: Vec<Vec<Point>>,
+}
+
+impl Field {
+    fn has_infeasible_area(&self) -> bool {
+        self.areas.iter().any(|area| matches!(area.tone, Tone::Infeasible(_)) && !area.outlines.is_empty())
+    }
 }
 
 /// A sample of a mark or a line, and what it stands for.
@@ -91,6 +149,18 @@ pub struct LegendEntry {
     pub ink: Ink,
     /// Empty for an entry that shares the words of the next.
     pub words: Message,
+    /// What follows the words where there is room, and changes from step to step.
+    pub value: Option<Message>,
+}
+
+impl LegendEntry {
+    pub fn say(&self, lang: Lang) -> String {
+        let words = self.words.say(lang);
+        match &self.value {
+            Some(value) => format!("{words} {}", value.say(lang)),
+            None => words,
+        }
+    }
 }
 
 /// What a renderer asks.
@@ -111,9 +181,29 @@ impl Chart {
         clip_to_unit_square([self.unit(from), self.unit(to)])
     }
 
-    /// Whether the plotting area is painted, with a field or behind a surface. All such paint is dark.
-    pub fn has_dark_background(&self) -> bool {
-        self.field.is_some() || !self.has_axes
+    /// Whether anything that `entry` explains is in view.
+    pub fn shows(&self, entry: &LegendEntry) -> bool {
+        let has_length = |[from, to]: Segment| distance(&from, &to) > MIN_VISIBLE_LENGTH;
+        let is_in_view =
+            |layer: &Layer| layer.segments().filter_map(|ends| self.clipped(ends)).any(has_length);
+        let mut in_its_ink = self.layers.iter().filter(|layer| layer.ink() == Some(entry.ink));
+        match entry.shape {
+            Shape::Hatch => self.field.as_ref().is_some_and(Field::has_infeasible_area),
+            // A run is also shown by its line, or by a mark at the edge.
+            Shape::Present(_) => {
+                in_its_ink.any(|layer| matches!(layer, Layer::Mark { .. }) || is_in_view(layer))
+            }
+            Shape::Arrowhead(_) => {
+                in_its_ink.any(|layer| matches!(layer, Layer::Arrow { .. }) && is_in_view(layer))
+            }
+            Shape::Line | Shape::Dashes => in_its_ink.any(|layer| match layer {
+                Layer::Line { dashed, .. } | Layer::Segments { dashed, .. } => {
+                    *dashed == (entry.shape == Shape::Dashes) && is_in_view(layer)
+                }
+                _ => false,
+            }),
+            wanted => in_its_ink.any(|layer| matches!(layer, Layer::Mark { shape, .. } if *shape == wanted)),
+        }
     }
 
     /// Where the run with index `run` is marked, if it is in view.
@@ -134,6 +224,7 @@ impl Chart {
             x,
             y,
             has_axes: true,
+            true_aspect: None,
             field: None,
             layers: Vec::new(),
             legend: Vec::new(),
@@ -176,10 +267,17 @@ impl Chart {
         }
     }
 
-    /// Does nothing if `at` is out of view.
+    /// Text beside a mark. Does nothing if `at` is out of view.
     pub fn label(&mut self, at: Point, text: String, ink: Ink) {
         if self.contains(at) {
-            self.layers.push(Layer::Label { at, text, ink });
+            self.layers.push(Layer::Label { at, text, ink, placement: Placement::Beside });
+        }
+    }
+
+    /// Text that is centred on `at`, if that is in view.
+    pub(super) fn inscribe(&mut self, at: Point, text: String, ink: Ink) {
+        if self.contains(at) {
+            self.layers.push(Layer::Label { at, text, ink, placement: Placement::Centred });
         }
     }
 
@@ -196,18 +294,13 @@ impl Chart {
         edge
     }
 
-    /// `aspect` is the plotting area's, which decides where the head points.
-    pub(super) fn arrow(&mut self, from: Point, to: Point, ink: Ink, aspect: f64) {
-        let [from_x, from_y] = self.unit(from);
-        let [to_x, to_y] = self.unit(to);
-        let direction = Octant::nearest((to_x - from_x) * aspect, to_y - from_y);
-        self.line(vec![from, to], ink);
-        self.mark(to, Shape::Arrowhead(direction), ink);
+    pub(super) fn arrow(&mut self, from: Point, to: Point, ink: Ink) {
+        self.layers.push(Layer::Arrow { from, to, ink });
     }
 
     /// Adds an entry to the legend.
     pub fn explain(&mut self, shape: Shape, ink: Ink, words: impl Into<Message>) {
-        self.legend.push(LegendEntry { shape, ink, words: words.into() });
+        self.legend.push(LegendEntry { shape, ink, words: words.into(), value: None });
     }
 }
 
@@ -246,9 +339,14 @@ mod tests {
     }
 
     #[test]
-    fn a_diagonal_arrow_points_east_on_a_wide_chart() {
+    fn an_entry_is_shown_only_with_its_kind_of_line_in_view() {
         let mut chart = ten_by_ten();
-        chart.arrow([0.0, 0.0], [5.0, 5.0], Ink::Plain, 4.0);
-        assert_eq!(marks(&chart, Shape::Arrowhead(Octant::East)), [[5.0, 5.0]]);
+        chart.explain(Shape::Dashes, Ink::Ghost, "earlier");
+        chart.dashes(vec![[20.0, 20.0], [30.0, 30.0]], Ink::Ghost);
+        chart.dashes(vec![[1.0, 1.0], [1.0, 1.0]], Ink::Ghost);
+        chart.line(vec![[0.0, 0.0], [5.0, 5.0]], Ink::Ghost);
+        assert!(!chart.shows(&chart.legend[0]));
+        chart.dashes(vec![[-5.0, 5.0], [15.0, 5.0]], Ink::Ghost);
+        assert!(chart.shows(&chart.legend[0]));
     }
 }

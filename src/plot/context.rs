@@ -70,7 +70,7 @@ impl<'a> ChartContext<'a> {
         self.runs[self.focus]
     }
 
-    pub(super) fn is_race(&self) -> bool {
+    pub fn is_race(&self) -> bool {
         self.runs.len() > 1
     }
 

@@ -26,6 +26,7 @@ pub fn chart(context: &ChartContext, aspect: f64) -> Chart {
     let place = |row: &Row| window.point_of(row.theta);
 
     let mut chart = Chart::new(title, window.x.clone(), window.y.clone());
+    chart.true_aspect = window.has_equal_scales.then_some(aspect);
     match &landscape {
         Some(landscape) => draw_landscape(&mut chart, landscape),
         None => chart.alert = Some(msg!("chart-computing")),
@@ -103,7 +104,7 @@ fn draw_gradient(chart: &mut Chart, context: &ChartContext, window: &PlaneWindow
         let [x, y] = window.point_of(row.theta);
         let tip_x = x + GRADIENT_ARROW_LENGTH * pull_x / length_on_screen;
         let tip_y = y + GRADIENT_ARROW_LENGTH * pull_y / length_on_screen;
-        chart.arrow([x, y], [tip_x, tip_y], Ink::Gradient, aspect);
+        chart.arrow([x, y], [tip_x, tip_y], Ink::Gradient);
     }
     let sign = if problem.maximize { "" } else { "−" };
     chart.explain(Shape::Arrowhead(Octant::East), Ink::Gradient, format!("{sign}∇{}", problem.symbol()));

@@ -1,6 +1,6 @@
 //! The legend entries, notes and words that several charts share.
 
-use super::{Chart, ChartContext, Ink, Shape, Trace};
+use super::{Chart, ChartContext, Ink, LegendEntry, Shape, Trace};
 use crate::descent::Stop;
 use crate::descent::diagnosis::Status;
 use crate::message::{Message, number};
@@ -42,7 +42,7 @@ pub fn explain_paths(chart: &mut Chart, context: &ChartContext) {
     }
     chart.legend.extend(own_entries);
     if !context.ghosts.is_empty() {
-        chart.explain(Shape::Ghost, Ink::Faint, msg!("legend-ghost"));
+        chart.explain(Shape::Dashes, Ink::Ghost, msg!("legend-ghost"));
     }
 }
 
@@ -62,7 +62,8 @@ pub fn replace_with_ranking(chart: &mut Chart, context: &ChartContext) {
         let trace = &context.runs[run];
         let name = if is_ranked { format!("{}. {}", place + 1, trace.label) } else { trace.label.to_owned() };
         let value = loss_in_words(trace, losses[run], problem);
-        chart.explain(Shape::Present(run), Ink::Run(run), msg!("legend-run", name = name, value = value));
+        let shape = Shape::Present(run);
+        chart.legend.push(LegendEntry { shape, ink: Ink::Run(run), words: name.into(), value: Some(value) });
     }
 }
 

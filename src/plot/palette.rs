@@ -1,98 +1,162 @@
-//! Colours, for the terminal and for figures alike.
+//! Colours, for the terminal and for figures alike. An ink has one colour on every chart of a palette.
 
 use super::{Facet, Ink, Tone};
 
 /// Red, green and blue.
 pub type Rgb = [u8; 3];
 
-#[derive(Clone, Copy)]
-struct InkColours {
-    /// Of middling lightness, so that it reads on white and on black.
-    default: Rgb,
-    /// Brighter, for a heat map.
-    on_heat: Rgb,
+/// What kind of background the colours must show on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scheme {
+    Dark,
+    Light,
+    /// A terminal that has not said. Inks are of middling lightness, and what is painted is dark.
+    Unknown,
 }
 
-const BLUE: InkColours = InkColours { default: [0, 135, 215], on_heat: [255, 255, 255] };
-const ORANGE: InkColours = InkColours { default: [215, 95, 0], on_heat: [255, 175, 95] };
-const GREEN: InkColours = InkColours { default: [0, 160, 95], on_heat: [135, 255, 135] };
-const PURPLE: InkColours = InkColours { default: [190, 95, 215], on_heat: [255, 160, 255] };
-const YELLOW: InkColours = InkColours { default: [175, 135, 0], on_heat: [255, 255, 95] };
-const CYAN: InkColours = InkColours { default: [0, 160, 170], on_heat: [135, 255, 255] };
-const PINK: InkColours = InkColours { default: [225, 70, 110], on_heat: [255, 135, 150] };
-const LAVENDER: InkColours = InkColours { default: [125, 125, 235], on_heat: [200, 200, 255] };
-const RUNS: [InkColours; 8] = [BLUE, ORANGE, GREEN, PURPLE, YELLOW, CYAN, PINK, LAVENDER];
+/// The colours for one background.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Palette {
+    pub scheme: Scheme,
+    pub paper: Rgb,
+}
 
-const FAINT: InkColours = InkColours { default: [128, 128, 128], on_heat: [165, 175, 190] };
-const LEVEL: InkColours = InkColours { default: [128, 128, 128], on_heat: [105, 150, 190] };
-const WIRE: InkColours = InkColours { default: [105, 130, 150], on_heat: [125, 175, 215] };
-const PLAIN_ON_HEAT: Rgb = [235, 235, 235];
+/// One colour in each scheme.
+#[derive(Clone, Copy)]
+struct Hue {
+    dark: Rgb,
+    light: Rgb,
+    unknown: Rgb,
+}
+
+const BLUE: Hue = Hue { dark: [95, 190, 255], light: [0, 95, 200], unknown: [30, 145, 240] };
+const ORANGE: Hue = Hue { dark: [255, 165, 80], light: [200, 80, 0], unknown: [220, 110, 0] };
+const GREEN: Hue = Hue { dark: [110, 225, 135], light: [0, 125, 65], unknown: [0, 165, 95] };
+const PURPLE: Hue = Hue { dark: [225, 150, 255], light: [150, 50, 190], unknown: [195, 100, 220] };
+const YELLOW: Hue = Hue { dark: [245, 220, 90], light: [140, 105, 0], unknown: [180, 140, 0] };
+const CYAN: Hue = Hue { dark: [90, 225, 220], light: [0, 120, 130], unknown: [0, 160, 170] };
+const PINK: Hue = Hue { dark: [255, 125, 150], light: [200, 30, 85], unknown: [235, 85, 120] };
+const LAVENDER: Hue = Hue { dark: [180, 175, 255], light: [90, 80, 200], unknown: [135, 130, 240] };
+const RUNS: [Hue; 8] = [BLUE, ORANGE, GREEN, PURPLE, YELLOW, CYAN, PINK, LAVENDER];
+
+const TEXT: Hue = Hue { dark: [228, 231, 236], light: [32, 36, 44], unknown: [228, 231, 236] };
+const FAINT: Hue = Hue { dark: [150, 157, 168], light: [100, 105, 115], unknown: [135, 135, 135] };
+const LEVEL: Hue = Hue { dark: [85, 125, 165], light: [115, 145, 185], unknown: [80, 110, 145] };
+const WIRE: Hue = Hue { dark: [125, 165, 200], light: [85, 115, 155], unknown: [105, 135, 165] };
+
+const POSITIVE_SIDE: Hue = Hue { dark: [14, 50, 62], light: [212, 238, 240], unknown: [14, 50, 62] };
+const NEGATIVE_SIDE: Hue = Hue { dark: [62, 40, 24], light: [253, 229, 208], unknown: [62, 40, 24] };
+const UNDEFINED: Hue = Hue { dark: [24, 24, 26], light: [240, 240, 240], unknown: [24, 24, 26] };
+const INFEASIBLE: Hue = Hue { dark: [44, 44, 48], light: [214, 214, 216], unknown: [44, 44, 48] };
+/// How much of the map's own colour an infeasible region covers.
+pub const INFEASIBLE_OPACITY: f32 = 0.75;
 
 // Colour ramps, from the best height to the worst.
-const HEAT_RAMP: [Rgb; 4] = [[8, 10, 40], [20, 42, 100], [24, 84, 128], [42, 122, 132]];
-const INFEASIBLE_HEAT_RAMP: [Rgb; 2] = [[30, 30, 32], [78, 78, 82]];
-const FACET_RAMP: [Rgb; 4] = [[26, 30, 105], [28, 66, 150], [28, 112, 160], [48, 150, 150]];
-const INFEASIBLE_FACET_RAMP: [Rgb; 2] = [[48, 48, 52], [100, 100, 106]];
-/// A heat map changes colour in so many steps.
-const HEAT_STEPS: f32 = 20.0;
+const DARK_HEAT: [Rgb; 4] = [[8, 10, 34], [20, 34, 84], [24, 62, 106], [34, 90, 112]];
+const LIGHT_HEAT: [Rgb; 4] = [[164, 194, 230], [196, 217, 239], [223, 236, 244], [246, 249, 247]];
+// From a low facet in shadow to a high one in full light. With one ramp, 256 colours shade it smoothly.
+const DARK_FACETS: [Rgb; 4] = [[14, 16, 56], [24, 46, 112], [28, 88, 140], [52, 134, 146]];
+const LIGHT_FACETS: [Rgb; 4] = [[118, 146, 204], [160, 190, 230], [204, 225, 242], [244, 250, 246]];
+/// How much of a facet's colour comes from its light, and not its height.
+const LIGHT_SHARE: f32 = 0.55;
 
-const POSITIVE_SIDE: Rgb = [12, 48, 62];
-const NEGATIVE_SIDE: Rgb = [62, 38, 22];
-const UNDEFINED: Rgb = [24, 24, 26];
+/// How much of its run's colour a forecast has.
+pub const FORECAST_OPACITY: f32 = 0.6;
+const GRID_OPACITY: f32 = 0.16;
+/// A background with a greater luminance is light.
+const MIDDLE_GREY: f32 = 0.18;
 
-/// The brightness of a facet that is edge-on to the light, and what facing the light adds.
-const AMBIENT_LIGHT: f32 = 0.45;
-const DIRECT_LIGHT: f32 = 0.55;
+impl Palette {
+    pub const DARK: Self = Self { scheme: Scheme::Dark, paper: [18, 20, 26] };
+    pub const LIGHT: Self = Self { scheme: Scheme::Light, paper: [255, 255, 255] };
 
-/// None stands for the colour of ordinary text.
-pub fn ink(ink: Ink, on_heat: bool) -> Option<Rgb> {
-    let colours = match ink {
-        Ink::Plain => return on_heat.then_some(PLAIN_ON_HEAT),
-        Ink::Faint => FAINT,
-        Ink::Level { .. } => LEVEL,
-        Ink::Wire => WIRE,
-        Ink::Run(run) => RUNS[run % RUNS.len()],
-        Ink::Gradient | Ink::Negative => ORANGE,
-        Ink::Minimum => GREEN,
-        Ink::Landing => PURPLE,
-        Ink::Batch => YELLOW,
-        Ink::Momentum | Ink::Positive => CYAN,
-        Ink::Boundary => PINK,
-    };
-    Some(if on_heat { colours.on_heat } else { colours.default })
-}
+    /// For a terminal, which may have told its background colour.
+    pub fn on(background: Option<Rgb>) -> Self {
+        match background {
+            None => Self { scheme: Scheme::Unknown, ..Self::DARK },
+            Some(paper) if luminance(paper) > MIDDLE_GREY => Self { scheme: Scheme::Light, paper },
+            Some(paper) => Self { scheme: Scheme::Dark, paper },
+        }
+    }
 
-/// Deep where the loss is low. It stays dark throughout, so that one set of inks shows on all of it.
-pub fn tone(tone: Tone) -> Rgb {
-    match tone {
-        Tone::Height(height) => blend(&HEAT_RAMP, stepped(height)),
-        Tone::Infeasible(height) => blend(&INFEASIBLE_HEAT_RAMP, stepped(height)),
-        Tone::Side { positive: true } => POSITIVE_SIDE,
-        Tone::Side { positive: false } => NEGATIVE_SIDE,
-        Tone::Undefined => UNDEFINED,
+    pub fn is_light(self) -> bool {
+        self.scheme == Scheme::Light
+    }
+
+    fn of(self, hue: Hue) -> Rgb {
+        match self.scheme {
+            Scheme::Dark => hue.dark,
+            Scheme::Light => hue.light,
+            Scheme::Unknown => hue.unknown,
+        }
+    }
+
+    pub fn ink(self, ink: Ink) -> Rgb {
+        match ink {
+            Ink::Plain => self.of(TEXT),
+            Ink::Faint | Ink::Ghost => self.of(FAINT),
+            Ink::Level { .. } => self.of(LEVEL),
+            Ink::Wire => self.of(WIRE),
+            Ink::Run(run) | Ink::Forecast(run) => self.of(RUNS[run % RUNS.len()]),
+            Ink::Gradient | Ink::Negative => self.of(ORANGE),
+            Ink::Minimum => self.of(GREEN),
+            Ink::Landing => self.of(PURPLE),
+            Ink::Batch => self.of(YELLOW),
+            Ink::Momentum | Ink::Positive => self.of(CYAN),
+            Ink::Boundary => self.of(PINK),
+        }
+    }
+
+    pub fn grid(self) -> Rgb {
+        mix(self.paper, self.of(FAINT), GRID_OPACITY)
+    }
+
+    /// Deep where the loss is low. No tone comes near an ink's lightness.
+    pub fn tone(self, tone: Tone) -> Rgb {
+        match tone {
+            Tone::Height(height) => blend(if self.is_light() { &LIGHT_HEAT } else { &DARK_HEAT }, height),
+            Tone::Infeasible(height) => mix(self.tone(Tone::Height(height)), self.veil(), INFEASIBLE_OPACITY),
+            Tone::Side { positive: true } => self.of(POSITIVE_SIDE),
+            Tone::Side { positive: false } => self.of(NEGATIVE_SIDE),
+            Tone::Undefined => self.of(UNDEFINED),
+        }
+    }
+
+    /// What lies over an infeasible region.
+    pub fn veil(self) -> Rgb {
+        self.of(INFEASIBLE)
+    }
+
+    pub fn facet(self, facet: &Facet) -> Rgb {
+        let lit = self.surface(LIGHT_SHARE * facet.light + (1.0 - LIGHT_SHARE) * facet.height);
+        if facet.feasible { lit } else { mix(lit, self.veil(), INFEASIBLE_OPACITY) }
+    }
+
+    /// `brightness` is from 0 to 1.
+    pub(super) fn surface(self, brightness: f32) -> Rgb {
+        blend(if self.is_light() { &LIGHT_FACETS } else { &DARK_FACETS }, brightness)
     }
 }
 
-pub fn facet(facet: &Facet) -> Rgb {
-    let ramp: &[Rgb] = if facet.feasible { &FACET_RAMP } else { &INFEASIBLE_FACET_RAMP };
-    let brightness = AMBIENT_LIGHT + DIRECT_LIGHT * facet.light;
-    blend(ramp, facet.height).map(|channel| (f32::from(channel) * brightness) as u8)
-}
-
-fn stepped(height: f32) -> f32 {
-    (height * HEAT_STEPS).round() / HEAT_STEPS
+/// `over` laid on `under` with an opacity from 0 to 1.
+pub fn mix(under: Rgb, over: Rgb, opacity: f32) -> Rgb {
+    std::array::from_fn(|channel| {
+        let from = f32::from(under[channel]);
+        (from + (f32::from(over[channel]) - from) * opacity).round() as u8
+    })
 }
 
 /// The colour that lies `share` of the way along evenly spaced ones.
 fn blend(ramp: &[Rgb], share: f32) -> Rgb {
     let position = share.clamp(0.0, 1.0) * (ramp.len() - 1) as f32;
     let below = (position as usize).min(ramp.len() - 2);
-    let fraction = position - below as f32;
-    std::array::from_fn(|channel| {
-        let from = f32::from(ramp[below][channel]);
-        let to = f32::from(ramp[below + 1][channel]);
-        (from + (to - from) * fraction) as u8
-    })
+    mix(ramp[below], ramp[below + 1], position - below as f32)
+}
+
+/// From 0 for black to 1 for white, with sRGB's curve taken as a power of 2.2.
+pub fn luminance(colour: Rgb) -> f32 {
+    let [red, green, blue] = colour.map(|channel| (f32::from(channel) / 255.0).powf(2.2));
+    0.2126 * red + 0.7152 * green + 0.0722 * blue
 }
 
 #[cfg(test)]
@@ -100,6 +164,12 @@ mod tests {
     use super::*;
 
     const RAMP: [Rgb; 3] = [[0, 0, 0], [100, 0, 40], [200, 80, 0]];
+
+    /// As the Web Content Accessibility Guidelines define it. They ask 3 of marks, and 4.5 of text.
+    fn contrast(first: Rgb, second: Rgb) -> f32 {
+        let ratio = (luminance(first) + 0.05) / (luminance(second) + 0.05);
+        ratio.max(1.0 / ratio)
+    }
 
     #[test]
     fn a_blend_is_linear_between_the_two_nearest_colours() {
@@ -110,5 +180,34 @@ mod tests {
     fn a_blend_stops_at_the_ends_of_its_ramp() {
         assert_eq!(blend(&RAMP, -1.0), RAMP[0]);
         assert_eq!(blend(&RAMP, 2.0), RAMP[2]);
+    }
+
+    #[test]
+    fn the_scheme_follows_the_background() {
+        assert_eq!(Palette::on(Some([253, 246, 227])).scheme, Scheme::Light);
+        assert_eq!(Palette::on(Some([0, 43, 54])).scheme, Scheme::Dark);
+        assert_eq!(Palette::on(None).scheme, Scheme::Unknown);
+    }
+
+    #[test]
+    fn every_run_can_be_read_on_the_paper_and_seen_on_the_whole_map() {
+        for palette in [Palette::DARK, Palette::LIGHT] {
+            for run in 0..RUNS.len() {
+                let ink = palette.ink(Ink::Run(run));
+                assert!(contrast(ink, palette.paper) >= 4.5, "run {run} in {palette:?}");
+                for height in [0.0, 0.5, 1.0] {
+                    let tone = palette.tone(Tone::Height(height));
+                    assert!(contrast(ink, tone) >= 2.4, "run {run} at {height} in {palette:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn on_an_unknown_background_every_run_shows_on_black_and_on_white() {
+        for run in 0..RUNS.len() {
+            let ink = Palette::on(None).ink(Ink::Run(run));
+            assert!(contrast(ink, [0; 3]) >= 3.0 && contrast(ink, [255; 3]) >= 3.0, "run {run}");
+        }
     }
 }

@@ -25,7 +25,7 @@ pub fn draw(chart: &mut Chart, context: &ChartContext, place: &impl Fn(&Row) -> 
     }
     for (run, trace) in drawable_runs(context) {
         let mut points = path_points(&trace, place);
-        let is_on_a_curve = !chart.has_dark_background();
+        let is_on_a_curve = chart.has_axes && chart.field.is_none();
         if is_on_a_curve && trace.plan.has_batches() && points.len() > MAX_WHOLE_NOISY_PATH {
             let tail = points.split_off(points.len() - NOISY_TAIL);
             chart.line(tail, Ink::Run(run));
@@ -75,9 +75,9 @@ fn path_points(trace: &Trace, place: &impl Fn(&Row) -> Point) -> Vec<Point> {
 
 fn draw_ghost(chart: &mut Chart, points: Vec<Point>) {
     for t in steps_to_mark(chart, &points) {
-        chart.mark(points[t], Shape::Ghost, Ink::Faint);
+        chart.mark(points[t], Shape::Ghost, Ink::Ghost);
     }
-    chart.dashes(points, Ink::Faint);
+    chart.dashes(points, Ink::Ghost);
 }
 
 /// Ends a path with the step that leaves the chart for good. Its ever wider swings would only paint over

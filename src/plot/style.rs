@@ -7,8 +7,10 @@ use std::f64::consts::FRAC_PI_4;
 pub enum Ink {
     /// The colour of ordinary text.
     Plain,
-    /// Guides, ghosts and whatever else stays in the background.
+    /// Guides and whatever else stays in the background.
     Faint,
+    /// A path that was replaced.
+    Ghost,
     /// A level curve. Coarse characters have room for the major ones only.
     Level {
         major: bool,
@@ -17,6 +19,8 @@ pub enum Ink {
     Wire,
     /// The run with this index.
     Run(usize),
+    /// The steps that this run has yet to take.
+    Forecast(usize),
     /// The gradient, a tangent, or the gradient's part of a step.
     Gradient,
     /// The part of a step that momentum carries over.
@@ -37,7 +41,7 @@ pub enum Ink {
 impl Ink {
     /// Whether it is for lines that stay in the background.
     pub fn is_faint(self) -> bool {
-        matches!(self, Self::Faint | Self::Level { .. } | Self::Wire)
+        matches!(self, Self::Faint | Self::Ghost | Self::Forecast(_) | Self::Level { .. } | Self::Wire)
     }
 }
 
@@ -48,6 +52,8 @@ pub enum Shape {
     Present(usize),
     /// Where a run has been.
     Visited,
+    /// Where a run will be.
+    Foreseen,
     /// A point of a path that was replaced.
     Ghost,
     /// Where the next step lands.
@@ -55,6 +61,8 @@ pub enum Shape {
     /// Where the next step would land without its projection.
     Unprojected,
     Minimum,
+    /// A minimum that is worse than another on the chart.
+    LocalMinimum,
     /// A row of data.
     Datum,
     /// A row of the present batch.
@@ -64,6 +72,7 @@ pub enum Shape {
         positive: bool,
         violates: bool,
     },
+    /// For legends, and for the tip of an arrow in cells.
     Arrowhead(Octant),
     /// At the edge, pointing to something beyond it.
     Beyond(Octant),
@@ -86,6 +95,13 @@ pub enum Tone {
     Side { positive: bool },
     /// There is no value here.
     Undefined,
+}
+
+impl Tone {
+    /// The colour of one of a map's bands, counted from the best.
+    pub fn of_band(band: usize, bands: usize) -> Self {
+        Self::Height((band as f32 + 0.5) / bands as f32)
+    }
 }
 
 /// One of eight directions on the screen, where north is up.
@@ -115,7 +131,7 @@ impl Octant {
     ];
 
     /// The one nearest to the direction of a vector.
-    pub(super) fn nearest(right: f64, up: f64) -> Self {
+    pub fn nearest(right: f64, up: f64) -> Self {
         let eighths_of_a_turn = (up.atan2(right) / FRAC_PI_4).round();
         Self::ALL[eighths_of_a_turn.rem_euclid(8.0) as usize]
     }

@@ -54,7 +54,7 @@ pub fn loss_chart(context: &ChartContext) -> Chart {
 
     let mut chart = empty_chart(context, View::Loss, title, y);
     for ghost in &context.ghosts {
-        chart.dashes(series_points(context, ghost, Series::FullLoss), Ink::Faint);
+        chart.dashes(series_points(context, ghost, Series::FullLoss), Ink::Ghost);
     }
     if !batch_losses.is_empty() {
         chart.line(batch_losses, Ink::Faint);

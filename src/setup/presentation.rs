@@ -22,8 +22,9 @@ named_choices! {
 }
 
 named_choices! {
-    /// The characters that charts are drawn with.
+    /// What charts are drawn with.
     pub enum Glyphs {
+        Pixels = "pixels",
         Braille = "braille",
         Blocks = "blocks",
         Ascii = "ascii",

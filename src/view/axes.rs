@@ -70,7 +70,7 @@ fn widest_label(ticks: &[(f64, String)]) -> Option<u16> {
 }
 
 fn draw_stroke(pen: &mut Pen, x: u16, y: u16, fancy: char, plain: char) {
-    pen.put(x, y, pen.theme.either(fancy, plain), pen.theme.faint());
+    pen.put(x, y, pen.theme.either(fancy, plain), pen.theme.rule());
 }
 
 fn draw_vertical_tick(pen: &mut Pen, gutter_row: Rect, label: &str) {

@@ -98,7 +98,7 @@ impl Banner {
             self.add(&pen.say(&status), pen.theme.warning().bold());
             return;
         }
-        self.add(&pen.say(&status), pen.theme.ink(Ink::Momentum, false).bold());
+        self.add(&pen.say(&status), pen.theme.ink(Ink::Momentum).bold());
         if let Some(poll) = class.poll() {
             self.add(&pen.say(&poll::status(app, class, poll)), pen.theme.request());
             if !poll.answers.is_empty() {

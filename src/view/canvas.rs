@@ -2,15 +2,17 @@
 //! lines need a rule, and ASCII needs the dots' shape to choose its character.
 
 use super::dots::{DOTS_ACROSS, DOTS_DOWN, DotPattern};
+use super::labels::{self, Occupant};
 use super::pen::{Pen, width};
 use super::shading;
-use crate::plot::{Chart, Facet, Field, Ink, Layer, Point, Shape, Tone};
-use crate::setup::Glyphs;
+use crate::app::CellGlyphs;
+use crate::plot::{Chart, Facet, Field, Ink, Layer, Octant, Placement, Point, Shape, Tone};
+use ndarray::Array2;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 use std::collections::HashSet;
 
-/// Without braille, a lower chart has room for the major level curves only.
+/// A lower chart has room for the major level curves only.
 const MIN_HEIGHT_FOR_MINOR_LEVELS: u16 = 30;
 /// The dots in a dash, and in the gap after it.
 const DASH_LENGTH: usize = 2;
@@ -23,9 +25,9 @@ struct Canvas<'a> {
     chart: &'a Chart,
     area: Rect,
     strokes: Vec<Option<CellStroke>>,
-    /// Cells that hold a mark or a label.
-    taken: Vec<bool>,
-    /// Whether a cell's background is painted, so that it needs a bright ink.
+    /// By row and column.
+    occupants: Array2<Occupant>,
+    /// Whether a cell's background is painted.
     painted: Vec<bool>,
 }
 
@@ -51,7 +53,7 @@ pub fn draw(pen: &mut Pen, chart: &Chart, area: Rect) {
         chart,
         area,
         strokes: vec![None; cells],
-        taken: vec![false; cells],
+        occupants: Array2::from_elem((area.height.into(), area.width.into()), Occupant::Free),
         painted: vec![false; cells],
     };
     if let Some(field) = &chart.field {
@@ -77,13 +79,13 @@ impl CellStroke {
         }
     }
 
-    fn glyph(self, glyphs: Glyphs) -> char {
+    fn glyph(self, glyphs: CellGlyphs) -> char {
         match glyphs {
-            Glyphs::Braille => self.dots.braille(),
-            Glyphs::Blocks if self.ink.is_faint() => '·',
-            Glyphs::Blocks => self.dots.block(),
-            Glyphs::Ascii if self.ink.is_faint() => self.dots.faint_ascii(),
-            Glyphs::Ascii => self.dots.ascii(),
+            CellGlyphs::Braille => self.dots.braille(),
+            CellGlyphs::Blocks if self.ink.is_faint() => '·',
+            CellGlyphs::Blocks => self.dots.block(),
+            CellGlyphs::Ascii if self.ink.is_faint() => self.dots.faint_ascii(),
+            CellGlyphs::Ascii => self.dots.ascii(),
         }
     }
 }
@@ -101,6 +103,15 @@ impl Canvas<'_> {
         let column = (cell % self.columns()) as u16;
         let row = (cell / self.columns()) as u16;
         Position::new(self.area.x + column, self.area.y + row)
+    }
+
+    fn row_and_column(&self, cell: usize) -> [usize; 2] {
+        [cell / self.columns(), cell % self.columns()]
+    }
+
+    fn occupy(&mut self, cell: usize, occupant: Occupant) {
+        let index = self.row_and_column(cell);
+        self.occupants[index] = occupant;
     }
 
     fn cell_at(&self, point: Point) -> usize {
@@ -123,7 +134,7 @@ impl Canvas<'_> {
                 let tone = field.tones.near([x, y]).unwrap_or(Tone::Undefined);
                 let is_hatched = matches!(tone, Tone::Infeasible(_)) && (column + row) % HATCH_SPACING == 0;
                 let glyph = if is_hatched { theme.glyph(Shape::Hatch) } else { ' ' };
-                let mut style = theme.faint();
+                let mut style = theme.ink(Ink::Faint);
                 if theme.paints_backgrounds() {
                     style = style.bg(theme.tone(tone));
                 }
@@ -139,6 +150,7 @@ impl Canvas<'_> {
                     self.add_segment([pair[0], pair[1]], *ink, *dashed);
                 }
             }
+            Layer::Arrow { from, to, ink } => self.add_segment([*from, *to], *ink, false),
             Layer::Segments { ink, .. } if self.is_too_fine(*ink) => {}
             Layer::Segments { segments, ink, dashed } => {
                 for ends in segments.iter() {
@@ -160,11 +172,11 @@ impl Canvas<'_> {
 
     /// Whether lines of this ink lie too close together for the glyphs in use.
     fn is_too_fine(&self, ink: Ink) -> bool {
-        if self.pen.theme.glyphs() == Glyphs::Braille {
-            return false;
-        }
+        let has_braille = self.pen.theme.glyphs() == CellGlyphs::Braille;
         match ink {
-            Ink::Wire => true,
+            Ink::Wire => !has_braille,
+            // The shades of a map tell the levels too, and its paths need the dots more.
+            Ink::Level { major: false } if has_braille && !self.pen.theme.paints_backgrounds() => false,
             Ink::Level { major: false } => self.area.height < MIN_HEIGHT_FOR_MINOR_LEVELS,
             _ => false,
         }
@@ -210,7 +222,7 @@ impl Canvas<'_> {
     }
 
     fn style_in(&self, cell: usize, ink: Ink) -> Style {
-        self.pen.theme.ink(ink, self.painted[cell])
+        if self.painted[cell] { self.pen.theme.ink_on_paint(ink) } else { self.pen.theme.ink(ink) }
     }
 
     /// Replaces everything in a cell but its background.
@@ -225,22 +237,45 @@ impl Canvas<'_> {
     fn draw_strokes(&mut self) {
         let glyphs = self.pen.theme.glyphs();
         for (cell, stroke) in std::mem::take(&mut self.strokes).into_iter().enumerate() {
-            if let Some(stroke) = stroke {
-                self.put(cell, stroke.glyph(glyphs), self.style_in(cell, stroke.ink));
+            let Some(stroke) = stroke else { continue };
+            let mut style = self.style_in(cell, stroke.ink);
+            if !stroke.ink.is_faint() {
+                self.occupy(cell, Occupant::Line);
+                // Most fonts have larger dots in bold.
+                style = if matches!(stroke.ink, Ink::Run(_)) { style.bold() } else { style };
             }
+            self.put(cell, stroke.glyph(glyphs), style);
         }
     }
 
     fn draw_marks(&mut self) {
         for layer in &self.chart.layers {
-            let Layer::Mark { at, shape, ink } = layer else { continue };
-            let cell = self.cell_at(*at);
-            let mut style = self.style_in(cell, *ink);
-            if !ink.is_faint() {
-                style = style.bold();
+            match layer {
+                Layer::Mark { at, shape, ink } => self.draw_mark(*at, *shape, *ink),
+                Layer::Arrow { from, to, ink } => self.draw_arrowhead(*from, *to, *ink),
+                _ => {}
             }
-            self.put(cell, self.pen.theme.glyph(*shape), style);
-            self.taken[cell] = true;
+        }
+    }
+
+    /// A faint mark gives way to any other.
+    fn draw_mark(&mut self, at: Point, shape: Shape, ink: Ink) {
+        let cell = self.cell_at(at);
+        let mut style = self.style_in(cell, ink);
+        if !ink.is_faint() {
+            style = style.bold();
+        } else if self.occupants[self.row_and_column(cell)] == Occupant::Text {
+            return;
+        }
+        self.put(cell, self.pen.theme.glyph(shape), style);
+        self.occupy(cell, Occupant::Text);
+    }
+
+    fn draw_arrowhead(&mut self, from: Point, to: Point, ink: Ink) {
+        if self.chart.contains(to) && self.cell_at(from) != self.cell_at(to) {
+            let [from_x, from_y] = self.in_dots(self.chart.unit(from));
+            let [to_x, to_y] = self.in_dots(self.chart.unit(to));
+            self.draw_mark(to, Shape::Arrowhead(Octant::nearest(to_x - from_x, from_y - to_y)), ink);
         }
     }
 
@@ -248,41 +283,25 @@ impl Canvas<'_> {
     fn draw_labels(&mut self) {
         let mut labelled = HashSet::new();
         for layer in self.chart.layers.iter().rev() {
-            let Layer::Label { at, text, ink } = layer else { continue };
+            let Layer::Label { at, text, ink, placement } = layer else { continue };
             let cell = self.cell_at(*at);
             let is_first = labelled.insert(cell);
             if is_first {
-                self.draw_label(cell, &self.pen.locale.spell(text), *ink);
+                self.draw_label(cell, &self.pen.locale.spell(text), *ink, *placement);
             }
         }
     }
 
-    fn draw_label(&mut self, anchor: usize, text: &str, ink: Ink) {
+    fn draw_label(&mut self, anchor: usize, text: &str, ink: Ink, placement: Placement) {
         let length = usize::from(width(text));
-        let column = anchor % self.columns();
-        let row_start = anchor - column;
-        let row = &self.taken[row_start..row_start + self.columns()];
-        let Some(start) = find_label_start(row, column, length) else { return };
-        for (glyph, cell) in text.chars().take(length).zip(row_start + start..) {
-            self.put(cell, glyph, self.style_in(cell, ink));
-            self.taken[cell] = true;
+        let start = labels::find_start(&self.occupants, self.row_and_column(anchor), length, placement);
+        let Some([row, column]) = start else { return };
+        for (glyph, cell) in text.chars().take(length).zip(row * self.columns() + column..) {
+            let is_caption = ink == Ink::Faint && !self.painted[cell];
+            self.put(cell, glyph, if is_caption { self.pen.theme.faint() } else { self.style_in(cell, ink) });
+            self.occupy(cell, Occupant::Text);
         }
     }
-}
-
-/// Where in a row a label can begin: to the right or the left of a mark at `anchor`, or else centred there.
-fn find_label_start(taken: &[bool], anchor: usize, length: usize) -> Option<usize> {
-    let candidates = if taken[anchor] {
-        [Some(anchor + 1), anchor.checked_sub(length)]
-    } else {
-        [anchor.checked_sub(length / 2), None]
-    };
-    let is_free = |start: usize| {
-        // A space on each side keeps two labels from reading as one number. Its own mark may touch it.
-        let mut with_spaces = start.saturating_sub(1)..(start + length + 1).min(taken.len());
-        start + length <= taken.len() && with_spaces.all(|column| column == anchor || !taken[column])
-    };
-    candidates.into_iter().flatten().find(|start| is_free(*start))
 }
 
 #[cfg(test)]
@@ -290,11 +309,6 @@ mod tests {
     use super::*;
     use crate::app::TerminalProfile;
     use crate::plot::Axis;
-
-    /// A row in which each `x` is taken.
-    fn row(picture: &str) -> Vec<bool> {
-        picture.chars().map(|c| c == 'x').collect()
-    }
 
     #[test]
     fn a_level_line_is_one_dot_thick_and_a_dashed_one_has_gaps() {
@@ -324,17 +338,5 @@ mod tests {
         let crossing = CellStroke { dots: DotPattern::single(1, 0), ink: Ink::Run(1) }.over(earlier);
         assert_eq!(crossing.ink, Ink::Run(1));
         assert_eq!(crossing.dots.braille(), '⠉');
-    }
-
-    #[test]
-    fn a_label_goes_right_of_its_mark_or_else_left_or_else_nowhere() {
-        assert_eq!(find_label_start(&row("...x..."), 3, 2), Some(4));
-        assert_eq!(find_label_start(&row("...x..x"), 3, 2), Some(1));
-        assert_eq!(find_label_start(&row("x..x..x"), 3, 2), None);
-    }
-
-    #[test]
-    fn a_label_with_no_mark_is_centred() {
-        assert_eq!(find_label_start(&row("......."), 3, 3), Some(2));
     }
 }

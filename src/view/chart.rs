@@ -1,56 +1,94 @@
-//! The chart panel: a canvas with its axes and legend, in a box that carries a title and notes.
+//! The chart panel: a plot in cells or in pixels, in a box that carries a title, notes and a legend.
 
-use super::layout::PanelStyle;
-use super::pen::{BORDER_MARGIN, Pen, after, last_line, width};
+use super::layout::{PanelStyle, split_top};
+use super::legend::{self, LegendLayout};
+use super::pen::{BORDER_MARGIN, Pen, after, last_line, line, width};
 use super::target::MouseTarget;
-use super::{axes, canvas, legend};
+use super::{axes, canvas, picture};
 use crate::plot::{Chart, ChartContext};
 use crate::setup::View;
-use ratatui::layout::{Rect, Size};
+use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 
 /// A cell's height over its width.
 const CELL_ASPECT: f64 = 2.0;
+/// What the axes usually take from a plot in cells.
+const AXES_COLUMNS: u16 = 4;
+const AXES_ROWS: u16 = 1;
 const NOTES_SEPARATOR: &str = "; ";
+/// Around a title: a corner and a space before it, and a space and some border after it.
+const TITLE_MARGIN: u16 = 4;
 
 pub fn draw(pen: &mut Pen, context: &ChartContext, view: View, area: Rect, style: PanelStyle) -> MouseTarget {
-    let chart = context.chart(view, estimated_aspect(area, style, context.runs.len()));
-    let mut plot = area;
-    if style.is_boxed() {
-        plot = pen.frame(area, &chart.title);
-        plot = legend::draw(pen, &chart, plot);
-        draw_notes(pen, &chart, last_line(area));
-        legend::draw_colour_scale(pen, &chart, area);
+    let expected = if style.is_boxed() { expected_plot(pen, context, area) } else { area };
+    let aspect = match pen.theme.images() {
+        Some(images) => picture::expected_aspect(expected, images),
+        None => aspect_in_cells(expected),
+    };
+    let chart = context.chart(view, aspect);
+    let mut plot = if style.is_boxed() { draw_box(pen, &chart, area) } else { area };
+    if let Some(images) = pen.theme.images() {
+        plot = picture::draw(pen, &chart, plot, images, context.cache);
+    } else {
+        if chart.has_axes {
+            plot = axes::draw(pen, &chart, plot);
+        }
+        canvas::draw(pen, &chart, plot);
     }
-    if chart.has_axes {
-        plot = axes::draw(pen, &chart, plot);
-    }
-    canvas::draw(pen, &chart, plot);
     MouseTarget { area: plot, axes: [chart.x, chart.y] }
 }
 
-/// The plotting area's width over its height. It is an estimate, because that area depends on the labels,
-/// which depend on the aspect.
-fn estimated_aspect(area: Rect, style: PanelStyle, runs: usize) -> f64 {
-    let margins = match style {
-        PanelStyle::Boxed if runs > 1 => Size::new(6, 5),
-        PanelStyle::Boxed => Size::new(6, 3),
-        PanelStyle::Compact => Size::new(4, 2),
-    };
-    let columns = area.width.saturating_sub(margins.width).max(1);
-    let rows = area.height.saturating_sub(margins.height).max(1);
+/// What a box will leave for the plot. It is a guess, since the legend comes with the chart, and the chart is
+/// made for its shape.
+fn expected_plot(pen: &Pen, context: &ChartContext, area: Rect) -> Rect {
+    let inside = area.inner(Margin::new(1, 1));
+    let mut legend_lines = 1;
+    if context.is_race() {
+        let entry_width = |label: &str| legend::entry_width(&pen.locale.spell(&format!("1. {label}")));
+        let widths: Vec<u16> = context.runs.iter().map(|run| entry_width(run.label)).collect();
+        legend_lines = LegendLayout::of_ranking(&widths, inside).lines.max(1);
+    }
+    Rect { height: inside.height.saturating_sub(legend_lines - 1), ..inside }
+}
+
+fn aspect_in_cells(area: Rect) -> f64 {
+    let columns = area.width.saturating_sub(AXES_COLUMNS).max(1);
+    let rows = area.height.saturating_sub(AXES_ROWS).max(1);
     f64::from(columns) / (CELL_ASPECT * f64::from(rows))
 }
 
-fn draw_notes(pen: &mut Pen, chart: &Chart, border: Rect) {
-    let notes = chart.alert.iter().chain(&chart.notes).map(|note| pen.say(note));
+/// Notes go beside the title if they fit there, and else on the bottom border, which is otherwise the
+/// legend's last line. Returns what is left for the plot.
+fn draw_box(pen: &mut Pen, chart: &Chart, area: Rect) -> Rect {
+    let inside = pen.frame(area, &chart.title);
+    let before_corner = Rect { width: area.width.saturating_sub(1), ..line(area, 0) };
+    let mut beside_title = after(before_corner, width(&pen.say(&chart.title)) + TITLE_MARGIN);
+    let mut notes: Vec<String> = chart.notes.iter().map(|note| pen.say(note)).collect();
+    let padded = format!(" {} ", notes.join(NOTES_SEPARATOR));
+    if !notes.is_empty() && width(&padded) <= beside_title.width {
+        beside_title = pen.write_right(beside_title, &padded, Style::reset());
+        notes.clear();
+    }
+    legend::draw_colour_scale(pen, chart, beside_title);
+
+    let legend = LegendLayout::new(pen, &chart.legend, inside);
+    let has_the_border = notes.is_empty() && legend.lines > 0;
+    let with_legend = Rect { height: inside.height + u16::from(has_the_border), ..inside };
+    let (plot, foot) = split_top(with_legend, with_legend.height.saturating_sub(legend.lines));
+    legend.draw(pen, chart, foot);
+    let alert = chart.alert.as_ref().map(|alert| pen.say(alert));
+    draw_notes(pen, alert.into_iter().chain(notes), last_line(area));
+    plot
+}
+
+fn draw_notes(pen: &mut Pen, notes: impl Iterator<Item = String>, border: Rect) {
     let words = join_notes(notes, border.width.saturating_sub(BORDER_MARGIN));
     if words.is_empty() {
         return;
     }
     // An alert takes the place of any line of the legend that is on the border.
     let rule = pen.theme.either('─', '-').to_string().repeat(border.width.saturating_sub(2).into());
-    pen.write(after(border, 1), &rule, Style::reset().patch(pen.theme.faint()));
+    pen.write(after(border, 1), &rule, Style::reset().patch(pen.theme.rule()));
     pen.on_border(border, &words, Style::reset());
 }
 
@@ -79,6 +117,6 @@ mod tests {
 
     #[test]
     fn twice_as_many_columns_as_rows_make_a_square() {
-        assert_eq!(estimated_aspect(Rect::new(0, 0, 46, 23), PanelStyle::Boxed, 1), 1.0);
+        assert_eq!(aspect_in_cells(Rect::new(0, 0, 44, 21)), 1.0);
     }
 }

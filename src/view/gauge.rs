@@ -93,7 +93,7 @@ pub fn draw(pen: &mut Pen, app: &App, cache: &JobCache, area: Rect) {
         gauge.draw_marks(pen, bar, rate);
     }
     let zone = gauge.zone(rate);
-    pen.write(after(top, bar.width + 1), &pen.say(&zone.name()), theme.ink(zone.ink(), false));
+    pen.write(after(top, bar.width + 1), &pen.say(&zone.name()), theme.ink(zone.ink()));
     pen.write(line(area, 1), &gauge.fitting_caption(pen, area.width), theme.faint());
 }
 
@@ -159,7 +159,7 @@ impl Gauge {
         for x in bar.left()..bar.right() {
             let rate = (f64::from(x - bar.x) + 0.5) / f64::from(bar.width) * BAR_RANGE * self.rates.limit;
             let glyph = if x > limit_column { theme.either('┄', '.') } else { theme.either('━', '=') };
-            pen.put(x, bar.y, glyph, theme.ink(self.zone(rate).ink(), false));
+            pen.put(x, bar.y, glyph, theme.ink(self.zone(rate).ink()));
         }
     }
 

@@ -1,108 +1,131 @@
 //! What a chart's marks and colours stand for.
 
-use super::layout::split_top;
-use super::pen::{Pen, after, line, width};
+use super::pen::{Pen, line, width};
 use crate::message::number;
 use crate::message::text::clip;
-use crate::plot::{Chart, Ink, LegendEntry, Shape, Tone};
+use crate::plot::{Chart, LegendEntry, Tone};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 /// A lower chart has no legend.
-const MIN_CHART_HEIGHT: u16 = 7;
+const MIN_CHART_HEIGHT: u16 = 5;
+/// A legend may have one line for so many of the chart's.
+const ROWS_FOR_A_LINE: u16 = 7;
 const MAX_LINES: u16 = 8;
-/// Behind the marks in the legend of a chart that is painted dark.
-const DARK_BACKGROUND: Tone = Tone::Height(0.2);
+/// A mark and a space.
+const MARK_WIDTH: u16 = 2;
+const GAP: u16 = 2;
+/// The room kept for an entry's value, such as `f=0.00399`, with the space before it.
+const VALUE_WIDTH: u16 = 10;
 const SCALE_DIGITS: usize = 4;
 const MIN_SWATCHES: u16 = 2;
 
-struct LabelledMark {
-    shape: Shape,
-    ink: Ink,
-    /// With the spaces before and after it.
-    label: String,
+/// How a legend is set. It does not depend on which entries are in view, or on a race's order and values,
+/// so that the chart keeps its size from step to step.
+#[derive(Debug, PartialEq)]
+pub struct LegendLayout {
+    pub lines: u16,
+    has_values: bool,
 }
 
-/// Draws the legend at the foot of a box's inside, and returns the rest of that.
-pub fn draw(pen: &mut Pen, chart: &Chart, inside: Rect) -> Rect {
-    let room = inside.width.saturating_sub(1);
-    let mut lines = pack(entries(pen, chart, room), room);
-    lines.truncate(max_lines(chart, inside.height).into());
+impl LegendLayout {
+    /// For the inside of a chart's box.
+    pub fn new(pen: &Pen, entries: &[LegendEntry], inside: Rect) -> Self {
+        let widths: Vec<u16> = entries.iter().map(|entry| entry_width(&pen.say(&entry.words))).collect();
+        if entries.iter().any(|entry| entry.value.is_some()) {
+            return Self::of_ranking(&widths, inside);
+        }
+        let lines = pack(widths.iter().map(|width| ((), *width)), room(inside)).len() as u16;
+        Self { lines: lines.min(max_lines(inside)), has_values: false }
+    }
 
-    let mut area = inside;
-    // With no notes to put there, the bottom border has room for a line of it.
-    if chart.notes.is_empty() && !lines.is_empty() {
-        area.height += 1;
+    /// `widths` are those of the entries without their values, which are left out if they take too many lines.
+    pub fn of_ranking(widths: &[u16], inside: Rect) -> Self {
+        let with_values: Vec<u16> = widths.iter().map(|width| width + VALUE_WIDTH).collect();
+        let lines = lines_in_any_order(&with_values, room(inside));
+        if lines <= max_lines(inside) {
+            return Self { lines, has_values: true };
+        }
+        // The names are needed even if they take more than their share.
+        Self { lines: lines_in_any_order(widths, room(inside)).min(2 * max_lines(inside)), has_values: false }
     }
-    let (rest, foot) = split_top(area, area.height.saturating_sub(lines.len() as u16));
-    for (index, entries) in lines.iter().enumerate() {
-        draw_line(pen, chart, entries, line(foot, index));
+
+    /// Draws the entries that the chart shows in `area`.
+    pub fn draw(&self, pen: &mut Pen, chart: &Chart, area: Rect) {
+        let room = room(area);
+        let mut entries = Vec::new();
+        for entry in chart.legend.iter().filter(|entry| chart.shows(entry)) {
+            let mut words = pen.say(&entry.words);
+            if self.has_values
+                && let Some(value) = &entry.value
+            {
+                words = format!("{words} {}", pen.say(value));
+            }
+            let words = clip(&words, room.saturating_sub(MARK_WIDTH).into());
+            let width = entry_width(&words);
+            entries.push(((entry, words), width));
+        }
+        for (index, entries) in pack(entries, room).into_iter().enumerate() {
+            let mut rest = pen.write(line(area, index), " ", Style::new());
+            for (entry, words) in entries {
+                let style = Style::reset().patch(pen.theme.ink(entry.ink));
+                rest = pen.write(rest, &pen.theme.glyph(entry.shape).to_string(), style);
+                if !words.is_empty() {
+                    rest = pen.write(rest, &format!(" {words}"), Style::reset());
+                    rest = pen.write(rest, &" ".repeat(GAP.min(rest.width).into()), Style::reset());
+                }
+            }
+        }
     }
-    rest
 }
 
-fn entries(pen: &Pen, chart: &Chart, room: u16) -> Vec<LabelledMark> {
-    let mut entries = Vec::new();
-    for LegendEntry { shape, ink, words } in &chart.legend {
-        let words = clip(&pen.say(words), room.saturating_sub(2).into());
-        let label = if words.is_empty() { words } else { format!(" {words}  ") };
-        entries.push(LabelledMark { shape: *shape, ink: *ink, label });
-    }
-    entries
+/// With the gap after it. One without words stands close to the next.
+pub fn entry_width(words: &str) -> u16 {
+    if words.is_empty() { 1 } else { MARK_WIDTH + width(words) + GAP }
 }
 
-/// Fills lines of `room` columns. Each entry takes one for its mark, and then its label.
-fn pack(entries: Vec<LabelledMark>, room: u16) -> Vec<Vec<LabelledMark>> {
-    let mut lines: Vec<Vec<LabelledMark>> = Vec::new();
-    for entry in entries {
-        let needed = 1 + width(entry.label.trim_end());
+fn room(area: Rect) -> u16 {
+    area.width.saturating_sub(1)
+}
+
+fn max_lines(inside: Rect) -> u16 {
+    if inside.height < MIN_CHART_HEIGHT { 0 } else { (inside.height / ROWS_FOR_A_LINE).clamp(1, MAX_LINES) }
+}
+
+fn lines_in_any_order(widths: &[u16], room: u16) -> u16 {
+    let total: u32 = widths.iter().copied().map(u32::from).sum();
+    if total <= u32::from(room + GAP) {
+        return 1;
+    }
+    let widest = widths.iter().copied().max().unwrap_or(1);
+    (widths.len() as u16).div_ceil(((room + GAP) / widest).max(1))
+}
+
+/// Fills lines of `room` columns with items of the given widths. The last of a line needs no gap after it.
+fn pack<T>(items: impl IntoIterator<Item = (T, u16)>, room: u16) -> Vec<Vec<T>> {
+    let mut lines: Vec<Vec<T>> = Vec::new();
+    let mut used = 0;
+    for (item, width) in items {
         match lines.last_mut() {
-            Some(line) if line_width(line) + needed <= room => line.push(entry),
-            _ => lines.push(vec![entry]),
+            Some(line) if used + width <= room + GAP => {
+                line.push(item);
+                used += width;
+            }
+            _ => {
+                lines.push(vec![item]);
+                used = width;
+            }
         }
     }
     lines
 }
 
-fn line_width(entries: &[LabelledMark]) -> u16 {
-    entries.iter().map(|entry| 1 + width(&entry.label)).sum()
-}
-
-fn max_lines(chart: &Chart, height: u16) -> u16 {
-    if height < MIN_CHART_HEIGHT {
-        return 0;
-    }
-    // A race's legend is its ranking, and may take more of the room.
-    let is_race = chart.legend.iter().any(|entry| matches!(entry.shape, Shape::Present(1..)));
-    let lines = if is_race { height / 3 } else { height / 5 };
-    lines.clamp(1, MAX_LINES)
-}
-
-fn draw_line(pen: &mut Pen, chart: &Chart, entries: &[LabelledMark], area: Rect) {
-    let theme = pen.theme;
-    let is_dark = theme.paints_backgrounds() && chart.has_dark_background();
-    let mut rest = pen.write(area, " ", Style::new());
-    for LabelledMark { shape, ink, label } in entries {
-        let mut style = Style::reset().patch(theme.ink(*ink, is_dark));
-        if is_dark {
-            style = style.bg(theme.tone(DARK_BACKGROUND));
-        }
-        rest = pen.write(rest, &theme.glyph(*shape).to_string(), style);
-        let label = if width(label) > rest.width { label.trim_end() } else { label };
-        rest = pen.write(rest, label, Style::reset());
-    }
-}
-
-/// Draws a heat map's lowest and highest level, with the colours between them, at the right of the title.
-pub fn draw_colour_scale(pen: &mut Pen, chart: &Chart, panel: Rect) {
+/// Draws a heat map's lowest and highest level, with the colours between them, at the right of `area`.
+pub fn draw_colour_scale(pen: &mut Pen, chart: &Chart, area: Rect) {
     let Some(field) = &chart.field else { return };
     let [lowest, .., highest] = field.levels[..] else { return };
     let low = format!(" {} ", number::significant(lowest, SCALE_DIGITS));
     let high = format!(" {} ", number::significant(highest, SCALE_DIGITS));
-
-    let before_corner = Rect { width: panel.width.saturating_sub(1), ..line(panel, 0) };
-    // The title has a corner and a space before it, and a space and some border after it.
-    let area = after(before_corner, width(&pen.say(&chart.title)) + 4);
     let room = area.width.saturating_sub(width(&low) + width(&high));
     if room < MIN_SWATCHES {
         return;
@@ -110,10 +133,10 @@ pub fn draw_colour_scale(pen: &mut Pen, chart: &Chart, panel: Rect) {
 
     let mut rest = pen.write_right(area, &high, Style::reset());
     if pen.theme.paints_backgrounds() {
-        let swatches = room.min(field.levels.len() as u16);
+        let swatches = usize::from(room).min(field.levels.len());
         for swatch in (0..swatches).rev() {
-            let tone = Tone::Height((f32::from(swatch) + 0.5) / f32::from(swatches));
-            rest = pen.write_right(rest, " ", Style::new().bg(pen.theme.tone(tone)));
+            rest =
+                pen.write_right(rest, " ", Style::new().bg(pen.theme.tone(Tone::of_band(swatch, swatches))));
         }
     } else {
         rest = pen.write_right(rest, "..", Style::reset());
@@ -127,9 +150,18 @@ mod tests {
 
     #[test]
     fn the_last_entry_of_a_line_needs_no_spaces_after_it() {
-        let entry = || LabelledMark { shape: Shape::Line, ink: Ink::Plain, label: " abc  ".into() };
         // "─ abc  ─ abc" takes twelve columns.
-        assert_eq!(pack(vec![entry(), entry()], 12).len(), 1);
-        assert_eq!(pack(vec![entry(), entry()], 11).len(), 2);
+        let entries = [((), entry_width("abc")); 2];
+        assert_eq!(pack(entries, 12).len(), 1);
+        assert_eq!(pack(entries, 11).len(), 2);
+    }
+
+    #[test]
+    fn a_ranking_gives_up_its_values_before_it_starves_the_chart() {
+        let widths = ["1. gd", "2. momentum", "3. rmsprop", "4. adam"].map(entry_width);
+        let layout = |width, height| LegendLayout::of_ranking(&widths, Rect::new(0, 0, width, height));
+        assert_eq!(layout(90, 30), LegendLayout { lines: 1, has_values: true });
+        assert_eq!(layout(50, 20), LegendLayout { lines: 2, has_values: true });
+        assert_eq!(layout(50, 12), LegendLayout { lines: 1, has_values: false });
     }
 }

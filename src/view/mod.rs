@@ -12,6 +12,7 @@ mod header;
 mod help;
 mod hints;
 mod key_names;
+mod labels;
 mod layout;
 mod legend;
 mod list;
@@ -19,6 +20,7 @@ mod menu;
 mod pane;
 mod panel;
 mod pen;
+mod picture;
 mod poll;
 mod roster;
 mod scroll;
@@ -34,6 +36,7 @@ use banner::Banner;
 use header::Header;
 use layout::{PanelStyle, Panels, ScreenLayout};
 use pen::Pen;
+pub use picture::Picture;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 use ratatui::style::Style;
@@ -46,12 +49,21 @@ const MAX_SIZE: Size = Size::new(500, 200);
 
 /// The screen as it was drawn once.
 pub struct Frame {
+    /// Those under a picture are blank.
     pub cells: Buffer,
+    pub pictures: Vec<Picture>,
     /// Where the main chart is, for the mouse.
     pub target: Option<MouseTarget>,
     /// The largest scroll value that still changes what the open help, worked step or summary shows.
     /// Zero when nothing scrolls.
     pub scroll_limit: usize,
+}
+
+impl Frame {
+    /// With no chart, and nothing that scrolls.
+    pub fn of_cells(cells: Buffer) -> Self {
+        Self { cells, pictures: Vec::new(), target: None, scroll_limit: 0 }
+    }
 }
 
 /// What the main panel holds.
@@ -66,7 +78,8 @@ pub fn draw(app: &App, cache: &JobCache, [width, height]: [u16; 2]) -> Frame {
     let mut pen = Pen::new(screen, app.profile());
     if width < MIN_SIZE.width || height < MIN_SIZE.height {
         draw_too_small(&mut pen, screen);
-        return Frame { cells: pen.finish(), target: None, scroll_limit: 0 };
+        let (cells, _) = pen.finish();
+        return Frame::of_cells(cells);
     }
 
     let header = Header::new(app, &pen, screen);
@@ -79,10 +92,12 @@ pub fn draw(app: &App, cache: &JobCache, [width, height]: [u16; 2]) -> Frame {
     let fault_shown = panel::shows_fault(&pen, app, layout.panels.hyperparameters, layout.panels.style);
     footer::draw(&mut pen, app, cache, screen, fault_shown);
 
-    let cells = pen.finish();
+    let (cells, pictures) = pen.finish();
     match main_panel {
-        MainPanel::Chart(target) => Frame { cells, target: Some(target), scroll_limit: overlay_scroll_limit },
-        MainPanel::Text { scroll_limit } => Frame { cells, target: None, scroll_limit },
+        MainPanel::Chart(target) => {
+            Frame { cells, pictures, target: Some(target), scroll_limit: overlay_scroll_limit }
+        }
+        MainPanel::Text { scroll_limit } => Frame { cells, pictures, target: None, scroll_limit },
     }
 }
 

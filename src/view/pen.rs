@@ -1,5 +1,6 @@
 //! Writing text and boxes into the screen's cells, in the viewer's language and characters.
 
+use super::picture::Picture;
 use super::theme::Theme;
 use crate::app::TerminalProfile;
 use crate::message::{Locale, Message, text};
@@ -20,6 +21,7 @@ pub const BORDER_MARGIN: u16 = 4;
 /// characters, and ends with an ellipsis where there is no room for all of it.
 pub struct Pen {
     cells: Buffer,
+    pictures: Vec<Picture>,
     pub theme: Theme,
     pub locale: Locale,
 }
@@ -75,11 +77,23 @@ fn split_after_chars(text: &str, count: usize) -> (&str, &str) {
 
 impl Pen {
     pub fn new(screen: Rect, profile: TerminalProfile) -> Self {
-        Self { cells: Buffer::empty(screen), theme: Theme::new(profile), locale: profile.locale() }
+        Self {
+            cells: Buffer::empty(screen),
+            pictures: Vec::new(),
+            theme: Theme::new(profile),
+            locale: profile.locale(),
+        }
     }
 
-    pub fn finish(self) -> Buffer {
-        self.cells
+    pub fn finish(mut self) -> (Buffer, Vec<Picture>) {
+        for picture in &mut self.pictures {
+            picture.claim_cells(&mut self.cells);
+        }
+        (self.cells, self.pictures)
+    }
+
+    pub fn add_picture(&mut self, picture: Picture) {
+        self.pictures.push(picture);
     }
 
     pub fn say(&self, message: &Message) -> String {
@@ -166,7 +180,7 @@ impl Pen {
     /// Draws an empty box with a title, and returns its inside.
     pub fn frame(&mut self, area: Rect, title: &Message) -> Rect {
         self.render(Clear, area);
-        self.render(Block::bordered().border_set(self.theme.border()).border_style(self.theme.faint()), area);
+        self.render(Block::bordered().border_set(self.theme.border()).border_style(self.theme.rule()), area);
         self.on_border(line(area, 0), &self.say(title), Style::reset().bold());
         area.inner(Margin::new(1, 1))
     }

@@ -1,8 +1,8 @@
 //! A surface's facets as coloured cells, or as characters of growing density.
 
 use super::theme::Theme;
+use crate::app::CellGlyphs;
 use crate::plot::{Chart, Facet};
-use crate::setup::Glyphs;
 use ratatui::layout::Size;
 use ratatui::style::Style;
 use std::ops::Range;
@@ -71,13 +71,13 @@ impl CellFacets<'_> {
     pub fn appearance(self, theme: Theme) -> Option<(char, Style)> {
         let facet = self.upper.or(self.lower)?;
         let glyphs = theme.glyphs();
-        let has_coloured_blocks = theme.paints_backgrounds() && glyphs != Glyphs::Ascii;
+        let has_coloured_blocks = theme.paints_backgrounds() && glyphs != CellGlyphs::Ascii;
         if has_coloured_blocks
             && let Some(upper) = self.upper
             && let Some(lower) = self.lower
         {
             Some(('▀', Style::new().fg(theme.facet(upper)).bg(theme.facet(lower))))
-        } else if glyphs == Glyphs::Braille {
+        } else if glyphs == CellGlyphs::Braille {
             None
         } else if has_coloured_blocks {
             let half_block = if self.upper.is_some() { '▀' } else { '▄' };

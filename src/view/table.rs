@@ -84,7 +84,7 @@ fn draw_rows(pen: &mut Pen, app: &App, columns: &[SizedColumn], area: Rect) {
         let pointer = if row.t == cursor { theme.pointer() } else { ' ' };
         let style = match row.t.cmp(&cursor) {
             Ordering::Less => Style::new(),
-            Ordering::Equal => theme.ink(Ink::Run(session.focus()), false).bold(),
+            Ordering::Equal => theme.ink(Ink::Run(session.focus())).bold(),
             Ordering::Greater => theme.faint(),
         };
         let cells = aligned(columns, |column, room| cell_text(session.plan(), &row, column, room));

@@ -1,9 +1,8 @@
 //! Colours and marks for each kind of terminal. Whatever a colour tells, a glyph tells too.
 
-use crate::app::{Depth, TerminalProfile};
-use crate::plot::palette::{self, Rgb};
+use crate::app::{CellGlyphs, Depth, ImageSupport, TerminalProfile};
+use crate::plot::palette::{self, FORECAST_OPACITY, Palette, Rgb, Scheme};
 use crate::plot::{Facet, Ink, Shape, Tone};
-use crate::setup::Glyphs;
 use ratatui::style::{Color, Style};
 use ratatui::symbols::border;
 
@@ -20,24 +19,37 @@ const RUN_COLOURS: [Color; 6] =
 // Of 256 colours, those from 16 are a 6×6×6 cube, and the last 24 are greys.
 const CUBE_START: u8 = 16;
 const GREYS_START: u8 = 232;
-const BLACK: Color = Color::Indexed(CUBE_START);
-const DARK_BLUE: Color = Color::Indexed(CUBE_START + 1);
+/// The nearest colours of the cube would be greys, or too bright. These run from the best height to the worst.
+const DARK_MAP: [u8; 5] = [16, 17, 18, 19, 24];
+const LIGHT_MAP: [u8; 5] = [111, 117, 153, 195, 231];
+/// From a facet in shadow to one in full light.
+const DARK_SURFACE: [u8; 5] = [17, 18, 19, 25, 24];
 /// A colour whose channels differ by no more is taken for a grey.
-const MAX_GREY_SPREAD: u8 = 11;
+const MAX_GREY_SPREAD: u8 = 20;
+const RULE_OPACITY: f32 = 0.6;
 
 /// The styles and characters that one viewer's terminal can show.
 #[derive(Clone, Copy)]
 pub struct Theme {
     profile: TerminalProfile,
+    palette: Palette,
 }
 
 impl Theme {
     pub fn new(profile: TerminalProfile) -> Self {
-        Self { profile }
+        Self { profile, palette: Palette::on(profile.background()) }
     }
 
-    pub fn glyphs(self) -> Glyphs {
-        self.profile.glyphs
+    pub fn glyphs(self) -> CellGlyphs {
+        self.profile.cell_glyphs()
+    }
+
+    pub fn images(self) -> Option<ImageSupport> {
+        self.profile.images()
+    }
+
+    pub fn palette(self) -> Palette {
+        self.palette
     }
 
     pub fn paints_backgrounds(self) -> bool {
@@ -49,61 +61,82 @@ impl Theme {
         if self.profile.depth == Depth::True { Color::Rgb(red, green, blue) } else { nearest_indexed(rgb) }
     }
 
-    /// The cube has too few dark colours for a smooth heat map, so with 256 colours that is grey.
     pub fn tone(self, tone: Tone) -> Color {
+        let is_light = self.palette.is_light();
         match (self.profile.depth, tone) {
-            (Depth::Indexed, Tone::Height(height)) => grey(1 + (height * 7.9) as u8),
-            (Depth::Indexed, Tone::Infeasible(_)) => BLACK,
-            (Depth::Indexed, Tone::Side { positive: true }) => DARK_BLUE,
-            (Depth::Indexed, Tone::Side { positive: false }) => grey(3),
-            _ => self.colour(palette::tone(tone)),
+            (Depth::Indexed, Tone::Height(height)) => {
+                pick(if is_light { &LIGHT_MAP } else { &DARK_MAP }, height)
+            }
+            (Depth::Indexed, Tone::Infeasible(_)) => self.colour(self.palette.veil()),
+            (Depth::Indexed, Tone::Side { positive: true }) if !is_light => Color::Indexed(17),
+            (Depth::Indexed, Tone::Side { positive: false }) if !is_light => Color::Indexed(52),
+            _ => self.colour(self.palette.tone(tone)),
         }
     }
 
     pub fn facet(self, facet: &Facet) -> Color {
+        let ramp = if self.palette.is_light() { &LIGHT_MAP } else { &DARK_SURFACE };
         match self.profile.depth {
-            Depth::Indexed if facet.feasible => grey(3 + (3.5 * (facet.height + facet.light)) as u8),
-            Depth::Indexed => BLACK,
-            _ => self.colour(palette::facet(facet)),
+            Depth::Indexed if facet.feasible => pick(ramp, 0.5 * (facet.height + facet.light)),
+            Depth::Indexed => self.colour(self.palette.veil()),
+            _ => self.colour(self.palette.facet(facet)),
         }
     }
 
-    /// `on_heat` says that the background is painted, and so is dark whatever the terminal's own is.
-    pub fn ink(self, ink: Ink, on_heat: bool) -> Style {
-        let colour = match self.profile.depth {
-            Depth::None if ink.is_faint() => return Style::new().dim(),
-            Depth::None => Color::Reset,
-            Depth::Sixteen => one_of_sixteen(ink),
-            Depth::Indexed | Depth::True => {
-                palette::ink(ink, on_heat).map_or(Color::Reset, |rgb| self.colour(rgb))
+    /// On the terminal's own background.
+    pub fn ink(self, ink: Ink) -> Style {
+        let colour = match (self.profile.depth, ink) {
+            (Depth::None, _) if ink.is_faint() => return Style::new().dim(),
+            (Depth::None, _) | (_, Ink::Plain) => Color::Reset,
+            (Depth::Sixteen, _) => one_of_sixteen(ink),
+            (_, Ink::Forecast(_)) if self.palette.scheme != Scheme::Unknown => {
+                self.colour(palette::mix(self.palette.paper, self.palette.ink(ink), FORECAST_OPACITY))
             }
+            _ => self.colour(self.palette.ink(ink)),
         };
-        Style::new().fg(colour)
+        let style = Style::new().fg(colour);
+        let must_be_dimmed = self.profile.depth == Depth::Sixteen || self.palette.scheme == Scheme::Unknown;
+        if must_be_dimmed && matches!(ink, Ink::Forecast(_)) { style.dim() } else { style }
     }
 
+    /// On a tone or a facet, where the terminal's own colour of text may not show.
+    pub fn ink_on_paint(self, ink: Ink) -> Style {
+        if ink == Ink::Plain { Style::new().fg(self.colour(self.palette.ink(ink))) } else { self.ink(ink) }
+    }
+
+    /// For words of less weight. The grey among sixteen colours is often too dark to read.
     pub fn faint(self) -> Style {
-        self.ink(Ink::Faint, false)
+        self.ink(if self.profile.depth == Depth::Sixteen { Ink::Plain } else { Ink::Faint })
+    }
+
+    /// For borders and axes.
+    pub fn rule(self) -> Style {
+        if self.paints_backgrounds() && self.palette.scheme != Scheme::Unknown {
+            let colour = palette::mix(self.palette.paper, self.palette.ink(Ink::Faint), RULE_OPACITY);
+            return Style::new().fg(self.colour(colour));
+        }
+        self.ink(Ink::Faint)
     }
 
     pub fn accent(self) -> Style {
-        self.ink(Ink::Run(0), false).bold()
+        self.ink(Ink::Run(0)).bold()
     }
 
     /// For what the viewer is asked to do.
     pub fn request(self) -> Style {
-        self.ink(Ink::Landing, false).bold()
+        self.ink(Ink::Landing).bold()
     }
 
     pub fn warning(self) -> Style {
-        self.ink(Ink::Gradient, false)
+        self.ink(Ink::Gradient)
     }
 
     pub fn good(self) -> Style {
-        self.ink(Ink::Minimum, false).bold()
+        self.ink(Ink::Minimum).bold()
     }
 
     pub fn bad(self) -> Style {
-        self.ink(Ink::Boundary, false).bold()
+        self.ink(Ink::Boundary).bold()
     }
 
     /// `fancy` where the terminal has it, else `plain`.
@@ -130,10 +163,12 @@ impl Theme {
         match shape {
             Shape::Present(run) => self.either_nth("◉◆■▲▼◈▣★◇□△▽◐◑◒◓", "@#%&$WMHABDEGKQR", run),
             Shape::Visited => self.either('●', '*'),
+            Shape::Foreseen => self.either('∘', ','),
             Shape::Ghost => self.either('·', '.'),
             Shape::Landing => self.either('○', 'o'),
             Shape::Unprojected => self.either('□', '+'),
             Shape::Minimum => self.either('×', 'X'),
+            Shape::LocalMinimum => '+',
             Shape::Datum => self.either('•', 'o'),
             Shape::InBatch => self.either('◆', '#'),
             Shape::Class { positive: false, violates: false } => self.either('▲', 'x'),
@@ -158,13 +193,18 @@ impl Theme {
 fn one_of_sixteen(ink: Ink) -> Color {
     match ink {
         Ink::Plain => Color::Reset,
-        Ink::Faint | Ink::Level { .. } | Ink::Wire => Color::DarkGray,
-        Ink::Run(run) => RUN_COLOURS[run % RUN_COLOURS.len()],
+        Ink::Faint | Ink::Ghost | Ink::Level { .. } | Ink::Wire => Color::DarkGray,
+        Ink::Run(run) | Ink::Forecast(run) => RUN_COLOURS[run % RUN_COLOURS.len()],
         Ink::Gradient | Ink::Negative | Ink::Boundary => Color::Red,
         Ink::Minimum | Ink::Batch => Color::Green,
         Ink::Landing => Color::Magenta,
         Ink::Momentum | Ink::Positive => Color::Cyan,
     }
+}
+
+/// The colour that lies `share` of the way along a ramp.
+fn pick(ramp: &[u8], share: f32) -> Color {
+    Color::Indexed(ramp[((share * ramp.len() as f32) as usize).min(ramp.len() - 1)])
 }
 
 /// From 0, the darkest, to 23.
@@ -199,6 +239,23 @@ mod tests {
         let mut profile = TerminalProfile::default();
         profile.depth = Depth::None;
         assert_eq!(Theme::new(profile).faint(), Style::new().dim());
+    }
+
+    #[test]
+    fn with_sixteen_colours_a_caption_has_the_colour_of_text() {
+        let mut profile = TerminalProfile::default();
+        profile.depth = Depth::Sixteen;
+        assert_eq!(Theme::new(profile).faint(), Style::new().fg(Color::Reset));
+    }
+
+    #[test]
+    fn with_256_colours_a_map_has_no_greys() {
+        let mut profile = TerminalProfile::default();
+        profile.depth = Depth::Indexed;
+        for band in 0..10 {
+            let colour = Theme::new(profile).tone(Tone::of_band(band, 10));
+            assert!(matches!(colour, Color::Indexed(CUBE_START..GREYS_START)), "{colour:?}");
+        }
     }
 
     #[test]

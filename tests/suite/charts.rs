@@ -5,7 +5,7 @@ use crate::support::{
 };
 use gradus::message::Lang;
 use gradus::objective::{Evaluator, Plane};
-use gradus::plot::{Chart, Layer, Octant, Point, Shape};
+use gradus::plot::{Chart, Layer, Point, Shape};
 use gradus::setup::View;
 use ndarray::aview1;
 
@@ -152,7 +152,7 @@ fn a_large_landscape_says_that_it_is_a_sample() {
 
 fn arrowhead_count(app: &Visualizer) -> usize {
     let chart = app.chart(View::Contour);
-    Octant::ALL.into_iter().map(|direction| marks(&chart, Shape::Arrowhead(direction)).len()).sum()
+    chart.layers.iter().filter(|layer| matches!(layer, Layer::Arrow { .. })).count()
 }
 
 #[test]
@@ -213,5 +213,5 @@ fn a_view_that_the_problem_does_not_have_is_refused() {
 
 #[test]
 fn an_unknown_image_format_is_refused() {
-    Folder::new().call("plot -o a.bmp").assert_refused(&["svg, png, gif"]);
+    Folder::new().call("plot -o a.bmp").assert_refused(&["svg, png, pdf, gif"]);
 }

@@ -6,8 +6,8 @@ use crate::msg;
 use crate::objective::{Fit, Loss};
 use crate::plot::axis::equalise_scales;
 use crate::plot::grid::{GridSize, Lattice, SampleGrid};
-use crate::plot::level_curve::level_curve;
-use crate::plot::{Axis, Chart, ChartContext, Field, Ink, Shape, Tone};
+use crate::plot::level_curve::{LevelSet, level_curve};
+use crate::plot::{Axis, Chart, ChartContext, Field, FieldArea, Ink, Shape, Tone};
 use std::sync::Arc;
 
 const FINE: GridSize = GridSize { columns: 120, rows: 48 };
@@ -18,8 +18,9 @@ const MAX_ROW_COST_FOR_FINE: f64 = 60.0;
 pub fn chart(context: &ChartContext, fit: &Fit, scatter: &Scatter, aspect: f64) -> Chart {
     let mut x = Axis::linear(scatter.x_range(), short_name(&fit.data.features[0]));
     let mut y = Axis::linear(scatter.y_range(), short_name(&fit.data.features[1]));
-    equalise_scales(&mut x, &mut y, aspect);
+    let has_equal_scales = equalise_scales(&mut x, &mut y, aspect);
     let mut chart = empty_chart(context, msg!("chart-boundary"), x, y);
+    chart.true_aspect = has_equal_scales.then_some(aspect);
     chart.explain(Shape::Line, Ink::Run(context.focus), "h = 0");
 
     let size = if fit.cost_of_row() < MAX_ROW_COST_FOR_FINE { FINE } else { COARSE };
@@ -28,7 +29,7 @@ pub fn chart(context: &ChartContext, fit: &Fit, scatter: &Scatter, aspect: f64) 
     for model in RunModel::all(context, fit) {
         let scores = SampleGrid::from_values(lattice, &model.predict(&points));
         if model.run == context.focus {
-            chart.field = Some(Field { tones: Arc::new(scores.map(side)), levels: Vec::new() });
+            chart.field = Some(sides(&scores));
             if fit.loss == Loss::Hinge {
                 draw_margins(&mut chart, &scores);
             }
@@ -36,6 +37,21 @@ pub fn chart(context: &ChartContext, fit: &Fit, scatter: &Scatter, aspect: f64) 
         chart.segments(level_curve(&scores, 0.0), Ink::Run(model.run));
     }
     chart
+}
+
+fn sides(scores: &SampleGrid<f64>) -> Field {
+    let area = |positive: bool| {
+        let towards_it = scores.map(|score| if positive { score } else { -score });
+        FieldArea {
+            tone: Tone::Side { positive },
+            outlines: LevelSet::of(&towards_it, f64::MIN_POSITIVE).outlines,
+        }
+    };
+    Field {
+        tones: Arc::new(scores.map(side)),
+        areas: Arc::new(vec![area(false), area(true)]),
+        levels: Vec::new(),
+    }
 }
 
 fn side(score: f64) -> Tone {

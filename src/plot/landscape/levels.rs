@@ -45,14 +45,6 @@ impl Levels {
         }
     }
 
-    pub fn major(&self) -> impl Iterator<Item = f64> {
-        self.inner().iter().enumerate().filter(|(index, _)| is_major(*index)).map(|(_, level)| *level)
-    }
-
-    pub fn minor(&self) -> impl Iterator<Item = f64> {
-        self.inner().iter().enumerate().filter(|(index, _)| !is_major(*index)).map(|(_, level)| *level)
-    }
-
     /// Each band between two levels gets an equal share of the tones.
     pub fn tone(&self, height: f64) -> Tone {
         if !height.is_finite() {
@@ -73,7 +65,8 @@ impl Levels {
     }
 }
 
-fn is_major(index: usize) -> bool {
+/// Of the inner level with that index.
+pub fn is_major(index: usize) -> bool {
     index % MAJOR_PERIOD == 1
 }
 

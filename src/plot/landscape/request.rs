@@ -1,13 +1,13 @@
 //! Samples the objective over a window, and makes a landscape of the samples.
 
-use super::levels::{Levels, range_short_of_poles};
+use super::levels::{Levels, is_major, range_short_of_poles};
 use super::{Landscape, PlaneWindow, minima};
 use crate::cancel::{self, CancelToken};
 use crate::jobs::{Request, RequestKey};
 use crate::objective::{Plane, Problem};
 use crate::plot::grid::{GridSize, Lattice, SampleGrid};
-use crate::plot::level_curve::level_curve;
-use crate::plot::{ChartContext, Field, Interval, Segment, Tone};
+use crate::plot::level_curve::{LevelSet, level_curve};
+use crate::plot::{ChartContext, Field, FieldArea, Interval, Segment, Tone};
 use ndarray::aview1;
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 use std::hash::Hash;
@@ -58,15 +58,17 @@ impl Request for LandscapeRequest {
         let mut tones = signed_heights.map(|height| levels.tone(height));
         shade_infeasible(&mut tones, problem, &excesses);
         let level_values = levels.inner().iter().map(|level| sign * level).collect();
+        let MapShapes { mut areas, major_curves, minor_curves } = MapShapes::trace(&signed_heights, &levels);
+        areas.push(infeasible_area(&signed_heights, problem, &excesses));
 
         let minima = if self.size == FINE { minima::find(&self.window, &signed_heights) } else { Vec::new() };
         Arc::new(Landscape {
             key: RequestKey::of(&self),
             heights,
             height_range,
-            field: Field { tones: Arc::new(tones), levels: level_values },
-            major_curves: level_curves(&signed_heights, levels.major()),
-            minor_curves: level_curves(&signed_heights, levels.minor()),
+            field: Field { tones: Arc::new(tones), areas: Arc::new(areas), levels: level_values },
+            major_curves: Arc::new(major_curves),
+            minor_curves: Arc::new(minor_curves),
             boundaries: Arc::new(excesses.iter().flat_map(|excess| level_curve(excess, 0.0)).collect()),
             minima,
         })
@@ -146,6 +148,43 @@ fn shade_infeasible(tones: &mut SampleGrid<Tone>, problem: &Problem, excesses: &
     }
 }
 
-fn level_curves(heights: &SampleGrid<f64>, levels: impl Iterator<Item = f64>) -> Arc<Vec<Segment>> {
-    Arc::new(levels.flat_map(|level| level_curve(heights, level)).collect())
+/// Where any inequality is broken.
+fn infeasible_area(heights: &SampleGrid<f64>, problem: &Problem, excesses: &[SampleGrid<f64>]) -> FieldArea {
+    let tone = Tone::Infeasible(0.0);
+    let inequalities =
+        problem.constraints.iter().zip(excesses).filter(|(constraint, _)| !constraint.equality);
+    let inequalities: Vec<&SampleGrid<f64>> = inequalities.map(|(_, excesses)| excesses).collect();
+    if inequalities.is_empty() {
+        return FieldArea { tone, outlines: Vec::new() };
+    }
+    let worst = SampleGrid::from_fn(heights.lattice, |column, row| {
+        let excesses = inequalities.iter().map(|grid| grid.values[(row, column)]);
+        excesses
+            .map(|excess| if excess.is_nan() { f64::MAX } else { excess.min(f64::MAX) })
+            .fold(f64::MIN, f64::max)
+    });
+    FieldArea { tone, outlines: LevelSet::of(&worst, f64::MIN_POSITIVE).outlines }
+}
+
+/// A map's bands, each of which covers all the worse ones too, and the curves between them.
+struct MapShapes {
+    areas: Vec<FieldArea>,
+    major_curves: Vec<Segment>,
+    minor_curves: Vec<Segment>,
+}
+
+impl MapShapes {
+    fn trace(signed_heights: &SampleGrid<f64>, levels: &Levels) -> Self {
+        let bands = levels.inner().len() + 1;
+        let everywhere = LevelSet::of(signed_heights, f64::MIN).outlines;
+        let areas = vec![FieldArea { tone: Tone::of_band(0, bands), outlines: everywhere }];
+        let mut shapes = Self { areas, major_curves: Vec::new(), minor_curves: Vec::new() };
+        for (index, level) in levels.inner().iter().enumerate() {
+            let LevelSet { outlines, curve } = LevelSet::of(signed_heights, *level);
+            shapes.areas.push(FieldArea { tone: Tone::of_band(index + 1, bands), outlines });
+            let curves = if is_major(index) { &mut shapes.major_curves } else { &mut shapes.minor_curves };
+            curves.extend(curve);
+        }
+        shapes
+    }
 }

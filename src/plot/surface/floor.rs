@@ -41,10 +41,10 @@ fn draw_edge(chart: &mut Chart, edge: FloorEdge, axis: &Axis, eye: Eye) {
     chart.line(vec![on_page(-1.0, EDGE_DISTANCE), on_page(1.0, EDGE_DISTANCE)], Ink::Faint);
     for (value, label) in axis.ticks(MAX_TICK_INTERVALS) {
         let along = 2.0 * axis.unit(value) - 1.0;
-        chart.label(on_page(along, TICK_DISTANCE), label, Ink::Faint);
+        chart.inscribe(on_page(along, TICK_DISTANCE), label, Ink::Faint);
     }
     // A parameter's name is the same in every language.
-    chart.label(on_page(0.0, NAME_DISTANCE), axis.label.say(Lang::default()), Ink::Plain);
+    chart.inscribe(on_page(0.0, NAME_DISTANCE), axis.label.say(Lang::default()), Ink::Plain);
 }
 
 /// How far down the page the outermost labels can reach, whichever edges are in front.

@@ -1,0 +1,102 @@
+//! A chart's lines, arrows, dots and surface.
+
+use super::drawing::{Paint, StrokeStyle, lines, polygon};
+use super::{DrawStyle, Drawing, Plot};
+use crate::plot::palette::FORECAST_OPACITY;
+use crate::plot::{Ink, Layer, Point, Segment};
+use crate::real::distance;
+use tiny_skia::PathBuilder;
+
+const DASHES: [f64; 2] = [3.0, 5.0];
+const DOT_RADIUS: f64 = 1.6;
+const DOT_OPACITY: f32 = 0.6;
+const ARROWHEAD_LENGTH: f64 = 11.0;
+/// Half its width over its length.
+const ARROWHEAD_SPREAD: f64 = 0.45;
+/// On a short arrow, the head takes no greater share.
+const MAX_ARROWHEAD_SHARE: f64 = 0.6;
+
+/// Whether a layer is of a kind that a step seldom changes.
+pub fn is_scenery(layer: &Layer) -> bool {
+    match layer {
+        Layer::Line { ink, .. } | Layer::Segments { ink, .. } => {
+            matches!(ink, Ink::Plain | Ink::Faint | Ink::Level { .. } | Ink::Wire | Ink::Boundary)
+        }
+        Layer::Facets(_) | Layer::Dots { .. } | Layer::Label { .. } => true,
+        Layer::Arrow { .. } | Layer::Mark { .. } => false,
+    }
+}
+
+impl DrawStyle {
+    pub(super) fn paint(self, ink: Ink) -> Paint {
+        let opacity = match ink {
+            Ink::Forecast(_) => FORECAST_OPACITY,
+            Ink::Level { .. } | Ink::Wire => 0.55,
+            _ => 1.0,
+        };
+        Paint { colour: self.palette.ink(ink), opacity }
+    }
+
+    pub(super) fn stroke(self, ink: Ink, dashed: bool) -> StrokeStyle {
+        let width = match ink {
+            Ink::Level { .. } | Ink::Wire => 1.0,
+            Ink::Faint | Ink::Ghost => 1.2,
+            Ink::Forecast(_) => 1.5,
+            Ink::Plain | Ink::Gradient | Ink::Momentum | Ink::Landing => 1.8,
+            _ => 2.2,
+        };
+        let dashes = dashed.then(|| DASHES.map(|length| (length * self.scale) as f32));
+        StrokeStyle { paint: self.paint(ink), width: width * self.scale, dashes }
+    }
+}
+
+/// Marks and labels are passed over, since they go on top of every line.
+pub fn draw(plot: &Plot, layers: &[Layer], drawing: &mut Drawing) {
+    for layer in layers {
+        match layer {
+            Layer::Line { ink, dashed, .. } | Layer::Segments { ink, dashed, .. } => {
+                drawing.stroke(lines(visible_segments(plot, layer)), plot.style.stroke(*ink, *dashed));
+            }
+            Layer::Arrow { from, to, ink } => {
+                if let Some(ends) = plot.chart.clipped([*from, *to]) {
+                    draw_arrow(ends.map(|end| plot.pixel(end)), *ink, plot.style, drawing);
+                }
+            }
+            Layer::Dots { points, ink } => draw_dots(plot, points, *ink, drawing),
+            Layer::Facets(facets) => {
+                for facet in facets.iter() {
+                    let corners = facet.corners.map(|corner| plot.pixel_of(corner));
+                    drawing.tile(corners, plot.style.palette.facet(facet));
+                }
+            }
+            Layer::Mark { .. } | Layer::Label { .. } => {}
+        }
+    }
+}
+
+/// In pixels.
+pub fn visible_segments<'a>(plot: &'a Plot, layer: &'a Layer) -> impl Iterator<Item = Segment> + 'a {
+    let clipped = layer.segments().filter_map(|segment| plot.chart.clipped(segment));
+    clipped.map(|ends| ends.map(|end| plot.pixel(end)))
+}
+
+/// The tip of its head is at `tip` exactly.
+pub fn draw_arrow([tail, tip]: Segment, ink: Ink, style: DrawStyle, drawing: &mut Drawing) {
+    let length = distance(&tail, &tip);
+    let head_share = (ARROWHEAD_LENGTH * style.scale / length).min(MAX_ARROWHEAD_SHARE);
+    let [back_x, back_y] = [0, 1].map(|axis| head_share * (tail[axis] - tip[axis]));
+    let neck = [tip[0] + back_x, tip[1] + back_y];
+    let barb = |side: f64| [neck[0] - side * back_y, neck[1] + side * back_x];
+    drawing.stroke(lines([[tail, neck]]), style.stroke(ink, false));
+    drawing.fill(polygon([tip, barb(ARROWHEAD_SPREAD), barb(-ARROWHEAD_SPREAD)]), style.paint(ink));
+}
+
+fn draw_dots(plot: &Plot, points: &[Point], ink: Ink, drawing: &mut Drawing) {
+    let paint = Paint { opacity: DOT_OPACITY, ..plot.style.paint(ink) };
+    for point in points.iter().filter(|point| plot.chart.contains(**point)) {
+        let [x, y] = plot.pixel_of(*point);
+        let mut dot = PathBuilder::new();
+        dot.push_circle(x as f32, y as f32, (DOT_RADIUS * plot.style.scale) as f32);
+        drawing.fill(dot, paint);
+    }
+}
