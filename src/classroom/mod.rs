@@ -4,9 +4,10 @@
 mod address;
 mod authenticator;
 mod authorized_keys;
+mod bandwidth;
 mod connection;
 mod host_key;
-mod keys;
+mod input_rate;
 mod listener;
 mod place;
 mod room;

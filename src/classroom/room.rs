@@ -1,6 +1,7 @@
 //! What the teacher and the students' sessions share: the places, the teacher's latest, and the votes.
 
 use super::authenticator::{Authenticator, Credential};
+use super::bandwidth::Bandwidth;
 use super::place::{Belongings, Departure, StudentPlace, Vote};
 use super::shared_frame::SharedFrame;
 use crate::app::{App, Broadcast, ClassNews, TerminalProfile, Votes};
@@ -26,6 +27,7 @@ pub struct Room {
     presence: Arc<()>,
     /// The roster or the votes have changed.
     pub changed: Notify,
+    pub bandwidth: Bandwidth,
 }
 
 /// A connection's hold on its place. Dropping it ends the session.
@@ -70,6 +72,7 @@ impl Room {
             shared_frames: Mutex::default(),
             presence: Arc::new(()),
             changed: Notify::new(),
+            bandwidth: Bandwidth::default(),
         }
     }
 

@@ -1,10 +1,9 @@
 //! One frame for all the followers whose screens are alike.
 
 use crate::app::{App, Broadcast, TerminalProfile};
-use crate::host::{Post, Priority, Runtime, Worker};
+use crate::host::{Post, Priority, Rendered, Runtime, Worker};
 use crate::sync::locked;
 use crate::view;
-use ratatui::buffer::Buffer;
 use std::sync::{Arc, Mutex};
 
 pub struct SharedFrame {
@@ -16,7 +15,7 @@ pub struct SharedFrame {
 
 struct Drawn {
     broadcast: Arc<Broadcast>,
-    cells: Arc<Buffer>,
+    frame: Arc<Rendered>,
 }
 
 impl SharedFrame {
@@ -41,16 +40,16 @@ impl SharedFrame {
     }
 
     /// The first to ask draws it, from their `app`, which mirrors `broadcast`.
-    pub fn cells(&self, app: &App, broadcast: &Arc<Broadcast>) -> Arc<Buffer> {
+    pub fn frame(&self, app: &App, broadcast: &Arc<Broadcast>) -> Arc<Rendered> {
         let mut drawn = locked(&self.drawn);
         if let Some(drawn) = &*drawn
             && Arc::ptr_eq(&drawn.broadcast, broadcast)
         {
-            return drawn.cells.clone();
+            return drawn.frame.clone();
         }
-        let cells = Arc::new(view::draw(app, self.worker.cache(), self.size).cells);
+        let frame: Arc<Rendered> = Arc::new(view::draw(app, self.worker.cache(), self.size).into());
         self.worker.start_next_job(app.session().plan().problem.scratch_bytes());
-        *drawn = Some(Drawn { broadcast: broadcast.clone(), cells: cells.clone() });
-        cells
+        *drawn = Some(Drawn { broadcast: broadcast.clone(), frame: frame.clone() });
+        frame
     }
 }

@@ -4,11 +4,12 @@ use super::authenticator::Credential;
 use super::room::{Arrival, Room, Ticket};
 use super::shared_frame::SharedFrame;
 use crate::app::{Action, App, Broadcast, ClassEffect, Command, Effect, Opened, Role, TerminalProfile};
-use crate::host::{self, ENTER, Event, Host, LEAVE, Link, Mailbox, Priority, Runtime};
+use crate::host::{
+    self, ENTER, Event, Host, LEAVE, Link, Mailbox, Output, Priority, Rendered, Runtime, Window,
+};
 use crate::memory;
 use crate::message::Message;
 use crate::msg;
-use ratatui::buffer::Buffer;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
@@ -18,7 +19,7 @@ pub struct StudentSession {
     room: Arc<Room>,
     name: String,
     /// It holds one frame at most, since the next is only made when the last has gone.
-    frames: UnboundedSender<String>,
+    frames: UnboundedSender<Output>,
     has_sent_a_frame: bool,
     heard: Option<Arc<Broadcast>>,
     shared_frame: Option<Arc<SharedFrame>>,
@@ -31,8 +32,8 @@ impl StudentSession {
         name: &str,
         credential: Credential,
         profile: TerminalProfile,
-        size: [u16; 2],
-        frames: UnboundedSender<String>,
+        window: Window,
+        frames: UnboundedSender<Output>,
         open: oneshot::Sender<()>,
     ) -> Result<Ticket, Message> {
         let Mailbox { post, events } = Mailbox::default();
@@ -52,7 +53,7 @@ impl StudentSession {
         };
         let thread = std::thread::Builder::new().name(host::STUDENT_THREAD.into());
         let spawned = thread.spawn(move || {
-            session.serve(Host::new(app, size, Runtime::new(Priority::Student, post)), &events);
+            session.serve(app, window, &Runtime::new(Priority::Student, post), &events);
             drop(open);
         });
         if spawned.is_err() {
@@ -61,11 +62,15 @@ impl StudentSession {
         Ok(ticket)
     }
 
-    fn serve(mut self, mut host: Host, events: &Receiver<Event>) {
-        host::serve(&mut host, &mut self, events);
+    fn serve(mut self, app: App, window: Window, runtime: &Runtime, events: &Receiver<Event>) {
+        let mut host = Host::new(app, window, runtime.clone());
+        let mut exchange = host::serve(&mut host, &mut self, events).exchange;
         let locale = host.app().profile().locale();
+        // The place is freed first, for a student whose link has dropped and who is coming straight back.
         let departure = self.room.leave(&self.name, host.into_app());
-        let _ = self.frames.send(format!("{LEAVE}{}\r\n", locale.say(&departure.words())));
+        exchange.settle(&mut self, events, &*runtime.clock);
+        let bytes = format!("{LEAVE}{}\r\n", locale.say(&departure.words()));
+        let _ = self.frames.send(Output { bytes, has_pictures: false });
     }
 }
 
@@ -73,12 +78,12 @@ impl Link for StudentSession {
     /// Even a held key gets no more frames than this allows.
     const URGENT_INTERVAL: Duration = Duration::from_millis(12);
 
-    fn send(&mut self, mut bytes: String) -> bool {
+    fn send(&mut self, mut output: Output) -> bool {
         if !self.has_sent_a_frame {
-            bytes.insert_str(0, ENTER);
+            output.bytes.insert_str(0, ENTER);
             self.has_sent_a_frame = true;
         }
-        self.frames.send(bytes).is_ok()
+        self.frames.send(output).is_ok()
     }
 
     fn perform(&mut self, effect: Effect, _: &mut Host) {
@@ -111,7 +116,7 @@ impl Link for StudentSession {
         self.room.update_roster(&self.name, app);
     }
 
-    fn frame(&mut self, host: &mut Host) -> Arc<Buffer> {
+    fn frame(&mut self, host: &mut Host) -> Arc<Rendered> {
         let app = host.app();
         let broadcast = match &self.heard {
             Some(broadcast) if app.mirrors_teacher() => broadcast,
@@ -121,9 +126,9 @@ impl Link for StudentSession {
             Some(shared) if shared.suits(host.size(), app.profile()) => shared,
             _ => self.room.shared_frame(host.size(), app.profile()),
         };
-        let cells = shared.cells(app, broadcast);
+        let frame = shared.frame(app, broadcast);
         host.show_frame_of(shared.worker());
         self.shared_frame = Some(shared);
-        cells
+        frame
     }
 }

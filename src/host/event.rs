@@ -9,14 +9,16 @@ use std::sync::mpsc::{self, Receiver};
 #[derive(Debug)]
 pub enum Event {
     Action(Action),
-    /// What came from the viewer's terminal at one time, and makes one frame.
+    /// From the viewer's terminal, as they came.
+    Bytes(Vec<u8>),
+    /// What the viewer did at one time, which makes one frame.
     Input(Vec<Event>),
     Mouse {
         column: u16,
         row: u16,
         gesture: Gesture,
     },
-    Resize([u16; 2]),
+    Resize(Window),
     /// Something on the screen may have changed: a job is done, or the teacher has moved.
     Wake,
     /// The last frame has been taken up by the terminal.
@@ -26,9 +28,30 @@ pub enum Event {
     Closed,
 }
 
+/// A terminal's window, as its system or its SSH client gives it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Window {
+    /// Columns and rows.
+    pub size: [u16; 2],
+    /// The width and the height of a cell, in pixels.
+    pub cell: Option<[u16; 2]>,
+}
+
+impl Window {
+    /// `pixels` are the whole window's, or zero if they are not known.
+    pub fn new(size: [u16; 2], pixels: [u32; 2]) -> Self {
+        let side = |axis: usize| {
+            u16::try_from(pixels[axis].checked_div(size[axis].into())?).ok().filter(|side| *side > 0)
+        };
+        Self { size, cell: side(0).zip(side(1)).map(Into::into) }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum Gesture {
     Click,
+    /// The mouse has moved with its button held.
+    Drag,
     /// Forward is closer.
     Wheel(Direction),
 }
@@ -39,7 +62,8 @@ impl From<Key> for Event {
     }
 }
 
-/// The keys that a parsed key stands for. The local and the remote parser name theirs almost alike.
+/// The keys that a parsed key stands for. The parsers of bytes and of a console's events name theirs almost
+/// alike.
 #[macro_export]
 macro_rules! keys_of {
     ($code:ident, $escape:ident, $parsed:expr, $control:expr, $alt:expr, $f1:pat) => {{
@@ -82,6 +106,7 @@ macro_rules! gesture_of {
     ($mouse:expr) => {{
         let gesture = match $mouse.kind {
             MouseEventKind::Down(MouseButton::Left) => Some(Gesture::Click),
+            MouseEventKind::Drag(MouseButton::Left) => Some(Gesture::Drag),
             MouseEventKind::ScrollUp => Some(Gesture::Wheel($crate::direction::Direction::Forward)),
             MouseEventKind::ScrollDown => Some(Gesture::Wheel($crate::direction::Direction::Backward)),
             _ => None,

@@ -1,9 +1,8 @@
 //! The one loop that serves a viewer, at the local terminal or over SSH.
 
-use super::screen::{Screen, mouse_reporting};
-use super::{Event, FRAME_INTERVAL, Host};
+use super::exchange::{Exchange, Output};
+use super::{Event, FRAME_INTERVAL, Host, Rendered};
 use crate::app::{App, Effect};
-use ratatui::buffer::Buffer;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
@@ -12,10 +11,13 @@ use std::time::{Duration, Instant};
 pub trait Link {
     /// The shortest time between frames that the viewer is waiting for.
     const URGENT_INTERVAL: Duration;
+    /// Whether all that the terminal sends comes as [`Event::Bytes`], so that it can be asked questions.
+    const READS_REPLIES: bool = true;
+    const CAN_SUSPEND: bool = false;
 
     /// Hands bytes on without waiting. [`Event::Flushed`] follows once they are taken up.
     /// False if the viewer has gone.
-    fn send(&mut self, bytes: String) -> bool;
+    fn send(&mut self, output: Output) -> bool;
 
     /// Does what only this kind of host can. The loop itself quits and redraws.
     fn perform(&mut self, effect: Effect, host: &mut Host);
@@ -31,21 +33,29 @@ pub trait Link {
     /// The app has changed. This is called even when the link is too slow for a frame.
     fn publish(&mut self, _app: &App) {}
 
-    fn frame(&mut self, host: &mut Host) -> Arc<Buffer> {
+    fn frame(&mut self, host: &mut Host) -> Arc<Rendered> {
         Arc::new(host.frame())
     }
 }
 
-/// Serves the viewer until they quit or are gone. Returns the events that came too late to be handled.
-pub fn serve(host: &mut Host, link: &mut impl Link, events: &Receiver<Event>) -> Vec<Event> {
+/// What is left when a viewer has quit or gone.
+pub struct Parting {
+    /// It is to be settled before the terminal is given back.
+    pub exchange: Exchange,
+    /// The events that came too late to be handled.
+    pub unhandled: Vec<Event>,
+}
+
+/// Serves the viewer until they quit or are gone.
+pub fn serve<L: Link>(host: &mut Host, link: &mut L, events: &Receiver<Event>) -> Parting {
     let clock = host.runtime.clock.clone();
+    let exchange = Exchange::new(host.window, L::READS_REPLIES && host.app().profile().may_be_asked());
     let mut state = EventLoop {
         host,
         link,
-        screen: Screen::default(),
-        mouse_reported: Some(false),
+        events,
+        exchange,
         freshness: Freshness::Urgent,
-        is_link_busy: false,
         last_frame: None,
         last_published: None,
         unhandled: None,
@@ -55,13 +65,10 @@ pub fn serve(host: &mut Host, link: &mut impl Link, events: &Receiver<Event>) ->
         if state.unhandled.is_none() {
             // All that is waiting is taken together, to be drawn once.
             let first = clock.wait(events, deadline);
-            let arrivals: Vec<Event> = first.into_iter().chain(events.try_iter()).collect();
-            for event in arrivals {
-                state.handle(event);
-            }
+            state.handle_all(first.into_iter().chain(events.try_iter()).collect());
         }
         if let Some(unhandled) = state.unhandled {
-            return unhandled;
+            return Parting { exchange: state.exchange, unhandled };
         }
     }
 }
@@ -78,12 +85,9 @@ enum Freshness {
 struct EventLoop<'a, L> {
     host: &'a mut Host,
     link: &'a mut L,
-    screen: Screen,
-    /// Whether the terminal reports the mouse, if that is known.
-    mouse_reported: Option<bool>,
+    events: &'a Receiver<Event>,
+    exchange: Exchange,
     freshness: Freshness,
-    /// A frame is only made once the last has gone, so a slow link gets fewer, and keys never wait for it.
-    is_link_busy: bool,
     last_frame: Option<Instant>,
     last_published: Option<Instant>,
     /// Some, once the loop is ending.
@@ -93,7 +97,13 @@ struct EventLoop<'a, L> {
 impl<L: Link> EventLoop<'_, L> {
     /// Does what is due, and returns when something next will be.
     fn turn(&mut self, now: Instant) -> Option<Instant> {
-        if self.link.catch_up(self.host) {
+        let held_back = self.exchange.expire(now);
+        self.handle(Event::Input(held_back));
+        while let Some(news) = self.exchange.take_news() {
+            self.outdate(Freshness::Urgent);
+            self.handle(Event::Action(news));
+        }
+        if self.link.catch_up(self.host) || self.exchange.has_questions() {
             self.outdate(Freshness::Urgent);
         }
         let tick = self.host.run_timer(now);
@@ -101,7 +111,7 @@ impl<L: Link> EventLoop<'_, L> {
             self.outdate(Freshness::Stale);
         }
         let next_frame = self.show(now);
-        tick.map(|tick| tick.next).into_iter().chain(next_frame).min()
+        tick.map(|tick| tick.next).into_iter().chain(next_frame).chain(self.exchange.deadline()).min()
     }
 
     fn outdate(&mut self, freshness: Freshness) {
@@ -115,34 +125,27 @@ impl<L: Link> EventLoop<'_, L> {
             Freshness::Stale => FRAME_INTERVAL,
             Freshness::Urgent => L::URGENT_INTERVAL,
         };
-        let last = if self.is_link_busy { self.last_published } else { self.last_frame };
+        let is_link_busy = self.exchange.is_busy();
+        let last = if is_link_busy { self.last_published } else { self.last_frame };
         let due = last.map_or(now, |last| last + interval);
         if now < due {
             // A busy link wakes the loop when it is free.
-            return if self.is_link_busy { None } else { Some(due) };
+            return if is_link_busy { None } else { Some(due) };
         }
         self.link.publish(self.host.app());
         self.last_published = Some(now);
-        if !self.is_link_busy {
-            self.draw();
+        if !is_link_busy {
+            self.draw(now);
             self.last_frame = Some(now);
         }
         None
     }
 
-    fn draw(&mut self) {
-        let mut bytes = self.screen.update(self.link.frame(self.host));
+    fn draw(&mut self, now: Instant) {
+        let frame = self.link.frame(self.host);
         self.freshness = Freshness::Current;
-        let uses_mouse = self.host.app().uses_mouse();
-        if self.mouse_reported != Some(uses_mouse) {
-            bytes.insert_str(0, mouse_reporting(uses_mouse));
-            self.mouse_reported = Some(uses_mouse);
-        }
-        if bytes.is_empty() {
-            return;
-        }
-        self.is_link_busy = true;
-        if !self.link.send(bytes) {
+        let Some(output) = self.exchange.output(&frame, self.host.app().uses_mouse(), now) else { return };
+        if !self.link.send(output) {
             self.end();
         }
     }
@@ -151,30 +154,43 @@ impl<L: Link> EventLoop<'_, L> {
         self.unhandled.get_or_insert_default();
     }
 
+    fn handle_all(&mut self, events: Vec<Event>) {
+        // Replies are taken in first, since a key among the events may have to wait for them.
+        let now = self.host.runtime.clock.now();
+        let mut others = Vec::new();
+        for event in events {
+            match event {
+                Event::Flushed => self.exchange.flushed(now),
+                Event::Bytes(bytes) => others.push(Event::Input(self.exchange.read(&bytes, now))),
+                other => others.push(other),
+            }
+        }
+        for event in others {
+            self.handle(event);
+        }
+    }
+
     fn handle(&mut self, event: Event) {
         if let Some(unhandled) = &mut self.unhandled {
             unhandled.push(event);
             return;
         }
         let effects = match event {
-            Event::Flushed => {
-                self.is_link_busy = false;
-                return;
-            }
+            Event::Flushed | Event::Bytes(_) => return self.handle_all(vec![event]),
+            Event::Input(events) if events.is_empty() => return,
             Event::Input(events) => {
                 self.outdate(Freshness::Urgent);
                 self.link.before_input(self.host);
-                for event in events {
-                    self.handle(event);
-                }
-                return;
+                return self.handle_all(events);
             }
             Event::Closed => vec![Effect::Quit],
-            Event::Resumed => vec![Effect::Redraw],
-            Event::Resize(size) => {
-                // A terminal may crop or reflow what it shows, even if it ends at the same size.
-                self.screen.forget();
-                self.host.resize(size);
+            Event::Resumed => {
+                self.exchange.resume();
+                vec![Effect::Redraw]
+            }
+            Event::Resize(window) => {
+                self.exchange.resize(window);
+                self.host.resize(window);
                 Vec::new()
             }
             Event::Action(action) => self.host.act(action),
@@ -188,15 +204,17 @@ impl<L: Link> EventLoop<'_, L> {
     }
 
     fn perform(&mut self, effect: Effect) {
+        let mut meanwhile = Vec::new();
         match effect {
             Effect::Quit => self.end(),
-            Effect::Redraw => {
-                self.screen.forget();
-                self.mouse_reported = None;
+            Effect::Redraw => self.exchange.forget(),
+            Effect::Suspend if L::CAN_SUSPEND => {
+                meanwhile = self.exchange.settle(self.link, self.events, &*self.host.runtime.clock);
             }
             Effect::Suspend | Effect::File(_) | Effect::Class(_) => {}
         }
         self.link.perform(effect, self.host);
+        self.handle_all(meanwhile);
     }
 }
 
@@ -205,6 +223,7 @@ mod tests {
     use super::*;
     use crate::app::Key;
     use crate::host::Post;
+    use crate::host::screen::mouse_reporting;
     use crate::host::testing::Bench;
 
     /// A terminal that types `script`, an entry for each time that the app is published.
@@ -219,8 +238,8 @@ mod tests {
     impl Link for Recorder {
         const URGENT_INTERVAL: Duration = Duration::ZERO;
 
-        fn send(&mut self, bytes: String) -> bool {
-            self.frames.push(bytes);
+        fn send(&mut self, output: Output) -> bool {
+            self.frames.push(output.bytes);
             if !self.is_stalled {
                 (self.post)(Event::Flushed);
             }
@@ -280,7 +299,7 @@ mod tests {
     fn keys_after_quitting_are_not_handled() {
         let mut bench = Bench::new("function=x^2 lr=0.1");
         let mut link = recorder(&bench, &[" q  "]);
-        let unhandled = serve(&mut bench.host, &mut link, &bench.events);
+        let unhandled = serve(&mut bench.host, &mut link, &bench.events).unhandled;
         assert_eq!(bench.host.app().session().cursor(), 1);
         assert_eq!(unhandled.iter().filter(|event| matches!(event, Event::Action(_))).count(), 2);
     }

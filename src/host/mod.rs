@@ -4,8 +4,13 @@
 mod change;
 mod event;
 mod event_loop;
+mod exchange;
 pub(crate) mod export;
 pub mod files;
+mod flow;
+mod images;
+mod input;
+mod inquiry;
 pub mod output;
 pub(crate) mod progress;
 pub mod requests;
@@ -20,9 +25,10 @@ mod worker;
 use crate::app::{Action, App, Broadcast, Command, Effect, JobCache, Key};
 use crate::view::{self, MouseTarget};
 use change::{Change, Changed};
-pub use event::{Event, Gesture, Mailbox, Post};
-pub use event_loop::{Link, serve};
-use ratatui::buffer::Buffer;
+pub use event::{Event, Gesture, Mailbox, Post, Window};
+pub use event_loop::{Link, Parting, serve};
+pub use exchange::Output;
+pub use images::Rendered;
 pub use runtime::{Priority, Runtime, at_low_priority};
 pub use screen::{ENTER, LEAVE};
 use std::sync::Arc;
@@ -44,7 +50,7 @@ const CHANGE_PATIENCE: Duration = Duration::from_millis(10);
 /// Runs one viewer's app, and keeps all that is slow off the thread that calls it.
 pub struct Host {
     app: App,
-    size: [u16; 2],
+    window: Window,
     runtime: Runtime,
     worker: Worker,
     /// The cache that the frame on the screen was drawn from. Keys refer to what that frame shows.
@@ -60,11 +66,11 @@ pub struct Host {
 }
 
 impl Host {
-    pub fn new(app: App, size: [u16; 2], runtime: Runtime) -> Self {
+    pub fn new(app: App, window: Window, runtime: Runtime) -> Self {
         let worker = Worker::new(runtime.clone());
         let mut host = Self {
             app,
-            size,
+            window,
             frame_cache: worker.cache().clone(),
             worker,
             runtime,
@@ -87,11 +93,11 @@ impl Host {
     }
 
     pub fn size(&self) -> [u16; 2] {
-        self.size
+        self.window.size
     }
 
-    pub fn resize(&mut self, size: [u16; 2]) {
-        self.size = size;
+    pub fn resize(&mut self, window: Window) {
+        self.window = window;
         self.scroll_limit = None;
     }
 
@@ -106,6 +112,7 @@ impl Host {
         let Some(target) = &self.target else { return Vec::new() };
         let action = match gesture {
             Gesture::Click => target.point(column, row).map(Action::Click),
+            Gesture::Drag => None,
             Gesture::Wheel(direction) => target.unit(column, row).map(|at| Action::Wheel { at, direction }),
         };
         match action {
@@ -229,7 +236,7 @@ impl Host {
     }
 
     fn draw(&self) -> view::Frame {
-        view::draw(&self.app, &self.frame_cache, self.size)
+        view::draw(&self.app, &self.frame_cache, self.window.size)
     }
 
     /// The viewer is shown a frame that `worker`'s owner has drawn for them.
@@ -239,13 +246,13 @@ impl Host {
     }
 
     /// Draws the app, and starts on what the frame had to go without.
-    pub fn frame(&mut self) -> Buffer {
+    pub fn frame(&mut self) -> Rendered {
         self.frame_cache = self.worker.cache().clone();
         let frame = self.draw();
-        self.target = frame.target;
+        self.target = frame.target.clone();
         self.scroll_limit = Some(frame.scroll_limit);
         self.worker.start_next_job(self.app.session().plan().problem.scratch_bytes());
-        frame.cells
+        frame.into()
     }
 }
 
@@ -265,7 +272,7 @@ mod tests {
     }
 
     fn text(bench: &mut Bench) -> String {
-        bench.host.frame().content.iter().map(|cell| cell.symbol()).collect()
+        bench.host.frame().cells.content.iter().map(|cell| cell.symbol()).collect()
     }
 
     #[test]
@@ -375,7 +382,8 @@ mod tests {
     fn keys_pick_from_a_sweep_that_another_has_drawn() {
         let (drawer, job) = sweeping();
         job();
-        let mut follower = Host::new(drawer.host.app.clone(), [80, 24], drawer.host.runtime.clone());
+        let mut follower =
+            Host::new(drawer.host.app.clone(), drawer.host.window, drawer.host.runtime.clone());
         follower.show_frame_of(&drawer.host.worker);
         follower.act(Action::Key(Key::Left));
         assert!(follower.app.camera().picked_trial.is_some());

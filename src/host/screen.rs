@@ -1,6 +1,8 @@
 //! Frames as the fewest bytes that take a terminal from one to the next. crossterm's own colours
 //! obey this process's NO_COLOR and need 256-colour codes, but each viewer has a terminal of their own.
 
+use super::images::{ImageLayer, Rendered};
+use crate::app::ImageSupport;
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Position;
 use ratatui::style::{Color, Modifier};
@@ -11,19 +13,25 @@ use unicode_width::UnicodeWidthStr;
 /// The alternate screen, with no cursor, no wrapping, and pasted text marked as such.
 pub const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h";
 /// Undoes `ENTER`, any style, and mouse reporting.
-pub const LEAVE: &str = "\x1b[0m\x1b[?1006l\x1b[?1000l\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l";
+pub const LEAVE: &str = "\x1b[0m\x1b[?1006l\x1b[?1002l\x1b[?1000l\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l";
 const RESET_STYLE: &str = "\x1b[0m";
 const CLEAR_SCREEN: &str = "\x1b[2J";
+/// Between these two, a terminal that knows them shows nothing half drawn.
+const BEGIN_UPDATE: &str = "\x1b[?2026h";
+const END_UPDATE: &str = "\x1b[?2026l";
 
-/// Turns reports of clicks and of the wheel on or off.
+/// Turns reports of clicks, drags and the wheel on or off.
 pub fn mouse_reporting(on: bool) -> &'static str {
-    if on { "\x1b[?1000h\x1b[?1006h" } else { "\x1b[?1006l\x1b[?1000l" }
+    if on { "\x1b[?1000h\x1b[?1002h\x1b[?1006h" } else { "\x1b[?1006l\x1b[?1002l\x1b[?1000l" }
 }
 
 /// What a terminal is showing.
 #[derive(Default)]
 pub struct Screen {
     shown: Option<Arc<Buffer>>,
+    pictures: ImageLayer,
+    /// Pictures that were made for cells of another size may have spilt over.
+    images: Option<ImageSupport>,
 }
 
 impl Screen {
@@ -32,30 +40,49 @@ impl Screen {
         self.shown = None;
     }
 
-    /// The bytes that make the terminal show `next`. They leave it in the default style.
-    pub fn update(&mut self, next: Arc<Buffer>) -> String {
-        let mut out = String::new();
+    pub fn remove_pictures(&mut self, out: &mut String) {
+        self.pictures.clear(out);
+        self.forget();
+    }
+
+    /// Appends the bytes that make the terminal show `next`. They leave it in the default style.
+    /// Returns whether there are pictures among them.
+    pub fn update(&mut self, next: &Rendered, out: &mut String) -> bool {
+        let start = out.len();
+        let is_rescaled = self.images.zip(next.images()).is_some_and(|(before, now)| before != now);
+        self.images = next.images();
         let shown = match self.shown.take() {
-            Some(shown) if shown.area == next.area => shown,
+            Some(shown) if shown.area == next.cells.area && !is_rescaled => shown,
             _ => {
-                out += RESET_STYLE;
-                out += CLEAR_SCREEN;
-                Arc::new(Buffer::empty(next.area))
+                self.pictures.clear(out);
+                *out += RESET_STYLE;
+                *out += CLEAR_SCREEN;
+                Arc::new(Buffer::empty(next.cells.area))
             }
         };
-        let mut brush = Brush::default();
-        let mut cursor = None;
-        for (x, y, cell) in shown.diff_iter(&next) {
-            move_cursor(cursor, Position { x, y }, &mut out);
-            brush.change_to(cell, &mut out);
-            out += cell.symbol();
-            cursor = if is_surely_one_column(cell.symbol()) { Some(Position { x: x + 1, y }) } else { None };
+        self.pictures.uncover(next, out);
+        write_changes(&shown, &next.cells, out);
+        self.shown = Some(next.cells.clone());
+        let has_pictures = self.pictures.patch(next, out);
+        if has_pictures {
+            out.insert_str(start, BEGIN_UPDATE);
+            *out += END_UPDATE;
         }
-        if brush != Brush::default() {
-            out += RESET_STYLE;
-        }
-        self.shown = Some(next);
-        out
+        has_pictures
+    }
+}
+
+fn write_changes(shown: &Buffer, next: &Buffer, out: &mut String) {
+    let mut brush = Brush::default();
+    let mut cursor = None;
+    for (x, y, cell) in shown.diff_iter(next) {
+        move_cursor(cursor, Position { x, y }, out);
+        brush.change_to(cell, out);
+        *out += cell.symbol();
+        cursor = if is_surely_one_column(cell.symbol()) { Some(Position { x: x + 1, y }) } else { None };
+    }
+    if brush != Brush::default() {
+        *out += RESET_STYLE;
     }
 }
 
@@ -169,22 +196,25 @@ fn colour_code(colour: Color, base: usize) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::view::Frame;
 
-    fn frame(line: &str) -> Arc<Buffer> {
-        Arc::new(Buffer::with_lines([line]))
+    fn update(screen: &mut Screen, line: &str) -> String {
+        let mut out = String::new();
+        screen.update(&Frame::of_cells(Buffer::with_lines([line])).into(), &mut out);
+        out
     }
 
     #[test]
     fn only_the_cells_that_changed_are_sent() {
         let mut screen = Screen::default();
-        assert_eq!(screen.update(frame("abcdef")), "\x1b[0m\x1b[2J\x1b[1;1Habcdef");
-        assert_eq!(screen.update(frame("abcdef")), "");
-        assert_eq!(screen.update(frame("aXYdeZ")), "\x1b[1;2HXY\x1b[2CZ");
+        assert_eq!(update(&mut screen, "abcdef"), "\x1b[0m\x1b[2J\x1b[1;1Habcdef");
+        assert_eq!(update(&mut screen, "abcdef"), "");
+        assert_eq!(update(&mut screen, "aXYdeZ"), "\x1b[1;2HXY\x1b[2CZ");
     }
 
     #[test]
     fn the_cell_after_a_wide_character_is_addressed_anew() {
-        assert!(Screen::default().update(frame("日a")).ends_with("日\x1b[1;3Ha"));
+        assert!(update(&mut Screen::default(), "日a").ends_with("日\x1b[1;3Ha"));
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! A host whose time stands still, and whose threads run only when a test says so.
 
 use super::runtime::{Clock, Spawner, Work};
-use super::{Event, Host, Mailbox, Priority, Runtime};
+use super::{Event, Host, Mailbox, Priority, Runtime, Window};
 use crate::app::testing::Driver;
 use crate::app::{Action, Key};
 use crate::sync::locked;
@@ -62,7 +62,12 @@ impl Bench {
         let clock = Arc::new(ManualClock { start: Instant::now(), elapsed: Mutex::default() });
         let held = Arc::new(HeldWork::default());
         let runtime = Runtime { clock: clock.clone(), spawner: held.clone(), priority: Priority::Full, post };
-        Self { host: Host::new(Driver::new(settings).app, [80, 24], runtime), events, clock, held }
+        Self {
+            host: Host::new(Driver::new(settings).app, Window::new([80, 24], [0, 0]), runtime),
+            events,
+            clock,
+            held,
+        }
     }
 
     pub fn press(&mut self, key: Key) {

@@ -1,16 +1,19 @@
-//! The local keyboard and mouse as events.
+//! What `input.rs` offers, for a console that gives events and not bytes.
 
 use crate::app::{Action, Key};
-use crate::host::{Event, Gesture, Post};
+use crate::host::{Event, Gesture, Post, Window};
 use crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind};
+use std::io;
 use std::time::Duration;
+
+pub const READS_REPLIES: bool = false;
 
 /// Not zero: a poll with no time left returns without looking.
 const TOGETHER: Duration = Duration::from_micros(100);
 const MAX_TOGETHER: usize = 4096;
 
 /// Posts events from a thread of its own.
-pub fn listen(post: Post) {
+pub fn listen(post: Post) -> io::Result<()> {
     std::thread::spawn(move || {
         while let Ok(first) = event::read() {
             // Keys that arrived together are posted together, to be drawn once.
@@ -23,6 +26,7 @@ pub fn listen(post: Post) {
         }
         post(Event::Closed);
     });
+    Ok(())
 }
 
 fn waiting_event() -> Option<event::Event> {
@@ -36,7 +40,7 @@ fn translated(event: event::Event) -> Vec<Event> {
             keys(key).into_iter().map(Event::from).collect()
         }
         event::Event::Paste(text) => vec![Event::Action(Action::Paste(text))],
-        event::Event::Resize(columns, rows) => vec![Event::Resize([columns, rows])],
+        event::Event::Resize(columns, rows) => vec![Event::Resize(Window::new([columns, rows], [0; 2]))],
         event::Event::Mouse(mouse) => crate::gesture_of!(mouse),
         _ => Vec::new(),
     }

@@ -2,6 +2,7 @@
 
 mod filer;
 mod guard;
+#[cfg_attr(not(unix), path = "console.rs")]
 mod input;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "elsewhere.rs")]
@@ -9,7 +10,7 @@ mod system;
 
 use crate::app::{Action, App, ClassEffect, Effect, FileWrite, Mode, Question};
 use crate::host::output::not_written;
-use crate::host::{self, Event, Host, Link, Mailbox, Post, Priority, Runtime};
+use crate::host::{self, Event, Host, Link, Mailbox, Output, Parting, Post, Priority, Runtime, Window};
 use crate::message::Error;
 use crate::msg;
 use filer::Filer;
@@ -36,21 +37,17 @@ struct TerminalLink<'a> {
 
 impl Link for TerminalLink<'_> {
     const URGENT_INTERVAL: Duration = Duration::ZERO;
+    const READS_REPLIES: bool = input::READS_REPLIES;
+    const CAN_SUSPEND: bool = true;
 
-    fn send(&mut self, bytes: String) -> bool {
-        self.output.send(bytes).is_ok()
+    fn send(&mut self, output: Output) -> bool {
+        self.output.send(output.bytes).is_ok()
     }
 
-    fn perform(&mut self, effect: Effect, host: &mut Host) {
+    fn perform(&mut self, effect: Effect, _: &mut Host) {
         match effect {
-            Effect::Quit => {}
+            Effect::Quit | Effect::Redraw => {}
             Effect::Suspend => system::suspend(),
-            Effect::Redraw => {
-                // No word comes of a resize while the process is suspended.
-                if let Ok(size) = crossterm::terminal::size() {
-                    host.resize(size.into());
-                }
-            }
             Effect::File(effect) => self.filer.send(effect),
             Effect::Class(effect) => {
                 if let Some(audience) = self.audience {
@@ -79,15 +76,17 @@ pub fn run(mut app: App, mailbox: Mailbox, audience: Option<&dyn Audience>) -> i
     let Mailbox { post, events } = mailbox;
     system::watch_signals(post.clone())?;
     let guard = guard::TerminalGuard::enter()?;
-    input::listen(post.clone());
+    input::listen(post.clone())?;
     let (output, writer) = spawn_writer(post.clone());
     let mut link = TerminalLink { output, filer: Filer::new(post.clone()), audience };
     let opening_effects = app.take_effects();
-    let mut host = Host::new(app, crossterm::terminal::size()?.into(), Runtime::new(Priority::Full, post));
+    let runtime = Runtime::new(Priority::Full, post);
+    let mut host = Host::new(app, window()?, runtime.clone());
     for effect in opening_effects {
         link.perform(effect, &mut host);
     }
-    let unhandled = host::serve(&mut host, &mut link, &events);
+    let Parting { mut exchange, mut unhandled } = host::serve(&mut host, &mut link, &events);
+    unhandled.extend(exchange.settle(&mut link, &events, &*runtime.clock));
 
     // A file being written is finished, and no frame may land after the screen is restored.
     drop(link.output);
@@ -103,6 +102,11 @@ pub fn run(mut app: App, mailbox: Mailbox, audience: Option<&dyn Audience>) -> i
         unwritten.push(not_replaced(file));
     }
     Ok(Ending { app: host.into_app(), unwritten })
+}
+
+fn window() -> io::Result<Window> {
+    let pixels = crossterm::terminal::window_size().map_or([0; 2], |size| [size.width, size.height]);
+    Ok(Window::new(crossterm::terminal::size()?.into(), pixels.map(u32::from)))
 }
 
 /// The viewer left before saying whether the file may be replaced.

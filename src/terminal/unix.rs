@@ -5,11 +5,11 @@ use crate::host::{Event, Post};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::Errno;
 use rustix::process::{self, Resource, Signal};
-use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::{emulate_default_handler, exit};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicI32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
 use std::time::Duration;
 use std::{io, thread};
 
@@ -24,10 +24,11 @@ const WANTED_OPEN_FILES: u64 = 10_000;
 
 const NO_SIGNAL: i32 = 0;
 static ENDED_BY: AtomicI32 = AtomicI32::new(NO_SIGNAL);
+static MUST_RETAKE_TERMINAL: AtomicBool = AtomicBool::new(false);
 
 /// Turns signals and the loss of the terminal into events, on threads of their own.
 pub fn watch_signals(post: Post) -> io::Result<()> {
-    let signals = Signals::new([SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT])?;
+    let signals = Signals::new([SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT, SIGWINCH])?;
     let signal_post = Arc::clone(&post);
     thread::spawn(move || handle_signals(signals, &signal_post));
     thread::spawn(move || end_on_hang_up(&post));
@@ -35,30 +36,41 @@ pub fn watch_signals(post: Post) -> io::Result<()> {
 }
 
 fn handle_signals(mut signals: Signals, post: &Post) {
-    let mut must_retake_terminal = false;
     for signal in &mut signals {
         match signal {
             SIGTSTP => {
-                if guard::is_taken() {
-                    must_retake_terminal = true;
-                    guard::give_back();
-                }
+                lend_terminal();
                 let _ = emulate_default_handler(SIGTSTP);
             }
-            SIGCONT if must_retake_terminal => {
-                must_retake_terminal = false;
-                match guard::take() {
-                    Ok(()) => post(Event::Resumed),
-                    Err(_) => end(SIGHUP, post),
+            SIGCONT => {
+                let must_retake = MUST_RETAKE_TERMINAL.swap(false, Ordering::SeqCst);
+                if must_retake && guard::take().is_err() {
+                    end(SIGHUP, post);
                 }
+                post(Event::Resumed);
+                // No word comes of a resize while the process is suspended.
+                report_size(post);
             }
-            SIGCONT => post(Event::Resumed),
+            SIGWINCH => report_size(post),
             _ => end(signal, post),
         }
     }
 }
 
-/// crossterm spins for ever on a dead terminal, so that is noticed here.
+fn report_size(post: &Post) {
+    if let Ok(window) = super::window() {
+        post(Event::Resize(window));
+    }
+}
+
+fn lend_terminal() {
+    if guard::is_taken() {
+        MUST_RETAKE_TERMINAL.store(true, Ordering::SeqCst);
+        guard::give_back();
+    }
+}
+
+/// A terminal can go away without a signal, and while nothing is being read from it.
 fn end_on_hang_up(post: &Post) {
     let out = io::stdout();
     // Asking for no events waits for a hang-up alone.
@@ -91,6 +103,8 @@ pub fn pass_on_signal() {
 
 /// In raw mode Ctrl-Z is only a key, so the signal is sent by hand: to the whole job, as the terminal would.
 pub fn suspend() {
+    // At once, so that no further frame goes out with a question that the shell would get the answer to.
+    lend_terminal();
     let _ = process::kill_current_process_group(Signal::TSTP);
 }
 

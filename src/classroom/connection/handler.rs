@@ -4,11 +4,11 @@ use super::PendingLogin;
 use super::relay::{Relay, send_refusal};
 use crate::app::TerminalProfile;
 use crate::classroom::authenticator::{Authenticator, Credential};
-use crate::classroom::keys::Keyboard;
+use crate::classroom::input_rate::InputRate;
 use crate::classroom::place::Departure;
 use crate::classroom::room::{Room, Ticket};
 use crate::classroom::student_session::StudentSession;
-use crate::host::Event;
+use crate::host::{Event, Window};
 use crate::message::Message;
 use crate::msg;
 use russh::server::{
@@ -41,8 +41,8 @@ pub(super) struct Connection {
     credential: Option<Credential>,
     variables: HashMap<String, String>,
     /// None until the client asks for a terminal.
-    size: Option<[u16; 2]>,
-    keyboard: Keyboard,
+    window: Option<Window>,
+    input_rate: InputRate,
     state: ConnectionState,
 }
 
@@ -68,8 +68,8 @@ impl Connection {
             name: String::new(),
             credential: None,
             variables: HashMap::new(),
-            size: None,
-            keyboard: Keyboard::default(),
+            window: None,
+            input_rate: InputRate::default(),
             state: ConnectionState::AwaitingChannel(login),
         }
     }
@@ -106,7 +106,7 @@ impl Connection {
 
     /// Seats the student and begins to relay their frames, or says why not.
     fn start_session(&mut self, client: Handle) -> Result<(), Message> {
-        let Some(size) = self.size else { return Err(msg!("class-only-the-app")) };
+        let Some(window) = self.window else { return Err(msg!("class-only-the-app")) };
         // The passcode may have changed since the login.
         let credential = match &self.credential {
             Some(credential) if self.authenticator.accepts(credential) => credential.clone(),
@@ -120,14 +120,21 @@ impl Connection {
             &self.name,
             credential,
             profile,
-            size,
+            window,
             frame_sender,
             session_open,
         )?;
         if let ConnectionState::AwaitingShell(login, channel) = self.take_state() {
             let post = ticket.post.clone();
-            let relay =
-                Relay { channel, client, frames, session_ended, post, presence: self.room.presence() };
+            let relay = Relay {
+                channel,
+                client,
+                frames,
+                session_ended,
+                post,
+                presence: self.room.presence(),
+                room: self.room.clone(),
+            };
             login.finish(relay.run());
             self.state = ConnectionState::Seated(ticket);
         }
@@ -195,13 +202,13 @@ impl Handler for Connection {
         term: &str,
         columns: u32,
         rows: u32,
-        _pixel_width: u32,
-        _pixel_height: u32,
+        pixel_width: u32,
+        pixel_height: u32,
         _modes: &[(Pty, u32)],
         session: &mut Session,
     ) -> SshResult {
         self.set_variable("TERM", term);
-        self.size = Some(window_size(columns, rows));
+        self.window = Some(window([columns, rows], [pixel_width, pixel_height]));
         session.channel_success(channel)
     }
 
@@ -261,9 +268,11 @@ impl Handler for Connection {
 
     async fn data(&mut self, _channel: ChannelId, bytes: &[u8], _session: &mut Session) -> SshResult {
         let ConnectionState::Seated(ticket) = &self.state else { return Ok(()) };
-        match self.keyboard.read(bytes) {
-            Some(events) => (ticket.post)(Event::Input(events)),
-            None => ticket.dismiss(Departure::Flooded),
+        let is_within_rate = self.input_rate.spend(bytes.len());
+        if is_within_rate {
+            (ticket.post)(Event::Bytes(bytes.to_vec()));
+        } else {
+            ticket.dismiss(Departure::Flooded);
         }
         Ok(())
     }
@@ -273,16 +282,16 @@ impl Handler for Connection {
         _channel: ChannelId,
         columns: u32,
         rows: u32,
-        _pixel_width: u32,
-        _pixel_height: u32,
+        pixel_width: u32,
+        pixel_height: u32,
         _session: &mut Session,
     ) -> SshResult {
-        let size = window_size(columns, rows);
-        self.size = Some(size);
+        let window = window([columns, rows], [pixel_width, pixel_height]);
+        self.window = Some(window);
         let ConnectionState::Seated(ticket) = &self.state else { return Ok(()) };
-        let is_within_rate = self.keyboard.spend(RESIZE_BYTES);
+        let is_within_rate = self.input_rate.spend(RESIZE_BYTES);
         if is_within_rate {
-            (ticket.post)(Event::Resize(size));
+            (ticket.post)(Event::Resize(window));
         } else {
             ticket.dismiss(Departure::Flooded);
         }
@@ -305,6 +314,11 @@ fn student_name(user: &str) -> String {
         .filter(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.'))
         .take(MAX_NAME_LENGTH)
         .collect()
+}
+
+fn window([columns, rows]: [u32; 2], pixels: [u32; 2]) -> Window {
+    let whole = Window::new([columns, rows].map(|count| count.try_into().unwrap_or(0)), pixels);
+    Window { size: window_size(columns, rows), ..whole }
 }
 
 fn window_size(columns: u32, rows: u32) -> [u16; 2] {

@@ -1,11 +1,13 @@
 //! What is written to a student's channel: a session's frames, or a refusal.
 
 use super::TIME_TO_LEAVE;
-use crate::host::{Event, Post};
+use crate::classroom::bandwidth::Bandwidth;
+use crate::classroom::room::Room;
+use crate::host::{Event, Output, Post};
 use russh::ChannelWriteHalf;
 use russh::server::{Handle, Msg};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::{sleep, timeout};
 
@@ -22,19 +24,20 @@ const REFUSED_STATUS: u32 = 1;
 pub(super) struct Relay {
     pub channel: ChannelWriteHalf<Msg>,
     pub client: Handle,
-    pub frames: mpsc::UnboundedReceiver<String>,
+    pub frames: mpsc::UnboundedReceiver<Output>,
     /// Its sender is dropped when the session ends.
     pub session_ended: oneshot::Receiver<()>,
     /// To the session.
     pub post: Post,
     /// Tells the room that there may be bytes still to send.
     pub presence: Arc<()>,
+    pub room: Arc<Room>,
 }
 
 impl Relay {
     pub async fn run(self) {
         tokio::select! {
-            () = send_frames(&self.channel, self.frames, &self.post) => {}
+            () = send_frames(&self.channel, self.frames, &self.post, &self.room.bandwidth) => {}
             () = until_unresponsive(self.client) => (self.post)(Event::Closed),
             () = until_too_late(self.session_ended) => {}
         }
@@ -42,14 +45,23 @@ impl Relay {
     }
 }
 
-/// Waiting on the client's window here is what makes a session skip frames.
+/// Waiting here, on the room's cap or the client's window, is what makes a session skip frames.
 async fn send_frames(
     channel: &ChannelWriteHalf<Msg>,
-    mut frames: mpsc::UnboundedReceiver<String>,
+    mut frames: mpsc::UnboundedReceiver<Output>,
     post: &Post,
+    bandwidth: &Bandwidth,
 ) {
     while let Some(frame) = frames.recv().await {
-        match channel.data_bytes(frame).await {
+        let wait = if frame.has_pictures {
+            bandwidth.reserve(frame.bytes.len(), Instant::now())
+        } else {
+            Duration::ZERO
+        };
+        if !wait.is_zero() {
+            sleep(wait).await;
+        }
+        match channel.data_bytes(frame.bytes).await {
             Ok(()) => post(Event::Flushed),
             Err(_) => post(Event::Closed),
         }

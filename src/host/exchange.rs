@@ -1,0 +1,202 @@
+//! All that is said to one terminal and heard from it: frames, questions, replies and keys.
+
+use super::flow::{Flow, Receipt};
+use super::input::{Decoder, Reply};
+use super::inquiry::{Inquiry, READY_QUESTION};
+use super::runtime::Clock;
+use super::screen::{Screen, mouse_reporting};
+use super::{Event, Link, Rendered, Window};
+use crate::app::{Action, TerminalReport};
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
+
+/// How long after a question a terminal that has never spoken may still do so.
+const FIRST_REPLY_PATIENCE: Duration = Duration::from_secs(1);
+/// How long one that has spoken is waited for on leaving.
+const LAST_REPLY_PATIENCE: Duration = Duration::from_secs(5);
+
+/// Bytes for a terminal.
+pub struct Output {
+    pub bytes: String,
+    pub has_pictures: bool,
+}
+
+pub struct Exchange {
+    window: Window,
+    screen: Screen,
+    decoder: Decoder,
+    inquiry: Inquiry,
+    flow: Flow,
+    last_asked: Option<Instant>,
+    /// What the app has been told.
+    report: TerminalReport,
+    /// It happens once. A viewer who then asks for pixels again gets them.
+    has_fallen_back: bool,
+    /// Whether the terminal reports the mouse, if that is known.
+    mouse_reported: Option<bool>,
+}
+
+impl Exchange {
+    pub(super) fn new(window: Window, may_ask: bool) -> Self {
+        let mut inquiry = Inquiry::default();
+        if may_ask {
+            inquiry.begin();
+        }
+        Self {
+            window,
+            screen: Screen::default(),
+            decoder: Decoder::default(),
+            inquiry,
+            flow: Flow::default(),
+            last_asked: None,
+            report: TerminalReport::default(),
+            has_fallen_back: false,
+            mouse_reported: Some(false),
+        }
+    }
+
+    /// A frame is only made once the link has room, so a slow link gets fewer, and keys never wait for it.
+    pub(super) fn is_busy(&self) -> bool {
+        self.flow.is_busy()
+    }
+
+    pub(super) fn has_questions(&self) -> bool {
+        self.inquiry.has_questions()
+    }
+
+    fn is_reply_due(&self) -> bool {
+        self.inquiry.is_waiting() || self.flow.is_answer_due()
+    }
+
+    /// None if the terminal is up to date.
+    pub(super) fn output(&mut self, frame: &Rendered, uses_mouse: bool, now: Instant) -> Option<Output> {
+        let mut bytes = String::new();
+        if self.mouse_reported != Some(uses_mouse) {
+            bytes += mouse_reporting(uses_mouse);
+            self.mouse_reported = Some(uses_mouse);
+        }
+        if let Some(questions) = self.inquiry.take_questions() {
+            bytes += &questions;
+            self.last_asked = Some(now);
+        }
+        let has_pictures = self.screen.update(frame, &mut bytes);
+        if has_pictures && self.inquiry.confirms {
+            bytes += READY_QUESTION;
+            self.flow.sent_pictures(bytes.len(), Receipt::Answer, now);
+        } else if has_pictures {
+            self.flow.sent_pictures(bytes.len(), Receipt::Flush, now);
+        }
+        if bytes.is_empty() {
+            return None;
+        }
+        self.flow.sent();
+        Some(Output { bytes, has_pictures })
+    }
+
+    pub(super) fn flushed(&mut self, now: Instant) {
+        self.flow.flushed(now);
+    }
+
+    /// Takes in the replies among `bytes`, and returns what the viewer did.
+    pub(super) fn read(&mut self, bytes: &[u8], now: Instant) -> Vec<Event> {
+        let decoded = self.decoder.read(bytes, now);
+        for reply in decoded.replies {
+            if reply == Reply::Ready {
+                self.flow.confirm(Receipt::Answer, now);
+            }
+            if let (Reply::Attributes { .. }, Some(asked)) = (&reply, self.last_asked) {
+                self.flow.note_round_trip((now - asked).min(FIRST_REPLY_PATIENCE));
+            }
+            self.inquiry.hear(reply);
+        }
+        decoded.events
+    }
+
+    /// When [`Self::expire`] next has something to do.
+    pub(super) fn deadline(&self) -> Option<Instant> {
+        self.decoder.deadline(self.is_reply_due()).into_iter().chain(self.flow.deadline()).min()
+    }
+
+    /// Stops waiting for what is overdue. Returns the keys that were held back until now.
+    pub(super) fn expire(&mut self, now: Instant) -> Vec<Event> {
+        let has_passed = |deadline: Option<Instant>| deadline.is_some_and(|deadline| deadline <= now);
+        if has_passed(self.flow.deadline()) {
+            self.flow.give_up();
+        }
+        if has_passed(self.decoder.deadline(self.is_reply_due())) {
+            self.decoder.give_up()
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// What the app has yet to be told of its terminal.
+    pub(super) fn take_news(&mut self) -> Option<Action> {
+        if let Some(report) = self.inquiry.report(self.window)
+            && report != self.report
+        {
+            self.report = report;
+            return Some(Action::Terminal(report));
+        }
+        if self.flow.is_too_slow() && !self.has_fallen_back {
+            self.has_fallen_back = true;
+            return Some(Action::SlowLink);
+        }
+        None
+    }
+
+    pub(super) fn resize(&mut self, window: Window) {
+        self.window = window;
+        self.inquiry.ask_again_after_resize();
+        // A terminal may crop or reflow what it shows, even if it ends at the same size.
+        self.screen.forget();
+    }
+
+    /// Others have had the terminal, so nothing is known of what it shows.
+    pub(super) fn forget(&mut self) {
+        self.screen.forget();
+        self.mouse_reported = None;
+    }
+
+    /// What was sent while the process was suspended never arrived.
+    pub(super) fn resume(&mut self) {
+        self.flow.forget();
+    }
+
+    /// Removes the pictures, and reads the replies that are on their way, which would otherwise go to the
+    /// shell. Returns the other events that came meanwhile.
+    pub fn settle(
+        &mut self,
+        link: &mut impl Link,
+        events: &Receiver<Event>,
+        clock: &dyn Clock,
+    ) -> Vec<Event> {
+        let mut bytes = String::new();
+        self.screen.remove_pictures(&mut bytes);
+        let must_flush = !bytes.is_empty() && link.send(Output { bytes, has_pictures: false });
+        if must_flush {
+            self.flow.sent();
+        }
+        let last_chance = clock.now() + LAST_REPLY_PATIENCE;
+        let mut others = Vec::new();
+        while self.is_reply_due() || (must_flush && self.flow.is_flushing()) {
+            let deadline = match self.last_asked {
+                Some(asked) if !self.inquiry.has_spoken => asked + FIRST_REPLY_PATIENCE,
+                _ => last_chance,
+            };
+            if deadline <= clock.now() {
+                break;
+            }
+            match clock.wait(events, Some(deadline)) {
+                Some(Event::Bytes(bytes)) => others.push(Event::Input(self.read(&bytes, clock.now()))),
+                Some(Event::Flushed) => self.flushed(clock.now()),
+                Some(Event::Closed) => {
+                    others.push(Event::Closed);
+                    break;
+                }
+                other => others.extend(other),
+            }
+        }
+        others
+    }
+}
