@@ -468,6 +468,7 @@ table-more-columns = { $count } more { $count ->
        *[other] columns
     } if wider
 panel-title = Hyperparameters
+panel-more = { $count } more
 panel-lr = rate
 panel-steps = steps
 panel-automatic = { $rate } (auto)
@@ -478,6 +479,20 @@ gauge-local-limit = local limit { $rate }
 gauge-none = No fixed limit here.
 gauge-try-sweep = Press s to try rates.
 gauge-hidden = The best rate is hidden.
+forecast-cycles = will repeat a cycle
+forecast-diverges = will diverge
+forecast-halts = { $steps ->
+    [1] gets stuck after 1 step
+   *[other] gets stuck after { $steps } steps
+}
+forecast-unfinished = { $steps ->
+    [1] unfinished after 1 step
+   *[other] unfinished after { $steps } steps
+}
+forecast-converges = { $steps ->
+    [1] converges in 1 step
+   *[other] converges in { $steps } steps
+}
 zone-crawls = crawls
 zone-stable = stable
 zone-safe = safe
@@ -497,8 +512,10 @@ notice-converged = Converged at step { $steps }. Space steps on; d says more.
 notice-steps = Reached step { $steps }. Space steps on; d says more.
 notice-history-full = The history is full: it keeps { $steps } steps or { $mebibytes } MiB. r restarts.
 notice-hidden = That would give away the hidden answer.
-notice-mouse-on = Mouse on: click to start there, wheel to zoom. M gives it back for copying.
+notice-mouse-on = Mouse on: click to start there, drag the gauge, wheel to zoom. M frees it.
 notice-mouse-off = Mouse off: text can be selected again.
+notice-forecast-on = Forecast on: the faint path is where these settings lead.
+notice-forecast-off = Forecast off.
 notice-no-pixels = This terminal has not said that it shows images, so charts stay in characters.
 notice-slow-link = The link is too slow for pixels, so charts are now in characters. Press g to switch.
 notice-speed = Speed: { $speed } steps a second.
@@ -545,10 +562,15 @@ axis-rows = rows seen
 axis-predicted = h
 legend-now = now
 legend-next = next
+legend-forecast = forecast
 legend-ghost = earlier
 legend-tangent = tangent
 legend-minimum = minimum
 legend-maximum = maximum
+legend-lowest = lowest in view
+legend-highest = highest in view
+legend-local-minimum = local minimum
+legend-local-maximum = local maximum
 legend-momentum = momentum
 legend-unprojected = unprojected
 legend-infeasible = infeasible
@@ -580,6 +602,8 @@ key-type = type its value
 key-restart = restart with these values
 key-restore = back to the opening scene
 key-hide = hide the answer
+key-forecast = forecast on or off
+key-enlarge = chart on the whole screen
 key-view = next chart
 key-explain = the step's arithmetic
 key-summary = diagnosis and advice
@@ -614,6 +638,7 @@ hint-restart = restart
 hint-view = view
 hint-explain = explain
 hint-open = open
+hint-enlarge = big chart
 hint-help = help
 hint-close = close
 hint-quit = quit

@@ -468,6 +468,7 @@ table-more-columns = { $count } { $count ->
        *[other] columnas
     } más si se amplía
 panel-title = Hiperparámetros
+panel-more = { $count } más
 panel-lr = tasa
 panel-steps = pasos
 panel-automatic = { $rate } (auto)
@@ -478,6 +479,20 @@ gauge-local-limit = límite local { $rate }
 gauge-none = Sin límite fijo aquí.
 gauge-try-sweep = Pulsa s para probar tasas.
 gauge-hidden = La mejor tasa se oculta.
+forecast-cycles = repetirá un ciclo
+forecast-diverges = va a divergir
+forecast-halts = { $steps ->
+    [1] se atasca tras 1 paso
+   *[other] se atasca tras { $steps } pasos
+}
+forecast-unfinished = { $steps ->
+    [1] sin converger tras 1 paso
+   *[other] sin converger tras { $steps } pasos
+}
+forecast-converges = { $steps ->
+    [1] converge en 1 paso
+   *[other] converge en { $steps } pasos
+}
 zone-crawls = lenta
 zone-stable = estable
 zone-safe = segura
@@ -497,8 +512,10 @@ notice-converged = Convergió en el paso { $steps }. Espacio sigue; d cuenta má
 notice-steps = Llegó al paso { $steps }. Espacio sigue; d cuenta más.
 notice-history-full = El historial está lleno: guarda { $steps } pasos o { $mebibytes } MiB. r reinicia.
 notice-hidden = Eso revelaría la respuesta oculta.
-notice-mouse-on = Ratón activo: clic para empezar ahí, rueda para el zoom. M lo libera.
+notice-mouse-on = Ratón activo: clic para empezar ahí, arrastra la tasa, rueda para el zoom. M lo libera.
 notice-mouse-off = Ratón inactivo: ya se puede seleccionar texto.
+notice-forecast-on = Previsión activa: el trazo tenue es adonde llevan estos ajustes.
+notice-forecast-off = Previsión inactiva.
 notice-no-pixels = Este terminal no ha indicado que muestre imágenes; los gráficos siguen en caracteres.
 notice-slow-link = La conexión es lenta para los píxeles; los gráficos pasan a caracteres. Cambia con la tecla g.
 notice-speed = Velocidad: { $speed } pasos por segundo.
@@ -545,10 +562,15 @@ axis-rows = filas vistas
 axis-predicted = h
 legend-now = ahora
 legend-next = próximo
+legend-forecast = previsión
 legend-ghost = anterior
 legend-tangent = tangente
 legend-minimum = mínimo
 legend-maximum = máximo
+legend-lowest = el más bajo visible
+legend-highest = el más alto visible
+legend-local-minimum = mínimo local
+legend-local-maximum = máximo local
 legend-momentum = momento
 legend-unprojected = sin proyectar
 legend-infeasible = no factible
@@ -580,6 +602,8 @@ key-type = escribir su valor
 key-restart = reiniciar con estos valores
 key-restore = volver a la escena inicial
 key-hide = ocultar la respuesta
+key-forecast = previsión sí o no
+key-enlarge = gráfico a toda pantalla
 key-view = siguiente gráfico
 key-explain = las cuentas del paso
 key-summary = diagnóstico y consejo
@@ -614,6 +638,7 @@ hint-restart = reiniciar
 hint-view = vista
 hint-explain = explicar
 hint-open = abrir
+hint-enlarge = ampliar
 hint-help = ayuda
 hint-close = cerrar
 hint-quit = salir

@@ -468,6 +468,7 @@ table-more-columns = mais { $count } { $count ->
        *[other] colunas
     } se ampliar
 panel-title = Hiperparâmetros
+panel-more = mais { $count }
 panel-lr = taxa
 panel-steps = passos
 panel-automatic = { $rate } (auto)
@@ -478,6 +479,20 @@ gauge-local-limit = limite local { $rate }
 gauge-none = Sem limite fixo aqui.
 gauge-try-sweep = Tecle s para testar taxas.
 gauge-hidden = A melhor taxa está oculta.
+forecast-cycles = vai repetir um ciclo
+forecast-diverges = vai divergir
+forecast-halts = { $steps ->
+    [1] trava após 1 passo
+   *[other] trava após { $steps } passos
+}
+forecast-unfinished = { $steps ->
+    [1] sem convergir após 1 passo
+   *[other] sem convergir após { $steps } passos
+}
+forecast-converges = { $steps ->
+    [1] converge em 1 passo
+   *[other] converge em { $steps } passos
+}
 zone-crawls = lenta
 zone-stable = estável
 zone-safe = segura
@@ -497,8 +512,10 @@ notice-converged = Convergiu no passo { $steps }. Espaço continua; d conta mais
 notice-steps = Chegou ao passo { $steps }. Espaço continua; d conta mais.
 notice-history-full = O histórico está cheio: guarda { $steps } passos ou { $mebibytes } MiB. r reinicia.
 notice-hidden = Isso revelaria a resposta oculta.
-notice-mouse-on = Mouse ativo: clique para começar ali, roda para o zoom. M o libera.
+notice-mouse-on = Mouse ativo: clique para começar ali, arraste a taxa, roda para o zoom. M o libera.
 notice-mouse-off = Mouse inativo: já se pode selecionar texto.
+notice-forecast-on = Previsão ativa: o traço tênue é aonde estes ajustes levam.
+notice-forecast-off = Previsão inativa.
 notice-no-pixels = Este terminal não informou que mostra imagens; os gráficos continuam em caracteres.
 notice-slow-link = A conexão é lenta demais para pixels; os gráficos passam a caracteres. Troque com a tecla g.
 notice-speed = Velocidade: { $speed } passos por segundo.
@@ -545,10 +562,15 @@ axis-rows = linhas vistas
 axis-predicted = h
 legend-now = agora
 legend-next = próximo
+legend-forecast = previsão
 legend-ghost = anterior
 legend-tangent = tangente
 legend-minimum = mínimo
 legend-maximum = máximo
+legend-lowest = o mais baixo visível
+legend-highest = o mais alto visível
+legend-local-minimum = mínimo local
+legend-local-maximum = máximo local
 legend-momentum = momento
 legend-unprojected = sem projetar
 legend-infeasible = inviável
@@ -580,6 +602,8 @@ key-type = digitar o valor
 key-restart = reiniciar com estes valores
 key-restore = voltar à cena inicial
 key-hide = ocultar a resposta
+key-forecast = previsão sim ou não
+key-enlarge = gráfico em tela cheia
 key-view = próximo gráfico
 key-explain = as contas do passo
 key-summary = diagnóstico e conselho
@@ -614,6 +638,7 @@ hint-restart = reiniciar
 hint-view = vista
 hint-explain = explicar
 hint-open = abrir
+hint-enlarge = ampliar
 hint-help = ajuda
 hint-close = fechar
 hint-quit = sair

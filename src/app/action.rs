@@ -39,6 +39,8 @@ pub enum Action {
         at: Point,
         direction: Direction,
     },
+    /// The gauge has been clicked or dragged to this rate.
+    Slide(f64),
     /// From the host, such as opening a scene that it has read.
     Command(Command),
     /// The timer has run for this many steps.
@@ -60,7 +62,7 @@ pub enum Action {
 impl Action {
     /// Whether it comes from the viewer's own hands.
     pub fn is_typed(&self) -> bool {
-        matches!(self, Self::Key(_) | Self::Paste(_) | Self::Click(_) | Self::Wheel { .. })
+        matches!(self, Self::Key(_) | Self::Paste(_) | Self::Click(_) | Self::Wheel { .. } | Self::Slide(_))
     }
 }
 

@@ -21,6 +21,7 @@ pub enum Command {
     Tune(Direction),
     /// Takes the rate that is picked on the sweep.
     TakeRate,
+    SetRate(f64),
     /// Moves the start by this much along the chart's axes.
     ShiftStart(Point),
     NudgeStart(Arrow),
@@ -37,6 +38,9 @@ pub enum Command {
     // How it is shown.
     ChangeView(ViewChange),
     ToggleFractions,
+    ToggleForecast,
+    /// Gives the chart the whole screen, or takes it back.
+    ToggleEnlarged,
     ToggleMouse,
     NextGlyphs,
     NextLanguage,
@@ -199,6 +203,7 @@ impl Command {
             Self::Travel(_) | Self::NextFocus | Self::ToggleHidden => Impact { forks: true, rebuilds: false },
             Self::Tune(_)
             | Self::TakeRate
+            | Self::SetRate(_)
             | Self::OpenMenuItem
             | Self::SubmitLine
             | Self::RunLine(_)
@@ -206,6 +211,8 @@ impl Command {
             | Self::CheckWorksheet => Impact { forks: false, rebuilds: true },
             Self::ChangeView(_)
             | Self::ToggleFractions
+            | Self::ToggleForecast
+            | Self::ToggleEnlarged
             | Self::ToggleMouse
             | Self::NextGlyphs
             | Self::NextLanguage

@@ -28,6 +28,9 @@ pub struct Controls {
     /// Shown until the next key.
     notice: Option<Notice>,
     shows_fractions: bool,
+    shows_forecast: bool,
+    /// Whether the chart has the whole screen.
+    is_enlarged: bool,
 }
 
 /// The part of a teacher's controls that the class follows.
@@ -35,11 +38,19 @@ pub struct Controls {
 pub struct SharedControls {
     mode: SharedMode,
     shows_fractions: bool,
+    shows_forecast: bool,
 }
 
 impl Default for Controls {
     fn default() -> Self {
-        Self { mode: Mode::Normal, selected: LR, notice: None, shows_fractions: false }
+        Self {
+            mode: Mode::Normal,
+            selected: LR,
+            notice: None,
+            shows_fractions: false,
+            shows_forecast: true,
+            is_enlarged: false,
+        }
     }
 }
 
@@ -58,6 +69,14 @@ impl Controls {
 
     pub fn shows_fractions(&self) -> bool {
         self.shows_fractions
+    }
+
+    pub fn shows_forecast(&self) -> bool {
+        self.shows_forecast
+    }
+
+    pub fn is_enlarged(&self) -> bool {
+        self.is_enlarged
     }
 
     /// For a new problem, of which `notes` are to be said.
@@ -81,6 +100,18 @@ impl Controls {
 
     pub fn toggle_fractions(&mut self) {
         self.shows_fractions = !self.shows_fractions;
+    }
+
+    pub fn toggle_forecast(&mut self) {
+        self.shows_forecast = !self.shows_forecast;
+    }
+
+    pub fn toggle_enlarged(&mut self) {
+        self.is_enlarged = !self.is_enlarged;
+    }
+
+    pub fn select(&mut self, setting: &'static Setting) {
+        self.selected = setting;
     }
 
     pub fn open(&mut self, mode: Mode) {
@@ -179,7 +210,7 @@ impl Controls {
     /// What a class is to see of these controls.
     pub fn shared(&self) -> SharedControls {
         let mode = self.mode.shared().unwrap_or(SharedMode::Normal);
-        SharedControls { mode, shows_fractions: self.shows_fractions }
+        SharedControls { mode, shows_fractions: self.shows_fractions, shows_forecast: self.shows_forecast }
     }
 
     /// Takes over what the teacher has changed since `before`, except where the student has gone their own way.
@@ -192,16 +223,21 @@ impl Controls {
         if before.is_none_or(|before| before.shows_fractions != now.shows_fractions) {
             self.shows_fractions = now.shows_fractions;
         }
+        if before.is_none_or(|before| before.shows_forecast != now.shows_forecast) {
+            self.shows_forecast = now.shows_forecast;
+        }
     }
 
     /// Whether these controls show `shared` and nothing of their own.
     pub fn show_only(&self, shared: SharedControls) -> bool {
         // No `..` here, so that a new field cannot be forgotten.
-        let Self { mode, selected, notice, shows_fractions } = self;
+        let Self { mode, selected, notice, shows_fractions, shows_forecast, is_enlarged } = self;
         mode.shared() == Some(shared.mode)
             && *selected == LR
             && notice.is_none()
             && *shows_fractions == shared.shows_fractions
+            && *shows_forecast == shared.shows_forecast
+            && !is_enlarged
     }
 }
 

@@ -45,6 +45,7 @@ impl App {
                 }
             }
             Command::TakeRate => self.take_rate(cache)?,
+            Command::SetRate(rate) => self.set_rate(rate, cache)?,
             Command::ShiftStart(by) => self.shift_start(by)?,
             Command::NudgeStart(arrow) => self.nudge_start(arrow, cache)?,
             Command::StartAt(point) => self.start_at(point)?,
@@ -57,6 +58,8 @@ impl App {
 
             Command::ChangeView(change) => self.change_view(change, cache),
             Command::ToggleFractions => self.controls.toggle_fractions(),
+            Command::ToggleForecast => self.toggle_forecast(),
+            Command::ToggleEnlarged => self.controls.toggle_enlarged(),
             Command::ToggleMouse => self.toggle_mouse(),
             Command::NextGlyphs => self.next_glyphs(),
             Command::NextLanguage => self.profile.lang = self.profile.lang.next(),
@@ -134,6 +137,12 @@ impl App {
         if matches!(change, ViewChange::Cycle(_)) && !matches!(self.mode(), Mode::Pan | Mode::MoveStart) {
             self.controls.close();
         }
+    }
+
+    fn toggle_forecast(&mut self) {
+        self.controls.toggle_forecast();
+        let is_on = self.controls.shows_forecast();
+        self.controls.remark(if is_on { msg!("notice-forecast-on") } else { msg!("notice-forecast-off") });
     }
 
     fn toggle_mouse(&mut self) {

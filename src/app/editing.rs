@@ -85,7 +85,12 @@ impl App {
         let picked = self.camera().picked_trial.or(sweep.best);
         let Some(trial) = picked.and_then(|index| sweep.trials.get(index)) else { return Ok(()) };
         self.controls.close();
-        self.run(Command::Edit(vec![Edit::set(LR, Value::Number(Traced::of(trial.rate)))]), cache)
+        self.set_rate(trial.rate, cache)
+    }
+
+    pub(super) fn set_rate(&mut self, rate: f64, cache: &JobCache) -> Result<()> {
+        self.controls.select(LR);
+        self.run(Command::Edit(vec![Edit::set(LR, Value::Number(Traced::of(rate)))]), cache)
     }
 
     pub(super) fn nudge_start(&mut self, arrow: Arrow, cache: &JobCache) -> Result<()> {

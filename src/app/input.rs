@@ -14,6 +14,7 @@ impl App {
                 Some(Command::StartAt(point))
             }
             Action::Wheel { at, direction } => Some(Command::ChangeView(ViewChange::Wheel { at, direction })),
+            Action::Slide(rate) => Some(Command::SetRate(rate)),
             Action::Command(ref command) => Some(command.clone()),
             _ => None,
         }

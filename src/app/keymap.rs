@@ -93,6 +93,8 @@ pub const BINDINGS: &[Binding] = &[
     bind(General, "restart", &[(Char('r'), Command::Restart)]).hint(15),
     bind(General, "restore", &[(Char('R'), Command::Restore)]),
     bind(General, "hide", &[(Char('x'), Command::ToggleHidden)]),
+    bind(General, "forecast", &[(Char('u'), Command::ToggleForecast)]),
+    bind(General, "enlarge", &[(Char('B'), Command::ToggleEnlarged)]).hint(20),
     bind(General, "view", &[(Tab, Command::ChangeView(ViewChange::Cycle(Forward)))])
         .or(&[(BackTab, Command::ChangeView(ViewChange::Cycle(Backward)))])
         .hint(16),

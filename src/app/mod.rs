@@ -107,7 +107,11 @@ impl App {
             self.controls.clear_notice();
         }
         match action {
-            Action::Key(_) | Action::Click(_) | Action::Wheel { .. } | Action::Command(_) => {
+            Action::Key(_)
+            | Action::Click(_)
+            | Action::Wheel { .. }
+            | Action::Slide(_)
+            | Action::Command(_) => {
                 if let Some(command) = self.command_for(&action) {
                     self.run(command, cache)?;
                 }
@@ -143,6 +147,11 @@ impl App {
     pub fn set_allowance(&mut self, allowance: Allowance) {
         self.allowance = allowance;
         self.workspace.session.set_allowance(allowance);
+    }
+
+    /// Opens on the data if its points were typed.
+    pub fn show_typed_points(&mut self) {
+        self.workspace.show_typed_points();
     }
 
     /// Starts the timer.
@@ -225,6 +234,16 @@ impl App {
         self.controls.shows_fractions()
     }
 
+    /// It would give away what a question or the worksheet asks.
+    pub fn shows_forecast(&self) -> bool {
+        self.controls.shows_forecast() && !self.hides_answer() && !matches!(self.mode(), Mode::Worksheet(_))
+    }
+
+    /// Whether the chart has the whole screen.
+    pub fn is_enlarged(&self) -> bool {
+        self.controls.is_enlarged()
+    }
+
     pub fn profile(&self) -> TerminalProfile {
         self.profile
     }
@@ -249,6 +268,7 @@ impl App {
             ghosts: if hidden { Vec::new() } else { session.ghosts() },
             framing: session.framing(),
             hidden,
+            wants_forecast: self.shows_forecast(),
             camera: self.camera(),
             cache: &cache.charts,
         }

@@ -10,7 +10,7 @@ use crate::msg;
 use crate::plot::Camera;
 use crate::report::Column;
 use crate::setting::Value;
-use crate::setup::table::{AXES, SCALE, SPEED, VIEW, ZOOM};
+use crate::setup::table::{AXES, POINTS, SCALE, SPEED, VIEW, ZOOM};
 use crate::setup::{Edit, Entry, Origin, Reach, Scene, View};
 use std::sync::Arc;
 
@@ -94,6 +94,9 @@ impl Workspace {
             }
             reach => self.restart_with(scene, reach, &camera)?,
         };
+        if edits.iter().any(|edit| edit.setting() == POINTS) {
+            self.show_typed_points();
+        }
         for entry in edits.iter().filter_map(Edit::entry) {
             if entry.setting == VIEW {
                 self.viewpoint.view = View::named(&entry.text).unwrap_or(self.viewpoint.view);
@@ -104,6 +107,15 @@ impl Workspace {
             }
         }
         Ok(outcome)
+    }
+
+    /// Someone who has typed points wants to see them, unless they have named another view.
+    pub fn show_typed_points(&mut self) {
+        let setup = &self.session.scene().setup;
+        let is_typed = |setting| setup.entry(setting, 0, 0).is_some_and(|entry| entry.origin == Origin::User);
+        if is_typed(POINTS) && !is_typed(VIEW) {
+            self.viewpoint.view = View::Data;
+        }
     }
 
     fn restart_with(&mut self, scene: Scene, reach: Reach, camera: &Camera) -> Result<EditOutcome> {

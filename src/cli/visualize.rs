@@ -19,6 +19,7 @@ const MAX_PRINTED_PARAMETERS: usize = 8;
 
 pub fn app(call: &mut Call) -> Result<App> {
     let mut app = App::new(Arc::new(call.scene()?), call.profile)?;
+    app.show_typed_points();
     if call.has_flag(PLAY.name) {
         app.play();
     }

@@ -4,6 +4,7 @@ use super::output::write_atomically;
 use crate::app::{Action, App, Command, JobCache, Session, Travel};
 use crate::message::{Error, Lang, Locale, Result, number};
 use crate::msg;
+use crate::plot::ChartContext;
 use crate::plot::figure::{FigureFormat, FigureOptions, FigureSeries};
 use crate::real::Real;
 use crate::report::{self, Format, ReportOptions, describe};
@@ -53,12 +54,17 @@ pub fn write_picture(path: &str, options: FigureOptions, mut app: App) -> Result
     let last = app.session().cursor();
     let steps = if options.format == FigureFormat::Gif { animated_steps(last) } else { vec![last] };
     let view = app.main_view();
-    let mut series = FigureSeries::new(options, &app.charts(&cache), view, &caption(app.session(), lang));
+    let mut series = FigureSeries::new(options, &past(&app, &cache), view, &caption(app.session(), lang));
     for t in steps {
         app.update(Action::Command(Command::Travel(Travel::To(t))), &cache);
-        series.add(&app.charts(&cache), view, caption(app.session(), lang));
+        series.add(&past(&app, &cache), view, caption(app.session(), lang));
     }
     write_atomically(path, |out| series.write(out))
+}
+
+/// A figure shows the steps that its caption counts, and no forecast.
+fn past<'a>(app: &'a App, cache: &'a JobCache) -> ChartContext<'a> {
+    ChartContext { wants_forecast: false, ..app.charts(cache) }
 }
 
 /// Every early step, then ever longer leaps, since less and less happens.

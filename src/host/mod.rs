@@ -12,6 +12,7 @@ mod images;
 mod input;
 mod inquiry;
 pub mod output;
+mod pointer;
 pub(crate) mod progress;
 pub mod requests;
 mod runtime;
@@ -23,12 +24,13 @@ mod timer;
 mod worker;
 
 use crate::app::{Action, App, Broadcast, Command, Effect, JobCache, Key};
-use crate::view::{self, MouseTarget};
+use crate::view;
 use change::{Change, Changed};
 pub use event::{Event, Gesture, Mailbox, Post, Window};
 pub use event_loop::{Link, Parting, serve};
 pub use exchange::Output;
 pub use images::Rendered;
+use pointer::Pointer;
 pub use runtime::{Priority, Runtime, at_low_priority};
 pub use screen::{ENTER, LEAVE};
 use std::sync::Arc;
@@ -59,8 +61,7 @@ pub struct Host {
     timer: Timer,
     /// While one is under way, `app` is as it was before, and actions wait their turn.
     change: Option<Change>,
-    /// Where the last frame put the main chart.
-    target: Option<MouseTarget>,
+    pointer: Pointer,
     /// How far the text on the screen can be scrolled. None once that may have changed.
     scroll_limit: Option<usize>,
 }
@@ -77,7 +78,7 @@ impl Host {
             stepping: Stepping::default(),
             timer: Timer::default(),
             change: None,
-            target: None,
+            pointer: Pointer::default(),
             scroll_limit: None,
         };
         host.resume_stepping();
@@ -107,15 +108,8 @@ impl Host {
         self.finish_change(Duration::ZERO)
     }
 
-    /// A gesture over the main chart is an action.
     fn point(&mut self, column: u16, row: u16, gesture: Gesture) -> Vec<Effect> {
-        let Some(target) = &self.target else { return Vec::new() };
-        let action = match gesture {
-            Gesture::Click => target.point(column, row).map(Action::Click),
-            Gesture::Drag => None,
-            Gesture::Wheel(direction) => target.unit(column, row).map(|at| Action::Wheel { at, direction }),
-        };
-        match action {
+        match self.pointer.action(column, row, gesture) {
             Some(action) if self.app.uses_mouse() => self.act(action),
             _ => Vec::new(),
         }
@@ -249,7 +243,7 @@ impl Host {
     pub fn frame(&mut self) -> Rendered {
         self.frame_cache = self.worker.cache().clone();
         let frame = self.draw();
-        self.target = frame.target.clone();
+        self.pointer.see(&frame);
         self.scroll_limit = Some(frame.scroll_limit);
         self.worker.start_next_job(self.app.session().plan().problem.scratch_bytes());
         frame.into()

@@ -2,6 +2,7 @@
 
 use super::data::QualityRequest;
 use super::draw::Backdrops;
+use super::forecast::ForecastRequest;
 use super::landscape::LandscapeRequest;
 use super::region::RegionRequest;
 use super::slice::SliceRequest;
@@ -16,6 +17,7 @@ pub struct ChartCache {
     pub(super) reliefs: Memo<ReliefRequest>,
     pub(super) qualities: Memo<QualityRequest>,
     pub(super) sweeps: Memo<SweepRequest>,
+    pub(super) forecasts: Memo<ForecastRequest>,
     pub(crate) backdrops: Backdrops,
 }
 
@@ -28,6 +30,7 @@ impl ChartCache {
             reliefs: Memo::new(queue),
             qualities: Memo::new(queue),
             sweeps: Memo::new(queue),
+            forecasts: Memo::new(queue),
             backdrops: Backdrops::default(),
         }
     }

@@ -43,6 +43,8 @@ pub struct ChartContext<'a> {
     pub framing: &'a [Arc<Plan>],
     /// Whether the next step is the answer to a question, which no chart may give away.
     pub hidden: bool,
+    /// Whether the steps to come are drawn too, unless they are hidden.
+    pub wants_forecast: bool,
     pub camera: &'a Camera,
     pub cache: &'a ChartCache,
 }

@@ -1,8 +1,9 @@
 //! The objective against two parameters, seen from above.
 
 use super::landscape::{Landscape, PlaneWindow};
+use super::minima::{self, MinimumMark};
 use super::region::Region;
-use super::{Chart, ChartContext, Ink, Octant, Point, Shape, legend, paths};
+use super::{Chart, ChartContext, Ink, Interval, Octant, Shape, legend, paths};
 use crate::descent::optimizer::{RateScale, UNPROJECTED};
 use crate::descent::{Plan, Row, Stepper, Tuning};
 use crate::message::Message;
@@ -12,17 +13,18 @@ use crate::objective::Problem;
 use crate::real::{Traced, distance, length, values};
 use std::sync::Arc;
 
-/// As a share of the chart's height.
-const GRADIENT_ARROW_LENGTH: f64 = 0.25;
+// As shares of the chart's height: where the run is steepest, and at most.
+const GRADIENT_ARROW_LENGTH: f64 = 0.22;
+const MAX_GRADIENT_ARROW_LENGTH: f64 = 0.4;
 /// A step is taken again to find its parts, unless it costs this many nanoseconds.
 const MAX_RETAKEN_STEP_COST: f64 = 1e6;
 
 pub fn chart(context: &ChartContext, aspect: f64) -> Chart {
     let title = title(context);
     let Some(region) = Region::of(context) else { return Chart::waiting(title) };
-    let window = PlaneWindow::new(context, &region, aspect);
+    let window = PlaneWindow::new(context, &region, Some(aspect));
     let landscape = Landscape::of(context, &window);
-    let minima = minima(context, &region, &window, landscape.as_deref());
+    let minima = find_minima(context, &region, &window, landscape.as_deref());
     let place = |row: &Row| window.point_of(row.theta);
 
     let mut chart = Chart::new(title, window.x.clone(), window.y.clone());
@@ -32,16 +34,18 @@ pub fn chart(context: &ChartContext, aspect: f64) -> Chart {
         None => chart.alert = Some(msg!("chart-computing")),
     }
     paths::draw(&mut chart, context, &place);
-    paths::mark_minima(&mut chart, &minima);
+    minima::draw(
+        &mut chart,
+        context,
+        &minima,
+        landscape.map_or(Interval::new(0.0, 0.0), |map| map.height_range),
+    );
     if !context.is_race() {
-        draw_gradient(&mut chart, context, &window, aspect);
+        draw_gradient(&mut chart, context, &window, &region, aspect);
         draw_step_parts(&mut chart, context, &window);
     }
     paths::mark_positions(&mut chart, context, &place);
 
-    if !minima.is_empty() {
-        legend::explain_minimum(&mut chart, context.problem());
-    }
     explain_constraints(&mut chart, context.problem());
     legend::explain_paths(&mut chart, context);
     chart.notes = window.notes();
@@ -58,12 +62,12 @@ fn title(context: &ChartContext) -> Message {
 }
 
 /// The landscape's minima. Failing those, the region's, unless the objective has been changed since.
-fn minima(
+fn find_minima(
     context: &ChartContext,
     region: &Region,
     window: &PlaneWindow,
     landscape: Option<&Landscape>,
-) -> Vec<Point> {
+) -> Vec<MinimumMark> {
     if let Some(landscape) = landscape
         && !landscape.minima.is_empty()
     {
@@ -71,7 +75,9 @@ fn minima(
     }
     let is_same_objective = context.terms() == context.framing[0].tuning(0).terms;
     match &region.minimum {
-        Some(theta) if is_same_objective => vec![window.point_of(theta)],
+        Some(minimum) if is_same_objective => {
+            vec![MinimumMark { at: window.point_of(&minimum.theta), loss: minimum.loss }]
+        }
         _ => Vec::new(),
     }
 }
@@ -91,8 +97,14 @@ fn explain_constraints(chart: &mut Chart, problem: &Problem) {
     }
 }
 
-/// The way that the run is pulled, at a fixed length: the step shows how far.
-fn draw_gradient(chart: &mut Chart, context: &ChartContext, window: &PlaneWindow, aspect: f64) {
+/// The way that the run is pulled. Its length goes as √‖∇‖, so that it still shows on a valley's floor.
+fn draw_gradient(
+    chart: &mut Chart,
+    context: &ChartContext,
+    window: &PlaneWindow,
+    region: &Region,
+    aspect: f64,
+) {
     let problem = context.problem();
     let trace = context.focused();
     let row = trace.row;
@@ -102,9 +114,9 @@ fn draw_gradient(chart: &mut Chart, context: &ChartContext, window: &PlaneWindow
     let is_flat = trace.plan.has_converged(&row) && length(row.gradient) <= row.residual.unwrap_or(0.0);
     if length_on_screen.is_normal() && !is_flat {
         let [x, y] = window.point_of(row.theta);
-        let tip_x = x + GRADIENT_ARROW_LENGTH * pull_x / length_on_screen;
-        let tip_y = y + GRADIENT_ARROW_LENGTH * pull_y / length_on_screen;
-        chart.arrow([x, y], [tip_x, tip_y], Ink::Gradient);
+        let steepness = (pull_x.hypot(pull_y) / region.steepest).sqrt();
+        let reach = (GRADIENT_ARROW_LENGTH * steepness).min(MAX_GRADIENT_ARROW_LENGTH) / length_on_screen;
+        chart.arrow([x, y], [x + reach * pull_x, y + reach * pull_y], Ink::Gradient);
     }
     let sign = if problem.maximize { "" } else { "−" };
     chart.explain(Shape::Arrowhead(Octant::East), Ink::Gradient, format!("{sign}∇{}", problem.symbol()));
@@ -126,8 +138,8 @@ fn draw_step_parts(chart: &mut Chart, context: &ChartContext, window: &PlaneWind
     let mut from = window.point_of(trace.row.theta);
     if has_momentum && let Some(carried) = landing_on_momentum_alone(trace.plan, &trace.row) {
         let carried = window.point_of(&carried);
-        chart.line(vec![from, carried], Ink::Momentum);
-        chart.explain(Shape::Line, Ink::Momentum, msg!("legend-momentum"));
+        chart.arrow(from, carried, Ink::Momentum);
+        chart.explain(Shape::Arrowhead(Octant::East), Ink::Momentum, msg!("legend-momentum"));
         from = carried;
     }
     chart.line(vec![from, aim], Ink::Gradient);

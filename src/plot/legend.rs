@@ -1,15 +1,18 @@
 //! The legend entries, notes and words that several charts share.
 
+use super::losses::full_loss;
 use super::{Chart, ChartContext, Ink, LegendEntry, Shape, Trace};
 use crate::descent::Stop;
 use crate::descent::diagnosis::Status;
 use crate::message::{Message, number};
 use crate::msg;
-use crate::objective::{Plane, Problem};
+use crate::objective::{Evaluator, Plane, Problem};
 use std::mem;
 
 /// A run with a greater loss is said to have diverged.
 const MAX_SHOWN_LOSS: f64 = 1e90;
+/// In rough nanoseconds.
+const MAX_LOSS_COST: f64 = 2e4;
 const LOSS_DIGITS: usize = 3;
 
 /// The objective's name in a title.
@@ -23,9 +26,10 @@ pub fn sample_note(problem: &Problem) -> Option<Message> {
     Some(msg!("chart-sample", size = size, rows = problem.row_count()))
 }
 
-pub fn explain_minimum(chart: &mut Chart, problem: &Problem) {
-    let words = if problem.maximize { msg!("legend-maximum") } else { msg!("legend-minimum") };
-    chart.explain(Shape::Minimum, Ink::Minimum, words);
+pub fn explain_forecast(chart: &mut Chart, context: &ChartContext) {
+    if context.has_forecast() {
+        chart.explain(Shape::Dashes, Ink::Forecast(context.focus), msg!("legend-forecast"));
+    }
 }
 
 /// Completes the legend of a chart of parameter space. The marks of `paths` are explained around the
@@ -40,6 +44,7 @@ pub fn explain_paths(chart: &mut Chart, context: &ChartContext) {
     if !context.hidden {
         chart.explain(Shape::Landing, Ink::Landing, msg!("legend-next"));
     }
+    explain_forecast(chart, context);
     chart.legend.extend(own_entries);
     if !context.ghosts.is_empty() {
         chart.explain(Shape::Dashes, Ink::Ghost, msg!("legend-ghost"));
@@ -73,7 +78,11 @@ fn have_the_same_loss_function(runs: &[Trace]) -> bool {
     runs.iter().all(|trace| function(trace) == function(&runs[0]))
 }
 
+/// With batches, it is that of the epoch's start unless the present one is cheap to find.
 fn latest_loss(trace: &Trace) -> f64 {
+    if trace.plan.problem.cost() < MAX_LOSS_COST {
+        return full_loss(&mut Evaluator::new(&trace.plan.problem), trace.plan, &trace.row);
+    }
     let measured = trace.history.measured(trace.plan, trace.row.t).next();
     measured.and_then(|row| row.full_loss).unwrap_or(trace.row.loss)
 }

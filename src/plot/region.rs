@@ -1,5 +1,6 @@
 //! The part of parameter space worth showing, found by scouting ahead once.
 
+use super::grid::lerp;
 use super::{ChartContext, Interval};
 use crate::descent::constraint::project;
 use crate::descent::diagnosis::{LeastSquares, Minimum, settle};
@@ -24,6 +25,10 @@ const REACH_FACTOR: f64 = 4.0;
 /// With no minimum, a path is followed at least as far as so many of its first step.
 const REACH_IN_FIRST_STEPS: f64 = 8.0;
 
+/// As a share of all that the run gains.
+const MIN_GAIN_AFTER_SADDLE: f64 = 0.1;
+const MIN_SLOWDOWN_AT_SADDLE: f64 = 10.0;
+
 const MAX_PARAMETERS_TO_PROBE: usize = 3;
 /// How far from the start the feasible set is probed, in widths of the region.
 const PROBE_DISTANCE: f64 = 20.0;
@@ -33,6 +38,11 @@ const NEAR_BOUNDARY_SHARE: f64 = 0.3;
 const FITTED_PADDING: f64 = 0.1;
 /// How much further from its centre an axis reaches than the paths do.
 const MARGIN_FACTOR: f64 = 1.35;
+const PLANE_MARGIN_FACTOR: f64 = 1.22;
+/// How far a map's centre lies from the middle of the paths, towards the minimum.
+const PULL_OF_THE_MINIMUM: f64 = 0.3;
+/// The chart widens by this factor whenever a run that diverges would leave it.
+const WIDENING_LEAP: f64 = 3.0;
 /// The least reach of an axis, as a share of the widest range. A function's variables are taken to have
 /// like scales, but a model's parameters may differ by any factor.
 const MIN_REACH_OF_A_VARIABLE: f64 = 0.2;
@@ -64,6 +74,12 @@ impl Bounds {
         }
     }
 
+    fn mirror_through(&mut self, theta: &[f64]) {
+        for (range, centre) in self.theta.iter_mut().zip(theta) {
+            *range = range.including(2.0 * centre - range.low).including(2.0 * centre - range.high);
+        }
+    }
+
     /// The width of the widest parameter's range.
     fn max_width(&self) -> f64 {
         self.theta.iter().map(|range| range.width()).fold(0.0, f64::max)
@@ -73,7 +89,9 @@ impl Bounds {
 /// Where the runs will go. It is known before they get there, so the axes hold still while they play.
 pub struct Region {
     pub bounds: Bounds,
-    pub minimum: Option<Vec<f64>>,
+    pub minimum: Option<Minimum>,
+    /// The greatest length of the gradient on the way.
+    pub steepest: f64,
 }
 
 impl Region {
@@ -87,25 +105,26 @@ impl Region {
         context.cache.regions.get(RegionRequest { plans })
     }
 
-    /// The range to show along `parameter`, centred between the paths and the minimum.
+    /// The range for a map along `parameter`, centred between the paths and the minimum.
     pub fn range(&self, context: &ChartContext, parameter: usize) -> Interval {
-        let centre = 0.5 * (self.minimum_or_middle(parameter) + self.bounds.theta[parameter].middle());
-        self.range_around(centre, context, parameter)
+        let middle = self.bounds.theta[parameter].middle();
+        let centre = lerp(middle, self.minimum_or_middle(parameter), PULL_OF_THE_MINIMUM);
+        self.range_around(centre, PLANE_MARGIN_FACTOR, context, parameter)
     }
 
-    /// As `range`, centred on the minimum, so that both walls of a valley get the same room.
+    /// The range for a slice, centred on the minimum, so that both walls of a valley get the same room.
     pub fn range_around_minimum(&self, context: &ChartContext, parameter: usize) -> Interval {
-        self.range_around(self.minimum_or_middle(parameter), context, parameter)
+        self.range_around(self.minimum_or_middle(parameter), MARGIN_FACTOR, context, parameter)
     }
 
     fn minimum_or_middle(&self, parameter: usize) -> f64 {
         match &self.minimum {
-            Some(theta) => theta[parameter],
+            Some(minimum) => minimum.theta[parameter],
             None => self.bounds.theta[parameter].middle(),
         }
     }
 
-    fn range_around(&self, centre: f64, context: &ChartContext, parameter: usize) -> Interval {
+    fn range_around(&self, centre: f64, margin: f64, context: &ChartContext, parameter: usize) -> Interval {
         if let Some(fitted) = self.fitted_range(context, parameter) {
             return fitted;
         }
@@ -118,7 +137,12 @@ impl Region {
             MIN_REACH_OF_A_VARIABLE * max_width
         };
         let Interval { low, high } = self.bounds.theta[parameter];
-        let reach = MARGIN_FACTOR * (centre - low).max(high - centre).max(min_reach);
+        let mut reach = margin * (centre - low).max(high - centre).max(min_reach);
+        let focused = context.focused();
+        let excess = (focused.row.theta[parameter] - centre).abs() / reach;
+        if excess > 1.0 && !context.is_race() && focused.is_diverging() {
+            reach *= WIDENING_LEAP.powf(excess.log(WIDENING_LEAP).ceil());
+        }
         Interval::new(centre - reach, centre + reach)
     }
 
@@ -126,8 +150,8 @@ impl Region {
     fn fitted_range(&self, context: &ChartContext, parameter: usize) -> Option<Interval> {
         let fitted = context.camera.fitted.as_ref()?;
         let mut range = *fitted.theta.get(parameter)?;
-        if let Some(theta) = &self.minimum {
-            range = range.including(theta[parameter]);
+        if let Some(minimum) = &self.minimum {
+            range = range.including(minimum.theta[parameter]);
         }
         Some(range.padded(FITTED_PADDING))
     }
@@ -162,7 +186,11 @@ impl Request for RegionRequest {
             bounds.include(&minimum.theta, Some(minimum.loss));
         }
         include_feasible_set(first, &mut bounds);
-        Arc::new(Region { bounds, minimum: minimum.map(|minimum| minimum.theta) })
+        if let Some(saddle) = saddle_on(&paths[0]) {
+            bounds.mirror_through(saddle.theta);
+        }
+        let steepest = Interval::of(paths[0].rows_from(0).map(|row| length(row.gradient))).high;
+        Arc::new(Region { bounds, minimum, steepest })
     }
 }
 
@@ -222,6 +250,23 @@ fn find_minimum(plan: &Plan, paths: &[History]) -> Option<Minimum> {
         }
     }
     None
+}
+
+/// Where a path in several parameters nearly stops, and then goes on to a much better loss. The chart needs
+/// all sides of such a point to show why.
+fn saddle_on(path: &History) -> Option<Row<'_>> {
+    let rows: Vec<Row> = path.rows_from(0).collect();
+    let [first, .., last] = &rows[..] else { return None };
+    if first.theta.len() < 2 || rows.iter().any(|row| row.residual.is_none()) {
+        return None;
+    }
+    let residual = |row: &Row| row.residual.unwrap_or_default();
+    let has_far_to_go =
+        |row: &&Row| (row.loss - last.loss) / (first.loss - last.loss) > MIN_GAIN_AFTER_SADDLE;
+    let slowest = rows.iter().filter(has_far_to_go).min_by(|a, b| residual(a).total_cmp(&residual(b)))?;
+    let (before, after) = rows.split_at(slowest.t as usize);
+    let is_much_faster = |row: &Row| residual(row) > MIN_SLOWDOWN_AT_SADDLE * residual(slowest);
+    (before.iter().any(is_much_faster) && after.iter().any(is_much_faster)).then_some(*slowest)
 }
 
 /// How far from the start the paths are followed.

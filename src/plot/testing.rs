@@ -37,6 +37,7 @@ impl ChartFixture {
             ghosts: Vec::new(),
             framing: &self.scene.plans,
             hidden: false,
+            wants_forecast: false,
             camera: &self.camera,
             cache: &self.cache,
         }

@@ -1,11 +1,13 @@
 //! The loss and the learning rate against time.
 
 use super::axis::{MAX_LINEAR_RATIO, MIN_LOG_SHARE};
-use super::{Axis, Chart, ChartContext, Ink, Interval, Point, Shape, TimeUnit, Trace, legend};
-use crate::descent::{Plan, Series};
+use super::forecast::{Forecast, Outcome};
+use super::{Axis, Chart, ChartContext, Ink, Interval, Point, Shape, TimeUnit, Trace, legend, losses};
+use crate::descent::{Plan, Row, Series};
 use crate::direction::Direction;
 use crate::message::{Message, number};
 use crate::msg;
+use crate::objective::Evaluator;
 use crate::setup::View;
 
 /// A long run is drawn as the extremes of so many stretches, and of more when it is zoomed.
@@ -16,8 +18,13 @@ const MIN_STEPS_SHOWN: u64 = 10;
 const ROUND_LEAP: f64 = 2.5;
 /// A lucky batch can have next to no loss. The axis follows it down to this share of the lowest full loss.
 const MIN_BATCH_LOSS_SHARE: f64 = 0.1;
+/// The axis follows a forecast that diverges up to this many times the highest loss so far.
+const MAX_FORECAST_RISE: f64 = 10.0;
+const MAX_WIDTHS_TO_ZERO: f64 = 0.5;
 const PADDING: f64 = 0.04;
 const MAX_MARKED_POINTS: usize = 21;
+/// On a longer axis the marks would run together.
+const MAX_MARKED_TIME: f64 = 50.0;
 const MAX_PLANNED_POINTS: u64 = 200;
 /// The time that a step takes is averaged over so many, since an epoch's last batch may be short.
 const STEPS_TO_AVERAGE: u64 = 1000;
@@ -47,33 +54,40 @@ struct RunCurve {
 
 pub fn loss_chart(context: &ChartContext) -> Chart {
     let problem = context.problem();
-    let curves = run_curves(context, Series::FullLoss);
+    let curves = run_curves(context, View::Loss, Series::FullLoss);
+    let forecasts = forecast_losses(context, &curves);
     let batch_losses = batch_losses(context);
     let title = msg!("chart-time", quantity = legend::objective_name(problem));
-    let y = loss_axis(context, &curves, &batch_losses);
+    let x = time_axis(context, &forecasts);
+    let y = loss_axis(context, &[values_of(&curves), values_of(&forecasts)].concat(), &batch_losses);
 
-    let mut chart = empty_chart(context, View::Loss, title, y);
+    let mut chart = empty_chart(context, View::Loss, title, x, y);
     for ghost in &context.ghosts {
-        chart.dashes(series_points(context, ghost, Series::FullLoss), Ink::Ghost);
+        chart.dashes(series_points(context, View::Loss, ghost, Series::FullLoss), Ink::Ghost);
     }
     if !batch_losses.is_empty() {
         chart.line(batch_losses, Ink::Faint);
         chart.explain(Shape::Line, Ink::Run(0), msg!("legend-full-loss"));
         chart.explain(Shape::Line, Ink::Faint, msg!("legend-batch-loss"));
     }
+    draw_forecasts(&mut chart, context, forecasts);
+    if !context.ghosts.is_empty() {
+        chart.explain(Shape::Dashes, Ink::Ghost, msg!("legend-ghost"));
+    }
     draw_runs(&mut chart, context, curves);
     chart
 }
 
 pub fn rate_chart(context: &ChartContext) -> Chart {
-    let curves = run_curves(context, Series::Rate);
-    let planned = planned_rates(context);
-    let y = rate_axis(context, &curves, &planned);
+    let curves = run_curves(context, View::Rate, Series::Rate);
+    let forecasts = forecast_rates(context);
+    let x = time_axis(context, &forecasts);
+    let planned = if context.forecast().is_some() { Vec::new() } else { planned_rates(context, x.high) };
+    let y = rate_axis(context, [values_of(&curves), values_of(&forecasts)].concat(), &planned);
 
-    let mut chart = empty_chart(context, View::Rate, msg!("chart-rate"), y);
-    if !planned.is_empty() {
-        chart.explain(Shape::Dashes, Ink::Faint, msg!("legend-planned"));
-    }
+    let mut chart = empty_chart(context, View::Rate, msg!("chart-rate"), x, y);
+    draw_forecasts(&mut chart, context, forecasts);
+    chart.explain(Shape::Dashes, Ink::Faint, msg!("legend-planned"));
     chart.dashes(planned, Ink::Faint);
     draw_runs(&mut chart, context, curves);
     chart
@@ -88,17 +102,68 @@ fn time_at(unit: TimeUnit, plan: &Plan, t: u64) -> f64 {
     }
 }
 
-fn series_points(context: &ChartContext, trace: &Trace, series: Series) -> Vec<Point> {
+fn series_points(context: &ChartContext, view: View, trace: &Trace, series: Series) -> Vec<Point> {
+    let Trace { plan, history, row, .. } = *trace;
     let unit = context.time_unit();
-    let detail = context.camera.magnification(View::Loss).clamp(1.0, MAX_ZOOM_DETAIL) as u64;
-    let outline = trace.history.outline(series, trace.row.t, STRETCHES * detail);
-    outline.into_iter().map(|(t, value)| [time_at(unit, trace.plan, t), value]).collect()
+    if let (Series::FullLoss, Some(stride)) = (series, losses::stride(plan, row.t)) {
+        let earlier = (0..row.t).step_by(stride as usize).filter_map(|t| history.row(t));
+        return loss_points(unit, plan, earlier.chain([row]));
+    }
+    let detail = context.camera.magnification(view).clamp(1.0, MAX_ZOOM_DETAIL) as u64;
+    let outline = history.outline(series, row.t, STRETCHES * detail);
+    outline.into_iter().map(|(t, value)| [time_at(unit, plan, t), value]).collect()
+}
+
+fn loss_points<'a>(unit: TimeUnit, plan: &Plan, rows: impl Iterator<Item = Row<'a>>) -> Vec<Point> {
+    let mut evaluator = Evaluator::new(&plan.problem);
+    rows.map(|row| [time_at(unit, plan, row.t), losses::full_loss(&mut evaluator, plan, &row)]).collect()
 }
 
 /// From back to front.
-fn run_curves(context: &ChartContext, series: Series) -> Vec<RunCurve> {
+fn run_curves(context: &ChartContext, view: View, series: Series) -> Vec<RunCurve> {
     let runs = context.back_to_front();
-    runs.map(|(run, trace)| RunCurve { run, points: series_points(context, &trace, series) }).collect()
+    runs.map(|(run, trace)| RunCurve { run, points: series_points(context, view, &trace, series) }).collect()
+}
+
+/// Each goes on from the end of its run's curve.
+fn forecast_losses(context: &ChartContext, curves: &[RunCurve]) -> Vec<RunCurve> {
+    let forecasts = context.forecasts();
+    let sizes = Interval::of(values_of(curves).into_iter().map(f64::abs));
+    let mut foreseen = Vec::new();
+    for curve in curves {
+        let Some(forecast) = &forecasts[curve.run] else { continue };
+        let mut points: Vec<Point> = curve.points.last().copied().into_iter().collect();
+        points.extend(foreseen_losses(context.time_unit(), context.runs[curve.run].plan, forecast));
+        if forecast.outcome == Outcome::Diverges
+            && let Some(beyond) =
+                points.iter().position(|[_, loss]| loss.abs() > MAX_FORECAST_RISE * sizes.high)
+        {
+            points.truncate(beyond + 1);
+        }
+        foreseen.push(RunCurve { run: curve.run, points });
+    }
+    foreseen
+}
+
+fn foreseen_losses(unit: TimeUnit, plan: &Plan, forecast: &Forecast) -> Vec<Point> {
+    let stride = losses::stride(plan, forecast.last);
+    let is_wanted = |row: &Row| stride.map_or(row.full_loss.is_some(), |stride| row.t.is_multiple_of(stride));
+    loss_points(unit, plan, forecast.rows().filter(is_wanted))
+}
+
+fn forecast_rates(context: &ChartContext) -> Vec<RunCurve> {
+    let unit = context.time_unit();
+    let forecasts = context.forecasts();
+    let mut foreseen = Vec::new();
+    for (run, trace) in context.back_to_front() {
+        let Some(forecast) = &forecasts[run] else { continue };
+        let rows = [trace.row].into_iter().chain(forecast.rows());
+        foreseen.push(RunCurve {
+            run,
+            points: rows.map(|row| [time_at(unit, trace.plan, row.t), row.rate]).collect(),
+        });
+    }
+    foreseen
 }
 
 /// The loss of each step's own batch. A race has no room for it.
@@ -107,11 +172,11 @@ fn batch_losses(context: &ChartContext) -> Vec<Point> {
     if context.is_race() || !focused.plan.has_batches() {
         return Vec::new();
     }
-    series_points(context, &focused, Series::Loss)
+    series_points(context, View::Loss, &focused, Series::Loss)
 }
 
 /// The schedule from the cursor to the end of the time axis. A line search has none.
-fn planned_rates(context: &ChartContext) -> Vec<Point> {
+fn planned_rates(context: &ChartContext, end: f64) -> Vec<Point> {
     let focused = context.focused();
     let tuning = focused.tuning();
     if tuning.line_search.is_some() {
@@ -119,18 +184,21 @@ fn planned_rates(context: &ChartContext) -> Vec<Point> {
     }
     let unit = context.time_unit();
     let time_of_many_steps = time_at(unit, focused.plan, STEPS_TO_AVERAGE);
-    let last_step = (time_axis(context).high / time_of_many_steps * STEPS_TO_AVERAGE as f64) as u64;
+    let last_step = (end / time_of_many_steps * STEPS_TO_AVERAGE as f64) as u64;
     let stride = (last_step / MAX_PLANNED_POINTS + 1) as usize;
     let steps = (focused.row.t..=last_step).step_by(stride);
     steps.map(|t| [time_at(unit, focused.plan, t), tuning.rate_at(t)]).collect()
 }
 
 /// An axis that grows in round leaps, so that it is mostly still.
-fn time_axis(context: &ChartContext) -> Axis {
+fn time_axis(context: &ChartContext, forecasts: &[RunCurve]) -> Axis {
     let unit = context.time_unit();
     let mut latest = time_at(unit, context.focused().plan, MIN_STEPS_SHOWN);
     for trace in context.runs.iter().chain(&context.ghosts) {
         latest = latest.max(time_at(unit, trace.plan, trace.row.t));
+    }
+    for [time, _] in forecasts.iter().filter_map(|forecast| forecast.points.last()) {
+        latest = latest.max(*time);
     }
     let label = Message::new(format!("axis-{}", unit.name()));
     Axis { whole: unit != TimeUnit::Epochs, ..Axis::linear([0.0, round_above(latest)], label) }
@@ -146,10 +214,10 @@ fn values_of(curves: &[RunCurve]) -> Vec<f64> {
     curves.iter().flat_map(|curve| &curve.points).map(|[_, value]| *value).collect()
 }
 
-/// Logarithmic by default if the losses span a wide range. A linear one begins at zero, if none is negative.
-fn loss_axis(context: &ChartContext, curves: &[RunCurve], batch_losses: &[Point]) -> Axis {
+/// Logarithmic by default if the losses span a wide range. A linear one begins at zero, if that is near.
+fn loss_axis(context: &ChartContext, losses: &[f64], batch_losses: &[Point]) -> Axis {
     let label = context.problem().symbol();
-    let mut values = values_of(curves);
+    let mut values = losses.to_vec();
     let full = Interval::of(values.iter().copied());
     values.extend(batch_losses.iter().map(|[_, loss]| loss.max(MIN_BATCH_LOSS_SHARE * full.low)));
     let mut range = Interval::of(values.iter().copied());
@@ -164,12 +232,13 @@ fn loss_axis(context: &ChartContext, curves: &[RunCurve], batch_losses: &[Point]
         range.low = 0.0;
     }
     let padded = Axis::linear(range.padded(PADDING), label);
-    if full.low >= 0.0 { Axis::linear([0.0, padded.high], padded.label) } else { padded }
+    // Zero is left out where it would flatten all that happens.
+    let is_near_zero = full.low <= MAX_WIDTHS_TO_ZERO * full.width() || full.width() == 0.0;
+    if full.low >= 0.0 && is_near_zero { Axis::linear([0.0, padded.high], padded.label) } else { padded }
 }
 
 /// Linear from zero by default.
-fn rate_axis(context: &ChartContext, curves: &[RunCurve], planned: &[Point]) -> Axis {
-    let mut values = values_of(curves);
+fn rate_axis(context: &ChartContext, mut values: Vec<f64>, planned: &[Point]) -> Axis {
     values.extend(planned.iter().map(|[_, rate]| *rate));
     if context.camera.log == Some(true)
         && let Some(positive) = logarithmic_range(&values)
@@ -190,19 +259,26 @@ fn logarithmic_range(values: &[f64]) -> Option<Interval> {
 }
 
 /// A chart with what the camera sees of time and of `y`.
-fn empty_chart(context: &ChartContext, view: View, title: Message, y: Axis) -> Chart {
+fn empty_chart(context: &ChartContext, view: View, title: Message, x: Axis, y: Axis) -> Chart {
     let camera = context.camera;
-    let mut chart = Chart::new(title, camera.visible_x(view, time_axis(context)), camera.visible_y(view, y));
+    let mut chart = Chart::new(title, camera.visible_x(view, x), camera.visible_y(view, y));
     if chart.y.log {
         chart.notes.push(msg!("chart-log"));
     }
     chart
 }
 
+fn draw_forecasts(chart: &mut Chart, context: &ChartContext, forecasts: Vec<RunCurve>) {
+    for RunCurve { run, points } in forecasts {
+        chart.dashes(points, Ink::Forecast(run));
+    }
+    legend::explain_forecast(chart, context);
+}
+
 fn draw_runs(chart: &mut Chart, context: &ChartContext, curves: Vec<RunCurve>) {
     for RunCurve { run, points } in curves {
         let ink = Ink::Run(run);
-        if points.len() <= MAX_MARKED_POINTS && !context.is_race() {
+        if chart.x.width() <= MAX_MARKED_TIME && points.len() <= MAX_MARKED_POINTS && !context.is_race() {
             for point in &points {
                 chart.mark(*point, Shape::Visited, ink);
             }

@@ -88,6 +88,8 @@ pub struct PanelRow {
     pub order: u8,
     /// It is listed where it applies and this holds too.
     pub when: Condition,
+    /// Whether it has no bearing on a run while it is off or at its default.
+    pub folds: bool,
 }
 
 impl Setting {
@@ -141,7 +143,15 @@ impl Setting {
     }
 
     pub const fn in_panel_when(self, order: u8, when: Condition) -> Self {
-        Self { panel: Some(PanelRow { order, when }), ..self }
+        Self { panel: Some(PanelRow { order, when, folds: false }), ..self }
+    }
+
+    /// The panel folds it away until it is given another value than its default.
+    pub const fn folded(mut self) -> Self {
+        if let Some(row) = &mut self.panel {
+            row.folds = true;
+        }
+        self
     }
 
     pub const fn steps(self, steps: Steps) -> Self {

@@ -47,6 +47,19 @@ impl Scene {
         })
     }
 
+    /// Whether the panel may leave `setting` out, because it does nothing to `run` at step `t`.
+    pub fn is_idle(&self, setting: &'static Setting, run: usize, t: u64) -> bool {
+        if !setting.panel.is_some_and(|row| row.folds) {
+            return false;
+        }
+        if setting == START {
+            return self.setup.entry(START, run, t).is_none();
+        }
+        let entry = self.in_force(setting, run, t);
+        matches!(entry.value, Value::Off | Value::Automatic | Value::Flag(false))
+            || setting.default == Some(&entry.text)
+    }
+
     /// For the few settings whose default depends on others, the value that the plan came to.
     fn as_planned(&self, setting: &Setting, run: usize, t: u64) -> Option<Value> {
         let plan = &self.plans[run];

@@ -66,18 +66,21 @@ settings! {
     STANDARDIZE = Setting::new("standardize", Variant, Flag)
         .applies(Condition::Fit)
         .invalidating(&[Derived::Problem, Derived::AutomaticRate])
-        .in_panel(120);
+        .in_panel(120)
+        .folded();
     LOSS = Setting::new("loss", Variant, Choice(Loss::names))
         .default("half-mse")
         .applies(Condition::Fit)
         .invalidating(&[Derived::Problem, Derived::AutomaticRate])
-        .in_panel(90);
+        .in_panel(90)
+        .folded();
     POSITIVE = Setting::new("positive", Problem, Text("LABEL"))
         .applies(Condition::Classifier);
     MAXIMIZE = Setting::new("maximize", Problem, Flag);
     SUBJECT_TO = Setting::new("subject-to", Problem, Repeated("CONSTRAINT"));
     START = Setting::new("start", Start, Text("LIST"))
-        .in_panel(150);
+        .in_panel(150)
+        .folded();
     SEED = Setting::new("seed", Variant, Count { least: 0 })
         .default("0")
         .applies(Condition::Randomness)
@@ -96,6 +99,7 @@ settings! {
     SCHEDULE = Setting::new("schedule", Hyper, Text("NAME|FORMULA"))
         .default("constant")
         .in_panel(70)
+        .folded()
         .steps(Steps::Among(Schedule::names));
     HORIZON = Setting::new("horizon", Hyper, Count { least: 1 })
         .applies(Condition::ScheduleWithHorizon)
@@ -103,12 +107,14 @@ settings! {
     LINE_SEARCH = Setting::new("line-search", Hyper, Choice(LineSearch::names))
         .off_with("none")
         .invalidating(&[Derived::AutomaticRate])
-        .in_panel_when(130, Condition::NoBatches);
+        .in_panel_when(130, Condition::NoBatches)
+        .folded();
     BATCH = Setting::new("batch", Hyper, Count { least: 1 })
         .off_with("full")
         .applies(Condition::Fit)
         .invalidating(&[Derived::AutomaticRate, Derived::RunLength])
         .in_panel(40)
+        .folded()
         .steps(Steps::UpToAllRows);
     ORDER = Setting::new("order", Hyper, Choice(Order::names))
         .default("shuffle")
@@ -123,13 +129,15 @@ settings! {
         .symbol("λ")
         .default("0")
         .invalidating(&[Derived::AutomaticRate])
-        .in_panel(110);
+        .in_panel(110)
+        .folded();
     PENALTY = Setting::new("penalty", Hyper, Number(Positive))
         .symbol("μ")
         .off_with("none")
         .applies(Condition::Constraints)
         .invalidating(&[Derived::AutomaticRate])
-        .in_panel(60);
+        .in_panel(60)
+        .folded();
 
     STEPS = Setting::new("steps", Stop, Count { least: 0 })
         .symbol("T")
@@ -141,6 +149,7 @@ settings! {
         .off_with("none")
         .or_automatic()
         .in_panel(140)
+        .folded()
         .steps(Steps::Decades);
 
     AT = Setting::new("at", Script, Repeated("T:KEY=VALUE"));

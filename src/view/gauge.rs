@@ -3,6 +3,7 @@
 
 use super::canvas::place;
 use super::pen::{Pen, after, line, width};
+use super::target::GaugeTarget;
 use super::theme::Theme;
 use crate::app::{App, JobCache};
 use crate::descent::diagnosis::Rates;
@@ -68,19 +69,19 @@ struct Gauge {
 }
 
 /// Two lines: the bar with the zone's name, and what its landmarks are.
-pub fn draw(pen: &mut Pen, app: &App, cache: &JobCache, area: Rect) {
+pub fn draw(pen: &mut Pen, app: &App, cache: &JobCache, area: Rect) -> Option<GaugeTarget> {
     let theme = pen.theme;
     // Asked for even while hidden, so that they are ready when the answer is shown.
     let rates = app.session().rates(cache);
     if app.hides_answer() {
         let lines = pen.say_wrapped(&msg!("gauge-hidden"), area.width);
         pen.paragraph(area, &lines, theme.faint());
-        return;
+        return None;
     }
     let Some(rates) = rates else {
         let lines = [pen.say(&msg!("gauge-none")), pen.say(&msg!("gauge-try-sweep"))];
         pen.paragraph(area, &lines, theme.faint());
-        return;
+        return None;
     };
 
     let is_scheduled = app.session().plan().tuning(app.session().cursor()).schedule.is_some();
@@ -95,6 +96,7 @@ pub fn draw(pen: &mut Pen, app: &App, cache: &JobCache, area: Rect) {
     let zone = gauge.zone(rate);
     pen.write(after(top, bar.width + 1), &pen.say(&zone.name()), theme.ink(zone.ink()));
     pen.write(line(area, 1), &gauge.fitting_caption(pen, area.width), theme.faint());
+    (!bar.is_empty()).then_some(GaugeTarget { bar, highest_rate: BAR_RANGE * rates.limit })
 }
 
 impl RateZone {

@@ -1,5 +1,6 @@
 //! The top of the screen: the formulas, and where the run stands.
 
+use super::layout::split_top;
 use super::pen::{Pen, after, line, width, wrapped};
 use super::theme::Theme;
 use crate::app::{App, Session};
@@ -12,8 +13,8 @@ use ratatui::style::Style;
 
 /// The room kept for the status, so that the formulas stay put as it changes.
 const STATUS_WIDTH: u16 = 40;
-/// The blank columns on the first line: one at each end, and two before the status.
-const BLANKS_WIDTH: u16 = 4;
+/// The blank columns on the first line: one at each end, and two each before the progress and the status.
+const BLANKS_WIDTH: u16 = 6;
 /// On a lower screen the formulas get half as many lines.
 const MIN_HEIGHT_FOR_FULL_HEADER: u16 = 18;
 const FORMULA_GAP: &str = "   ";
@@ -46,9 +47,12 @@ impl Header {
     }
 
     pub fn draw(&self, pen: &mut Pen, area: Rect) {
-        pen.paragraph(after(area, 1), &self.formula_lines, Style::new());
         let rest = pen.write_right(line(area, 0), &format!("  {} ", self.status), self.status_style);
-        pen.write_right(rest, &self.progress, Style::new());
+        let rest = pen.write_right(rest, &format!("  {}", self.progress), Style::new());
+        // The first formula is cut short of a status that is longer than the room kept for it.
+        pen.write(after(rest, 1), &self.formula_lines[0], Style::new());
+        let (_, below) = split_top(area, 1);
+        pen.paragraph(after(below, 1), &self.formula_lines[1..], Style::new());
     }
 }
 

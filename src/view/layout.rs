@@ -1,6 +1,7 @@
-//! Where each part of the screen goes.
+//! Where each part of the screen goes. The chart has the left, and all that the other panels do not need.
 
-use super::table;
+use super::panel;
+use super::table::{self, TableForm};
 use crate::app::{App, Mode};
 use crate::plot;
 use crate::setup::View;
@@ -10,27 +11,28 @@ use ratatui::layout::{Layout, Rect};
 const FOOTER_HEIGHT: u16 = 2;
 const BORDERS_WIDTH: u16 = 2;
 const HYPERPARAMETERS_WIDTH: u16 = 33;
-const NARROW_HYPERPARAMETERS_WIDTH: u16 = 30;
 const MIN_HYPERPARAMETERS_HEIGHT: u16 = 6;
-const MAX_HYPERPARAMETERS_HEIGHT: u16 = 17;
+/// The hyperparameters grow until the table is this low.
+const MIN_TABLE_HEIGHT: u16 = 7;
 
 /// The smallest body that has room for borders.
 const MIN_BOXED_WIDTH: u16 = 64;
 const MIN_BOXED_HEIGHT: u16 = 11;
 const MIN_COMPACT_TABLE_WIDTH: u16 = 22;
-/// For a table along the bottom of the body.
-const MIN_TABLE_HEIGHT: u16 = 5;
-const MIN_HEIGHT_FOR_TABLE_BELOW: u16 = 16;
-/// From these widths on, text and a table of many columns each have room beside the other panels.
-const MIN_WIDTH_FOR_TEXT_BESIDE: u16 = 130;
-const MIN_WIDTH_FOR_WIDE_TABLE_BESIDE: u16 = 140;
+/// A table of several parameters has a line for each step if that leaves the chart this wide.
+const MIN_CHART_WIDTH_BESIDE_WIDE_TABLE: u16 = 90;
 
-const MIN_WIDTH_FOR_LINKED_CHARTS: u16 = 130;
-const MIN_HEIGHT_FOR_LINKED_CHARTS: u16 = 34;
-const MIN_LINKED_CHART_WIDTH: u16 = 42;
-const MAX_LINKED_CHARTS: u16 = 3;
-/// The most telling first.
-const LINKED_VIEWS: [View; 5] = [View::Data, View::Loss, View::Contour, View::Rate, View::Slice];
+/// In a narrower body, text takes the whole width.
+const MIN_WIDTH_FOR_TEXT_BESIDE: u16 = 116;
+const MIN_HEIGHT_UNDER_TEXT: u16 = 5;
+/// A main panel as high as this keeps its chart above any text.
+const MIN_HEIGHT_FOR_CHART_AND_TEXT: u16 = 25;
+
+const MIN_WIDTH_FOR_LINKED_CHARTS: u16 = 96;
+/// The heights of a body that has room for one, and for two.
+const MIN_HEIGHTS_FOR_LINKED_CHARTS: [u16; 2] = [26, 42];
+/// The most telling first. A fit shows its data beside its loss, whichever is in the main panel.
+const LINKED_VIEWS: [View; 4] = [View::Data, View::Loss, View::Contour, View::Rate];
 
 /// The screen from top to bottom: the header, the banner, the body with its panels, and the footer.
 pub struct ScreenLayout {
@@ -41,17 +43,21 @@ pub struct ScreenLayout {
     pub panels: Panels,
 }
 
-/// How the body is shared out.
+/// How the body is shared out. A panel that is not shown has an empty area.
 pub struct Panels {
-    /// The main chart, or the text that takes its place.
     pub chart: Rect,
+    /// The worked step or the diagnosis.
+    pub text: Rect,
     pub linked_charts: Vec<LinkedChart>,
     pub table: Rect,
+    pub table_form: TableForm,
     pub hyperparameters: Rect,
+    pub chart_style: PanelStyle,
+    /// Of the table and the hyperparameters.
     pub style: PanelStyle,
 }
 
-/// A small chart of another view, under the main one.
+/// A small chart of another view, beside the main one.
 pub struct LinkedChart {
     pub view: View,
     pub area: Rect,
@@ -64,14 +70,17 @@ pub enum PanelStyle {
     Compact,
 }
 
-/// What the panels have to hold.
+/// What the panels have to hold. Widths and heights are with borders.
 #[derive(Clone, Copy)]
-struct PanelNeeds {
-    /// Whether text is in the chart's place.
+struct PanelNeeds<'a> {
     shows_text: bool,
-    parameters: usize,
-    /// With every column, and borders.
+    is_enlarged: bool,
+    /// With every column.
     table_width: u16,
+    /// None for one parameter.
+    stacked_table_width: Option<u16>,
+    hyperparameters_height: u16,
+    other_views: &'a [View],
 }
 
 impl ScreenLayout {
@@ -79,44 +88,54 @@ impl ScreenLayout {
         let above_footer = Rect { height: screen.height.saturating_sub(FOOTER_HEIGHT), ..screen };
         let [header, banner, body] =
             Layout::vertical([Length(header_height), Length(banner_height), Fill(1)]).areas(above_footer);
+        let has_several_parameters = app.session().plan().problem.size() > 1;
         let needs = PanelNeeds {
             shows_text: matches!(app.mode(), Mode::Explain { .. } | Mode::Summary { .. }),
-            parameters: app.session().plan().problem.size(),
-            table_width: table::natural_width(app) + BORDERS_WIDTH,
+            is_enlarged: app.is_enlarged(),
+            table_width: table::natural_width(app, TableForm::Wide) + BORDERS_WIDTH,
+            stacked_table_width: has_several_parameters
+                .then(|| table::natural_width(app, TableForm::Stacked) + BORDERS_WIDTH),
+            hyperparameters_height: panel::natural_height(app),
+            other_views: &other_views(app),
         };
-        let mut panels = Panels::new(body, needs);
-        if body.width >= MIN_WIDTH_FOR_LINKED_CHARTS && body.height >= MIN_HEIGHT_FOR_LINKED_CHARTS {
-            panels.link_charts(&other_views(app, needs));
-        }
-        Self { header, banner, body, above_footer, panels }
+        Self { header, banner, body, above_footer, panels: Panels::new(body, needs) }
     }
 }
 
 /// The views that suit the problem and are not on the screen already.
-fn other_views(app: &App, needs: PanelNeeds) -> Vec<View> {
-    let mut suitable = plot::views(&app.session().scene().plans);
-    if !needs.shows_text {
-        suitable.retain(|view| *view != app.main_view());
+fn other_views(app: &App) -> Vec<View> {
+    let suitable = plot::views(&app.session().scene().plans);
+    let mut views = LINKED_VIEWS.to_vec();
+    if app.main_view() == View::Data && !suitable.contains(&View::Contour) {
+        views.insert(0, View::Slice);
     }
-    LINKED_VIEWS.into_iter().filter(|view| suitable.contains(view)).collect()
+    views.retain(|view| suitable.contains(view) && *view != app.main_view());
+    views
 }
 
 impl Panels {
     fn new(body: Rect, needs: PanelNeeds) -> Self {
-        // Beside the chart, it would take nearly half of the width.
-        let is_table_wide = needs.parameters > 1 && needs.table_width > body.width * 9 / 20;
-        if body.width < MIN_BOXED_WIDTH || body.height < MIN_BOXED_HEIGHT {
+        let mut panels = if needs.is_enlarged {
+            Self::enlarged(body)
+        } else if body.width < MIN_BOXED_WIDTH || body.height < MIN_BOXED_HEIGHT {
             Self::compact(body, needs)
         } else if needs.shows_text && body.width < MIN_WIDTH_FOR_TEXT_BESIDE {
             Self::text_above(body)
-        } else if is_table_wide
-            && body.width < MIN_WIDTH_FOR_WIDE_TABLE_BESIDE
-            && body.height >= MIN_HEIGHT_FOR_TABLE_BELOW
-        {
-            Self::table_below(body)
         } else {
             Self::side_column(body, needs)
+        };
+        if needs.shows_text {
+            let has_room = panels.chart.height >= MIN_HEIGHT_FOR_CHART_AND_TEXT;
+            let chart_height = if has_room { panels.chart.height * 9 / 20 } else { 0 };
+            (panels.chart, panels.text) = split_top(panels.chart, chart_height);
         }
+        panels
+    }
+
+    /// One line stays for the hyperparameters, which can be tuned as ever.
+    fn enlarged(body: Rect) -> Self {
+        let [chart, hyperparameters] = Layout::vertical([Fill(1), Length(1)]).areas(body);
+        Self { style: PanelStyle::Compact, ..Self::boxed(chart, Rect::ZERO, hyperparameters) }
     }
 
     /// The hyperparameters get one line. The table is beside a chart, or in two lines under text.
@@ -128,58 +147,65 @@ impl Panels {
             let table_width = needs.table_width.min(body.width * 3 / 5).max(MIN_COMPACT_TABLE_WIDTH);
             Layout::horizontal([Fill(1), Length(table_width)]).areas(upper)
         };
-        Self { chart, linked_charts: Vec::new(), table, hyperparameters, style: PanelStyle::Compact }
+        let style = PanelStyle::Compact;
+        Self { style, chart_style: style, ..Self::boxed(chart, table, hyperparameters) }
     }
 
     /// Text takes the whole width, above the table and the hyperparameters.
     fn text_above(body: Rect) -> Self {
-        let lower_height = (body.height / 4).max(MIN_TABLE_HEIGHT);
+        let lower_height = (body.height / 4).max(MIN_HEIGHT_UNDER_TEXT);
         let [chart, lower] = Layout::vertical([Fill(1), Length(lower_height)]).areas(body);
         let [table, hyperparameters] =
             Layout::horizontal([Fill(1), Length(HYPERPARAMETERS_WIDTH)]).areas(lower);
         Self::boxed(chart, table, hyperparameters)
     }
 
-    /// The table takes the whole width, below the chart and the hyperparameters.
-    fn table_below(body: Rect) -> Self {
-        let table_height = (body.height * 3 / 10).max(MIN_TABLE_HEIGHT);
-        let [upper, table] = Layout::vertical([Fill(1), Length(table_height)]).areas(body);
-        let [chart, hyperparameters] =
-            Layout::horizontal([Fill(1), Length(NARROW_HYPERPARAMETERS_WIDTH)]).areas(upper);
-        Self::boxed(chart, table, hyperparameters)
-    }
-
-    /// The table and the hyperparameters share a column on the chart's right.
+    /// The linked charts, the table and the hyperparameters share a column on the chart's right.
     fn side_column(body: Rect, needs: PanelNeeds) -> Self {
-        let side_width = needs.table_width.min(body.width / 2).max(HYPERPARAMETERS_WIDTH);
-        let [chart, side] = Layout::horizontal([Fill(1), Length(side_width)]).areas(body);
-        let hyperparameters_height =
-            (body.height * 2 / 5).clamp(MIN_HYPERPARAMETERS_HEIGHT, MAX_HYPERPARAMETERS_HEIGHT);
+        let is_too_wide = body.width < needs.table_width + MIN_CHART_WIDTH_BESIDE_WIDE_TABLE;
+        let (table_form, table_width) = match needs.stacked_table_width {
+            Some(width) if is_too_wide => (TableForm::Stacked, width),
+            _ => (TableForm::Wide, needs.table_width.min(body.width / 2)),
+        };
+        let linked_count = linked_chart_count(body).min(needs.other_views.len());
+        let min_width = if linked_count > 0 { body.width / 3 } else { 0 };
+        let side_width = table_width.max(min_width).max(HYPERPARAMETERS_WIDTH);
+        let [chart, mut side] = Layout::horizontal([Fill(1), Length(side_width)]).areas(body);
+
+        // Their height does not follow the other two panels', so that tuning resizes no chart.
+        let linked_height = if linked_count > 1 { body.height * 27 / 100 } else { body.height * 2 / 5 };
+        let mut linked_charts = Vec::new();
+        for &view in &needs.other_views[..linked_count] {
+            let area;
+            (area, side) = split_top(side, linked_height);
+            linked_charts.push(LinkedChart { view, area });
+        }
+        let max_height = side.height.saturating_sub(MIN_TABLE_HEIGHT).max(MIN_HYPERPARAMETERS_HEIGHT);
+        let hyperparameters_height = needs.hyperparameters_height.min(max_height);
         let [table, hyperparameters] =
             Layout::vertical([Fill(1), Length(hyperparameters_height)]).areas(side);
-        Self::boxed(chart, table, hyperparameters)
+        Self { linked_charts, table_form, ..Self::boxed(chart, table, hyperparameters) }
     }
 
     fn boxed(chart: Rect, table: Rect, hyperparameters: Rect) -> Self {
-        Self { chart, linked_charts: Vec::new(), table, hyperparameters, style: PanelStyle::Boxed }
-    }
-
-    /// Puts as many of `views` as fit in a strip under the main chart.
-    fn link_charts(&mut self, views: &[View]) {
-        let count =
-            (self.chart.width / MIN_LINKED_CHART_WIDTH).min(MAX_LINKED_CHARTS).min(views.len() as u16);
-        if count == 0 {
-            return;
+        Self {
+            chart,
+            text: Rect::ZERO,
+            linked_charts: Vec::new(),
+            table,
+            table_form: TableForm::Wide,
+            hyperparameters,
+            chart_style: PanelStyle::Boxed,
+            style: PanelStyle::Boxed,
         }
-        let strip_height = self.chart.height * 7 / 20;
-        let [chart, strip] = Layout::vertical([Fill(1), Length(strip_height)]).areas(self.chart);
-        self.chart = chart;
-        // Equal widths, with any odd columns going to the charts on the left.
-        let widths = (0..count).rev().map(|from_right| Length((strip.width + from_right) / count));
-        let areas = Layout::horizontal(widths).split(strip);
-        self.linked_charts =
-            views.iter().zip(areas.iter()).rev().map(|(&view, &area)| LinkedChart { view, area }).collect();
     }
+}
+
+fn linked_chart_count(body: Rect) -> usize {
+    if body.width < MIN_WIDTH_FOR_LINKED_CHARTS {
+        return 0;
+    }
+    MIN_HEIGHTS_FOR_LINKED_CHARTS.iter().filter(|height| body.height >= **height).count()
 }
 
 impl PanelStyle {
@@ -199,41 +225,66 @@ pub fn split_top(area: Rect, height: u16) -> (Rect, Rect) {
 mod tests {
     use super::*;
 
-    const ONE_PARAMETER: PanelNeeds = PanelNeeds { shows_text: false, parameters: 1, table_width: 36 };
+    const ONE_PARAMETER: PanelNeeds = PanelNeeds {
+        shows_text: false,
+        is_enlarged: false,
+        table_width: 36,
+        stacked_table_width: None,
+        hyperparameters_height: 8,
+        other_views: &[View::Data, View::Loss],
+    };
+    const TWO_PARAMETERS: PanelNeeds =
+        PanelNeeds { table_width: 60, stacked_table_width: Some(36), ..ONE_PARAMETER };
+
+    fn panels(width: u16, height: u16, needs: PanelNeeds) -> Panels {
+        Panels::new(Rect::new(0, 0, width, height), needs)
+    }
 
     #[test]
     fn a_narrow_table_goes_beside_the_chart() {
-        let panels = Panels::new(Rect::new(0, 0, 80, 20), ONE_PARAMETER);
+        let panels = panels(80, 20, ONE_PARAMETER);
         assert_eq!(panels.chart, Rect::new(0, 0, 44, 20));
         assert_eq!(panels.table, Rect::new(44, 0, 36, 12));
         assert_eq!(panels.hyperparameters, Rect::new(44, 12, 36, 8));
     }
 
     #[test]
-    fn a_wide_table_goes_below_the_chart() {
-        let needs = PanelNeeds { parameters: 2, table_width: 60, ..ONE_PARAMETER };
-        assert_eq!(Panels::new(Rect::new(0, 0, 80, 20), needs).table, Rect::new(0, 14, 80, 6));
+    fn a_wide_table_is_stacked_until_the_chart_can_spare_the_room() {
+        assert_eq!(panels(80, 20, TWO_PARAMETERS).table_form, TableForm::Stacked);
+        assert_eq!(panels(80, 20, TWO_PARAMETERS).chart, Rect::new(0, 0, 44, 20));
+        assert_eq!(panels(160, 44, TWO_PARAMETERS).table_form, TableForm::Wide);
     }
 
     #[test]
-    fn text_takes_the_whole_width() {
+    fn text_leaves_the_chart_in_view_where_there_is_room() {
         let needs = PanelNeeds { shows_text: true, ..ONE_PARAMETER };
-        assert_eq!(Panels::new(Rect::new(0, 0, 80, 20), needs).chart, Rect::new(0, 0, 80, 15));
+        assert_eq!(panels(80, 20, needs).text, Rect::new(0, 0, 80, 15));
+        assert!(panels(80, 20, needs).chart.is_empty());
+        assert_eq!(panels(120, 33, needs).chart, Rect::new(0, 0, 80, 14));
+        assert_eq!(panels(120, 33, needs).text, Rect::new(0, 14, 80, 19));
     }
 
     #[test]
     fn a_small_body_has_no_borders() {
-        let style = |width, height| Panels::new(Rect::new(0, 0, width, height), ONE_PARAMETER).style;
+        let style = |width, height| panels(width, height, ONE_PARAMETER).style;
         assert_eq!(style(64, 11), PanelStyle::Boxed);
         assert_eq!(style(63, 11), PanelStyle::Compact);
         assert_eq!(style(64, 10), PanelStyle::Compact);
     }
 
     #[test]
-    fn linked_charts_share_the_width_of_the_main_one() {
-        let mut panels = Panels::boxed(Rect::new(0, 0, 85, 40), Rect::ZERO, Rect::ZERO);
-        panels.link_charts(&LINKED_VIEWS);
-        let areas: Vec<Rect> = panels.linked_charts.iter().map(|linked| linked.area).collect();
-        assert_eq!(areas, [Rect::new(43, 26, 42, 14), Rect::new(0, 26, 43, 14)]);
+    fn linked_charts_take_the_room_that_a_table_would_leave_empty() {
+        let count = |width, height| panels(width, height, ONE_PARAMETER).linked_charts.len();
+        assert_eq!([count(80, 21), count(120, 33), count(160, 45)], [0, 1, 2]);
+        assert_eq!(panels(160, 45, ONE_PARAMETER).chart.height, 45);
+    }
+
+    #[test]
+    fn a_longer_list_of_hyperparameters_moves_no_chart() {
+        let areas = |hyperparameters_height| {
+            let panels = panels(120, 33, PanelNeeds { hyperparameters_height, ..ONE_PARAMETER });
+            [panels.chart, panels.linked_charts[0].area]
+        };
+        assert_eq!(areas(8), areas(20));
     }
 }

@@ -1,9 +1,10 @@
 //! What a chart's marks and colours stand for.
 
 use super::pen::{Pen, line, width};
+use super::theme::Theme;
 use crate::message::number;
 use crate::message::text::clip;
-use crate::plot::{Chart, LegendEntry, Tone};
+use crate::plot::{Chart, Ink, LegendEntry, Shape, Tone};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
@@ -69,7 +70,7 @@ impl LegendLayout {
             let mut rest = pen.write(line(area, index), " ", Style::new());
             for (entry, words) in entries {
                 let style = Style::reset().patch(pen.theme.ink(entry.ink));
-                rest = pen.write(rest, &pen.theme.glyph(entry.shape).to_string(), style);
+                rest = pen.write(rest, &sample(pen.theme, entry).to_string(), style);
                 if !words.is_empty() {
                     rest = pen.write(rest, &format!(" {words}"), Style::reset());
                     rest = pen.write(rest, &" ".repeat(GAP.min(rest.width).into()), Style::reset());
@@ -77,6 +78,12 @@ impl LegendLayout {
             }
         }
     }
+}
+
+/// In pixels, a forecast is not dashed.
+fn sample(theme: Theme, entry: &LegendEntry) -> char {
+    let is_solid = theme.images().is_some() && matches!(entry.ink, Ink::Forecast(_));
+    theme.glyph(if is_solid { Shape::Line } else { entry.shape })
 }
 
 /// With the gap after it. One without words stands close to the next.

@@ -40,7 +40,7 @@ pub use picture::Picture;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Rect, Size};
 use ratatui::style::Style;
-pub use target::MouseTarget;
+pub use target::{GaugeTarget, MouseTarget};
 
 /// A smaller screen shows only a request for more room.
 const MIN_SIZE: Size = Size::new(40, 12);
@@ -54,6 +54,7 @@ pub struct Frame {
     pub pictures: Vec<Picture>,
     /// Where the main chart is, for the mouse.
     pub target: Option<MouseTarget>,
+    pub gauge: Option<GaugeTarget>,
     /// The largest scroll value that still changes what the open help, worked step or summary shows.
     /// Zero when nothing scrolls.
     pub scroll_limit: usize,
@@ -62,14 +63,8 @@ pub struct Frame {
 impl Frame {
     /// With no chart, and nothing that scrolls.
     pub fn of_cells(cells: Buffer) -> Self {
-        Self { cells, pictures: Vec::new(), target: None, scroll_limit: 0 }
+        Self { cells, pictures: Vec::new(), target: None, gauge: None, scroll_limit: 0 }
     }
-}
-
-/// What the main panel holds.
-enum MainPanel {
-    Chart(MouseTarget),
-    Text { scroll_limit: usize },
 }
 
 /// Draws the whole screen, given its columns and rows.
@@ -87,18 +82,22 @@ pub fn draw(app: &App, cache: &JobCache, [width, height]: [u16; 2]) -> Frame {
     let layout = ScreenLayout::new(app, screen, header.height(), banner.height());
     header.draw(&mut pen, layout.header);
     banner.draw(&mut pen, layout.banner);
-    let main_panel = draw_panels(&mut pen, app, cache, &layout.panels);
-    let overlay_scroll_limit = draw_overlay(&mut pen, app, &layout);
-    let fault_shown = panel::shows_fault(&pen, app, layout.panels.hyperparameters, layout.panels.style);
-    footer::draw(&mut pen, app, cache, screen, fault_shown);
-
-    let (cells, pictures) = pen.finish();
-    match main_panel {
-        MainPanel::Chart(target) => {
-            Frame { cells, pictures, target: Some(target), scroll_limit: overlay_scroll_limit }
-        }
-        MainPanel::Text { scroll_limit } => Frame { cells, pictures, target: None, scroll_limit },
+    let panels = &layout.panels;
+    let mut target = draw_charts(&mut pen, app, cache, panels);
+    let text_scroll_limit = draw_text(&mut pen, app, cache, panels.text);
+    if !panels.table.is_empty() {
+        table::draw(&mut pen, app, panels.table, panels.style, panels.table_form);
     }
+    let mut gauge = panel::draw(&mut pen, app, cache, panels.hyperparameters, panels.style);
+    let scroll_limit = text_scroll_limit.max(draw_overlay(&mut pen, app, &layout));
+    let fault_shown = panel::shows_fault(&pen, app, panels.hyperparameters, panels.style);
+    footer::draw(&mut pen, app, cache, screen, fault_shown);
+    if app.mode().covers_panels() || matches!(app.mode(), Mode::Worksheet(_)) {
+        target = None;
+        gauge = None;
+    }
+    let (cells, pictures) = pen.finish();
+    Frame { cells, pictures, target, gauge, scroll_limit }
 }
 
 fn draw_too_small(pen: &mut Pen, screen: Rect) {
@@ -108,23 +107,25 @@ fn draw_too_small(pen: &mut Pen, screen: Rect) {
     pen.paragraph(screen, &lines, Style::new());
 }
 
-fn draw_panels(pen: &mut Pen, app: &App, cache: &JobCache, panels: &Panels) -> MainPanel {
+/// Returns where the main one is, if it is shown.
+fn draw_charts(pen: &mut Pen, app: &App, cache: &JobCache, panels: &Panels) -> Option<MouseTarget> {
     let context = app.charts(cache);
-    let main_panel = match *app.mode() {
-        Mode::Explain { scroll } => {
-            MainPanel::Text { scroll_limit: pane::draw_explanation(pen, app, cache, panels.chart, scroll) }
-        }
-        Mode::Summary { scroll } => {
-            MainPanel::Text { scroll_limit: pane::draw_summary(pen, app, cache, panels.chart, scroll) }
-        }
-        _ => MainPanel::Chart(chart::draw(pen, &context, app.main_view(), panels.chart, panels.style)),
-    };
     for linked in &panels.linked_charts {
         chart::draw(pen, &context, linked.view, linked.area, PanelStyle::Boxed);
     }
-    table::draw(pen, app, panels.table, panels.style);
-    panel::draw(pen, app, cache, panels.hyperparameters, panels.style);
-    main_panel
+    if panels.chart.is_empty() {
+        return None;
+    }
+    Some(chart::draw(pen, &context, app.main_view(), panels.chart, panels.chart_style))
+}
+
+/// The worked step or the diagnosis, if one is open. Returns its scroll limit.
+fn draw_text(pen: &mut Pen, app: &App, cache: &JobCache, area: Rect) -> usize {
+    match *app.mode() {
+        Mode::Explain { scroll } => pane::draw_explanation(pen, app, cache, area, scroll),
+        Mode::Summary { scroll } => pane::draw_summary(pen, app, cache, area, scroll),
+        _ => 0,
+    }
 }
 
 /// Draws over the panels, if the mode has a box of its own. Returns that box's scroll limit.

@@ -3,30 +3,34 @@
 
 use super::gauge;
 use super::layout::{PanelStyle, split_top};
-use super::pen::{Pen, after, line, scrolled, width, wrapped};
+use super::pen::{Pen, after, last_line, line, scrolled, width, wrapped};
+use super::target::GaugeTarget;
 use crate::app::{App, JobCache, Mode, Notice, Session};
 use crate::message::{Error, Message, number};
 use crate::msg;
+use crate::plot::{Ink, Outcome};
 use crate::setting::Setting;
 use crate::setup::Origin;
 use crate::setup::table::{LR, STEPS};
-use ratatui::layout::Rect;
+use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use std::ops::Range;
 
 /// The first fields, which never scroll away.
 const PINNED_FIELDS: usize = 2;
 const MAX_LABEL_WIDTH: u16 = 12;
-const MAX_GAUGE_HEIGHT: usize = 2;
+const GAUGE_HEIGHT: u16 = 2;
 /// What goes under a field lines up with its label, after the pointer and a space.
 const INDENT: u16 = 2;
 /// The columns or rows of two opposite borders.
 const BORDERS: u16 = 2;
+const USUAL_FAULT_HEIGHT: u16 = 2;
 const CURRENT_RATE_DIGITS: usize = 2;
 
 /// How the lines inside the box are shared out.
 #[derive(Debug, PartialEq)]
 struct FieldLayout {
+    /// The lines under the rate: the gauge, and then the forecast.
     gauge_height: u16,
     /// The fields in sight after the pinned ones.
     scrolling: Range<usize>,
@@ -34,10 +38,10 @@ struct FieldLayout {
 
 impl FieldLayout {
     /// The gauge gives way to the pinned fields, the selected one and its fault.
-    fn new(height: usize, field_count: usize, selected: usize, fault_height: usize) -> Self {
+    fn new(height: usize, field_count: usize, selected: usize, fault_height: usize, under_rate: u16) -> Self {
         let free_height = height.saturating_sub(PINNED_FIELDS + fault_height);
         let selected_height = usize::from(selected >= PINNED_FIELDS);
-        let gauge_height = free_height.saturating_sub(selected_height).min(MAX_GAUGE_HEIGHT);
+        let gauge_height = free_height.saturating_sub(selected_height).min(under_rate.into());
         let room = (free_height - gauge_height).max(1);
         let skipped = scrolled(selected.saturating_sub(PINNED_FIELDS), field_count - PINNED_FIELDS, room);
         let first = PINNED_FIELDS + skipped;
@@ -45,12 +49,57 @@ impl FieldLayout {
     }
 }
 
-pub fn draw(pen: &mut Pen, app: &App, cache: &JobCache, area: Rect, style: PanelStyle) {
-    let settings = app.session().panel_rows();
-    let selected = settings.iter().position(|setting| *setting == app.selected()).unwrap_or(0);
+/// The settings in the panel.
+struct Listing {
+    settings: Vec<&'static Setting>,
+    selected: usize,
+    /// How many are left out.
+    folded: usize,
+}
+
+impl Listing {
+    /// Those that do nothing to the run are folded away, until the selection comes to the first of them.
+    fn of(app: &App) -> Self {
+        let session = app.session();
+        let is_idle =
+            |setting: &&'static Setting| session.scene().is_idle(setting, session.focus(), session.cursor());
+        let mut settings = session.panel_rows();
+        let count = settings.len();
+        let selected = settings.iter().position(|setting| *setting == app.selected()).unwrap_or(0);
+        if !settings[..=selected].iter().any(is_idle) {
+            settings.retain(|setting| !is_idle(setting));
+        }
+        Self { folded: count - settings.len(), settings, selected }
+    }
+}
+
+fn lines_under_rate(app: &App) -> u16 {
+    GAUGE_HEIGHT + u16::from(app.shows_forecast())
+}
+
+/// With its borders, and with room for any fault that is to be shown in it.
+pub fn natural_height(app: &App) -> u16 {
+    let fault_height =
+        if matches!(app.notice(), Some(Notice::FieldFault(_))) { USUAL_FAULT_HEIGHT } else { 0 };
+    BORDERS + Listing::of(app).settings.len() as u16 + lines_under_rate(app) + fault_height
+}
+
+/// Returns where the gauge is, if it is shown.
+pub fn draw(
+    pen: &mut Pen,
+    app: &App,
+    cache: &JobCache,
+    area: Rect,
+    style: PanelStyle,
+) -> Option<GaugeTarget> {
+    let listing = Listing::of(app);
     match style {
-        PanelStyle::Boxed => draw_boxed(pen, app, cache, area, &settings, selected),
-        PanelStyle::Compact => draw_in_one_line(pen, app, area, &settings, selected),
+        PanelStyle::Boxed => draw_boxed(pen, app, cache, area, &listing),
+        PanelStyle::Compact => {
+            let rest = draw_in_one_line(pen, app, area, &listing);
+            draw_forecast(pen, app, cache, after(rest, INDENT + 1));
+            None
+        }
     }
 }
 
@@ -60,10 +109,12 @@ pub fn shows_fault(pen: &Pen, app: &App, area: Rect, style: PanelStyle) -> bool 
     style.is_boxed() && fits_under_field(&fault_lines(pen, error, area), area)
 }
 
-/// The pinned fields and one more, which is the selected one unless that is pinned.
-fn draw_in_one_line(pen: &mut Pen, app: &App, area: Rect, settings: &[&'static Setting], selected: usize) {
+/// The pinned fields and one more, which is the selected one unless that is pinned. Returns what is left
+/// of `area`.
+fn draw_in_one_line(pen: &mut Pen, app: &App, area: Rect, listing: &Listing) -> Rect {
+    let Listing { settings, selected, .. } = listing;
     let mut shown = settings[..PINNED_FIELDS].to_vec();
-    shown.extend(settings.get(selected.max(PINNED_FIELDS)));
+    shown.extend(settings.get(PINNED_FIELDS.max(*selected)));
     if matches!(app.mode(), Mode::Field(_)) {
         // An input takes the rest of the line, so it goes last.
         shown.sort_by_key(|setting| *setting == app.selected());
@@ -72,6 +123,23 @@ fn draw_in_one_line(pen: &mut Pen, app: &App, area: Rect, settings: &[&'static S
     for setting in shown {
         rest = draw_field(pen, app, setting, rest, 0);
     }
+    rest
+}
+
+/// What the present settings come to. It is left out sooner than cut.
+fn draw_forecast(pen: &mut Pen, app: &App, cache: &JobCache, area: Rect) {
+    let Some(forecast) = app.charts(cache).forecast() else { return };
+    let theme = pen.theme;
+    let style = match forecast.outcome {
+        Outcome::Converges { .. } => theme.ink(Ink::Minimum),
+        Outcome::Unfinished { .. } => Style::new(),
+        Outcome::Cycles | Outcome::Halts { .. } => theme.warning(),
+        Outcome::Diverges => theme.ink(Ink::Boundary),
+    };
+    let words = pen.say(&forecast.outcome.words());
+    if width(&words) <= area.width {
+        pen.write(area, &words, style);
+    }
 }
 
 fn draw_boxed(
@@ -79,9 +147,10 @@ fn draw_boxed(
     app: &App,
     cache: &JobCache,
     area: Rect,
-    settings: &[&'static Setting],
-    selected: usize,
-) {
+    listing: &Listing,
+) -> Option<GaugeTarget> {
+    let Listing { settings, selected, folded } = listing;
+    let mut target = None;
     let theme = pen.theme;
     let mut rest = pen.frame(area, &msg!("panel-title"));
     let widest_label = settings.iter().map(|setting| width(&label(pen, setting))).max().unwrap_or(0);
@@ -89,7 +158,8 @@ fn draw_boxed(
         Some(Notice::FieldFault(error)) => fault_lines(pen, error, area),
         _ => Vec::new(),
     };
-    let layout = FieldLayout::new(rest.height.into(), settings.len(), selected, fault.len());
+    let layout =
+        FieldLayout::new(rest.height.into(), settings.len(), *selected, fault.len(), lines_under_rate(app));
 
     for &setting in settings[..PINNED_FIELDS].iter().chain(&settings[layout.scrolling.clone()]) {
         draw_field(pen, app, setting, line(rest, 0), widest_label.min(MAX_LABEL_WIDTH));
@@ -101,15 +171,22 @@ fn draw_boxed(
         }
         if setting == LR {
             let (gauge_area, below) = split_top(rest, layout.gauge_height);
-            gauge::draw(pen, app, cache, after(gauge_area, INDENT));
+            let (gauge_area, forecast_area) = split_top(after(gauge_area, INDENT), GAUGE_HEIGHT);
+            target = gauge::draw(pen, app, cache, gauge_area);
+            draw_forecast(pen, app, cache, forecast_area);
             rest = below;
         }
     }
-    if layout.scrolling.end < settings.len() {
-        // On the bottom border, one column clear of the corner.
-        let x = area.right().saturating_sub(3);
-        pen.put(x, area.bottom().saturating_sub(1), theme.either('▼', 'v'), theme.faint());
+    let unseen = folded + settings.len() - layout.scrolling.end;
+    if unseen > 0 {
+        let words = format!(" {} {} ", theme.either('▼', 'v'), pen.say(&msg!("panel-more", count = unseen)));
+        pen.write_right(
+            last_line(area).inner(Margin::new(1, 0)),
+            &words,
+            Style::reset().patch(theme.faint()),
+        );
     }
+    target
 }
 
 /// Draws a label, padded to `label_width`, and a value or an input. Returns what is left of `area`.
@@ -175,18 +252,18 @@ mod tests {
 
     #[test]
     fn the_fields_under_the_gauge_scroll_to_the_selected_one() {
-        assert_eq!(FieldLayout::new(7, 10, 0, 0), FieldLayout { gauge_height: 2, scrolling: 2..5 });
-        assert_eq!(FieldLayout::new(7, 10, 6, 0), FieldLayout { gauge_height: 2, scrolling: 5..8 });
+        assert_eq!(FieldLayout::new(7, 10, 0, 0, 2), FieldLayout { gauge_height: 2, scrolling: 2..5 });
+        assert_eq!(FieldLayout::new(7, 10, 6, 0, 2), FieldLayout { gauge_height: 2, scrolling: 5..8 });
     }
 
     #[test]
     fn the_gauge_gives_way_to_the_selected_field() {
-        assert_eq!(FieldLayout::new(4, 10, 0, 0).gauge_height, 2);
-        assert_eq!(FieldLayout::new(4, 10, 6, 0), FieldLayout { gauge_height: 1, scrolling: 6..7 });
+        assert_eq!(FieldLayout::new(4, 10, 0, 0, 2).gauge_height, 2);
+        assert_eq!(FieldLayout::new(4, 10, 6, 0, 2), FieldLayout { gauge_height: 1, scrolling: 6..7 });
     }
 
     #[test]
     fn the_gauge_gives_way_to_a_fault() {
-        assert_eq!(FieldLayout::new(5, 10, 0, 3).gauge_height, 0);
+        assert_eq!(FieldLayout::new(5, 10, 0, 3, 2).gauge_height, 0);
     }
 }

@@ -1,4 +1,4 @@
-//! From the mouse's position to a point of the main chart.
+//! From the mouse's position to a point of the main chart, or to a rate on the gauge.
 
 use crate::message::number;
 use crate::plot::{Axis, Point};
@@ -30,6 +30,23 @@ impl MouseTarget {
     }
 }
 
+/// The gauge's bar, which runs from zero to `highest_rate`.
+#[derive(Clone, Copy, Debug)]
+pub struct GaugeTarget {
+    pub bar: Rect,
+    pub highest_rate: f64,
+}
+
+impl GaugeTarget {
+    /// A round rate in that column of the bar. A column beyond an end counts as that end.
+    pub fn rate(&self, column: u16) -> f64 {
+        let cell = column.saturating_sub(self.bar.x).min(self.bar.width - 1);
+        let unit = (f64::from(cell) + 0.5) / f64::from(self.bar.width);
+        let rate = rounded_value(&Axis::linear([0.0, self.highest_rate], ""), unit, self.bar.width);
+        if rate > 0.0 { rate } else { number::round_below(unit * self.highest_rate) }
+    }
+}
+
 /// The value at `unit`, rounded to the largest power of ten that fits in one of the axis's `cells`.
 fn rounded_value(axis: &Axis, unit: f64, cells: u16) -> f64 {
     let cell_size = (axis.high - axis.low) / f64::from(cells);
@@ -56,5 +73,19 @@ mod tests {
     #[test]
     fn a_click_outside_gives_nothing() {
         assert_eq!(target().point(9, 5), None);
+    }
+
+    #[test]
+    fn each_column_of_the_gauge_gives_a_rate_that_lies_in_it() {
+        for highest_rate in [1.0, 0.59, 2e-4, 37.0] {
+            let gauge = GaugeTarget { bar: Rect::new(10, 0, 20, 1), highest_rate };
+            for cell in 0..20 {
+                let rate = gauge.rate(10 + cell);
+                let offset = 20.0 * rate / highest_rate - f64::from(cell);
+                assert!(rate > 0.0 && (-1e-9..=1.0 + 1e-9).contains(&offset), "{rate} in cell {cell}");
+            }
+            assert_eq!(gauge.rate(0), gauge.rate(10));
+            assert_eq!(gauge.rate(99), gauge.rate(29));
+        }
     }
 }

@@ -26,6 +26,10 @@ pub fn chart(context: &ChartContext, fit: &Fit, scatter: &Scatter, aspect: f64) 
     let size = if fit.cost_of_row() < MAX_ROW_COST_FOR_FINE { FINE } else { COARSE };
     let lattice = Lattice { x: chart.x.range(), y: chart.y.range(), size };
     let points = lattice.points();
+    for model in RunModel::foreseen(context, fit, &context.forecasts()) {
+        let scores = SampleGrid::from_values(lattice, &model.predict(&points));
+        chart.dashed_segments(level_curve(&scores, 0.0), Ink::Forecast(model.run));
+    }
     for model in RunModel::all(context, fit) {
         let scores = SampleGrid::from_values(lattice, &model.predict(&points));
         if model.run == context.focus {

@@ -27,6 +27,9 @@ pub fn chart(context: &ChartContext, fit: &Fit, scatter: &Scatter) -> Chart {
     } else if scatter.point_count() <= MAX_RESIDUALS && !context.is_race() {
         draw_residuals(&mut chart, scatter);
     }
+    for model in RunModel::foreseen(context, fit, &context.forecasts()) {
+        chart.dashes(model_curve(&model, &chart.x), Ink::Forecast(model.run));
+    }
     for model in RunModel::all(context, fit) {
         draw_model(&mut chart, context, &model);
     }

@@ -6,6 +6,7 @@ mod predictions;
 mod quality;
 mod scatter;
 
+use super::forecast::Forecast;
 use super::{Axis, Chart, ChartContext, Point, Trace, legend};
 use crate::message::Message;
 use crate::message::text::{clip, subscripted};
@@ -71,6 +72,7 @@ fn complete_legend(chart: &mut Chart, context: &ChartContext, scatter: &Scatter)
     scatter.explain_classes(chart);
     chart.legend.extend(model_entries);
     scatter.explain_batch(chart);
+    legend::explain_forecast(chart, context);
 }
 
 /// A chart with what the camera sees of these axes.
@@ -102,6 +104,13 @@ impl<'a> RunModel<'a> {
             }
         }
         models
+    }
+
+    /// Those that the runs will end with, where the forecast sees that far.
+    fn foreseen(context: &ChartContext<'a>, focused: &Fit, forecasts: &'a [Option<Forecast>]) -> Vec<Self> {
+        let at_its_end =
+            |model: Self| Some(Self { theta: forecasts[model.run].as_ref()?.destination()?.theta, ..model });
+        Self::all(context, focused).into_iter().filter_map(at_its_end).collect()
     }
 
     /// `points` are features in their original units, which all runs of a race share. A model of one

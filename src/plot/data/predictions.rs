@@ -15,6 +15,7 @@ pub fn chart(context: &ChartContext, fit: &Fit, scatter: &Scatter) -> Chart {
     let x = Axis::linear(targets, short_name(&fit.data.target));
     let y = Axis::linear(targets.including(0.0).padded(PREDICTION_PADDING), msg!("axis-predicted"));
     let mut chart = empty_chart(context, msg!("chart-predicted"), x, y);
+    draw_forecast(&mut chart, context, scatter);
     let diagonal = vec![[targets.low, targets.low], [targets.high, targets.high]];
     chart.line(diagonal, Ink::Run(context.focus));
     chart.explain(Shape::Line, Ink::Run(context.focus), msg!("legend-perfect"));
@@ -27,6 +28,7 @@ pub fn scores_chart(context: &ChartContext, fit: &Fit, scatter: &Scatter) -> Cha
     let x = Axis { whole: true, ..Axis::linear(rows, msg!("explain-row")) };
     let y = Axis::linear(score_range(scatter.y_range()), "h");
     let mut chart = empty_chart(context, msg!("chart-scores"), x, y);
+    draw_forecast(&mut chart, context, scatter);
     if fit.loss == Loss::Hinge {
         chart.dashes(horizontal(rows, -HINGE_MARGIN), Ink::Plain);
         chart.dashes(horizontal(rows, HINGE_MARGIN), Ink::Plain);
@@ -34,6 +36,15 @@ pub fn scores_chart(context: &ChartContext, fit: &Fit, scatter: &Scatter) -> Cha
     }
     chart.line(horizontal(rows, 0.0), Ink::Run(context.focus));
     chart
+}
+
+/// Where each row's prediction is headed.
+fn draw_forecast(chart: &mut Chart, context: &ChartContext, scatter: &Scatter) {
+    if let Some(forecast) = context.forecast()
+        && let Some(end) = forecast.destination()
+    {
+        chart.dashed_segments(scatter.moves_to(end.theta), Ink::Forecast(context.focus));
+    }
 }
 
 /// Symmetric about zero. It reaches to a power of two, and so seldom changes.

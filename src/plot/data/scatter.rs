@@ -3,7 +3,7 @@
 use super::{DataLayout, short_name};
 use crate::msg;
 use crate::objective::{Fit, Loss};
-use crate::plot::{Chart, Ink, Interval, Layer, Point, Shape, Trace};
+use crate::plot::{Chart, Ink, Interval, Layer, Point, Segment, Shape, Trace};
 use ndarray::aview1;
 
 /// The work that predicting the shown rows may take, in rough nanoseconds.
@@ -28,6 +28,7 @@ pub struct DataPoint {
 
 pub struct Scatter<'a> {
     fit: &'a Fit,
+    theta: &'a [f64],
     /// All the rows, or as many as there is time for.
     pub sample: Vec<DataPoint>,
     /// The rows of the next step's batch, if it is a small one.
@@ -35,16 +36,24 @@ pub struct Scatter<'a> {
 }
 
 impl<'a> Scatter<'a> {
-    pub fn new(trace: &Trace, fit: &'a Fit) -> Self {
+    pub fn new(trace: &Trace<'a>, fit: &'a Fit) -> Self {
         let sample_size = (SAMPLE_BUDGET / fit.cost_of_row()).clamp(MIN_SAMPLE, MAX_SAMPLE) as usize;
         let sample = data_points(fit, trace.row.theta, &fit.data.spread(sample_size));
         let batch = data_points(fit, trace.row.theta, &marked_batch(trace));
-        Self { fit, sample, batch }
+        Self { fit, theta: trace.row.theta, sample, batch }
     }
 
     /// The sample, and then the batch.
     pub fn points(&self) -> impl Iterator<Item = &DataPoint> {
         self.sample.iter().chain(&self.batch)
+    }
+
+    /// From each of a few rows to where it would be under `theta`.
+    pub fn moves_to(&self, theta: &[f64]) -> Vec<Segment> {
+        let positions = self.fit.data.spread(self.sample.len().min(MAX_MARKS));
+        let now = data_points(self.fit, self.theta, &positions);
+        let then = data_points(self.fit, theta, &positions);
+        now.iter().zip(then).map(|(now, then)| [now.at, then.at]).collect()
     }
 
     pub fn point_count(&self) -> usize {

@@ -41,11 +41,13 @@ impl DrawStyle {
         let width = match ink {
             Ink::Level { .. } | Ink::Wire => 1.0,
             Ink::Faint | Ink::Ghost => 1.2,
-            Ink::Forecast(_) => 1.5,
+            Ink::Forecast(_) => 1.3,
             Ink::Plain | Ink::Gradient | Ink::Momentum | Ink::Landing => 1.8,
             _ => 2.2,
         };
-        let dashes = dashed.then(|| DASHES.map(|length| (length * self.scale) as f32));
+        // Dashes would shift along a whole forecast at every step. It is faint enough without them.
+        let is_broken = dashed && !matches!(ink, Ink::Forecast(_));
+        let dashes = is_broken.then(|| DASHES.map(|length| (length * self.scale) as f32));
         StrokeStyle { paint: self.paint(ink), width: width * self.scale, dashes }
     }
 }

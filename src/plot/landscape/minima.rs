@@ -4,6 +4,7 @@ use super::PlaneWindow;
 use crate::descent::diagnosis::{LeastSquares, settle};
 use crate::plot::Point;
 use crate::plot::grid::SampleGrid;
+use crate::plot::minima::MinimumMark;
 use crate::real::{distance, values};
 use ndarray::Array1;
 
@@ -15,25 +16,26 @@ const MAX_DESCENT_STEPS: u64 = 200;
 const MIN_SEPARATION: f64 = 0.01;
 
 /// In `signed_heights`, lower is better.
-pub fn find(window: &PlaneWindow, signed_heights: &SampleGrid<f64>) -> Vec<Point> {
+pub fn find(window: &PlaneWindow, signed_heights: &SampleGrid<f64>) -> Vec<MinimumMark> {
     let problem = &window.plan.problem;
     if let Some(answer) = LeastSquares::of(problem, &window.terms) {
-        return if answer.unique { vec![window.point_of(&answer.theta)] } else { Vec::new() };
+        let minimum = MinimumMark { at: window.point_of(&answer.theta), loss: answer.loss };
+        return if answer.unique { vec![minimum] } else { Vec::new() };
     }
     // With more parameters, a low point of this plane need not be a minimum.
     if problem.size() > 2 {
         return Vec::new();
     }
     let min_distance = MIN_SEPARATION * window.x.width().min(window.y.width());
-    let mut minima: Vec<Point> = Vec::new();
+    let mut minima: Vec<MinimumMark> = Vec::new();
     for start in starts(window, signed_heights) {
         let from = Array1::from(window.theta_at(start));
         let Some(minimum) = settle(&window.plan, window.terms, from.view(), MAX_DESCENT_STEPS) else {
             continue;
         };
         let point = window.point_of(&minimum.theta);
-        if minima.iter().all(|known| distance(known, &point) > min_distance) {
-            minima.push(point);
+        if minima.iter().all(|known| distance(&known.at, &point) > min_distance) {
+            minima.push(MinimumMark { at: point, loss: minimum.loss });
         }
     }
     minima

@@ -7,7 +7,8 @@ mod request;
 mod window;
 
 use super::grid::SampleGrid;
-use super::{Field, Interval, Point, Segment};
+use super::minima::MinimumMark;
+use super::{Field, Interval, Segment};
 use crate::jobs::RequestKey;
 pub use request::LandscapeRequest;
 use std::sync::Arc;
@@ -25,5 +26,5 @@ pub struct Landscape {
     /// Where each constraint just holds.
     pub boundaries: Arc<Vec<Segment>>,
     /// Only a fine landscape has them.
-    pub minima: Vec<Point>,
+    pub minima: Vec<MinimumMark>,
 }

@@ -43,19 +43,21 @@ impl Hash for PlaneWindow {
 }
 
 impl PlaneWindow {
-    /// What the camera sees of `region`, in an area whose width over its height is `aspect`.
-    pub fn new(context: &ChartContext, region: &Region, aspect: f64) -> Self {
+    /// What the camera sees of `region`, in an area whose width over its height is `aspect`. With none, it is
+    /// not widened for the sake of equal scales.
+    pub fn new(context: &ChartContext, region: &Region, aspect: Option<f64>) -> Self {
         let plan = context.focused().plan;
         let camera = context.camera;
         let [mut x, mut y] = camera.axes.map(|parameter| {
             Axis::linear(region.range(context, parameter), subscripted(&plan.problem.names[parameter]))
         });
-        let has_equal_scales = equalise_scales(&mut x, &mut y, aspect);
+        let has_equal_scales = aspect.is_some_and(|aspect| equalise_scales(&mut x, &mut y, aspect));
 
-        let mut anchor = match camera.anchor.as_ref().or(region.minimum.as_ref()) {
-            Some(theta) => theta.clone(),
-            None => values(&plan.start),
-        };
+        let mut anchor =
+            match camera.anchor.as_ref().or(region.minimum.as_ref().map(|minimum| &minimum.theta)) {
+                Some(theta) => theta.clone(),
+                None => values(&plan.start),
+            };
         for parameter in camera.axes {
             anchor[parameter] = 0.0;
         }

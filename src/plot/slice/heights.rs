@@ -17,10 +17,14 @@ pub fn range(context: &ChartContext, region: &Region, curve: &[Point]) -> Interv
 }
 
 fn unpadded_range(context: &ChartContext, region: &Region, curve: &[Point]) -> Interval {
-    let losses = match &context.camera.fitted {
+    let mut losses = match &context.camera.fitted {
         Some(fitted) => fitted.loss.union(region.bounds.loss),
         None => region.bounds.loss,
     };
+    let focused = context.focused();
+    if !context.is_race() && focused.is_diverging() {
+        losses = losses.union(Interval::of(curve.iter().map(|[_, y]| *y)));
+    }
     let mut sorted: Vec<f64> = curve.iter().map(|[_, y]| *y).filter(|y| y.is_finite()).collect();
     // The stable sort is the quicker one on a curve's long rising and falling stretches.
     sorted.sort_by(f64::total_cmp);

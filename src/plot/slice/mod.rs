@@ -4,6 +4,7 @@ mod curve;
 mod heights;
 mod minima;
 
+use super::minima::MinimumMark;
 use super::region::Region;
 use super::{Axis, Chart, ChartContext, Ink, Point, Shape, legend, paths};
 use crate::descent::Row;
@@ -15,7 +16,8 @@ use curve::SliceCurve;
 pub use curve::SliceRequest;
 
 /// How far the tangent reaches to each side, as a share of the chart's width.
-const TANGENT_REACH: f64 = 0.22;
+const TANGENT_REACH: f64 = 0.12;
+const MAX_SHARE_OFF_THE_CURVE: f64 = 0.002;
 /// A typical chart's height over its width.
 const HEIGHT_OVER_WIDTH: f64 = 0.6;
 
@@ -30,26 +32,55 @@ pub fn chart(context: &ChartContext) -> Chart {
     let x = context.camera.visible_x(View::Slice, default_x);
     let Some(curve) = SliceCurve::of(context, parameter, x.range()) else { return Chart::waiting(title) };
     let y = Axis::linear(heights::range(context, &region, &curve.points), problem.symbol());
-    let place = |row: &Row| place_on_curve(row, parameter, &curve);
-    let row = context.focused().row;
+    let tolerance = MAX_SHARE_OFF_THE_CURVE * y.width();
+    let place = |row: &Row| place_on_curve(row, parameter, &curve, tolerance);
 
     let mut chart = Chart::new(title, x, y);
     draw_curve(&mut chart, problem, &curve);
-    paths::draw(&mut chart, context, &place);
-    draw_tangent(&mut chart, place(&row), row.gradient[parameter]);
-    paths::mark_minima(&mut chart, &curve.minima);
-    paths::mark_positions(&mut chart, context, &place);
-    add_legend(&mut chart, context, &curve);
+    if !context.is_race() {
+        let row = context.focused().row;
+        draw_tangent(&mut chart, place(&row), row.gradient[parameter]);
+    }
+    let minima: Vec<MinimumMark> =
+        curve.minima.iter().map(|at| MinimumMark { at: *at, loss: at[1] }).collect();
+    let heights = chart.y.range();
+    draw_paths(&mut chart, context, &place);
+    super::minima::draw(&mut chart, context, &minima, heights);
+    mark_positions(&mut chart, context, &place);
+    if !problem.constraints.is_empty() {
+        chart.explain(Shape::Dashes, Ink::Faint, msg!("legend-infeasible"));
+    }
+    legend::explain_paths(&mut chart, context);
     add_notes(&mut chart, problem);
     chart
 }
 
-/// A batch's own loss lies off the curve of the whole data, so its row is put on the curve.
-fn place_on_curve(row: &Row, parameter: usize, curve: &SliceCurve) -> Point {
+/// A row's own loss may be that of a batch, of another penalty, or of other values of the other parameters.
+/// It is used where the curve agrees, as it is the more exact.
+fn place_on_curve(row: &Row, parameter: usize, curve: &SliceCurve, tolerance: f64) -> Point {
     let x = row.theta[parameter];
-    match row.full_loss {
-        Some(loss) => [x, loss],
-        None => [x, curve.height_at(x).unwrap_or(row.loss)],
+    let loss = row.full_loss.unwrap_or(row.loss);
+    match curve.height_at(x) {
+        Some(height) if (height - loss).abs() > tolerance => [x, height],
+        _ => [x, loss],
+    }
+}
+
+/// With more parameters, earlier points and other runs lie on other slices, and are left out.
+fn draw_paths(chart: &mut Chart, context: &ChartContext, place: &impl Fn(&Row) -> Point) {
+    if context.problem().size() == 1 {
+        paths::draw(chart, context, place);
+    } else if let Some(forecast) = context.forecast() {
+        paths::draw_forecast(chart, context, context.focus, &forecast, place);
+    }
+}
+
+fn mark_positions(chart: &mut Chart, context: &ChartContext, place: &impl Fn(&Row) -> Point) {
+    if context.problem().size() == 1 {
+        paths::mark_positions(chart, context, place);
+    } else {
+        paths::mark_landing(chart, context, place);
+        paths::mark_position(chart, context, context.focus, place);
     }
 }
 
@@ -67,18 +98,7 @@ fn draw_tangent(chart: &mut Chart, [x, y]: Point, slope: f64) {
     let reach = TANGENT_REACH / length_per_unit_x;
     let ends = [-reach, reach].map(|offset| [x + offset, y + slope * offset]);
     chart.line(ends.to_vec(), Ink::Gradient);
-}
-
-fn add_legend(chart: &mut Chart, context: &ChartContext, curve: &SliceCurve) {
-    let problem = context.problem();
     chart.explain(Shape::Line, Ink::Gradient, msg!("legend-tangent"));
-    if !curve.minima.is_empty() {
-        legend::explain_minimum(chart, problem);
-    }
-    if !problem.constraints.is_empty() {
-        chart.explain(Shape::Dashes, Ink::Faint, msg!("legend-infeasible"));
-    }
-    legend::explain_paths(chart, context);
 }
 
 fn add_notes(chart: &mut Chart, problem: &Problem) {

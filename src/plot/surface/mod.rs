@@ -7,6 +7,7 @@ mod relief;
 use super::axis::equalise_scales;
 use super::grid::{GridSize, SampleGrid};
 use super::landscape::{Landscape, PlaneWindow};
+use super::minima::{self, MinimumMark};
 use super::region::Region;
 use super::{Axis, Chart, ChartContext, Ink, Interval, Layer, Point, Shape, legend, paths};
 use crate::descent::Row;
@@ -17,8 +18,6 @@ use projection::{BoxPoint, BoxScale, Eye};
 use relief::Relief;
 pub use relief::ReliefRequest;
 
-/// The floor is square.
-const FLOOR_ASPECT: f64 = 1.0;
 /// Room for the floor and its labels at any turn.
 const PAGE_X: Interval = Interval::new(-1.65, 1.65);
 const PAGE_PADDING: f64 = 0.02;
@@ -36,7 +35,7 @@ pub fn chart(context: &ChartContext, aspect: f64) -> Chart {
     let problem = context.problem();
     let title = msg!("chart-surface", quantity = legend::objective_name(problem));
     let Some(region) = Region::of(context) else { return Chart::waiting(title) };
-    let window = PlaneWindow::new(context, &region, FLOOR_ASPECT);
+    let window = PlaneWindow::new(context, &region, None);
     let Some(landscape) = Landscape::of(context, &window) else { return Chart::waiting(title) };
 
     let log = context.camera.log.unwrap_or_else(|| !problem.maximize && is_mostly_lowland(&landscape));
@@ -54,12 +53,9 @@ pub fn chart(context: &ChartContext, aspect: f64) -> Chart {
     floor::draw(&mut chart, &window, eye);
     draw_relief_lines(&mut chart, &relief);
     paths::draw(&mut chart, context, &place);
-    paths::mark_minima(&mut chart, &minima);
+    minima::draw(&mut chart, context, &minima, landscape.height_range);
     paths::mark_positions(&mut chart, context, &place);
 
-    if !minima.is_empty() {
-        legend::explain_minimum(&mut chart, problem);
-    }
     if !relief.boundaries.is_empty() {
         chart.explain(Shape::Line, Ink::Boundary, msg!("legend-constraint"));
     }
@@ -88,10 +84,10 @@ impl SurfacePlacement<'_> {
     }
 
     /// The first few of those that are over the floor.
-    fn minima(&self) -> Vec<Point> {
-        let over_floor =
-            self.landscape.minima.iter().filter(|point| self.landscape.heights.near(**point).is_some());
-        over_floor.take(MAX_MARKED_MINIMA).map(|point| self.on_surface(*point)).collect()
+    fn minima(&self) -> Vec<MinimumMark> {
+        let is_over_floor = |minimum: &&MinimumMark| self.landscape.heights.near(minimum.at).is_some();
+        let over_floor = self.landscape.minima.iter().filter(is_over_floor).take(MAX_MARKED_MINIMA);
+        over_floor.map(|minimum| MinimumMark { at: self.on_surface(minimum.at), ..*minimum }).collect()
     }
 
     /// A point beyond the floor is as high as the ceiling.

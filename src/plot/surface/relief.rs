@@ -14,7 +14,7 @@ const FLOOR_CORNERS: [Point; 4] = [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0,
 /// The wires along each parameter, the two edges included.
 const WIRES: usize = 7;
 const SEGMENTS_PER_WIRE: usize = 48;
-const MAX_FACETS: GridSize = GridSize { columns: 54, rows: 40 };
+const MAX_FACETS: GridSize = GridSize { columns: 80, rows: 80 };
 /// From the left, the front and above.
 const TOWARDS_LIGHT: Vector3<f64> = Vector3::new(-0.6, -0.3, 0.74);
 

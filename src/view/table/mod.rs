@@ -1,7 +1,9 @@
 //! The iteration table. ratatui's `Table` is not used: it needs all its rows, and scrolls one at a time.
 //! A run can have millions, so this one reads only those in sight, and turns them by half pages.
 
-use super::layout::PanelStyle;
+mod stacked;
+
+use super::layout::{PanelStyle, split_top};
 use super::pen::{Pen, after, last_line, line, width};
 use crate::app::{App, Session};
 use crate::descent::{Plan, Row};
@@ -11,6 +13,7 @@ use crate::plot::Ink;
 use crate::report::{Column, ExtraColumns};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
+use stacked::StackedTable;
 use std::cmp::Ordering;
 
 const DECIMALS: usize = 4;
@@ -39,28 +42,70 @@ struct SizedColumn {
     width: u16,
 }
 
-/// The width at which nothing is left out, the rate included, so that tuning moves no panel.
-pub fn natural_width(app: &App) -> u16 {
-    let plan = app.session().plan();
-    let all = Column::all(plan.problem.size(), ExtraColumns { rate: true, ..ExtraColumns::of(plan) });
-    let columns = by_priority(app, app.profile().locale(), all);
-    POINTER_WIDTH + columns.iter().map(|sized| sized.width).sum::<u16>()
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TableForm {
+    /// A line for each step.
+    Wide,
+    /// A line for each parameter of each step.
+    Stacked,
 }
 
-pub fn draw(pen: &mut Pen, app: &App, area: Rect, style: PanelStyle) {
+/// The width at which nothing is left out, the rate included, so that tuning moves no panel.
+pub fn natural_width(app: &App, form: TableForm) -> u16 {
+    let locale = app.profile().locale();
+    if form == TableForm::Stacked {
+        return StackedTable::new(app, locale).width();
+    }
+    let plan = app.session().plan();
+    let all = Column::all(plan.problem.size(), ExtraColumns { rate: true, ..ExtraColumns::of(plan) });
+    POINTER_WIDTH + by_priority(app, locale, all).iter().map(|sized| sized.width).sum::<u16>()
+}
+
+pub fn draw(pen: &mut Pen, app: &App, area: Rect, style: PanelStyle, form: TableForm) {
     let plan = app.session().plan();
     let inside = if style.is_boxed() { pen.frame(area, &title(app.session())) } else { area };
     let all = Column::all(plan.problem.size(), ExtraColumns::of(plan));
     let column_count = all.len();
-    let shown = those_that_fit(by_priority(app, pen.locale, all), inside.width.saturating_sub(POINTER_WIDTH));
-    if style.is_boxed() && shown.len() < column_count {
-        let words = pen.say(&msg!("table-more-columns", count = column_count - shown.len()));
-        pen.on_border(last_line(area), &words, pen.theme.faint());
+    let shown_count = match form {
+        TableForm::Wide => draw_wide(pen, app, all, inside),
+        TableForm::Stacked => draw_stacked(pen, app, inside),
+    };
+    if style.is_boxed() && shown_count < column_count {
+        let words = pen.say(&msg!("table-more-columns", count = column_count - shown_count));
+        pen.on_border(last_line(area), &words, Style::reset().patch(pen.theme.faint()));
     }
+}
 
+/// Returns how many of `columns` it had room for.
+fn draw_wide(pen: &mut Pen, app: &App, columns: Vec<Column>, area: Rect) -> usize {
+    let plan = app.session().plan();
+    let shown =
+        those_that_fit(by_priority(app, pen.locale, columns), area.width.saturating_sub(POINTER_WIDTH));
     let headings = aligned(&shown, |column, _| pen.say(&column.heading(&plan.problem)));
-    pen.write(after(line(inside, 0), POINTER_WIDTH), &headings, Style::new().bold());
-    draw_rows(pen, app, &shown, inside);
+    let body = draw_headings(pen, &[headings], area);
+    draw_rows(pen, app, body, 1, |row| {
+        vec![aligned(&shown, |column, room| cell_text(plan, row, column, room))]
+    });
+    shown.len()
+}
+
+/// Returns how many columns it stands for.
+fn draw_stacked(pen: &mut Pen, app: &App, area: Rect) -> usize {
+    let plan = app.session().plan();
+    let mut table = StackedTable::new(app, pen.locale);
+    table.widen_to(area.width);
+    let body = draw_headings(pen, &table.headings(plan, pen.locale), area);
+    draw_rows(pen, app, body, table.lines_in_a_step(), |row| table.lines(plan, row));
+    table.column_count()
+}
+
+/// Returns what is left of `area`.
+fn draw_headings(pen: &mut Pen, lines: &[String], area: Rect) -> Rect {
+    let (top, rest) = split_top(area, (lines.len() as u16).min(area.height / 2).max(1));
+    for (index, headings) in lines.iter().enumerate() {
+        pen.write(after(line(top, index), POINTER_WIDTH), headings, Style::new().bold());
+    }
+    rest
 }
 
 fn title(session: &Session) -> Message {
@@ -71,24 +116,30 @@ fn title(session: &Session) -> Message {
     }
 }
 
-/// Fills `area` from its second line on.
-fn draw_rows(pen: &mut Pen, app: &App, columns: &[SizedColumn], area: Rect) {
+fn draw_rows(
+    pen: &mut Pen,
+    app: &App,
+    area: Rect,
+    lines_in_a_step: usize,
+    lines_of: impl Fn(&Row) -> Vec<String>,
+) {
     let session = app.session();
     let theme = pen.theme;
     let cursor = session.cursor();
-    let height = area.height.saturating_sub(1);
-    let first = first_row(cursor, height.max(1).into()).min(cursor);
+    let steps = (usize::from(area.height) / lines_in_a_step).max(1);
+    let first = first_row(cursor, steps as u64).min(cursor);
     let last = if app.hides_answer() { cursor } else { session.reached() };
     let rows = session.history().rows_from(first).take_while(|row| row.t <= last);
-    for (index, row) in rows.take(height.into()).enumerate() {
-        let pointer = if row.t == cursor { theme.pointer() } else { ' ' };
+    for (index, row) in rows.take(steps).enumerate() {
         let style = match row.t.cmp(&cursor) {
             Ordering::Less => Style::new(),
             Ordering::Equal => theme.ink(Ink::Run(session.focus())).bold(),
             Ordering::Greater => theme.faint(),
         };
-        let cells = aligned(columns, |column, room| cell_text(session.plan(), &row, column, room));
-        pen.write(line(area, 1 + index), &format!("{pointer}{cells}"), style);
+        for (offset, cells) in lines_of(&row).into_iter().enumerate() {
+            let pointer = if row.t == cursor && offset == 0 { theme.pointer() } else { ' ' };
+            pen.write(line(area, index * lines_in_a_step + offset), &format!("{pointer}{cells}"), style);
+        }
     }
 }
 
@@ -155,13 +206,17 @@ fn priority(column: Column, axes: [usize; 2]) -> u8 {
 
 fn content_width(session: &Session, column: Column) -> u16 {
     match column {
-        Column::Step => width(&session.reached().to_string()).max(MIN_COUNTER_WIDTH),
+        Column::Step => step_width(session),
         Column::Epoch => MIN_COUNTER_WIDTH,
         Column::Batch => batch_width(session.plan()),
         Column::Rate if session.plan().problem.size() == 1 => NARROW_RATE_WIDTH,
         Column::Rate => RATE_WIDTH,
         Column::Theta(_) | Column::Gradient(_) | Column::Loss | Column::FullLoss => NUMBER_WIDTH,
     }
+}
+
+fn step_width(session: &Session) -> u16 {
+    width(&session.reached().to_string()).max(MIN_COUNTER_WIDTH)
 }
 
 fn batch_width(plan: &Plan) -> u16 {
