@@ -486,8 +486,8 @@ forecast-halts = { $steps ->
    *[other] gets stuck after { $steps } steps
 }
 forecast-unfinished = { $steps ->
-    [1] unfinished after 1 step
-   *[other] unfinished after { $steps } steps
+    [1] not converged in 1 step
+   *[other] not converged in { $steps } steps
 }
 forecast-converges = { $steps ->
     [1] converges in 1 step

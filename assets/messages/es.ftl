@@ -486,8 +486,8 @@ forecast-halts = { $steps ->
    *[other] se atasca tras { $steps } pasos
 }
 forecast-unfinished = { $steps ->
-    [1] sin converger tras 1 paso
-   *[other] sin converger tras { $steps } pasos
+    [1] no converge en 1 paso
+   *[other] no converge en { $steps } pasos
 }
 forecast-converges = { $steps ->
     [1] converge en 1 paso

@@ -486,8 +486,8 @@ forecast-halts = { $steps ->
    *[other] trava após { $steps } passos
 }
 forecast-unfinished = { $steps ->
-    [1] sem convergir após 1 passo
-   *[other] sem convergir após { $steps } passos
+    [1] não converge em 1 passo
+   *[other] não converge em { $steps } passos
 }
 forecast-converges = { $steps ->
     [1] converge em 1 passo

@@ -32,7 +32,7 @@ pub use exchange::Output;
 pub use images::Rendered;
 use pointer::Pointer;
 pub use runtime::{Priority, Runtime, at_low_priority};
-pub use screen::{ENTER, LEAVE};
+pub use screen::{ENTER, LEAVE, Screen};
 use std::sync::Arc;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};

@@ -9,8 +9,8 @@ use crate::setup::table::{AXES, SCALE, ZOOM};
 use crate::setup::{Entry, Scene, View};
 use crate::{msg, named_choices};
 
-const DEFAULT_TURN: f64 = -20.0;
-const DEFAULT_TILT: f64 = 45.0;
+const DEFAULT_TURN: f64 = -25.0;
+const DEFAULT_TILT: f64 = 40.0;
 const MIN_VIEWPORT_WIDTH: f64 = 1e-9;
 const MAX_VIEWPORT_WIDTH: f64 = 1e6;
 /// The middle of a chart, in unit coordinates.

@@ -12,7 +12,7 @@ use std::sync::Arc;
 /// A point that is no further outside the plotting area, in unit coordinates, counts as inside it.
 const EDGE_TOLERANCE: f64 = 1e-9;
 /// A shorter line, in unit coordinates, cannot be seen.
-const MIN_VISIBLE_LENGTH: f64 = 1e-4;
+const MIN_VISIBLE_LENGTH: f64 = 0.01;
 
 /// x and y, in data coordinates unless something else is said.
 pub type Point = [f64; 2];
@@ -137,7 +137,7 @@ pub struct FieldArea {
 }
 
 impl Field {
-    fn has_infeasible_area(&self) -> bool {
+    pub(super) fn has_infeasible_area(&self) -> bool {
         self.areas.iter().any(|area| matches!(area.tone, Tone::Infeasible(_)) && !area.outlines.is_empty())
     }
 }
@@ -183,9 +183,16 @@ impl Chart {
 
     /// Whether anything that `entry` explains is in view.
     pub fn shows(&self, entry: &LegendEntry) -> bool {
-        let has_length = |[from, to]: Segment| distance(&from, &to) > MIN_VISIBLE_LENGTH;
-        let is_in_view =
-            |layer: &Layer| layer.segments().filter_map(|ends| self.clipped(ends)).any(has_length);
+        let is_in_view = |layer: &Layer| {
+            let mut length = 0.0;
+            for [from, to] in layer.segments().filter_map(|ends| self.clipped(ends)) {
+                length += distance(&from, &to);
+                if length > MIN_VISIBLE_LENGTH {
+                    return true;
+                }
+            }
+            false
+        };
         let mut in_its_ink = self.layers.iter().filter(|layer| layer.ink() == Some(entry.ink));
         match entry.shape {
             Shape::Hatch => self.field.as_ref().is_some_and(Field::has_infeasible_area),

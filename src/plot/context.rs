@@ -100,7 +100,7 @@ impl<'a> ChartContext<'a> {
     }
 
     /// Whether a point of `plan` is a point of the problem in focus. Standardizing changes what θ means.
-    pub(super) fn shares_parameters_with(&self, plan: &Plan) -> bool {
+    pub fn shares_parameters_with(&self, plan: &Plan) -> bool {
         let is_scaled = |problem: &Problem| problem.fit().map(|fit| fit.data.scaling.is_some());
         let own = self.problem();
         plan.problem.names == own.names && is_scaled(&plan.problem) == is_scaled(own)

@@ -177,14 +177,16 @@ fn landing_on_momentum_alone(plan: &Arc<Plan>, row: &Row) -> Option<Vec<f64>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::plot::testing::{ChartFixture, lines, marks};
+    use crate::plot::testing::{ChartFixture, marks};
     use crate::setup::View;
 
     #[test]
     fn momentum_carries_over_a_share_of_the_last_step() {
         // The first step is −0.25·(2, 4), to (0.5, 1), and nine tenths of it are carried over.
         let fixture = ChartFixture::new("function=x^2+y^2 start=1,2 lr=0.25 optimizer=momentum", 1);
-        let line = &lines(&fixture.chart(View::Contour), Ink::Momentum)[0];
+        let chart = fixture.chart(View::Contour);
+        let arrow = chart.layers.iter().find(|layer| layer.ink() == Some(Ink::Momentum)).unwrap();
+        let line = arrow.segments().next().unwrap();
         assert_eq!(line[0], [0.5, 1.0]);
         assert!(distance(&line[1], &[0.05, 0.1]) < 1e-12);
     }

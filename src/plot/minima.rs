@@ -34,7 +34,7 @@ pub fn draw(chart: &mut Chart, context: &ChartContext, minima: &[MinimumMark], h
             chart.label(
                 minimum.at,
                 number::significant(loss, VALUE_DIGITS),
-                if is_worse { Ink::Faint } else { ink },
+                if is_worse { Ink::Plain } else { ink },
             );
         }
     }

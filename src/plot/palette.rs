@@ -115,7 +115,7 @@ impl Palette {
     pub fn tone(self, tone: Tone) -> Rgb {
         match tone {
             Tone::Height(height) => blend(if self.is_light() { &LIGHT_HEAT } else { &DARK_HEAT }, height),
-            Tone::Infeasible(height) => mix(self.tone(Tone::Height(height)), self.veil(), INFEASIBLE_OPACITY),
+            Tone::Infeasible(height) => self.veiled(self.tone(Tone::Height(height))),
             Tone::Side { positive: true } => self.of(POSITIVE_SIDE),
             Tone::Side { positive: false } => self.of(NEGATIVE_SIDE),
             Tone::Undefined => self.of(UNDEFINED),
@@ -127,9 +127,13 @@ impl Palette {
         self.of(INFEASIBLE)
     }
 
+    pub(super) fn veiled(self, colour: Rgb) -> Rgb {
+        mix(colour, self.veil(), INFEASIBLE_OPACITY)
+    }
+
     pub fn facet(self, facet: &Facet) -> Rgb {
         let lit = self.surface(LIGHT_SHARE * facet.light + (1.0 - LIGHT_SHARE) * facet.height);
-        if facet.feasible { lit } else { mix(lit, self.veil(), INFEASIBLE_OPACITY) }
+        if facet.feasible { lit } else { self.veiled(lit) }
     }
 
     /// `brightness` is from 0 to 1.

@@ -149,6 +149,9 @@ pub fn draw_forecast(
             }
         }
     }
+    if let (Outcome::Unfinished { .. }, Some(end)) = (forecast.outcome, forecast.destination()) {
+        chart.mark(place(&end), Shape::Foreseen, Ink::Forecast(run));
+    }
     chart.dashes(points, Ink::Forecast(run));
 }
 

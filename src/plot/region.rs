@@ -112,6 +112,11 @@ impl Region {
         self.range_around(centre, PLANE_MARGIN_FACTOR, context, parameter)
     }
 
+    /// The range for a surface, which is cropped to the paths, since walls beyond them would flatten all else.
+    pub fn cropped_range(&self, context: &ChartContext, parameter: usize) -> Interval {
+        self.range_around(self.bounds.theta[parameter].middle(), PLANE_MARGIN_FACTOR, context, parameter)
+    }
+
     /// The range for a slice, centred on the minimum, so that both walls of a valley get the same room.
     pub fn range_around_minimum(&self, context: &ChartContext, parameter: usize) -> Interval {
         self.range_around(self.minimum_or_middle(parameter), MARGIN_FACTOR, context, parameter)
@@ -186,7 +191,8 @@ impl Request for RegionRequest {
             bounds.include(&minimum.theta, Some(minimum.loss));
         }
         include_feasible_set(first, &mut bounds);
-        if let Some(saddle) = saddle_on(&paths[0]) {
+        let has_no_way_down = |end: &Row| minimum.is_none() && is_at_rest(end);
+        if let Some(saddle) = saddle_on(&paths[0]).or(paths[0].last().filter(has_no_way_down)) {
             bounds.mirror_through(saddle.theta);
         }
         let steepest = Interval::of(paths[0].rows_from(0).map(|row| length(row.gradient))).high;
@@ -218,8 +224,7 @@ fn useful_path(plan: &Arc<Plan>) -> History {
             best_merit = merit;
             best_step = row.t;
         }
-        let is_at_rest = row.residual.is_some_and(|residual| residual < RESTING_RESIDUAL);
-        if row.t == last_step || is_at_rest {
+        if row.t == last_step || is_at_rest(&row) {
             break;
         }
         if stepper.advance().is_err() {
@@ -228,6 +233,10 @@ fn useful_path(plan: &Arc<Plan>) -> History {
     }
     history.truncate(best_step + 1);
     history
+}
+
+fn is_at_rest(row: &Row) -> bool {
+    row.residual.is_some_and(|residual| residual < RESTING_RESIDUAL)
 }
 
 /// Lower is better. Newton's method seeks any stationary point, and its climb to one is worth seeing.
@@ -324,7 +333,7 @@ mod tests {
     fn an_endless_slope_is_followed_for_eight_steps() {
         let region = region("function=x start=0 lr=1");
         assert_eq!(region.bounds.theta, [Interval::new(-8.0, 0.0)]);
-        assert_eq!(region.minimum, None);
+        assert!(region.minimum.is_none());
     }
 
     #[test]

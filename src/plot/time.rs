@@ -21,6 +21,8 @@ const MIN_BATCH_LOSS_SHARE: f64 = 0.1;
 /// The axis follows a forecast that diverges up to this many times the highest loss so far.
 const MAX_FORECAST_RISE: f64 = 10.0;
 const MAX_WIDTHS_TO_ZERO: f64 = 0.5;
+/// A longer run has no end to speak of.
+const MAX_FITTED_LENGTH: u64 = 1 << 40;
 const PADDING: f64 = 0.04;
 const MAX_MARKED_POINTS: usize = 21;
 /// On a longer axis the marks would run together.
@@ -190,7 +192,7 @@ fn planned_rates(context: &ChartContext, end: f64) -> Vec<Point> {
     steps.map(|t| [time_at(unit, focused.plan, t), tuning.rate_at(t)]).collect()
 }
 
-/// An axis that grows in round leaps, so that it is mostly still.
+/// An axis that grows in round leaps, so that it is mostly still, but not past the run's end.
 fn time_axis(context: &ChartContext, forecasts: &[RunCurve]) -> Axis {
     let unit = context.time_unit();
     let mut latest = time_at(unit, context.focused().plan, MIN_STEPS_SHOWN);
@@ -200,8 +202,13 @@ fn time_axis(context: &ChartContext, forecasts: &[RunCurve]) -> Axis {
     for [time, _] in forecasts.iter().filter_map(|forecast| forecast.points.last()) {
         latest = latest.max(*time);
     }
+    let mut end = round_above(latest);
+    let plan = context.focused().plan;
+    if plan.length() < MAX_FITTED_LENGTH && latest <= time_at(unit, plan, plan.length()) {
+        end = end.min(time_at(unit, plan, plan.length()));
+    }
     let label = Message::new(format!("axis-{}", unit.name()));
-    Axis { whole: unit != TimeUnit::Epochs, ..Axis::linear([0.0, round_above(latest)], label) }
+    Axis { whole: unit != TimeUnit::Epochs, ..Axis::linear([0.0, end], label) }
 }
 
 /// The smallest of …, 1, 2, 5, 10, … that is not below `value`.

@@ -191,12 +191,22 @@ impl Canvas<'_> {
         let long_axis = if change[1].abs() > change[0].abs() { 1 } else { 0 };
         let first = (from[long_axis].min(to[long_axis]) - 0.5).ceil() as usize;
         let end = (from[long_axis].max(to[long_axis]) - 0.5).ceil() as usize;
+        // Among a map's level curves, a path must be heavier to stand out.
+        let is_on_a_map = self.chart.field.is_some() || !self.chart.has_axes;
+        let is_thick =
+            is_on_a_map && matches!(ink, Ink::Run(_)) && self.pen.theme.glyphs() == CellGlyphs::Braille;
         for dot in first..end {
             if dashed && dot % (2 * DASH_LENGTH) >= DASH_LENGTH {
                 continue;
             }
             let share = (dot as f64 + 0.5 - from[long_axis]) / change[long_axis];
-            self.add_dot([from[0] + share * change[0], from[1] + share * change[1]], ink);
+            let mut point = [from[0] + share * change[0], from[1] + share * change[1]];
+            if is_thick {
+                point[1 - long_axis] -= 0.5;
+                self.add_dot(point, ink);
+                point[1 - long_axis] += 1.0;
+            }
+            self.add_dot(point, ink);
         }
     }
 

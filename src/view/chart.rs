@@ -21,11 +21,33 @@ const TITLE_MARGIN: u16 = 4;
 
 pub fn draw(pen: &mut Pen, context: &ChartContext, view: View, area: Rect, style: PanelStyle) -> MouseTarget {
     let expected = if style.is_boxed() { expected_plot(pen, context, area) } else { area };
-    let aspect = match pen.theme.images() {
-        Some(images) => picture::expected_aspect(expected, images),
-        None => aspect_in_cells(expected),
-    };
-    let chart = context.chart(view, aspect);
+    let chart = context.chart(view, aspect(pen, expected));
+    draw_chart(pen, context, chart, area, style)
+}
+
+/// A small chart beside the main one, whose legend has the runs of a race already.
+pub fn draw_linked(pen: &mut Pen, context: &ChartContext, view: View, area: Rect) {
+    let mut chart = context.chart(view, aspect(pen, area.inner(Margin::new(1, 1))));
+    if context.is_race() && context.runs.iter().all(|run| context.shares_parameters_with(run.plan)) {
+        chart.legend.clear();
+    }
+    draw_chart(pen, context, chart, area, PanelStyle::Boxed);
+}
+
+fn aspect(pen: &Pen, plot: Rect) -> f64 {
+    match pen.theme.images() {
+        Some(images) => picture::expected_aspect(plot, images),
+        None => aspect_in_cells(plot),
+    }
+}
+
+fn draw_chart(
+    pen: &mut Pen,
+    context: &ChartContext,
+    chart: Chart,
+    area: Rect,
+    style: PanelStyle,
+) -> MouseTarget {
     let mut plot = if style.is_boxed() { draw_box(pen, &chart, area) } else { area };
     if let Some(images) = pen.theme.images() {
         plot = picture::draw(pen, &chart, plot, images, context.cache);
@@ -42,7 +64,7 @@ pub fn draw(pen: &mut Pen, context: &ChartContext, view: View, area: Rect, style
 /// made for its shape.
 fn expected_plot(pen: &Pen, context: &ChartContext, area: Rect) -> Rect {
     let inside = area.inner(Margin::new(1, 1));
-    let mut legend_lines = 1;
+    let mut legend_lines = LegendLayout::usual_lines(inside);
     if context.is_race() {
         let entry_width = |label: &str| legend::entry_width(&pen.locale.spell(&format!("1. {label}")));
         let widths: Vec<u16> = context.runs.iter().map(|run| entry_width(run.label)).collect();

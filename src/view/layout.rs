@@ -12,8 +12,11 @@ const FOOTER_HEIGHT: u16 = 2;
 const BORDERS_WIDTH: u16 = 2;
 const HYPERPARAMETERS_WIDTH: u16 = 33;
 const MIN_HYPERPARAMETERS_HEIGHT: u16 = 6;
+/// Its borders, the rate with its gauge and forecast, and two more.
+const USUAL_HYPERPARAMETERS_HEIGHT: u16 = 8;
 /// The hyperparameters grow until the table is this low.
 const MIN_TABLE_HEIGHT: u16 = 7;
+const MIN_STACKED_TABLE_HEIGHT: u16 = 12;
 
 /// The smallest body that has room for borders.
 const MIN_BOXED_WIDTH: u16 = 64;
@@ -25,8 +28,9 @@ const MIN_CHART_WIDTH_BESIDE_WIDE_TABLE: u16 = 90;
 /// In a narrower body, text takes the whole width.
 const MIN_WIDTH_FOR_TEXT_BESIDE: u16 = 116;
 const MIN_HEIGHT_UNDER_TEXT: u16 = 5;
-/// A main panel as high as this keeps its chart above any text.
-const MIN_HEIGHT_FOR_CHART_AND_TEXT: u16 = 25;
+const MIN_CHART_HEIGHT_OVER_TEXT: u16 = 11;
+const MIN_SCROLLING_TEXT_HEIGHT: u16 = 14;
+const TEXT_HEIGHT_LEAP: u16 = 4;
 
 const MIN_WIDTH_FOR_LINKED_CHARTS: u16 = 96;
 /// The heights of a body that has room for one, and for two.
@@ -46,8 +50,6 @@ pub struct ScreenLayout {
 /// How the body is shared out. A panel that is not shown has an empty area.
 pub struct Panels {
     pub chart: Rect,
-    /// The worked step or the diagnosis.
-    pub text: Rect,
     pub linked_charts: Vec<LinkedChart>,
     pub table: Rect,
     pub table_form: TableForm,
@@ -115,7 +117,7 @@ fn other_views(app: &App) -> Vec<View> {
 
 impl Panels {
     fn new(body: Rect, needs: PanelNeeds) -> Self {
-        let mut panels = if needs.is_enlarged {
+        if needs.is_enlarged {
             Self::enlarged(body)
         } else if body.width < MIN_BOXED_WIDTH || body.height < MIN_BOXED_HEIGHT {
             Self::compact(body, needs)
@@ -123,13 +125,20 @@ impl Panels {
             Self::text_above(body)
         } else {
             Self::side_column(body, needs)
-        };
-        if needs.shows_text {
-            let has_room = panels.chart.height >= MIN_HEIGHT_FOR_CHART_AND_TEXT;
-            let chart_height = if has_room { panels.chart.height * 9 / 20 } else { 0 };
-            (panels.chart, panels.text) = split_top(panels.chart, chart_height);
         }
-        panels
+    }
+
+    /// Takes room from the chart for text that needs `height`, and returns it. Where the chart would be too
+    /// low to read, the text gets it all.
+    pub fn make_room_for_text(&mut self, height: u16) -> Rect {
+        let spare = self.chart.height.saturating_sub(MIN_CHART_HEIGHT_OVER_TEXT);
+        // In leaps, so that one more line seldom moves the chart.
+        let height = height.min(self.chart.height).next_multiple_of(TEXT_HEIGHT_LEAP);
+        let has_room = spare >= height.min(MIN_SCROLLING_TEXT_HEIGHT);
+        let chart_height = if has_room { self.chart.height - height.min(spare) } else { 0 };
+        let text;
+        (self.chart, text) = split_top(self.chart, chart_height);
+        text
     }
 
     /// One line stays for the hyperparameters, which can be tuned as ever.
@@ -180,7 +189,11 @@ impl Panels {
             (area, side) = split_top(side, linked_height);
             linked_charts.push(LinkedChart { view, area });
         }
-        let max_height = side.height.saturating_sub(MIN_TABLE_HEIGHT).max(MIN_HYPERPARAMETERS_HEIGHT);
+        let mut max_height = side.height.saturating_sub(MIN_TABLE_HEIGHT).max(MIN_HYPERPARAMETERS_HEIGHT);
+        if table_form == TableForm::Stacked {
+            let beyond_table = side.height.saturating_sub(MIN_STACKED_TABLE_HEIGHT);
+            max_height = max_height.min(beyond_table.max(USUAL_HYPERPARAMETERS_HEIGHT));
+        }
         let hyperparameters_height = needs.hyperparameters_height.min(max_height);
         let [table, hyperparameters] =
             Layout::vertical([Fill(1), Length(hyperparameters_height)]).areas(side);
@@ -190,7 +203,6 @@ impl Panels {
     fn boxed(chart: Rect, table: Rect, hyperparameters: Rect) -> Self {
         Self {
             chart,
-            text: Rect::ZERO,
             linked_charts: Vec::new(),
             table,
             table_form: TableForm::Wide,
@@ -258,10 +270,14 @@ mod tests {
     #[test]
     fn text_leaves_the_chart_in_view_where_there_is_room() {
         let needs = PanelNeeds { shows_text: true, ..ONE_PARAMETER };
-        assert_eq!(panels(80, 20, needs).text, Rect::new(0, 0, 80, 15));
-        assert!(panels(80, 20, needs).chart.is_empty());
-        assert_eq!(panels(120, 33, needs).chart, Rect::new(0, 0, 80, 14));
-        assert_eq!(panels(120, 33, needs).text, Rect::new(0, 14, 80, 19));
+        let heights = |width, height, text_height| {
+            let mut panels = panels(width, height, needs);
+            let text = panels.make_room_for_text(text_height);
+            [panels.chart.height, text.height]
+        };
+        assert_eq!(heights(80, 20, 7), [0, 15]);
+        assert_eq!(heights(120, 33, 7), [25, 8]);
+        assert_eq!(heights(120, 33, 500), [11, 22]);
     }
 
     #[test]

@@ -18,6 +18,7 @@ const MARK_WIDTH: u16 = 2;
 const GAP: u16 = 2;
 /// The room kept for an entry's value, such as `f=0.00399`, with the space before it.
 const VALUE_WIDTH: u16 = 10;
+const USUAL_WIDTH: u16 = 52;
 const SCALE_DIGITS: usize = 4;
 const MIN_SWATCHES: u16 = 2;
 
@@ -38,6 +39,11 @@ impl LegendLayout {
         }
         let lines = pack(widths.iter().map(|width| ((), *width)), room(inside)).len() as u16;
         Self { lines: lines.min(max_lines(inside)), has_values: false }
+    }
+
+    /// What the legend of one run on a map takes.
+    pub fn usual_lines(inside: Rect) -> u16 {
+        USUAL_WIDTH.div_ceil(room(inside).max(1)).min(max_lines(inside)).max(1)
     }
 
     /// `widths` are those of the entries without their values, which are left out if they take too many lines.

@@ -34,7 +34,8 @@ use crate::app::{App, JobCache, Mode};
 use crate::msg;
 use banner::Banner;
 use header::Header;
-use layout::{PanelStyle, Panels, ScreenLayout};
+use layout::{Panels, ScreenLayout};
+use pane::TextPane;
 use pen::Pen;
 pub use picture::Picture;
 use ratatui::buffer::Buffer;
@@ -79,12 +80,15 @@ pub fn draw(app: &App, cache: &JobCache, [width, height]: [u16; 2]) -> Frame {
 
     let header = Header::new(app, &pen, screen);
     let banner = Banner::new(app, &pen, screen);
-    let layout = ScreenLayout::new(app, screen, header.height(), banner.height());
+    let mut layout = ScreenLayout::new(app, screen, header.height(), banner.height());
     header.draw(&mut pen, layout.header);
     banner.draw(&mut pen, layout.banner);
+    let mut text_scroll_limit = 0;
+    if let Some(text) = TextPane::new(&pen, app, cache, layout.panels.chart) {
+        text_scroll_limit = text.draw(&mut pen, layout.panels.make_room_for_text(text.height()));
+    }
     let panels = &layout.panels;
     let mut target = draw_charts(&mut pen, app, cache, panels);
-    let text_scroll_limit = draw_text(&mut pen, app, cache, panels.text);
     if !panels.table.is_empty() {
         table::draw(&mut pen, app, panels.table, panels.style, panels.table_form);
     }
@@ -111,21 +115,12 @@ fn draw_too_small(pen: &mut Pen, screen: Rect) {
 fn draw_charts(pen: &mut Pen, app: &App, cache: &JobCache, panels: &Panels) -> Option<MouseTarget> {
     let context = app.charts(cache);
     for linked in &panels.linked_charts {
-        chart::draw(pen, &context, linked.view, linked.area, PanelStyle::Boxed);
+        chart::draw_linked(pen, &context, linked.view, linked.area);
     }
     if panels.chart.is_empty() {
         return None;
     }
     Some(chart::draw(pen, &context, app.main_view(), panels.chart, panels.chart_style))
-}
-
-/// The worked step or the diagnosis, if one is open. Returns its scroll limit.
-fn draw_text(pen: &mut Pen, app: &App, cache: &JobCache, area: Rect) -> usize {
-    match *app.mode() {
-        Mode::Explain { scroll } => pane::draw_explanation(pen, app, cache, area, scroll),
-        Mode::Summary { scroll } => pane::draw_summary(pen, app, cache, area, scroll),
-        _ => 0,
-    }
 }
 
 /// Draws over the panels, if the mode has a box of its own. Returns that box's scroll limit.

@@ -1,8 +1,8 @@
-//! Text in the chart's place: the worked step, and the summary.
+//! Text under the chart or in its place: the worked step, and the summary.
 
 use super::pen::{Pen, width, wrapped};
 use super::scroll;
-use crate::app::{App, JobCache};
+use crate::app::{App, JobCache, Mode};
 use crate::message::Message;
 use crate::msg;
 use crate::real::Precision;
@@ -17,29 +17,58 @@ pub fn detail(app: &App) -> explain::Detail {
     explain::Detail { precision: Precision::new(app.shows_fractions()), hidden: app.hides_answer() }
 }
 
-/// Returns the scroll limit.
-pub fn draw_explanation(pen: &mut Pen, app: &App, cache: &JobCache, area: Rect, scroll: usize) -> usize {
-    let t = app.session().cursor();
-    let inside = draw_border(pen, area, &msg!("pane-explain", from = t, to = t + 1));
-    let lines = match app.session().worked_step(app.shows_fractions(), cache) {
-        Some(worked) => explain::lines(app.session().plan(), &worked, detail(app), pen.locale),
-        None => vec![pen.say(&msg!("chart-computing"))],
-    };
-    let lines = wrap_long_lines(lines, inside.width);
-    let position = scroll::draw(pen, inside, &lines, scroll);
-
-    let heading_start = pen.say(&msg!("explain-row")) + "  ";
-    if let Some(heading) = pinned_heading(&lines, position.first_line, &heading_start) {
-        pen.write(inside, heading, Style::new());
-    }
-    position.limit
+/// The text that is open, wrapped ahead of drawing because the layout needs its height.
+pub struct TextPane {
+    title: Message,
+    lines: Vec<String>,
+    scroll: usize,
+    is_boxed: bool,
 }
 
-/// Returns the scroll limit.
-pub fn draw_summary(pen: &mut Pen, app: &App, cache: &JobCache, area: Rect, scroll: usize) -> usize {
-    let inside = draw_border(pen, area, &msg!("pane-summary"));
-    let lines = wrap_long_lines(summary_lines(pen, app, cache), inside.width);
-    scroll::draw(pen, inside, &lines, scroll).limit
+impl TextPane {
+    /// None unless the worked step or the diagnosis is open. `area` is the most that it may have.
+    pub fn new(pen: &Pen, app: &App, cache: &JobCache, area: Rect) -> Option<Self> {
+        let t = app.session().cursor();
+        let (title, lines, scroll) = match *app.mode() {
+            Mode::Explain { scroll } => {
+                (msg!("pane-explain", from = t, to = t + 1), worked_lines(pen, app, cache), scroll)
+            }
+            Mode::Summary { scroll } => (msg!("pane-summary"), summary_lines(pen, app, cache), scroll),
+            _ => return None,
+        };
+        let is_boxed = area.width >= MIN_BOXED_SIZE.width && area.height >= MIN_BOXED_SIZE.height;
+        let margins = if is_boxed { 4 } else { 2 };
+        Some(Self {
+            title,
+            lines: wrap_long_lines(lines, area.width.saturating_sub(margins)),
+            scroll,
+            is_boxed,
+        })
+    }
+
+    /// With its borders.
+    pub fn height(&self) -> u16 {
+        u16::try_from(self.lines.len() + 2).unwrap_or(u16::MAX)
+    }
+
+    /// Returns the scroll limit.
+    pub fn draw(&self, pen: &mut Pen, area: Rect) -> usize {
+        let inside =
+            if self.is_boxed { pen.padded_frame(area, &self.title) } else { area.inner(Margin::new(1, 0)) };
+        let position = scroll::draw(pen, inside, &self.lines, self.scroll);
+        let heading_start = pen.say(&msg!("explain-row")) + "  ";
+        if let Some(heading) = pinned_heading(&self.lines, position.first_line, &heading_start) {
+            pen.write(inside, heading, Style::new());
+        }
+        position.limit
+    }
+}
+
+fn worked_lines(pen: &Pen, app: &App, cache: &JobCache) -> Vec<String> {
+    match app.session().worked_step(app.shows_fractions(), cache) {
+        Some(worked) => explain::lines(app.session().plan(), &worked, detail(app), pen.locale),
+        None => vec![pen.say(&msg!("chart-computing"))],
+    }
 }
 
 /// How the run went, what to do about it, and then notes on the problem.
@@ -75,15 +104,6 @@ fn problem_notes(app: &App) -> Vec<Message> {
     notes.extend(describe::columns(&plan.problem));
     notes.extend(describe::derivatives(&plan.problem, terms).into_iter().map(Message::from));
     notes
-}
-
-/// Draws a box if there is room for one, and returns the area for the text.
-fn draw_border(pen: &mut Pen, area: Rect, title: &Message) -> Rect {
-    if area.width >= MIN_BOXED_SIZE.width && area.height >= MIN_BOXED_SIZE.height {
-        pen.padded_frame(area, title)
-    } else {
-        area.inner(Margin::new(1, 0))
-    }
 }
 
 /// A line that fits keeps all its spaces, since it may be a row of a table.

@@ -1,10 +1,11 @@
 //! A plot in pixels. The axes' names stay in cells, where the terminal's own fonts can show any user's text.
 
 use super::pen::{Pen, last_line, line, width};
-use crate::app::ImageSupport;
+use crate::app::{ImageProtocol, ImageSupport};
 use crate::message::text::clip;
-use crate::plot::draw::{DrawStyle, Drawing, PixelRect, Plot, TickRoom};
-use crate::plot::palette::Palette;
+use crate::plot::draw::{
+    ColourTable, DrawStyle, Drawing, IndexedImage, PixelRect, Plot, Smoothing, TickRoom,
+};
 use crate::plot::{Chart, ChartCache};
 use foldhash::quality::FixedState;
 use ratatui::buffer::Buffer;
@@ -27,9 +28,10 @@ const MARGIN: f64 = 7.0;
 pub struct Picture {
     pub area: Rect,
     pub images: ImageSupport,
-    pub palette: Palette,
+    colours: ColourTable,
     pixels: Pixmap,
-    /// For each cell, row by row, a hash of its pixels. None where text has been put instead.
+    /// For each cell, row by row, a hash of its pixels and of the colours that they are sent in. None
+    /// where text has been put instead.
     fingerprints: Vec<Option<u64>>,
 }
 
@@ -43,8 +45,29 @@ impl Picture {
         self.fingerprints[row * usize::from(self.area.width) + usize::from(at.x - self.area.x)]
     }
 
+    /// Some of its cells, in the colours that are sent.
+    pub fn patch(&self, cells: Rect) -> IndexedImage {
+        self.colours.quantise(self.rows(cells))
+    }
+
+    /// Whether a cell has no more than a background and a grid line, which cost next to nothing to send.
+    pub fn is_plain(&self, at: Position) -> bool {
+        let mut colours = Vec::new();
+        for pixel in
+            self.rows(Rect::new(at.x, at.y, 1, 1)).flat_map(|row| row.as_chunks::<BYTES_PER_PIXEL>().0)
+        {
+            if !colours.contains(&pixel) {
+                colours.push(pixel);
+            }
+            if colours.len() > 2 {
+                return false;
+            }
+        }
+        true
+    }
+
     /// Each row of pixels of some of its cells, as red, green, blue and an opaque alpha.
-    pub fn rows(&self, cells: Rect) -> impl Iterator<Item = &[u8]> {
+    fn rows(&self, cells: Rect) -> impl Iterator<Item = &[u8]> {
         let [cell_width, cell_height] = self.images.cell.map(usize::from);
         let start = usize::from(cells.x - self.area.x) * cell_width * BYTES_PER_PIXEL;
         let end = start + usize::from(cells.width) * cell_width * BYTES_PER_PIXEL;
@@ -55,20 +78,21 @@ impl Picture {
 
     /// Once the screen is drawn: notes the cells that are still this picture's, and leaves them blank.
     pub(super) fn claim_cells(&mut self, cells: &mut Buffer) {
+        let hashing = FixedState::with_seed(FixedState::default().hash_one(&self.colours));
         for at in self.area.positions() {
             let mut fingerprint = None;
             if let Some(cell) = cells.cell_mut(at)
                 && cell.symbol() == PLACEHOLDER
             {
                 cell.reset();
-                fingerprint = Some(self.hash_of(at));
+                fingerprint = Some(self.hash_of(at, &hashing));
             }
             self.fingerprints.push(fingerprint);
         }
     }
 
-    fn hash_of(&self, at: Position) -> u64 {
-        let mut hasher = FixedState::default().build_hasher();
+    fn hash_of(&self, at: Position, hashing: &FixedState) -> u64 {
+        let mut hasher = hashing.build_hasher();
         for row in self.rows(Rect::new(at.x, at.y, 1, 1)) {
             hasher.write(row);
         }
@@ -135,7 +159,17 @@ pub fn draw(pen: &mut Pen, chart: &Chart, area: Rect, images: ImageSupport, cach
     let Some(pixels) = cache.backdrops.paint(size, palette.paper, scenery, &action) else {
         return Rect::ZERO;
     };
-    pen.add_picture(Picture { area, images, palette, pixels, fingerprints: Vec::new() });
+    let smoothing = match images.protocol {
+        ImageProtocol::Kitty => Smoothing::Fine,
+        ImageProtocol::Sixel => Smoothing::Coarse,
+    };
+    pen.add_picture(Picture {
+        area,
+        images,
+        colours: ColourTable::new(palette, chart, smoothing),
+        pixels,
+        fingerprints: Vec::new(),
+    });
     pen.render(Clear, area);
     for at in area.positions() {
         if let Some(cell) = pen.cell(at.x, at.y) {

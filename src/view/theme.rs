@@ -20,10 +20,10 @@ const RUN_COLOURS: [Color; 6] =
 const CUBE_START: u8 = 16;
 const GREYS_START: u8 = 232;
 /// The nearest colours of the cube would be greys, or too bright. These run from the best height to the worst.
-const DARK_MAP: [u8; 5] = [16, 17, 18, 19, 24];
+const DARK_MAP: [u8; 5] = [16, 17, 17, 18, 23];
 const LIGHT_MAP: [u8; 5] = [111, 117, 153, 195, 231];
 /// From a facet in shadow to one in full light.
-const DARK_SURFACE: [u8; 5] = [17, 18, 19, 25, 24];
+const DARK_SURFACE: [u8; 5] = [17, 17, 18, 23, 24];
 /// A colour whose channels differ by no more is taken for a grey.
 const MAX_GREY_SPREAD: u8 = 20;
 const RULE_OPACITY: f32 = 0.6;

@@ -1,9 +1,10 @@
 //! Where the minimum is, found by faster means than the run's own.
 
 use super::{PointKind, kink};
+use crate::descent::constraint::project;
 use crate::descent::optimizer::{Bfgs, Gd, Optimizer};
 use crate::descent::{Limits, LineSearch, Plan, Stepper, Tolerance, Tuning};
-use crate::objective::Terms;
+use crate::objective::{Evaluator, Terms};
 use crate::real::inexact;
 use ndarray::ArrayView1;
 use std::sync::Arc;
@@ -26,7 +27,12 @@ pub fn settle(plan: &Plan, terms: Terms, from: ArrayView1<f64>, steps: u64) -> O
     };
     let tol = Tolerance::for_a_trial(TOLERANCE, plan, &terms);
     let limits = Limits { steps: Some(steps), epochs: None, tol: Some(tol) };
-    let descent = Arc::new(Plan { start: inexact(&from.to_vec()), limits, ..plan.with_tuning(tuning) });
+    // From outside the feasible set no step may be better, and the descent would stay there.
+    let mut start = from.to_vec();
+    if plan.problem.projects(&terms) {
+        project(&mut Evaluator::new(&plan.problem), &mut start, None)?;
+    }
+    let descent = Arc::new(Plan { start: inexact(&start), limits, ..plan.with_tuning(tuning) });
     let mut stepper = Stepper::<f64>::start(&descent).ok()?;
     stepper.finish();
     let row = stepper.row();
@@ -49,6 +55,12 @@ mod tests {
     #[test]
     fn the_bottom_of_a_curved_valley_is_found() {
         assert!(distance(&settled("(1-x)^2+100(y-x^2)^2", &[-1.0, 1.0]).unwrap(), &[1.0, 1.0]) < 1e-8);
+    }
+
+    #[test]
+    fn a_minimum_outside_the_feasible_set_is_no_answer() {
+        let rim = settled("(x-3)^2+y^2 subject-to=x^2+y^2<=1", &[3.001, 0.0]).unwrap();
+        assert!(distance(&rim, &[1.0, 0.0]) < 1e-6, "{rim:?}");
     }
 
     #[test]

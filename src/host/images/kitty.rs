@@ -1,6 +1,6 @@
 //! kitty's graphics protocol. Each command has `q=2`, so that the terminal does not reply.
 
-use crate::view::Picture;
+use crate::plot::draw::IndexedImage;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ratatui::layout::Rect;
 use std::fmt::Write;
@@ -8,30 +8,24 @@ use std::fmt::Write;
 pub const DELETE_ALL: &str = "\x1b_Ga=d,d=A,q=2\x1b\\";
 const MAX_CHUNK_BYTES: usize = 4096;
 /// A patch with more pixels is compressed less, so that it is ready in time.
-const MAX_PIXELS_FOR_BEST_COMPRESSION: u32 = 40_000;
+const MAX_PIXELS_FOR_BEST_COMPRESSION: usize = 80_000;
 
-/// Some cells of a picture, as PNG in Base64.
-pub fn encode(picture: &Picture, area: Rect) -> String {
-    let [cell_width, cell_height] = picture.images.cell.map(u32::from);
-    let size = [u32::from(area.width) * cell_width, u32::from(area.height) * cell_height];
-    let mut rgb = Vec::with_capacity(3 * (size[0] * size[1]) as usize);
-    for row in picture.rows(area) {
-        let (pixels, _) = row.as_chunks::<4>();
-        rgb.extend(pixels.iter().flat_map(|[red, green, blue, _]| [*red, *green, *blue]));
-    }
-    BASE64_STANDARD.encode(png(&rgb, size).unwrap_or_default())
+/// As PNG in Base64.
+pub fn encode(image: &IndexedImage) -> String {
+    BASE64_STANDARD.encode(png(image).unwrap_or_default())
 }
 
-fn png(rgb: &[u8], [width, height]: [u32; 2]) -> Result<Vec<u8>, png::EncodingError> {
+fn png(image: &IndexedImage) -> Result<Vec<u8>, png::EncodingError> {
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, width, height);
-    encoder.set_color(png::ColorType::Rgb);
-    let level = if width * height > MAX_PIXELS_FOR_BEST_COMPRESSION { 2 } else { 6 };
+    let mut encoder = png::Encoder::new(&mut bytes, image.width as u32, image.height() as u32);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(image.colours.as_flattened());
+    let level = if image.indices.len() > MAX_PIXELS_FOR_BEST_COMPRESSION { 3 } else { 6 };
     encoder.set_deflate_compression(png::DeflateCompression::Level(level));
     // Flat colours repeat exactly, and a filter would only hide that.
     encoder.set_filter(png::Filter::NoFilter);
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(rgb)?;
+    writer.write_image_data(&image.indices)?;
     writer.finish()?;
     Ok(bytes)
 }

@@ -7,7 +7,6 @@ mod patches;
 mod sixel;
 
 use crate::app::{ImageProtocol, ImageSupport};
-use crate::plot::draw::Quantiser;
 use crate::sync::locked;
 use crate::view::{Frame, Picture};
 use ratatui::buffer::Buffer;
@@ -27,13 +26,7 @@ pub struct Rendered {
     pub cells: Arc<Buffer>,
     pictures: Vec<Picture>,
     /// Viewers who had the same frame before need the same patches.
-    encoded: Mutex<EncodedPatches>,
-}
-
-#[derive(Default)]
-struct EncodedPatches {
-    by_area: HashMap<Rect, Arc<str>>,
-    quantiser: Option<Quantiser>,
+    encoded: Mutex<HashMap<Rect, Arc<str>>>,
 }
 
 impl From<Frame> for Rendered {
@@ -52,15 +45,11 @@ impl Rendered {
     }
 
     fn encode(&self, picture: &Picture, area: Rect) -> Arc<str> {
-        let EncodedPatches { by_area, quantiser } = &mut *locked(&self.encoded);
-        let encoded = by_area.entry(area).or_insert_with(|| match picture.images.protocol {
-            ImageProtocol::Kitty => kitty::encode(picture, area).into(),
-            ImageProtocol::Sixel => {
-                let quantiser = quantiser.get_or_insert_with(|| Quantiser::new(picture.palette));
-                sixel::encode(picture, area, quantiser).into()
-            }
-        });
-        encoded.clone()
+        let encode = match picture.images.protocol {
+            ImageProtocol::Kitty => kitty::encode,
+            ImageProtocol::Sixel => sixel::encode,
+        };
+        locked(&self.encoded).entry(area).or_insert_with(|| encode(&picture.patch(area)).into()).clone()
     }
 }
 

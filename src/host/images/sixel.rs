@@ -1,9 +1,8 @@
 //! Sixel: bands of six rows of pixels, each drawn once for every colour in it. The encoders in libraries
 //! choose their own colours for each image, so that a patch would not match its surroundings.
 
-use crate::plot::draw::Quantiser;
-use crate::view::Picture;
-use ratatui::layout::{Position, Rect};
+use crate::plot::draw::IndexedImage;
+use ratatui::layout::Position;
 use std::fmt::Write;
 
 const BAND_HEIGHT: usize = 6;
@@ -12,44 +11,21 @@ const EMPTY_COLUMN: u8 = b'?';
 /// A shorter run is no longer when it is written out.
 const MIN_COUNTED_RUN: usize = 4;
 
-/// Some cells of a picture, to be drawn at the cursor.
-pub fn encode(picture: &Picture, area: Rect, quantiser: &mut Quantiser) -> String {
-    let width = usize::from(area.width) * usize::from(picture.images.cell[0]);
-    let mut indices = Vec::new();
-    for row in picture.rows(area) {
-        quantiser.extend(&mut indices, row);
-    }
+/// To be drawn at the cursor.
+pub fn encode(image: &IndexedImage) -> String {
     // Square pixels, and the rows below the image are left alone if its last band is short.
-    let mut out = format!("\x1bP0;1q\"1;1;{width};{}", indices.len() / width);
-    let mut registers = Registers { colours: &quantiser.table.colours, of_colour: [None; 256], count: 0 };
-    for (number, band) in indices.chunks(BAND_HEIGHT * width).enumerate() {
+    let mut out = format!("\x1bP0;1q\"1;1;{};{}", image.width, image.height());
+    for (register, colour) in image.colours.iter().enumerate() {
+        let [red, green, blue] = colour.map(|channel| (u16::from(channel) * 100 + 127) / 255);
+        let _ = write!(out, "#{register};2;{red};{green};{blue}");
+    }
+    for (number, band) in image.indices.chunks(BAND_HEIGHT * image.width).enumerate() {
         if number > 0 {
             out.push('-');
         }
-        encode_band(band, width, &mut registers, &mut out);
+        encode_band(band, image.width, &mut out);
     }
     out + "\x1b\\"
-}
-
-/// The terminal's colour registers, which are filled as they are first needed.
-struct Registers<'a> {
-    colours: &'a [[u8; 3]],
-    of_colour: [Option<u16>; 256],
-    count: u16,
-}
-
-impl Registers<'_> {
-    fn select(&mut self, colour: u8, out: &mut String) {
-        let register = *self.of_colour[usize::from(colour)].get_or_insert(self.count);
-        if register == self.count {
-            self.count += 1;
-            let percent = |channel: u8| (u16::from(channel) * 100 + 127) / 255;
-            let [red, green, blue] = self.colours[usize::from(colour)].map(percent);
-            let _ = write!(out, "#{register};2;{red};{green};{blue}");
-        }
-        out.push('#');
-        out.push_str(itoa::Buffer::new().format(register));
-    }
 }
 
 /// The pixels of one colour in a band.
@@ -60,7 +36,7 @@ struct ColourPass {
     columns: Vec<u8>,
 }
 
-fn encode_band(band: &[u8], width: usize, registers: &mut Registers, out: &mut String) {
+fn encode_band(band: &[u8], width: usize, out: &mut String) {
     let mut passes = passes(band, width);
     // The commonest colour goes under the whole band, which takes a few bytes whatever its shape.
     passes.sort_by_key(|pass| usize::MAX - pass.pixels);
@@ -72,7 +48,8 @@ fn encode_band(band: &[u8], width: usize, registers: &mut Registers, out: &mut S
         if number > 0 {
             out.push('$');
         }
-        registers.select(pass.colour, out);
+        out.push('#');
+        out.push_str(itoa::Buffer::new().format(pass.colour));
         for run in pass.columns.chunk_by(|a, b| a == b) {
             let column = char::from(EMPTY_COLUMN + run[0]);
             if run.len() >= MIN_COUNTED_RUN {

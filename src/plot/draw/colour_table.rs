@@ -1,87 +1,174 @@
-//! The 256 colours that sixel and GIF make do with. They are fixed by the palette and not chosen from the
-//! picture, where a thin path would be outvoted by the map, and a patch would not match its surroundings.
+//! The few colours that a picture makes do with in a terminal or a GIF. They follow from the chart's inks and
+//! not from its pixels, where a thin path would be outvoted by the map, and a patch would not match its
+//! surroundings.
 
 use crate::plot::palette::{Palette, Rgb, mix};
-use crate::plot::{Ink, Tone};
+use crate::plot::{Chart, Ink, Layer, Tone};
 use foldhash::HashMap;
+use std::collections::BTreeSet;
 
-const RUN_INKS: usize = 8;
-const MAP_BANDS: usize = 10;
 const SURFACE_SHADES: usize = 96;
-/// How much of a pixel at the edge of a line is taken to be covered.
-const EDGE_COVERS: [f32; 3] = [0.25, 0.5, 0.75];
-const LEVEL_CURVE_COVERS: [f32; 2] = [0.2, 0.45];
+const WIRE_COVER: f32 = 0.45;
 
-pub struct ColourTable {
+/// How finely the edges of lines are shaded.
+#[derive(Clone, Copy)]
+pub enum Smoothing {
+    Fine,
+    /// For sixel, where each further colour is another pass over the picture.
+    Coarse,
+}
+
+impl Smoothing {
+    /// How much of a pixel at the edge of a line is taken to be covered.
+    fn edge_covers(self) -> &'static [f32] {
+        match self {
+            Self::Fine => &[0.2, 0.4, 0.6, 0.8],
+            Self::Coarse => &[0.3, 0.6],
+        }
+    }
+
+    fn level_curve_covers(self) -> &'static [f32] {
+        match self {
+            Self::Fine => &[0.22, 0.45],
+            Self::Coarse => &[0.36],
+        }
+    }
+}
+
+/// At most 256 colours.
+#[derive(Debug, Hash)]
+pub struct ColourTable(Vec<Rgb>);
+
+/// Pixels as places in a list of just the colours that they have.
+pub struct IndexedImage {
+    pub width: usize,
     pub colours: Vec<Rgb>,
+    /// Row by row.
+    pub indices: Vec<u8>,
 }
 
 impl ColourTable {
-    pub fn new(palette: Palette) -> Self {
-        let middle_of = |index: usize, count: usize| (index as f32 + 0.5) / count as f32;
-        let sides = [true, false].map(|positive| palette.tone(Tone::Side { positive }));
-        let mut colours = vec![palette.paper, palette.grid(), palette.tone(Tone::Undefined)];
-        colours.extend(sides);
-        for ink in (0..RUN_INKS).map(Ink::Run).chain([Ink::Plain, Ink::Faint]) {
-            let colour = palette.ink(ink);
-            colours.push(colour);
-            for background in [palette.paper, palette.tone(Tone::Height(0.45))] {
-                colours.extend(EDGE_COVERS.map(|cover| mix(background, colour, cover)));
+    pub fn new(palette: Palette, chart: &Chart, smoothing: Smoothing) -> Self {
+        let Backgrounds { mut colours, under_lines } = Backgrounds::of(palette, chart, smoothing);
+        // The legend has the inks that come and go, so the table stays the same from step to step.
+        let in_use =
+            chart.layers.iter().filter_map(Layer::ink).chain(chart.legend.iter().map(|entry| entry.ink));
+        let strong = in_use.filter(|ink| !matches!(ink, Ink::Level { .. } | Ink::Wire));
+        let inks: BTreeSet<Rgb> =
+            strong.chain([Ink::Plain, Ink::Faint]).map(|ink| palette.ink(ink)).collect();
+        for ink in inks {
+            colours.push(ink);
+            for background in &under_lines {
+                colours.extend(smoothing.edge_covers().iter().map(|cover| mix(*background, ink, *cover)));
             }
         }
-        let level_curve = palette.ink(Ink::Level { major: true });
-        for band in 0..MAP_BANDS {
-            let height = middle_of(band, MAP_BANDS);
-            let tone = palette.tone(Tone::Height(height));
-            colours.extend([tone, palette.tone(Tone::Infeasible(height))]);
-            colours.extend(LEVEL_CURVE_COVERS.map(|cover| mix(tone, level_curve, cover)));
-        }
-        colours.extend((0..SURFACE_SHADES).map(|shade| palette.surface(middle_of(shade, SURFACE_SHADES))));
-        Self { colours }
+        Self(colours)
     }
 
-    fn nearest(&self, colour: Rgb) -> u8 {
-        let distance = |other: &Rgb| -> i32 {
-            colour.iter().zip(other).map(|(a, b)| (i32::from(*a) - i32::from(*b)).pow(2)).sum()
+    fn nearest(&self, colour: Rgb) -> Rgb {
+        let distance = |other: &&Rgb| -> i32 {
+            colour.iter().zip(*other).map(|(a, b)| (i32::from(*a) - i32::from(*b)).pow(2)).sum()
         };
-        let nearest = self.colours.iter().enumerate().min_by_key(|(_, other)| distance(other));
-        nearest.map_or(0, |(index, _)| index as u8)
-    }
-}
-
-/// Turns pixels into places in a table, and remembers those that it has looked up.
-pub struct Quantiser {
-    pub table: ColourTable,
-    known: HashMap<[u8; 4], u8>,
-}
-
-impl Quantiser {
-    pub fn new(palette: Palette) -> Self {
-        Self { table: ColourTable::new(palette), known: HashMap::default() }
+        self.0.iter().min_by_key(distance).copied().unwrap_or(colour)
     }
 
-    /// Appends the place of each of the opaque pixels in `rgba`.
-    pub fn extend(&mut self, indices: &mut Vec<u8>, rgba: &[u8]) {
-        let (pixels, _) = rgba.as_chunks::<4>();
-        for alike in pixels.chunk_by(|a, b| a == b) {
-            let [red, green, blue, _] = alike[0];
-            let index = *self.known.entry(alike[0]).or_insert_with(|| self.table.nearest([red, green, blue]));
-            indices.resize(indices.len() + alike.len(), index);
+    /// `rows` are of opaque pixels, as red, green, blue and alpha.
+    pub fn quantise<'a>(&self, rows: impl Iterator<Item = &'a [u8]>) -> IndexedImage {
+        let mut image = IndexedImage { width: 0, colours: Vec::new(), indices: Vec::new() };
+        let mut known: HashMap<[u8; 4], u8> = HashMap::default();
+        for row in rows {
+            let (pixels, _) = row.as_chunks::<4>();
+            image.width = pixels.len();
+            for alike in pixels.chunk_by(|a, b| a == b) {
+                let [red, green, blue, _] = alike[0];
+                let index = *known
+                    .entry(alike[0])
+                    .or_insert_with(|| image.index_of(self.nearest([red, green, blue])));
+                image.indices.resize(image.indices.len() + alike.len(), index);
+            }
         }
+        image
+    }
+}
+
+impl IndexedImage {
+    pub fn height(&self) -> usize {
+        self.indices.len() / self.width.max(1)
+    }
+
+    fn index_of(&mut self, colour: Rgb) -> u8 {
+        if let Some(index) = self.colours.iter().position(|known| *known == colour) {
+            return index as u8;
+        }
+        self.colours.push(colour);
+        (self.colours.len() - 1) as u8
+    }
+}
+
+/// What a chart has behind its lines.
+struct Backgrounds {
+    colours: Vec<Rgb>,
+    /// A few that stand for all, to blend the edges of lines with.
+    under_lines: Vec<Rgb>,
+}
+
+impl Backgrounds {
+    fn of(palette: Palette, chart: &Chart, smoothing: Smoothing) -> Self {
+        let mut colours = vec![palette.paper, palette.grid()];
+        let mut under_lines = vec![palette.paper];
+        if chart.layers.iter().any(|layer| matches!(layer, Layer::Facets(_))) {
+            let shades =
+                (0..SURFACE_SHADES).map(|shade| palette.surface(shade as f32 / (SURFACE_SHADES - 1) as f32));
+            for (number, shade) in shades.enumerate() {
+                colours.push(shade);
+                if number.is_multiple_of(8) {
+                    colours.extend([palette.veiled(shade), mix(shade, palette.ink(Ink::Wire), WIRE_COVER)]);
+                }
+            }
+            under_lines.push(palette.surface(0.5));
+        } else if let Some(field) = &chart.field {
+            colours.push(palette.tone(Tone::Undefined));
+            let is_veiled = field.has_infeasible_area();
+            for area in field.areas.iter() {
+                let tone = palette.tone(area.tone);
+                colours.push(tone);
+                match area.tone {
+                    Tone::Height(_) => {
+                        let level_curve = palette.ink(Ink::Level { major: true });
+                        colours.extend(
+                            smoothing.level_curve_covers().iter().map(|cover| mix(tone, level_curve, *cover)),
+                        );
+                        colours.extend(is_veiled.then(|| palette.veiled(tone)));
+                    }
+                    Tone::Side { .. } => under_lines.push(tone),
+                    Tone::Infeasible(_) | Tone::Undefined => {}
+                }
+            }
+            if !field.levels.is_empty() {
+                under_lines.push(palette.tone(Tone::Height(0.35)));
+            }
+        }
+        Self { colours, under_lines }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::plot::testing::ChartFixture;
+    use crate::setup::View;
 
     #[test]
     fn the_paper_and_every_run_keep_their_exact_colours() {
-        for palette in [Palette::DARK, Palette::LIGHT, Palette::on(None)] {
-            let table = ColourTable::new(palette);
-            assert!(table.colours.len() <= 256);
-            for colour in (0..16).map(|run| palette.ink(Ink::Run(run))).chain([palette.paper]) {
-                assert_eq!(table.colours[usize::from(table.nearest(colour))], colour);
+        let rivals: Vec<String> = (1..9).map(|run| format!("--vs lr=0.0{run}")).collect();
+        let fixture = ChartFixture::new(&format!("--example disc {}", rivals.join(" ")), 1);
+        for view in [View::Contour, View::Surface, View::Loss] {
+            for palette in [Palette::DARK, Palette::LIGHT, Palette::on(None)] {
+                let table = ColourTable::new(palette, &fixture.chart(view), Smoothing::Fine);
+                assert!(table.0.len() <= 256);
+                for colour in (0..9).map(|run| palette.ink(Ink::Run(run))).chain([palette.paper]) {
+                    assert_eq!(table.nearest(colour), colour);
+                }
             }
         }
     }

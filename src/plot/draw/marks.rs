@@ -22,6 +22,7 @@ enum Outline {
     /// Pointing so many degrees anticlockwise from east.
     Triangle(i32),
     Cross,
+    Plus,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,12 +51,12 @@ impl Symbol {
             }
             Shape::Visited => filled(Outline::Circle, 3.2),
             Shape::Datum => filled(Outline::Circle, 3.6),
-            Shape::Foreseen => filled(Outline::Circle, 2.4),
+            Shape::Foreseen => hollow(Outline::Circle, 2.6),
             Shape::Ghost => filled(Outline::Circle, 1.8),
             Shape::Landing => hollow(Outline::Circle, 5.0),
             Shape::Unprojected => hollow(Outline::Square, 4.5),
-            Shape::Minimum => hollow(Outline::Cross, 5.0),
-            Shape::LocalMinimum => hollow(Outline::Cross, 2.6),
+            Shape::Minimum => hollow(Outline::Cross, 6.4),
+            Shape::LocalMinimum => hollow(Outline::Plus, 3.0),
             Shape::InBatch => filled(Outline::Diamond, 5.0),
             Shape::Class { positive, violates } => {
                 let outline = if positive { Outline::Circle } else { UPWARDS };
@@ -82,6 +83,7 @@ impl Symbol {
             Outline::Diamond => polygon([0, 90, 180, 270].map(|degrees| corner(degrees, 1.3))),
             Outline::Square => polygon([45, 135, 225, 315].map(|degrees| corner(degrees, 1.25))),
             Outline::Triangle(way) => polygon([0, 120, 240].map(|degrees| corner(way + degrees, 1.35))),
+            Outline::Plus => lines([0, 90].map(|degrees| [corner(degrees, 1.2), corner(degrees + 180, 1.2)])),
             Outline::Cross => {
                 lines([45, 135].map(|degrees| [corner(degrees, 1.4), corner(degrees + 180, 1.4)]))
             }
@@ -122,7 +124,11 @@ fn draw_mark(centre: Point, shape: Shape, ink: Ink, style: DrawStyle, drawing: &
     if let Shape::Present(_) = shape {
         drawing.stroke(path.clone(), StrokeStyle::solid(style.palette.paper, RIM_WIDTH * style.scale));
     }
-    if symbol.is_filled {
+    if shape == Shape::Foreseen {
+        // It often lies on a bright curve.
+        drawing.fill(path.clone(), style.palette.paper);
+        drawing.stroke(path, StrokeStyle::solid(style.palette.ink(ink), style.scale));
+    } else if symbol.is_filled {
         drawing.fill(path, style.paint(ink));
     } else {
         drawing.stroke(path, StrokeStyle::solid(style.paint(ink), OUTLINE_WIDTH * style.scale));

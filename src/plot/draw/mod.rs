@@ -20,7 +20,7 @@ use super::palette::Palette;
 use super::{Chart, Point};
 pub use axes::{TICK_SIZE, TickRoom};
 pub use backdrop::Backdrops;
-pub use colour_table::{ColourTable, Quantiser};
+pub use colour_table::{ColourTable, IndexedImage, Smoothing};
 pub use drawing::{Anchor, Drawing, PixelRect, TextStyle};
 
 /// How a chart is to look.

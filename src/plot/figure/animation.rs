@@ -1,7 +1,7 @@
 //! A series of figures as an animated GIF.
 
 use super::{Figure, FigureSeries};
-use crate::plot::draw::{ColourTable, Quantiser};
+use crate::plot::draw::{ColourTable, Smoothing};
 use rayon::prelude::{IndexedParallelIterator, IntoParallelRefIterator, ParallelIterator};
 use std::io::{self, Write};
 
@@ -21,10 +21,12 @@ pub fn write(series: &FigureSeries, out: &mut dyn Write) -> io::Result<()> {
 
 /// It is compressed already, so that frames can be made in parallel.
 fn frame(series: &FigureSeries, figure: &Figure, delay: u16) -> io::Result<gif::Frame<'static>> {
-    let mut indices = Vec::new();
-    Quantiser::new(series.options.palette()).extend(&mut indices, series.pixels(figure)?.data());
+    let pixels = series.pixels(figure)?;
+    let rows = pixels.data().chunks_exact(pixels.width() as usize * tiny_skia::BYTES_PER_PIXEL);
+    let image = ColourTable::new(series.options.palette(), &figure.chart, Smoothing::Fine).quantise(rows);
     let [width, height] = series.options.size.map(|side| side as u16);
-    let mut frame = gif::Frame::from_indexed_pixels(width, height, indices, None);
+    let mut frame =
+        gif::Frame::from_palette_pixels(width, height, image.indices, image.colours.as_flattened(), None);
     frame.delay = delay;
     frame.make_lzw_pre_encoded();
     Ok(frame)
@@ -46,8 +48,7 @@ fn encode(
     out: &mut dyn Write,
 ) -> Result<(), gif::EncodingError> {
     let [width, height] = series.options.size.map(|side| side as u16);
-    let table = ColourTable::new(series.options.palette());
-    let mut encoder = gif::Encoder::new(out, width, height, table.colours.as_flattened())?;
+    let mut encoder = gif::Encoder::new(out, width, height, &[])?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
     for frame in frames {
         encoder.write_lzw_pre_encoded_frame(frame)?;

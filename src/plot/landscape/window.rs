@@ -15,6 +15,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 const ANCHOR_DIGITS: usize = 3;
+const MAX_FLOOR_ASPECT: f64 = 1.5;
 
 /// A rectangle on the plane of two parameters, with the others held still.
 #[derive(Clone)]
@@ -44,14 +45,24 @@ impl Hash for PlaneWindow {
 
 impl PlaneWindow {
     /// What the camera sees of `region`, in an area whose width over its height is `aspect`. With none, it is
-    /// not widened for the sake of equal scales.
+    /// a surface's floor, which is not widened for the sake of equal scales.
     pub fn new(context: &ChartContext, region: &Region, aspect: Option<f64>) -> Self {
         let plan = context.focused().plan;
         let camera = context.camera;
         let [mut x, mut y] = camera.axes.map(|parameter| {
-            Axis::linear(region.range(context, parameter), subscripted(&plan.problem.names[parameter]))
+            let range = if aspect.is_some() {
+                region.range(context, parameter)
+            } else {
+                region.cropped_range(context, parameter)
+            };
+            Axis::linear(range, subscripted(&plan.problem.names[parameter]))
         });
         let has_equal_scales = aspect.is_some_and(|aspect| equalise_scales(&mut x, &mut y, aspect));
+        // A function's variables have like scales, and a narrow strip would hide how it curves across.
+        if aspect.is_none() && plan.problem.fit().is_none() {
+            let shape = (x.width() / y.width()).clamp(1.0 / MAX_FLOOR_ASPECT, MAX_FLOOR_ASPECT);
+            equalise_scales(&mut x, &mut y, shape);
+        }
 
         let mut anchor =
             match camera.anchor.as_ref().or(region.minimum.as_ref().map(|minimum| &minimum.theta)) {

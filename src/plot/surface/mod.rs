@@ -40,8 +40,9 @@ pub fn chart(context: &ChartContext, aspect: f64) -> Chart {
 
     let log = context.camera.log.unwrap_or_else(|| !problem.maximize && is_mostly_lowland(&landscape));
     let scale = BoxScale::new(&landscape, log);
+    let destination = region.minimum.as_ref().map(|minimum| scale.on_floor(window.point_of(&minimum.theta)));
     let [extra_turn, tilt] = context.camera.angles;
-    let turn = turn_to_open_side(&landscape.heights, &scale) + extra_turn;
+    let turn = turn_to_open_side(&landscape.heights, &scale, destination) + extra_turn;
     let Some(relief) = Relief::of(context, &landscape, log, turn, tilt) else { return Chart::waiting(title) };
     let eye = Eye::new(turn, tilt);
     let placement = SurfacePlacement { landscape: &landscape, window: &window, scale, eye };
@@ -110,8 +111,9 @@ fn is_mostly_lowland(landscape: &Landscape) -> bool {
     3 * lowland > heights.len()
 }
 
-/// The turn, in degrees, that puts the lowest of the four sides in front, so that it hides the least.
-fn turn_to_open_side(heights: &SampleGrid<f64>, scale: &BoxScale) -> f64 {
+/// The turn, in degrees, that puts the lowest of the four sides in front, so that it hides the least. Of
+/// sides that are alike, it is the one nearer to `destination`, a point on the floor.
+fn turn_to_open_side(heights: &SampleGrid<f64>, scale: &BoxScale, destination: Option<Point>) -> f64 {
     let GridSize { columns, rows } = heights.lattice.size;
     let values = &heights.values;
     // In the order in which quarter turns bring them to the front.
@@ -121,9 +123,11 @@ fn turn_to_open_side(heights: &SampleGrid<f64>, scale: &BoxScale) -> f64 {
         let total: f64 = side.iter().map(|height| scale.clamped_z(*height).max(0.0)).sum();
         total / side.len() as f64
     });
+    let [x, y] = destination.unwrap_or_default().map(|along| CLEARLY_LOWER * along.clamp(-1.0, 1.0));
+    let nearness = [-y, -x, y, x];
     let mut lowest = 0;
     for (side, z) in mean_z.iter().enumerate() {
-        if *z < mean_z[lowest] - CLEARLY_LOWER {
+        if z - nearness[side] < mean_z[lowest] - nearness[lowest] - CLEARLY_LOWER {
             lowest = side;
         }
     }

@@ -1,6 +1,6 @@
 //! The table's narrow form, in which a step has a line for each parameter.
 
-use super::{COLUMN_GAP, NUMBER_WIDTH, POINTER_WIDTH, cell_text, step_width};
+use super::{COLUMN_GAP, MAX_BATCH_LISTED, NUMBER_WIDTH, POINTER_WIDTH, cell_text, step_width};
 use crate::app::App;
 use crate::descent::{Plan, Row};
 use crate::message::{Locale, text};
@@ -34,9 +34,11 @@ impl StackedTable {
             .map(|index| locale.say(&Column::Theta(*index).heading(&plan.problem)))
             .collect();
         let extra = ExtraColumns::of(plan);
+        let mut batchings = plan.phases.iter().filter_map(|phase| phase.tuning.batching);
+        let lists_batches = batchings.any(|batching| batching.size <= MAX_BATCH_LISTED as u64);
         let candidates = [
             (Column::Loss, true),
-            (Column::Batch, extra.batches),
+            (Column::Batch, lists_batches),
             (Column::FullLoss, extra.batches),
             (Column::Rate, extra.rate),
         ];
