@@ -1,8 +1,6 @@
-//! The geometry of charts, and figures.
+//! The geometry of charts.
 
-use crate::support::{
-    CHART_ASPECT, Folder, Visualizer, assert_case_close, assert_close, assert_contains, assert_lacks, plan,
-};
+use crate::support::{CHART_ASPECT, Visualizer, assert_case_close, assert_close, plan};
 use gradus::message::Lang;
 use gradus::objective::{Evaluator, Plane};
 use gradus::plot::{Chart, Layer, Point, Shape};
@@ -68,16 +66,28 @@ fn the_landing_mark_follows_the_rate() {
     assert_eq!(marks(&app.chart(View::Slice), Shape::Landing), [[2.0, 0.0]]);
 }
 
-/// Raises the rate to 0.9 and takes six steps.
-const LEAVE_THE_CHART: &str = "++++++++      ";
+/// Moves the start far to the left, and takes a step.
+const LEAVE_THE_CHART: &str = "i←←←←←←←←←←←←←←←←←←←←i ";
 
 #[test]
-fn the_axes_hold_still_when_the_run_leaves_the_chart() {
+fn the_axes_hold_still_under_tuning() {
     let mut app = Visualizer::open("");
     let before = app.chart(View::Slice);
-    let after = app.keys(LEAVE_THE_CHART).chart(View::Slice);
-    assert_eq!(after.x.range(), before.x.range());
-    assert_eq!(after.y.range(), before.y.range());
+    for keys in ["+++++ ", LEAVE_THE_CHART] {
+        let after = app.keys(keys).chart(View::Slice);
+        assert_eq!([after.x.range(), after.y.range()], [before.x.range(), before.y.range()]);
+    }
+}
+
+#[test]
+fn a_run_that_diverges_is_kept_in_view() {
+    for (settings, view) in [("--example diverge", View::Slice), ("--example ravine --lr 0.6", View::Contour)]
+    {
+        let mut app = Visualizer::open(settings);
+        for t in 1..=60 {
+            assert!(app.keys(" ").chart(view).present(0).is_some(), "{settings} is out of view at step {t}");
+        }
+    }
 }
 
 #[test]
@@ -91,6 +101,74 @@ fn a_run_that_leaves_the_chart_is_announced() {
 fn fitting_brings_the_current_point_back() {
     let chart = Visualizer::open("").keys(LEAVE_THE_CHART).keys("w").chart(View::Slice);
     assert!(chart.present(0).is_some(), "the current point is still off the chart");
+}
+
+#[test]
+fn every_mark_on_a_slice_lies_on_its_curve() {
+    let cases = [("--example ravine", "      "), ("", "   :l2=2\n  "), ("--example noise-floor", "     ")];
+    for (settings, keys) in cases {
+        let chart = Visualizer::open(settings).keys(keys).chart(View::Slice);
+        let Layer::Line { points: curve, .. } = &chart.layers[0] else { panic!("the curve is drawn first") };
+        for layer in &chart.layers {
+            let Layer::Mark { at, shape, .. } = layer else { continue };
+            let [x, y] = chart.unit(*at);
+            let is_near = |point: &Point| (chart.unit(*point)[0] - x).hypot(chart.unit(*point)[1] - y) < 0.01;
+            assert!(
+                matches!(shape, Shape::Beyond(_)) || curve.iter().any(is_near),
+                "{shape:?} floats in [{settings}]"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_arrow_shrinks_with_the_gradient() {
+    let mut app = Visualizer::open("--function x^2+y^2 --start 3,1 --lr 0.1");
+    let mut lengths = Vec::new();
+    for _ in 0..12 {
+        for layer in app.keys(" ").chart(View::Contour).layers {
+            if let Layer::Arrow { from, to, .. } = layer {
+                lengths.push((to[0] - from[0]).hypot(to[1] - from[1]));
+            }
+        }
+    }
+    assert!(lengths.len() == 12 && lengths.is_sorted_by(|before, after| after < before), "{lengths:?}");
+}
+
+#[test]
+fn a_legend_lists_only_what_is_in_view() {
+    let mut app = Visualizer::open("");
+    app.shows("minimum").hides("earlier");
+    app.keys("  r").shows("earlier");
+    app.keys("m→→→→→→→→→→m").hides("minimum").hides("earlier").hides("tangent");
+}
+
+#[test]
+fn the_loss_of_a_run_with_batches_is_drawn_within_its_first_epoch() {
+    let chart = Visualizer::open("--example noise-floor").keys(":goto 20\n").chart(View::Loss);
+    for run in 0..3 {
+        assert_eq!(chart.present(run).map(|[t, _]| t), Some(20.0));
+    }
+}
+
+#[test]
+fn a_race_of_two_says_how_many_steps_each_took() {
+    let chart = Visualizer::open("--example newton").keys(":goto 200\n").chart(View::Contour);
+    let has_label = |wanted: &str| {
+        chart.layers.iter().any(|layer| matches!(layer, Layer::Label { text, .. } if text == wanted))
+    };
+    assert!(["1", "3", "t = 6", "t = 163"].into_iter().all(has_label));
+}
+
+#[test]
+fn a_saddle_is_shown_with_both_its_ways_down() {
+    assert_eq!(minima("--example saddle", View::Surface).len(), 2);
+}
+
+#[test]
+fn no_minimum_is_marked_outside_the_feasible_set() {
+    let [[x, y]] = minima("--example disc", View::Contour)[..] else { panic!("there is one minimum") };
+    assert_close(&[x.hypot(y)], &[1.0], 1e-6);
 }
 
 #[test]
@@ -171,47 +249,4 @@ fn a_pole_does_not_flatten_a_surface() {
     let (_, height_range) = screen.split_once("f, ").unwrap();
     let lowest: f64 = height_range.split(' ').next().unwrap().parse().unwrap();
     assert!((-50.0..0.0).contains(&lowest), "the surface starts at {lowest}:\n{screen}");
-}
-
-/// The figure of three steps on data whose first column has markup in its name.
-fn figure(file: &str, view: &str) -> Vec<u8> {
-    let folder = Folder::new();
-    let command = format!("plot -o {file} --data - --steps 3 --view {view}");
-    folder.call_with_input(&command, "<b>&,y\n1,2\n2,5\n3,5\n").assert_status(0);
-    std::fs::read(folder.path(file)).unwrap()
-}
-
-#[test]
-fn an_svg_keeps_a_column_name_as_text() {
-    let svg = String::from_utf8(figure("a.svg", "data")).unwrap();
-    assert_contains(&svg, "&lt;b&gt;&amp;");
-    assert_lacks(&svg, "<b>");
-}
-
-#[test]
-fn an_svg_has_no_undefined_coordinate() {
-    let svg = String::from_utf8(figure("a.svg", "data")).unwrap();
-    assert_lacks(&svg, "NaN");
-}
-
-#[test]
-fn a_surface_can_be_written_as_a_png() {
-    assert_eq!(&figure("a.png", "surface")[..4], b"\x89PNG");
-}
-
-#[test]
-fn a_gif_has_a_frame_for_each_row() {
-    let gif = figure("a.gif", "loss");
-    let frames = gif::DecodeOptions::new().read_info(gif.as_slice()).unwrap();
-    assert_eq!(frames.into_iter().count(), 4);
-}
-
-#[test]
-fn a_view_that_the_problem_does_not_have_is_refused() {
-    Folder::new().call("plot -o a.svg --view contour").assert_refused(&["view", "slice"]);
-}
-
-#[test]
-fn an_unknown_image_format_is_refused() {
-    Folder::new().call("plot -o a.bmp").assert_refused(&["svg, png, pdf, gif"]);
 }

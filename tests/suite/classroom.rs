@@ -1,5 +1,6 @@
 //! A class on loopback: the real server, a teacher in a pseudo-terminal, and students in this process.
 
+use crate::emulator::Model;
 use crate::pty::Pty;
 use crate::student::{self, Connection, Student, is_passcode_accepted};
 use crate::support::{
@@ -619,4 +620,31 @@ async fn a_full_class_says_so_and_those_who_leave_make_room_without_losing_their
     let mut returning = class.join("s1").await;
     returning.shows("own copy").await;
     returning.shows("t = 2").await;
+}
+
+#[tokio::test]
+async fn each_student_is_drawn_for_their_own_terminal_and_left_with_no_image() {
+    let mut class = Class::begin(&["--example", "ravine"]);
+    let mut in_cells = class.join("cells").await;
+    let mut in_pixels = Vec::new();
+    for (name, model) in [("early", Model::Kitty), ("sixel", Model::Sixel)] {
+        let mut student = Student::join_from(model, class.port, name, PASSCODE, DEFAULT_SIZE, &[]).await;
+        student.shows_in_pixels("t = 0 /").await;
+        in_pixels.push(student);
+    }
+    for t in 1..=3 {
+        class.teacher.send(" ").shows(&format!("t = {t} /"));
+        for student in &mut in_pixels {
+            student.shows_in_pixels(&format!("t = {t} /")).await;
+        }
+    }
+    in_cells.shows("t = 3 /").await;
+    assert_eq!(in_cells.terminal.picture_frames, 0);
+
+    let mut late = Student::join_from(Model::Kitty, class.port, "late", PASSCODE, DEFAULT_SIZE, &[]).await;
+    late.shows_in_pixels("t = 3 /").await;
+    assert!(late.terminal.pictures() == in_pixels[0].terminal.pictures());
+    late.send("qy").await;
+    late.assert_sent_away("").await;
+    assert!(!late.terminal.has_pictures());
 }

@@ -1,5 +1,6 @@
 //! A program in a real pseudo-terminal.
 
+use crate::emulator::{Emulator, Model};
 use crate::wait::{LONG_TIMEOUT, TIMEOUT, poll_for};
 use portable_pty::{Child, CommandBuilder, ExitStatus, MasterPty, PtySize, native_pty_system};
 use std::io::{Read, Write};
@@ -10,18 +11,14 @@ pub struct Pty {
     pub master: Box<dyn MasterPty + Send>,
     /// Everything that the program has written.
     pub bytes: Vec<u8>,
+    pub terminal: Emulator,
     child: Box<dyn Child + Send + Sync>,
-    parser: vt100::Parser,
     writer: Box<dyn Write + Send>,
     output: Receiver<Vec<u8>>,
 }
 
 pub fn size([cols, rows]: [u16; 2]) -> PtySize {
     PtySize { rows, cols, pixel_width: 0, pixel_height: 0 }
-}
-
-pub fn emulator([columns, rows]: [u16; 2]) -> vt100::Parser {
-    vt100::Parser::new(rows.try_into().unwrap(), columns.try_into().unwrap(), 0)
 }
 
 /// Whether the shell's screen and the cursor are back.
@@ -32,7 +29,7 @@ pub fn is_restored(screen: &vt100::Screen) -> bool {
 /// A command for a UTF-8 terminal of 256 colours, unless `variables` say otherwise.
 pub fn command(arguments: &[&str], variables: &[(&str, &str)]) -> CommandBuilder {
     let mut command = CommandBuilder::from_argv(arguments.iter().map(Into::into).collect());
-    for name in ["NO_COLOR", "COLORTERM", "STY", "GRADUS_PASSCODE"] {
+    for name in ["NO_COLOR", "COLORTERM", "STY", "TMUX", "ZELLIJ", "GRADUS_PASSCODE"] {
         command.env_remove(name);
     }
     command.env("TERM", "xterm-256color");
@@ -58,12 +55,29 @@ fn read_in_background(mut reader: Box<dyn Read + Send>) -> Receiver<Vec<u8>> {
 }
 
 impl Pty {
+    /// In a terminal that answers no question.
     pub fn spawn(arguments: &[&str], variables: &[(&str, &str)], screen_size: [u16; 2]) -> Self {
+        Self::spawn_in(Model::Mute, arguments, variables, screen_size)
+    }
+
+    pub fn spawn_in(
+        model: Model,
+        arguments: &[&str],
+        variables: &[(&str, &str)],
+        screen_size: [u16; 2],
+    ) -> Self {
         let pair = native_pty_system().openpty(size(screen_size)).unwrap();
         let child = pair.slave.spawn_command(command(arguments, variables)).unwrap();
         let output = read_in_background(pair.master.try_clone_reader().unwrap());
         let writer = pair.master.take_writer().unwrap();
-        Self { master: pair.master, bytes: Vec::new(), child, parser: emulator(screen_size), writer, output }
+        Self {
+            master: pair.master,
+            bytes: Vec::new(),
+            child,
+            terminal: Emulator::new(model, screen_size),
+            writer,
+            output,
+        }
     }
 
     pub fn process_id(&self) -> u32 {
@@ -71,7 +85,7 @@ impl Pty {
     }
 
     pub fn screen(&self) -> &vt100::Screen {
-        self.parser.screen()
+        self.terminal.screen()
     }
 
     pub fn text(&self) -> String {
@@ -94,7 +108,9 @@ impl Pty {
     /// Takes one piece of output. False if none comes in time.
     pub fn read(&mut self, timeout: Duration) -> bool {
         let Ok(bytes) = self.output.recv_timeout(timeout) else { return false };
-        self.parser.process(&bytes);
+        let replies = self.terminal.process(&bytes);
+        // The program may have ended.
+        let _ = self.writer.write_all(replies.as_bytes());
         self.bytes.extend(bytes);
         true
     }
@@ -121,6 +137,11 @@ impl Pty {
     #[track_caller]
     pub fn hides(&mut self, text: &str) -> &mut Self {
         self.wait_until(&format!("{text:?} to go"), |pty| !pty.text().contains(text))
+    }
+
+    #[track_caller]
+    pub fn shows_pictures(&mut self) -> &mut Self {
+        self.wait_until("pictures", |pty| !pty.terminal.is_mid_frame && pty.terminal.has_pictures())
     }
 
     /// Reads until nothing has come for as long as `silence`.

@@ -247,3 +247,45 @@ fn awkward_functions_draw() {
         }
     }
 }
+
+#[test]
+fn the_panel_folds_what_does_nothing_until_the_selection_reaches_it() {
+    let mut app = Visualizer::open("--l2 0.5");
+    app.shows("l2 λ").hides("line-search").hides("schedule").shows("7 more");
+    app.keys("↓↓↓").shows("▶ batch").shows("schedule");
+}
+
+#[test]
+fn one_key_gives_the_chart_the_whole_screen_and_tuning_goes_on() {
+    let mut app = Visualizer::open("");
+    app.keys("B+++").hides("Iterations").shows("rate γ 0.4").shows("converges in 1 step");
+    assert!(app.frame([80, 24]).target.unwrap().area.width > 70);
+    app.keys("B").shows("Iterations");
+}
+
+#[test]
+fn a_fit_has_its_data_beside_its_loss_where_both_fit() {
+    for settings in ["", "--example line", "--example logistic"] {
+        let screen = Visualizer::open(settings).screen_at([100, 32]);
+        assert!(screen.contains("Data and") && screen.contains("Loss "), "{screen}");
+    }
+}
+
+#[test]
+fn typed_points_are_seen_at_once() {
+    Visualizer::open("").keys(":points=\"1,2; 2,5; 3,5\"\n").shows("Data and model");
+}
+
+#[test]
+fn the_header_keeps_a_gap_after_its_formula_at_any_width() {
+    let mut app = Visualizer::open("--function x^2+2y^2+3x*y^2/70+0.125 --steps 2000000 --lr 0.001");
+    app.keys(":goto 12345\n");
+    for lang in Lang::ALL {
+        app.set_lang(lang);
+        for width in 40..110 {
+            let screen = app.screen_at([width, 24]);
+            let header = screen.lines().next().unwrap();
+            assert!(header.contains("  t = 12345"), "{header}");
+        }
+    }
+}

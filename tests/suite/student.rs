@@ -1,6 +1,7 @@
 //! An SSH client with a terminal of its own, for a server on loopback.
 
-use crate::pty::{emulator, is_restored};
+use crate::emulator::{Emulator, Model};
+use crate::pty::is_restored;
 use crate::wait::{LONG_TIMEOUT, TIMEOUT, in_time};
 use russh::client::{self, Handle, Msg};
 use russh::keys::PublicKeyOrCertificate;
@@ -42,13 +43,24 @@ pub async fn log_in(port: u16, name: &str, passcode: &str) -> Connection {
 
 pub struct Student {
     pub bytes_received: usize,
+    pub terminal: Emulator,
     connection: Connection,
     channel: Channel<Msg>,
-    parser: vt100::Parser,
 }
 
 impl Student {
     pub async fn join(
+        port: u16,
+        name: &str,
+        passcode: &str,
+        size: [u16; 2],
+        variables: &[(&str, &str)],
+    ) -> Self {
+        Self::join_from(Model::Mute, port, name, passcode, size, variables).await
+    }
+
+    pub async fn join_from(
+        model: Model,
         port: u16,
         name: &str,
         passcode: &str,
@@ -63,11 +75,11 @@ impl Student {
             in_time(channel.set_env(false, *name, *value)).await.unwrap();
         }
         in_time(channel.request_shell(false)).await.unwrap();
-        Self { bytes_received: 0, connection, channel, parser: emulator(size) }
+        Self { bytes_received: 0, connection, channel, terminal: Emulator::new(model, size) }
     }
 
     pub fn screen(&self) -> &vt100::Screen {
-        self.parser.screen()
+        self.terminal.screen()
     }
 
     pub fn text(&self) -> String {
@@ -84,7 +96,11 @@ impl Student {
             panic!("waited in vain for {what} on:\n{}", self.text());
         };
         if let Some(ChannelMsg::Data { data } | ChannelMsg::ExtendedData { data, .. }) = &message {
-            self.parser.process(data);
+            let replies = self.terminal.process(data);
+            if !replies.is_empty() {
+                // The channel may have closed.
+                let _ = self.channel.data_bytes(replies).await;
+            }
             self.bytes_received += data.len();
         }
         message.is_some()
@@ -107,6 +123,13 @@ impl Student {
     /// Waits until `text` is not on the screen.
     pub async fn hides(&mut self, text: &str) {
         self.wait_until(&format!("{text:?} to go"), |screen| !screen.contains(text)).await;
+    }
+
+    /// Waits until a frame with pictures has come whole, with `text` in it.
+    pub async fn shows_in_pixels(&mut self, text: &str) {
+        while self.terminal.picture_frames == 0 || self.terminal.is_mid_frame || !self.text().contains(text) {
+            assert!(self.read("pictures").await, "the channel closed before any picture");
+        }
     }
 
     /// The server closes the channel, having restored the terminal and said why.

@@ -82,8 +82,8 @@ fn restoring_keeps_neither_the_new_rate_nor_a_ghost() {
 #[test]
 fn the_panel_shows_the_settings_at_the_cursor() {
     let mut app = Visualizer::open("");
-    app.keys("  ++ ").shows("rate γ      0.3");
-    app.keys("←←").shows("rate γ      0.1");
+    app.keys("  ++ ").shows("rate γ    0.3");
+    app.keys("←←").shows("rate γ    0.1");
 }
 
 #[test]
@@ -157,7 +157,7 @@ fn a_run_that_leaves_the_domain_says_why_and_can_be_stepped_back() {
 
 #[test]
 fn a_run_that_has_diverged_says_so() {
-    Visualizer::open("--lr 0.9").keys(":goto 9999\n").shows("diverged").shows("off the chart");
+    Visualizer::open("--lr 0.9").keys(":goto 9999\n").shows("diverged").shows("◉").hides("off the chart");
 }
 
 fn step_of_each_run(app: &Visualizer) -> Vec<u64> {

@@ -5,6 +5,7 @@ use crate::wait::LONG_TIMEOUT;
 use gradus::app::keymap::{BINDINGS, Context};
 use gradus::app::{
     Action, Allowance, App, Command, Effect, JobCache, Key, Notice, Opened, Session, TerminalProfile,
+    TerminalReport,
 };
 use gradus::host::requests;
 use gradus::lesson::Lesson;
@@ -61,6 +62,10 @@ impl Visualizer {
         let mut profile = self.app.profile();
         profile.glyphs = glyphs;
         self.app.set_profile(profile);
+    }
+
+    pub fn hear(&mut self, report: TerminalReport) {
+        self.act(Action::Terminal(report));
     }
 
     pub fn limit_history_steps(&mut self, steps: u64) {
@@ -204,6 +209,10 @@ impl Visualizer {
 
     pub fn frame(&self, size: [u16; 2]) -> Frame {
         view::draw(&self.app, &self.cache, size)
+    }
+
+    pub fn frame_with_nothing_kept(&self, size: [u16; 2]) -> Frame {
+        view::draw(&self.app, &JobCache::immediate(), size)
     }
 
     pub fn screen_at(&self, size: [u16; 2]) -> String {

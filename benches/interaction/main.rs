@@ -2,20 +2,23 @@
 //! Memory is read from /proc, so it is reported on Linux only.
 #![allow(clippy::unwrap_used, dead_code)]
 
-#[path = "../tests/suite/pty.rs"]
+mod classroom;
+#[path = "../../tests/suite/emulator.rs"]
+mod emulator;
+mod pictures;
+#[path = "../../tests/suite/pty.rs"]
 mod pty;
-#[path = "../tests/suite/student.rs"]
+#[path = "../../tests/suite/student.rs"]
 mod student;
-#[path = "../tests/suite/wait.rs"]
+#[path = "../../tests/suite/wait.rs"]
 mod wait;
 
+use emulator::Model;
 use gradus::message::text::superscript;
 use pty::Pty;
 use std::fmt;
 use std::ops::RangeInclusive;
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
-use student::Student;
 
 const GRADUS: &str = env!("CARGO_BIN_EXE_gradus");
 const PASSCODE: &str = "benchmark";
@@ -24,9 +27,6 @@ const LARGE_SCREEN: [u16; 2] = [200, 60];
 
 /// A screen that has been silent for this long has finished its background work.
 const SETTLED: Duration = Duration::from_millis(300);
-
-const STUDENTS: usize = 200;
-const CLASS_STEPS: usize = 100;
 
 /// Times of the same action, shown as their median and their 99th percentile.
 #[derive(Default)]
@@ -57,9 +57,14 @@ impl fmt::Display for Timings {
 }
 
 fn open(settings: &str, size: [u16; 2]) -> Pty {
+    open_in(Model::Plain, settings, size)
+}
+
+fn open_in(model: Model, settings: &str, size: [u16; 2]) -> Pty {
     let mut arguments = vec![GRADUS];
     arguments.extend(settings.split_whitespace());
-    let mut pty = Pty::spawn(&arguments, &[("COLORTERM", "truecolor"), ("GRADUS_PASSCODE", PASSCODE)], size);
+    let mut pty =
+        Pty::spawn_in(model, &arguments, &[("COLORTERM", "truecolor"), ("GRADUS_PASSCODE", PASSCODE)], size);
     pty.shows("t = 0");
     pty
 }
@@ -179,79 +184,21 @@ fn tuning_on_large_data() {
     }
 }
 
-async fn join(port: u16, name: &str) -> Student {
-    Student::join(port, name, PASSCODE, MEDIUM_SCREEN, &[]).await
-}
-
-/// Seats a student who runs a costly problem at full speed.
-async fn start_racer(port: u16) {
-    let mut racer = join(port, "racer").await;
-    racer.shows("t = 0").await;
-    racer.send(":generate=blobs rows=10000 loss=logistic steps=1e9 tol=none speed=max\rp").await;
-    tokio::spawn(async move { while racer.read("the next frame").await {} });
-}
-
-/// The step in the right half of the header.
-fn step_shown(student: &Student) -> Option<usize> {
-    let [width, _] = MEDIUM_SCREEN;
-    let header = student.screen().contents_between(0, width / 2, 0, width);
-    let (_, rest) = header.split_once("t = ")?;
-    rest.split(' ').next()?.parse().ok()
-}
-
-/// How long after each of the teacher's `presses` this student saw its step.
-async fn follow(mut student: Student, presses: Arc<Mutex<Vec<Instant>>>) -> Timings {
-    let mut timings = Timings::default();
-    while timings.len() < CLASS_STEPS {
-        if !student.read("the next step").await {
-            break;
-        }
-        let shown = step_shown(&student).unwrap_or(0);
-        // A skipped frame counts as late until a later one arrives.
-        for pressed in presses.lock().unwrap().iter().take(shown).skip(timings.len()) {
-            timings.record_since(*pressed);
-        }
-    }
-    timings
-}
-
-async fn classroom() {
-    let folder = tempfile::tempdir().unwrap();
-    let settings = format!("serve --lr 0.01 --listen 127.0.0.1:0 --host-key {}/key", folder.path().display());
-    let mut teacher = open(&settings, MEDIUM_SCREEN);
-    let port = teacher.shows("passcode").word_after("ssh -p ").parse().unwrap();
-    let megabytes_when_empty = peak_megabytes(&teacher);
-
-    let _never_read = join(port, "stalled").await;
-    start_racer(port).await;
-    let presses = Arc::new(Mutex::new(Vec::new()));
-    let mut followers = Vec::new();
-    for index in 0..STUDENTS {
-        let mut student = join(port, &format!("s{index}")).await;
-        student.shows("t = 0").await;
-        followers.push(tokio::spawn(follow(student, presses.clone())));
-    }
-
-    let mut clock = tokio::time::interval(Duration::from_millis(100));
-    for _ in 0..CLASS_STEPS {
-        clock.tick().await;
-        presses.lock().unwrap().push(Instant::now());
-        teacher.send(" ");
-    }
-
-    let mut timings = Timings::default();
-    for follower in followers {
-        timings.merge(follower.await.unwrap());
-    }
-    let megabytes_each = (peak_megabytes(&teacher) - megabytes_when_empty) / STUDENTS as f64;
-    println!("{STUDENTS} students, teacher's key to their frame: {timings}; {megabytes_each:.2} MB each");
-}
-
 fn main() {
-    first_frame();
-    small_problems();
-    long_history();
-    busy_landscape();
-    tuning_on_large_data();
-    tokio::runtime::Runtime::new().unwrap().block_on(classroom());
+    let parts: [(&str, fn()); 7] = [
+        ("first-frame", first_frame),
+        ("small", small_problems),
+        ("history", long_history),
+        ("landscape", busy_landscape),
+        ("tuning", tuning_on_large_data),
+        ("pictures", pictures::run),
+        ("classroom", classroom::run),
+    ];
+    // Naming some parts runs only those.
+    let named: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (name, run) in parts {
+        if named.is_empty() || named.iter().any(|wanted| wanted == name) {
+            run();
+        }
+    }
 }
