@@ -45,6 +45,9 @@ use viewpoint::Viewpoint;
 pub use worksheet::Worksheet;
 use workspace::Workspace;
 
+/// In steps a second. A faster run would use up each forecast as soon as it was made.
+const MAX_SPEED_WITH_FORECAST: f64 = 1_000.0;
+
 /// All that one viewer sees. A clone shares its rows and data, so it is cheap.
 #[derive(Clone, Debug)]
 pub struct App {
@@ -236,7 +239,9 @@ impl App {
 
     /// It would give away what a question or the worksheet asks.
     pub fn shows_forecast(&self) -> bool {
-        self.controls.shows_forecast() && !self.hides_answer() && !matches!(self.mode(), Mode::Worksheet(_))
+        let is_asked = self.hides_answer() || matches!(self.mode(), Mode::Worksheet(_));
+        let is_outrun = self.session().is_playing() && self.session().speed() > MAX_SPEED_WITH_FORECAST;
+        self.controls.shows_forecast() && !is_asked && !is_outrun
     }
 
     /// Whether the chart has the whole screen.
