@@ -21,13 +21,20 @@ pub struct Room {
     newcomer: App,
     max_students: usize,
     places: Mutex<Places>,
-    latest: Mutex<Option<Arc<Broadcast>>>,
+    latest: Mutex<Option<Published>>,
     shared_frames: Mutex<Vec<Weak<SharedFrame>>>,
     /// Held by each connection until its last bytes are sent.
     presence: Arc<()>,
     /// The roster or the votes have changed.
     pub changed: Notify,
     pub bandwidth: Bandwidth,
+}
+
+/// What the teacher showed at one time. A later one has a higher number.
+#[derive(Clone)]
+pub struct Published {
+    pub number: u64,
+    pub broadcast: Arc<Broadcast>,
 }
 
 /// A connection's hold on its place. Dropping it ends the session.
@@ -68,7 +75,9 @@ impl Room {
             newcomer: app.for_newcomer(),
             max_students,
             places: Mutex::default(),
-            latest: Mutex::new(app.broadcast().map(Arc::new)),
+            latest: Mutex::new(
+                app.broadcast().map(|first| Published { number: 0, broadcast: Arc::new(first) }),
+            ),
             shared_frames: Mutex::default(),
             presence: Arc::new(()),
             changed: Notify::new(),
@@ -158,14 +167,17 @@ impl Room {
         ClassNews::Roster { seats: Arc::new(seats), votes: of_the_latest_poll(&votes) }
     }
 
-    pub fn latest(&self) -> Option<Arc<Broadcast>> {
+    pub fn latest(&self) -> Option<Published> {
         locked(&self.latest).clone()
     }
 
     pub fn publish(&self, broadcast: Broadcast) {
         let broadcast = Arc::new(broadcast);
-        let before = locked(&self.latest).replace(broadcast.clone());
-        let calls_everyone = before.is_none_or(|before| broadcast.calls_everyone_since(&before));
+        let mut latest = locked(&self.latest);
+        let number = latest.as_ref().map_or(0, |before| before.number + 1);
+        let before = latest.replace(Published { number, broadcast: broadcast.clone() });
+        drop(latest);
+        let calls_everyone = before.is_none_or(|before| broadcast.calls_everyone_since(&before.broadcast));
         self.wake(|place| calls_everyone || place.is_following());
     }
 

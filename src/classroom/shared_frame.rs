@@ -1,6 +1,6 @@
 //! One frame for all the followers whose screens are alike.
 
-use crate::app::{App, Broadcast, TerminalProfile};
+use crate::app::{App, TerminalProfile};
 use crate::host::{Post, Priority, Rendered, Runtime, Worker};
 use crate::sync::locked;
 use crate::view;
@@ -14,7 +14,8 @@ pub struct SharedFrame {
 }
 
 struct Drawn {
-    broadcast: Arc<Broadcast>,
+    /// Of the broadcast that it shows.
+    number: u64,
     frame: Arc<Rendered>,
 }
 
@@ -39,17 +40,34 @@ impl SharedFrame {
         &self.worker
     }
 
-    /// The first to ask draws it, from their `app`, which mirrors `broadcast`.
-    pub fn frame(&self, app: &App, broadcast: &Arc<Broadcast>) -> Arc<Rendered> {
+    /// The first to ask draws it, from their `app`, which mirrors the broadcast with that `number`. One who
+    /// is behind gets the later frame: if each drew their own in turn, they would all fall further behind.
+    pub fn frame(&self, app: &App, number: u64) -> Arc<Rendered> {
         let mut drawn = locked(&self.drawn);
         if let Some(drawn) = &*drawn
-            && Arc::ptr_eq(&drawn.broadcast, broadcast)
+            && drawn.number >= number
         {
             return drawn.frame.clone();
         }
         let frame: Arc<Rendered> = Arc::new(view::draw(app, self.worker.cache(), self.size).into());
         self.worker.start_next_job(app.session().plan().problem.scratch_bytes());
-        *drawn = Some(Drawn { broadcast: broadcast.clone(), frame: frame.clone() });
+        *drawn = Some(Drawn { number, frame: frame.clone() });
         frame
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::testing::Driver;
+
+    #[test]
+    fn a_follower_who_is_behind_is_given_the_later_frame() {
+        let app = Driver::new("function=x^2").app;
+        // It is too small for a chart, so no job ends and has the frame drawn again.
+        let shared = SharedFrame::new([10, 5], app.profile(), Arc::new(|_| ()));
+        let later = shared.frame(&app, 2);
+        assert!(Arc::ptr_eq(&shared.frame(&app, 1), &later));
+        assert!(!Arc::ptr_eq(&shared.frame(&app, 3), &later));
     }
 }

@@ -1,9 +1,9 @@
 //! One student's app, on a thread of its own, so that nothing it does can hold up another.
 
 use super::authenticator::Credential;
-use super::room::{Arrival, Room, Ticket};
+use super::room::{Arrival, Published, Room, Ticket};
 use super::shared_frame::SharedFrame;
-use crate::app::{Action, App, Broadcast, ClassEffect, Command, Effect, Opened, Role, TerminalProfile};
+use crate::app::{Action, App, ClassEffect, Command, Effect, Opened, Role, TerminalProfile};
 use crate::host::{
     self, ENTER, Event, Host, LEAVE, Link, Mailbox, Output, Priority, Rendered, Runtime, Window,
 };
@@ -21,7 +21,7 @@ pub struct StudentSession {
     /// It holds one frame at most, since the next is only made when the last has gone.
     frames: UnboundedSender<Output>,
     has_sent_a_frame: bool,
-    heard: Option<Arc<Broadcast>>,
+    heard: Option<Published>,
     shared_frame: Option<Arc<SharedFrame>>,
 }
 
@@ -95,12 +95,12 @@ impl Link for StudentSession {
     fn catch_up(&mut self, host: &mut Host) -> bool {
         let Some(latest) = self.room.latest() else { return false };
         let before = self.heard.replace(latest.clone());
-        if before.as_ref().is_some_and(|before| Arc::ptr_eq(before, &latest)) {
+        if before.as_ref().is_some_and(|before| before.number == latest.number) {
             return false;
         }
         let is_following = host.app().role() == Some(Role::Following);
-        let is_called = before.is_none_or(|before| latest.calls_everyone_since(&before));
-        host.hear(latest);
+        let is_called = before.is_none_or(|before| latest.broadcast.calls_everyone_since(&before.broadcast));
+        host.hear(latest.broadcast);
         is_following || is_called
     }
 
@@ -118,15 +118,15 @@ impl Link for StudentSession {
 
     fn frame(&mut self, host: &mut Host) -> Arc<Rendered> {
         let app = host.app();
-        let broadcast = match &self.heard {
-            Some(broadcast) if app.mirrors_teacher() => broadcast,
+        let number = match &self.heard {
+            Some(heard) if app.mirrors_teacher() => heard.number,
             _ => return Arc::new(host.frame()),
         };
         let shared = match self.shared_frame.take() {
             Some(shared) if shared.suits(host.size(), app.profile()) => shared,
             _ => self.room.shared_frame(host.size(), app.profile()),
         };
-        let frame = shared.frame(app, broadcast);
+        let frame = shared.frame(app, number);
         host.show_frame_of(shared.worker());
         self.shared_frame = Some(shared);
         frame
