@@ -20,7 +20,7 @@ import pyte
 from PIL import Image, ImageDraw, ImageFont
 
 HERE = Path(__file__).resolve().parent
-COLUMNS, ROWS = 104, 31
+COLUMNS, ROWS = 104, 34
 CELL_WIDTH, CELL_HEIGHT = 9, 18
 INK, PAPER = "dcdfe4", "12141a"
 # kitty graphics, the background, the size of a cell, and the attributes that end the answers.
@@ -111,6 +111,18 @@ def read_until_quiet(descriptor: int) -> bytes:
     return output
 
 
+def with_one_palette(frames: list[Image.Image]) -> list[Image.Image]:
+    """Frames that share their colours are stored as differences."""
+    samples = frames[::6]
+    width, height = frames[0].size
+    sheet = Image.new("RGB", (width, height * len(samples)))
+    for index, frame in enumerate(samples):
+        sheet.paste(frame, (0, index * height))
+    # The default, a median cut, would spend its colours on the map and lose the thin lines'.
+    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE)
+    return [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
+
+
 def main() -> None:
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (ROWS, COLUMNS))
@@ -122,9 +134,9 @@ def main() -> None:
     for keys, _ in SCRIPT:
         os.write(ours, keys.encode())
         terminal.feed(read_until_quiet(ours))
-        # The default, a median cut, would spend its colours on the map and lose the thin lines'.
-        frames.append(terminal.picture().quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
+        frames.append(terminal.picture())
     gradus.terminate()
+    frames = with_one_palette(frames)
     dwells = [dwell for _, dwell in SCRIPT]
     frames[0].save(HERE / "screen.gif", save_all=True, append_images=frames[1:], duration=dwells, loop=0)
 

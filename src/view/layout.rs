@@ -132,10 +132,10 @@ impl Panels {
     /// low to read, the text gets it all.
     pub fn make_room_for_text(&mut self, height: u16) -> Rect {
         let spare = self.chart.height.saturating_sub(MIN_CHART_HEIGHT_OVER_TEXT);
-        // In leaps, so that one more line seldom moves the chart.
-        let height = height.min(self.chart.height).next_multiple_of(TEXT_HEIGHT_LEAP);
         let has_room = spare >= height.min(MIN_SCROLLING_TEXT_HEIGHT);
-        let chart_height = if has_room { self.chart.height - height.min(spare) } else { 0 };
+        // In leaps, so that one more line seldom moves the chart.
+        let height = height.min(spare).next_multiple_of(TEXT_HEIGHT_LEAP).min(spare);
+        let chart_height = if has_room { self.chart.height - height } else { 0 };
         let text;
         (self.chart, text) = split_top(self.chart, chart_height);
         text

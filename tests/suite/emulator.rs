@@ -149,7 +149,7 @@ impl Emulator {
         match (keys.get("a").map(String::as_str), keys.get("d").map(String::as_str)) {
             (Some("q"), _) => {}
             (Some("T"), _) => {
-                self.kitty_images.push(KittyImage { at: self.cursor(), keys, base64: base64.to_owned() })
+                self.kitty_images.push(KittyImage { at: self.cursor(), keys, base64: base64.to_owned() });
             }
             (None, _) => self.kitty_images.last_mut().unwrap().base64 += base64,
             (Some("d"), Some("A")) => self.kitty_images.clear(),

@@ -10,7 +10,7 @@ const TICK_LENGTH: f64 = 3.0;
 const Y_NUMBER_GAP: f64 = 6.0;
 const X_NUMBER_DROP: f64 = 11.0;
 const MIN_X_GAP: f64 = 34.0;
-const MIN_Y_SPACING: f64 = 34.0;
+const MIN_Y_SPACING: f64 = 24.0;
 const MAX_X_INTERVALS: usize = 10;
 const MAX_Y_INTERVALS: usize = 8;
 /// The number of ticks whose labels are measured to judge how many fit.

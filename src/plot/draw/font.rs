@@ -89,13 +89,23 @@ pub fn wrap(text: &str, size: f64, room: f64, max_lines: usize) -> Vec<String> {
             lines.push(format!("{}…", rest[..end].trim_end()));
             break;
         }
-        if end < rest.len() && !rest[end..].starts_with(' ') {
-            end = rest[..end].rfind(' ').unwrap_or(end);
+        if end < rest.len() {
+            end = break_before(rest, end);
         }
         lines.push(rest[..end].trim_end().to_owned());
         rest = rest[end..].trim_start();
     }
     lines
+}
+
+/// Where to end a line that has room up to `limit`: after a clause if one ends late in it, or else a word.
+fn break_before(text: &str, limit: usize) -> usize {
+    let with_next_space = &text[..limit + usize::from(text[limit..].starts_with(' '))];
+    let clause_end = [", ", "; "].into_iter().filter_map(|pause| with_next_space.rfind(pause)).max();
+    match clause_end {
+        Some(end) if 4 * end >= 3 * limit => end + 1,
+        _ => with_next_space.rfind(' ').unwrap_or(limit),
+    }
 }
 
 /// The length of as much of `text` as fits in `room` times the font's size. It is one character at least.
@@ -117,6 +127,12 @@ mod tests {
     #[test]
     fn text_is_broken_between_words() {
         assert_eq!(wrap("one two three", 10.0, width("one two t", 10.0), 5), ["one two", "three"]);
+    }
+
+    #[test]
+    fn a_setting_is_not_parted_from_its_value() {
+        let room = width("the first of the settings, a = 1, b = ", 10.0);
+        assert_eq!(wrap("the first of the settings, a = 1, b = 2222", 10.0, room, 5)[1], "b = 2222");
     }
 
     #[test]

@@ -141,7 +141,7 @@ pub fn draw_sample([x, y]: Point, shape: Shape, ink: Ink, style: DrawStyle, draw
     let line = [[x - reach, y], [x + reach, y]];
     match shape {
         Shape::Line | Shape::Dashes => {
-            drawing.stroke(lines([line]), style.stroke(ink, shape == Shape::Dashes))
+            drawing.stroke(lines([line]), style.stroke(ink, shape == Shape::Dashes));
         }
         Shape::Arrowhead(_) => layers::draw_arrow(line, ink, style, drawing),
         Shape::Hatch => {

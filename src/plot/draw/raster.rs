@@ -17,7 +17,7 @@ pub fn paint(drawing: &Drawing, pixels: &mut Pixmap) {
     for element in &drawing.elements {
         match element {
             Element::Fill { path, paint } => {
-                pixels.fill_path(path, &brush(*paint), FillRule::Winding, in_place, None)
+                pixels.fill_path(path, &brush(*paint), FillRule::Winding, in_place, None);
             }
             Element::Stroke { path, style } => {
                 pixels.stroke_path(path, &brush(style.paint), &stroke(*style), in_place, None);
