@@ -40,6 +40,14 @@ pub struct ImageSupport {
     pub cell: [u16; 2],
 }
 
+impl ImageSupport {
+    /// Whether a screen of so many columns and rows has few enough pixels. A 4K screen has.
+    pub fn fits(self, size: [u16; 2]) -> bool {
+        const MAX_SCREEN_PIXELS: u64 = 9_000_000;
+        self.cell.into_iter().chain(size).map(u64::from).product::<u64>() <= MAX_SCREEN_PIXELS
+    }
+}
+
 /// What a terminal has said of itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct TerminalReport {
@@ -137,6 +145,12 @@ impl TerminalProfile {
     /// Some if charts are drawn as pictures, which are in colour.
     pub fn images(self) -> Option<ImageSupport> {
         if self.glyphs == Glyphs::Pixels && self.depth != Depth::None { self.report.images } else { None }
+    }
+
+    /// A window can grow before word comes of its cells' new size.
+    pub fn for_screen(mut self, size: [u16; 2]) -> Self {
+        self.report.images = self.report.images.filter(|images| images.fits(size));
+        self
     }
 
     pub fn cell_glyphs(self) -> CellGlyphs {

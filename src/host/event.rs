@@ -4,13 +4,17 @@ use crate::app::{Action, Key};
 use crate::direction::Direction;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
+use std::time::Instant;
 
 /// What can happen to a viewer.
 #[derive(Debug)]
 pub enum Event {
     Action(Action),
-    /// From the viewer's terminal, as they came.
-    Bytes(Vec<u8>),
+    /// From the viewer's terminal, as they came and when.
+    Bytes {
+        bytes: Vec<u8>,
+        at: Instant,
+    },
     /// What the viewer did at one time, which makes one frame.
     Input(Vec<Event>),
     Mouse {
@@ -54,6 +58,13 @@ pub enum Gesture {
     Drag,
     /// Forward is closer.
     Wheel(Direction),
+}
+
+impl Event {
+    /// For bytes that have just come.
+    pub fn bytes(bytes: &[u8]) -> Self {
+        Self::Bytes { bytes: bytes.to_vec(), at: Instant::now() }
+    }
 }
 
 impl From<Key> for Event {

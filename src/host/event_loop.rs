@@ -111,7 +111,7 @@ impl<L: Link> EventLoop<'_, L> {
             self.outdate(Freshness::Stale);
         }
         let next_frame = self.show(now);
-        tick.map(|tick| tick.next).into_iter().chain(next_frame).chain(self.exchange.deadline()).min()
+        tick.map(|tick| tick.next).into_iter().chain(next_frame).chain(self.exchange.deadline(now)).min()
     }
 
     fn outdate(&mut self, freshness: Freshness) {
@@ -135,16 +135,20 @@ impl<L: Link> EventLoop<'_, L> {
         self.link.publish(self.host.app());
         self.last_published = Some(now);
         if !is_link_busy {
-            self.draw(now);
+            self.draw();
             self.last_frame = Some(now);
         }
         None
     }
 
-    fn draw(&mut self, now: Instant) {
+    fn draw(&mut self) {
         let frame = self.link.frame(self.host);
         self.freshness = Freshness::Current;
-        let Some(output) = self.exchange.output(&frame, self.host.app().uses_mouse(), now) else { return };
+        let Some(output) =
+            self.exchange.output(&frame, self.host.app().uses_mouse(), &*self.host.runtime.clock)
+        else {
+            return;
+        };
         if !self.link.send(output) {
             self.end();
         }
@@ -161,7 +165,7 @@ impl<L: Link> EventLoop<'_, L> {
         for event in events {
             match event {
                 Event::Flushed => self.exchange.flushed(now),
-                Event::Bytes(bytes) => others.push(Event::Input(self.exchange.read(&bytes, now))),
+                Event::Bytes { bytes, at } => others.push(Event::Input(self.exchange.read(&bytes, at))),
                 other => others.push(other),
             }
         }
@@ -176,12 +180,16 @@ impl<L: Link> EventLoop<'_, L> {
             return;
         }
         let effects = match event {
-            Event::Flushed | Event::Bytes(_) => return self.handle_all(vec![event]),
+            // `handle_all` has taken these in.
+            Event::Flushed | Event::Bytes { .. } => return,
             Event::Input(events) if events.is_empty() => return,
             Event::Input(events) => {
                 self.outdate(Freshness::Urgent);
                 self.link.before_input(self.host);
-                return self.handle_all(events);
+                for event in events {
+                    self.handle(event);
+                }
+                return;
             }
             Event::Closed => vec![Effect::Quit],
             Event::Resumed => {

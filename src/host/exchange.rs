@@ -1,7 +1,7 @@
 //! All that is said to one terminal and heard from it: frames, questions, replies and keys.
 
 use super::flow::{Flow, Receipt};
-use super::input::{Decoder, Reply};
+use super::input::{Decoder, Expectation, Reply};
 use super::inquiry::{Inquiry, READY_QUESTION};
 use super::runtime::Clock;
 use super::screen::{Screen, mouse_reporting};
@@ -68,8 +68,19 @@ impl Exchange {
         self.inquiry.is_waiting() || self.flow.is_answer_due()
     }
 
+    fn expectation(&self, now: Instant) -> Expectation {
+        let is_just_asked = self.last_asked.is_some_and(|asked| now < asked + 2 * FIRST_REPLY_PATIENCE);
+        if self.is_reply_due() && self.inquiry.has_spoken {
+            Expectation::Certain
+        } else if self.is_reply_due() && is_just_asked {
+            Expectation::Possible
+        } else {
+            Expectation::None
+        }
+    }
+
     /// None if the terminal is up to date.
-    pub(super) fn output(&mut self, frame: &Rendered, uses_mouse: bool, now: Instant) -> Option<Output> {
+    pub(super) fn output(&mut self, frame: &Rendered, uses_mouse: bool, clock: &dyn Clock) -> Option<Output> {
         let mut bytes = String::new();
         if self.mouse_reported != Some(uses_mouse) {
             bytes += mouse_reporting(uses_mouse);
@@ -77,9 +88,11 @@ impl Exchange {
         }
         if let Some(questions) = self.inquiry.take_questions() {
             bytes += &questions;
-            self.last_asked = Some(now);
+            self.last_asked = Some(clock.now());
         }
         let has_pictures = self.screen.update(frame, &mut bytes);
+        // The time taken to draw and encode is not the link's.
+        let now = clock.now();
         if has_pictures && self.inquiry.confirms {
             bytes += READY_QUESTION;
             self.flow.sent_pictures(bytes.len(), Receipt::Answer, now);
@@ -113,8 +126,8 @@ impl Exchange {
     }
 
     /// When [`Self::expire`] next has something to do.
-    pub(super) fn deadline(&self) -> Option<Instant> {
-        self.decoder.deadline(self.is_reply_due()).into_iter().chain(self.flow.deadline()).min()
+    pub(super) fn deadline(&self, now: Instant) -> Option<Instant> {
+        self.decoder.deadline(self.expectation(now)).into_iter().chain(self.flow.deadline()).min()
     }
 
     /// Stops waiting for what is overdue. Returns the keys that were held back until now.
@@ -123,11 +136,12 @@ impl Exchange {
         if has_passed(self.flow.deadline()) {
             self.flow.give_up();
         }
-        if has_passed(self.decoder.deadline(self.is_reply_due())) {
-            self.decoder.give_up()
-        } else {
-            Vec::new()
+        if !has_passed(self.decoder.deadline(self.expectation(now))) {
+            return Vec::new();
         }
+        // If that was an answer, each later one would be taken for that of the frame before.
+        self.flow.expect_nothing();
+        self.decoder.give_up()
     }
 
     /// What the app has yet to be told of its terminal.
@@ -146,8 +160,8 @@ impl Exchange {
     }
 
     pub(super) fn resize(&mut self, window: Window) {
+        self.inquiry.resize(self.window, window);
         self.window = window;
-        self.inquiry.ask_again_after_resize();
         // A terminal may crop or reflow what it shows, even if it ends at the same size.
         self.screen.forget();
     }
@@ -160,7 +174,7 @@ impl Exchange {
 
     /// What was sent while the process was suspended never arrived.
     pub(super) fn resume(&mut self) {
-        self.flow.forget();
+        self.flow.expect_nothing();
     }
 
     /// Removes the pictures, and reads the replies that are on their way, which would otherwise go to the
@@ -188,7 +202,7 @@ impl Exchange {
                 break;
             }
             match clock.wait(events, Some(deadline)) {
-                Some(Event::Bytes(bytes)) => others.push(Event::Input(self.read(&bytes, clock.now()))),
+                Some(Event::Bytes { bytes, at }) => others.push(Event::Input(self.read(&bytes, at))),
                 Some(Event::Flushed) => self.flushed(clock.now()),
                 Some(Event::Closed) => {
                     others.push(Event::Closed);

@@ -93,12 +93,11 @@ impl Flow {
     }
 
     pub fn give_up(&mut self) {
-        self.forget();
+        self.expect_nothing();
         self.lateness = MAX_LATENESS;
     }
 
-    /// What was sent may never have reached the terminal.
-    pub fn forget(&mut self) {
+    pub fn expect_nothing(&mut self) {
         self.unconfirmed.clear();
     }
 }

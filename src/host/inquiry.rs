@@ -29,8 +29,6 @@ const CELL_WIDTHS: RangeInclusive<u16> = 4..=100;
 const CELL_HEIGHTS: RangeInclusive<u16> = 8..=200;
 /// kitty scales an image to its cells, so it can do without their size.
 const USUAL_CELL: [u16; 2] = [10, 20];
-/// A 4K screen has fewer.
-const MAX_SCREEN_PIXELS: u64 = 9_000_000;
 
 #[derive(Default)]
 pub struct Inquiry {
@@ -38,6 +36,8 @@ pub struct Inquiry {
     questions: String,
     /// Rounds that were sent, and whose last answer has not come.
     open_rounds: u32,
+    /// Whether the first questions, and any that followed from them, have been answered.
+    has_answered_all: bool,
     has_kitty_graphics: bool,
     has_sixel: bool,
     has_true_colour: bool,
@@ -56,10 +56,13 @@ impl Inquiry {
         self.questions = [FIRST_QUESTIONS, CELL_SIZE_QUESTION, READY_QUESTION].concat();
     }
 
-    /// A new font changes the size of the cells.
-    pub fn ask_again_after_resize(&mut self) {
+    /// A new font changes the size of the cells. Until the terminal has said so, the window is believed.
+    pub fn resize(&mut self, before: Window, now: Window) {
         if self.cell.is_some() && (self.has_kitty_graphics || self.has_sixel) && self.questions.is_empty() {
             self.questions += CELL_SIZE_QUESTION;
+        }
+        if self.cell.is_some() && now.cell.is_some() && now.cell != before.cell {
+            self.cell = now.cell;
         }
     }
 
@@ -96,13 +99,14 @@ impl Inquiry {
                     self.questions += SIXEL_COLOURS_QUESTION;
                 }
                 self.has_sixel = has_sixel;
+                self.has_answered_all |= !self.is_waiting() && !self.has_questions();
             }
         }
     }
 
-    /// None while answers are still to come.
+    /// None while the first answers are still to come.
     pub fn report(&self, window: Window) -> Option<TerminalReport> {
-        if self.is_waiting() || self.has_questions() {
+        if !self.has_answered_all {
             return None;
         }
         let has_true_colour = self.has_true_colour || self.has_kitty_graphics;
@@ -116,21 +120,15 @@ impl Inquiry {
         let is_credible =
             |[width, height]: &[u16; 2]| CELL_WIDTHS.contains(width) && CELL_HEIGHTS.contains(height);
         let cell = self.cell.filter(is_credible).or(window.cell.filter(is_credible));
-        let fits = |cell: [u16; 2]| {
-            cell.into_iter().chain(window.size).map(u64::from).product::<u64>() <= MAX_SCREEN_PIXELS
-        };
         if self.has_kitty_graphics {
             let cell = cell.unwrap_or(USUAL_CELL);
-            let mut reductions = (1..=4).map(|divisor| cell.map(|side| side / divisor)).filter(is_credible);
-            return Some(ImageSupport {
-                protocol: ImageProtocol::Kitty,
-                cell: reductions.find(|cell| fits(*cell))?,
-            });
+            let reductions = (1..=4).map(|divisor| cell.map(|side| side / divisor)).filter(is_credible);
+            let mut choices = reductions.map(|cell| ImageSupport { protocol: ImageProtocol::Kitty, cell });
+            return choices.find(|images| images.fits(window.size));
         }
         let has_enough_colours = self.sixel_colours.is_none_or(|count| count >= MIN_SIXEL_COLOURS);
-        let cell = cell?;
-        (self.has_sixel && has_enough_colours && fits(cell))
-            .then_some(ImageSupport { protocol: ImageProtocol::Sixel, cell })
+        let images = ImageSupport { protocol: ImageProtocol::Sixel, cell: cell? };
+        (self.has_sixel && has_enough_colours && images.fits(window.size)).then_some(images)
     }
 }
 
@@ -176,6 +174,15 @@ mod tests {
             Some((ImageProtocol::Sixel, [10, 20]))
         );
         assert_eq!(images(&[Reply::CellSize([0, 0]), SIXEL], Window { cell: None, ..WINDOW }), None);
+    }
+
+    #[test]
+    fn a_smaller_font_counts_before_the_terminal_has_answered_again() {
+        let mut inquiry = after(&[Reply::CellSize([9, 18]), SIXEL]);
+        let smaller = Window { size: [240, 72], cell: Some([5, 9]) };
+        inquiry.resize(WINDOW, smaller);
+        assert!(inquiry.take_questions().is_some());
+        assert_eq!(inquiry.report(smaller).unwrap().images.unwrap().cell, [5, 9]);
     }
 
     #[test]

@@ -15,7 +15,7 @@ pub fn listen(post: Post) -> io::Result<()> {
         let mut buffer = [0; 1 << 14];
         loop {
             match terminal.read(&mut buffer) {
-                Ok(count @ 1..) => post(Event::Bytes(buffer[..count].to_vec())),
+                Ok(count @ 1..) => post(Event::bytes(&buffer[..count])),
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Ok(0) | Err(_) => break,
             }

@@ -270,7 +270,7 @@ impl Handler for Connection {
         let ConnectionState::Seated(ticket) = &self.state else { return Ok(()) };
         let is_within_rate = self.input_rate.spend(bytes.len());
         if is_within_rate {
-            (ticket.post)(Event::Bytes(bytes.to_vec()));
+            (ticket.post)(Event::bytes(bytes));
         } else {
             ticket.dismiss(Departure::Flooded);
         }

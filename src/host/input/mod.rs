@@ -12,17 +12,27 @@ use std::time::{Duration, Instant};
 use termina::event::{KeyCode, KeyEventKind, Modifiers, MouseButton, MouseEventKind};
 
 // How long the rest may take to come.
-/// Of what can only be a reply.
+/// Of what can only be a reply, and of anything while one is sure to come.
 const REPLY_PATIENCE: Duration = Duration::from_secs(3);
 /// Of a key's sequence, or of a paste.
 const SEQUENCE_PATIENCE: Duration = Duration::from_secs(1);
-/// Of Esc, alone or with one more key, while a reply that begins so is on its way.
+/// Of Esc, alone or with one more key, while a reply may come.
 const AMBIGUOUS_PATIENCE: Duration = Duration::from_millis(500);
 /// Of Esc with one more key otherwise, which is more likely Alt with that key.
 const KEY_PATIENCE: Duration = Duration::from_millis(50);
 const ALT_KEY_BYTES: usize = 2;
 /// A paste that is longer is dropped.
 const MAX_UNPARSED_BYTES: usize = 1 << 20;
+
+/// Whether a reply is on its way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Expectation {
+    None,
+    /// A terminal that has never spoken has just been asked.
+    Possible,
+    /// So a real Esc need wait no longer than that reply takes.
+    Certain,
+}
 
 #[derive(Debug, Default)]
 pub struct Decoded {
@@ -36,6 +46,8 @@ pub struct Decoded {
 pub struct Decoder {
     /// The start of a sequence.
     held: Vec<u8>,
+    /// What was last given up on. If the rest of a reply follows after all, it is known for one.
+    abandoned: Vec<u8>,
     last_input: Option<Instant>,
     keys: termina::Parser,
     /// Bytes that `keys` has been given without making anything of them.
@@ -48,6 +60,12 @@ impl Decoder {
         self.last_input = Some(now);
         let mut input = mem::take(&mut self.held);
         input.extend(bytes);
+        if !self.abandoned.is_empty() {
+            let joined = [mem::take(&mut self.abandoned).as_slice(), bytes].concat();
+            if scan::is_plainly_a_reply(&joined) {
+                input = joined;
+            }
+        }
         let mut decoded = Decoded::default();
         let mut rest = input.as_slice();
         while let Some((piece, length)) = scan::first_piece(rest) {
@@ -63,11 +81,11 @@ impl Decoder {
     }
 
     /// When to call [`Self::give_up`], if a sequence is unfinished.
-    pub fn deadline(&self, is_reply_due: bool) -> Option<Instant> {
+    pub fn deadline(&self, expectation: Expectation) -> Option<Instant> {
         let patience = match self.held.len() {
             0 => return None,
-            _ if scan::begins_a_reply(&self.held) => REPLY_PATIENCE,
-            1..=ALT_KEY_BYTES if is_reply_due => AMBIGUOUS_PATIENCE,
+            _ if expectation == Expectation::Certain || scan::begins_a_reply(&self.held) => REPLY_PATIENCE,
+            1..=ALT_KEY_BYTES if expectation == Expectation::Possible => AMBIGUOUS_PATIENCE,
             1 => Duration::ZERO,
             ALT_KEY_BYTES => KEY_PATIENCE,
             _ => SEQUENCE_PATIENCE,
@@ -80,10 +98,11 @@ impl Decoder {
         let held = mem::take(&mut self.held);
         let mut events = Vec::new();
         if held.len() <= ALT_KEY_BYTES {
-            for byte in held {
-                self.parse_keys(&[byte], &mut events);
+            for byte in &held {
+                self.parse_keys(&[*byte], &mut events);
             }
         }
+        self.abandoned = held;
         events
     }
 
@@ -137,7 +156,7 @@ mod tests {
     }
 
     /// Each piece comes `gap` after the one before, and the decoder gives up whenever it says that it should.
-    fn decode(pieces: &[&[u8]], gap: Duration, is_reply_due: bool) -> (Vec<Key>, Vec<Reply>) {
+    fn decode(pieces: &[&[u8]], gap: Duration, expectation: Expectation) -> (Vec<Key>, Vec<Reply>) {
         let mut decoder = Decoder::default();
         let mut now = Instant::now();
         let mut all = Decoded::default();
@@ -146,7 +165,7 @@ mod tests {
             all.events.extend(decoded.events);
             all.replies.extend(decoded.replies);
             now += gap;
-            if decoder.deadline(is_reply_due).is_some_and(|deadline| deadline <= now) {
+            if decoder.deadline(expectation).is_some_and(|deadline| deadline <= now) {
                 all.events.extend(decoder.give_up());
             }
         }
@@ -156,41 +175,65 @@ mod tests {
     #[test]
     fn replies_that_are_split_anywhere_never_become_keys() {
         let gap = Duration::from_millis(400);
-        let (_, whole) = decode(&[REPLIES], gap, true);
+        let (_, whole) = decode(&[REPLIES], gap, Expectation::Possible);
         assert_eq!(whole.len(), 7);
         for cut in 1..REPLIES.len() {
-            let (keys, replies) = decode(&[b"a", &REPLIES[..cut], &REPLIES[cut..], b"b"], gap, true);
+            let (keys, replies) =
+                decode(&[b"a", &REPLIES[..cut], &REPLIES[cut..], b"b"], gap, Expectation::Possible);
             assert_eq!(keys, [Key::Char('a'), Key::Char('b')], "cut at {cut}");
             assert_eq!(replies, whole, "cut at {cut}");
         }
         let bytes: Vec<&[u8]> = REPLIES.chunks(1).collect();
-        assert_eq!(decode(&bytes, gap, true), (Vec::new(), whole));
+        assert_eq!(decode(&bytes, gap, Expectation::Possible), (Vec::new(), whole));
+    }
+
+    #[test]
+    fn a_reply_that_is_sure_to_come_may_pause_for_seconds() {
+        let bytes: Vec<&[u8]> = b"\x1b[0n".chunks(1).collect();
+        assert_eq!(
+            decode(&bytes, Duration::from_secs(2), Expectation::Certain),
+            (Vec::new(), vec![Reply::Ready])
+        );
+    }
+
+    #[test]
+    fn the_rest_of_a_reply_that_was_given_up_on_is_no_key() {
+        for cut in 1..REPLIES.len() {
+            let (keys, replies) =
+                decode(&[&REPLIES[..cut], &REPLIES[cut..]], Duration::from_secs(60), Expectation::None);
+            assert!(keys.len() <= ALT_KEY_BYTES && replies.len() == 7, "cut at {cut}: {keys:?}");
+        }
+    }
+
+    #[test]
+    fn a_drag_beyond_the_edge_of_the_window_is_no_key() {
+        assert_eq!(decode(&[b"\x1b[<32;-3;5M"], Duration::ZERO, Expectation::None).0, []);
     }
 
     #[test]
     fn keys_between_replies_are_kept_in_order() {
-        let (keys, replies) = decode(&[b" \x1b[0n\x1b[C\x1b\x1b[0nq"], Duration::ZERO, true);
+        let (keys, replies) = decode(&[b" \x1b[0n\x1b[C\x1b\x1b[0nq"], Duration::ZERO, Expectation::Possible);
         assert_eq!(keys, [Key::Char(' '), Key::Right, Key::Esc, Key::Char('q')]);
         assert_eq!(replies, [Reply::Ready, Reply::Ready]);
     }
 
     #[test]
     fn a_reply_that_is_cut_off_is_dropped_and_keys_work_again() {
-        let (keys, _) = decode(&[b"\x1b]11;rgb:14", b"q"], REPLY_PATIENCE, true);
+        let (keys, _) = decode(&[b"\x1b]11;rgb:14", b"q"], REPLY_PATIENCE, Expectation::Possible);
         assert_eq!(keys, [Key::Char('q')]);
     }
 
     #[test]
     fn no_key_with_alt_swallows_the_keys_that_follow() {
         for byte in b' '..=b'~' {
-            let (keys, _) = decode(&[&[ESC, byte], b" p"], 2 * KEY_PATIENCE, false);
+            let (keys, _) = decode(&[&[ESC, byte], b" p"], 2 * KEY_PATIENCE, Expectation::None);
             assert_eq!(keys, [Key::Esc, Key::Char(byte.into()), Key::Char(' '), Key::Char('p')]);
         }
     }
 
     #[test]
     fn esc_waits_for_nothing_unless_a_reply_is_due() {
-        assert_eq!(decode(&[&[ESC]], Duration::ZERO, false).0, [Key::Esc]);
+        assert_eq!(decode(&[&[ESC]], Duration::ZERO, Expectation::None).0, [Key::Esc]);
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! Finds where an escape sequence ends, and whether it is a reply.
 
+use super::Reply;
+
 pub const ESC: u8 = 0x1b;
 const BEL: u8 = 0x07;
 /// No reply to any of our questions is longer.
@@ -21,6 +23,13 @@ pub fn begins_a_reply(bytes: &[u8]) -> bool {
     bytes.starts_with(PRIVATE_OPENING) || STRING_OPENINGS.iter().any(|opening| bytes.starts_with(opening))
 }
 
+/// Whether `bytes` begin with a whole reply that makes sense, or that is properly ended.
+pub fn is_plainly_a_reply(bytes: &[u8]) -> bool {
+    let Some((Piece::Reply, length)) = first_piece(bytes) else { return false };
+    let reply = &bytes[..length];
+    Reply::parse(reply).is_some() || reply.ends_with(b"\x1b\\")
+}
+
 /// What `bytes` begin with, and its length. None if more of them are needed to tell.
 pub fn first_piece(bytes: &[u8]) -> Option<(Piece, usize)> {
     match bytes {
@@ -38,7 +47,7 @@ pub fn first_piece(bytes: &[u8]) -> Option<(Piece, usize)> {
 /// `ESC [`, parameters, and a last byte that says what it is.
 fn control_sequence(bytes: &[u8]) -> Option<(Piece, usize)> {
     let parameters =
-        bytes[2..].iter().take(MAX_SEQUENCE_BYTES).take_while(|byte| (b'0'..=b'?').contains(*byte));
+        bytes[2..].iter().take(MAX_SEQUENCE_BYTES).take_while(|byte| matches!(byte, b'0'..=b'?' | b'-'));
     let end = 2 + parameters.count();
     match bytes.get(end)? {
         b'n' | b't' if end > 2 => Some((Piece::Reply, end + 1)),
