@@ -572,6 +572,7 @@ legend-highest = highest in view
 legend-local-minimum = local minimum
 legend-local-maximum = local maximum
 legend-momentum = momentum
+legend-gradient-part = gradient's part
 legend-unprojected = unprojected
 legend-infeasible = infeasible
 legend-constraint = constraint

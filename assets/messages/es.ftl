@@ -572,6 +572,7 @@ legend-highest = el más alto visible
 legend-local-minimum = mínimo local
 legend-local-maximum = máximo local
 legend-momentum = momento
+legend-gradient-part = parte del gradiente
 legend-unprojected = sin proyectar
 legend-infeasible = no factible
 legend-constraint = restricción

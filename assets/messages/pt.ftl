@@ -572,6 +572,7 @@ legend-highest = o mais alto visível
 legend-local-minimum = mínimo local
 legend-local-maximum = máximo local
 legend-momentum = momento
+legend-gradient-part = parte do gradiente
 legend-unprojected = sem projetar
 legend-infeasible = inviável
 legend-constraint = restrição

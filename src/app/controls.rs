@@ -28,7 +28,8 @@ pub struct Controls {
     /// Shown until the next key.
     notice: Option<Notice>,
     shows_fractions: bool,
-    shows_forecast: bool,
+    /// None until the viewer turns it on or off.
+    forecast_choice: Option<bool>,
     /// Whether the chart has the whole screen.
     is_enlarged: bool,
 }
@@ -38,7 +39,7 @@ pub struct Controls {
 pub struct SharedControls {
     mode: SharedMode,
     shows_fractions: bool,
-    shows_forecast: bool,
+    forecast_choice: Option<bool>,
 }
 
 impl Default for Controls {
@@ -48,7 +49,7 @@ impl Default for Controls {
             selected: LR,
             notice: None,
             shows_fractions: false,
-            shows_forecast: true,
+            forecast_choice: None,
             is_enlarged: false,
         }
     }
@@ -71,8 +72,8 @@ impl Controls {
         self.shows_fractions
     }
 
-    pub fn shows_forecast(&self) -> bool {
-        self.shows_forecast
+    pub fn forecast_choice(&self) -> Option<bool> {
+        self.forecast_choice
     }
 
     pub fn is_enlarged(&self) -> bool {
@@ -102,8 +103,8 @@ impl Controls {
         self.shows_fractions = !self.shows_fractions;
     }
 
-    pub fn toggle_forecast(&mut self) {
-        self.shows_forecast = !self.shows_forecast;
+    pub fn choose_forecast(&mut self, is_on: bool) {
+        self.forecast_choice = Some(is_on);
     }
 
     pub fn toggle_enlarged(&mut self) {
@@ -210,7 +211,7 @@ impl Controls {
     /// What a class is to see of these controls.
     pub fn shared(&self) -> SharedControls {
         let mode = self.mode.shared().unwrap_or(SharedMode::Normal);
-        SharedControls { mode, shows_fractions: self.shows_fractions, shows_forecast: self.shows_forecast }
+        SharedControls { mode, shows_fractions: self.shows_fractions, forecast_choice: self.forecast_choice }
     }
 
     /// Takes over what the teacher has changed since `before`, except where the student has gone their own way.
@@ -223,20 +224,20 @@ impl Controls {
         if before.is_none_or(|before| before.shows_fractions != now.shows_fractions) {
             self.shows_fractions = now.shows_fractions;
         }
-        if before.is_none_or(|before| before.shows_forecast != now.shows_forecast) {
-            self.shows_forecast = now.shows_forecast;
+        if before.is_none_or(|before| before.forecast_choice != now.forecast_choice) {
+            self.forecast_choice = now.forecast_choice;
         }
     }
 
     /// Whether these controls show `shared` and nothing of their own.
     pub fn show_only(&self, shared: SharedControls) -> bool {
         // No `..` here, so that a new field cannot be forgotten.
-        let Self { mode, selected, notice, shows_fractions, shows_forecast, is_enlarged } = self;
+        let Self { mode, selected, notice, shows_fractions, forecast_choice, is_enlarged } = self;
         mode.shared() == Some(shared.mode)
             && *selected == LR
             && notice.is_none()
             && *shows_fractions == shared.shows_fractions
-            && *shows_forecast == shared.shows_forecast
+            && *forecast_choice == shared.forecast_choice
             && !is_enlarged
     }
 }

@@ -140,8 +140,8 @@ impl App {
     }
 
     fn toggle_forecast(&mut self) {
-        self.controls.toggle_forecast();
-        let is_on = self.controls.shows_forecast();
+        let is_on = !self.wants_forecast();
+        self.controls.choose_forecast(is_on);
         self.controls.remark(if is_on { msg!("notice-forecast-on") } else { msg!("notice-forecast-off") });
     }
 

@@ -237,11 +237,18 @@ impl App {
         self.controls.shows_fractions()
     }
 
+    /// A lesson's page was written for the picture without it, so there it waits for the first tuning.
+    fn wants_forecast(&self) -> bool {
+        self.controls
+            .forecast_choice()
+            .unwrap_or_else(|| self.course().is_none() || !self.session().is_as_opened())
+    }
+
     /// It would give away what a question or the worksheet asks.
     pub fn shows_forecast(&self) -> bool {
         let is_asked = self.hides_answer() || matches!(self.mode(), Mode::Worksheet(_));
         let is_outrun = self.session().is_playing() && self.session().speed() > MAX_SPEED_WITH_FORECAST;
-        self.controls.shows_forecast() && !is_asked && !is_outrun
+        self.wants_forecast() && !is_asked && !is_outrun
     }
 
     /// Whether the chart has the whole screen.

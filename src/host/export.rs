@@ -2,11 +2,10 @@
 
 use super::output::write_atomically;
 use crate::app::{Action, App, Command, JobCache, Session, Travel};
-use crate::message::{Error, Lang, Locale, Result, number};
+use crate::message::{Error, Lang, Locale, Result};
 use crate::msg;
-use crate::plot::ChartContext;
 use crate::plot::figure::{FigureFormat, FigureOptions, FigureSeries};
-use crate::real::Real;
+use crate::plot::{ChartContext, Trace};
 use crate::report::{self, Format, ReportOptions, describe};
 use std::path::Path;
 
@@ -78,24 +77,20 @@ fn animated_steps(last: u64) -> Vec<u64> {
     (0..=frames).map(step_of).collect()
 }
 
-/// The step, the objective, and the settings or each run's rate.
+/// The step, the formulas that all runs share, and each run's settings.
 fn caption(session: &Session, lang: Lang) -> String {
-    let t = session.cursor();
-    let plan = session.plan();
-    let mut parts = vec![format!("t = {t}")];
-    for formula in describe::formulas(&plan.problem, &plan.tuning(t).terms) {
-        parts.push(formula.say(lang));
-    }
     let runs = session.traces();
-    if runs.len() == 1 {
-        parts.push(describe::tuning(plan, plan.tuning(t), describe::RateOrigin::Given).say(lang));
-    } else {
-        let mut rates = Vec::new();
-        for run in runs {
-            let rate = run.plan.tuning(run.row.t).rate.value();
-            rates.push(format!("{} {}", run.label, number::significant(rate, 4)));
+    let formulas = |run: &Trace| describe::formulas(&run.plan.problem, &run.plan.tuning(run.row.t).terms);
+    let mut parts = vec![format!("t = {}", session.cursor())];
+    for formula in formulas(&runs[0]) {
+        if runs.iter().all(|run| formulas(run).contains(&formula)) {
+            parts.push(formula.say(lang));
         }
-        parts.push(format!("γ: {}", rates.join(", ")));
+    }
+    for run in &runs {
+        parts.push(
+            describe::tuning(run.plan, run.plan.tuning(run.row.t), describe::RateOrigin::Given).say(lang),
+        );
     }
     parts.join("; ")
 }

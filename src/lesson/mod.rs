@@ -7,6 +7,7 @@ mod goal;
 use crate::message::{Error, Message, Result};
 use crate::msg;
 use crate::report::Column;
+use crate::setting::Setting;
 use crate::setup::Scene;
 use crate::setup::examples::BundledFile;
 pub use goal::Goal;
@@ -49,6 +50,17 @@ pub enum Task {
         goal: Goal,
         solution: Vec<String>,
     },
+}
+
+impl Task {
+    /// Whether its solution gives `setting` a value.
+    pub fn changes(&self, setting: &Setting) -> bool {
+        let Self::Reach { solution, .. } = self else { return false };
+        solution
+            .iter()
+            .flat_map(|line| line.split(' '))
+            .any(|word| word.split('=').next() == Some(setting.name))
+    }
 }
 
 pub fn names() -> Vec<&'static str> {

@@ -14,8 +14,8 @@ use crate::real::{Traced, distance, length, values};
 use std::sync::Arc;
 
 // As shares of the chart's height: where the run is steepest, and at most.
-const GRADIENT_ARROW_LENGTH: f64 = 0.22;
-const MAX_GRADIENT_ARROW_LENGTH: f64 = 0.4;
+const GRADIENT_ARROW_LENGTH: f64 = 0.32;
+const MAX_GRADIENT_ARROW_LENGTH: f64 = 0.45;
 /// A step is taken again to find its parts, unless it costs this many nanoseconds.
 const MAX_RETAKEN_STEP_COST: f64 = 1e6;
 
@@ -135,14 +135,14 @@ fn draw_step_parts(chart: &mut Chart, context: &ChartContext, window: &PlaneWind
     let Some(aim) = unprojected_landing(trace.plan, &trace.row) else { return };
     let aim = window.point_of(&aim);
 
-    let mut from = window.point_of(trace.row.theta);
+    let from = window.point_of(trace.row.theta);
     if has_momentum && let Some(carried) = landing_on_momentum_alone(trace.plan, &trace.row) {
         let carried = window.point_of(&carried);
         chart.arrow(from, carried, Ink::Momentum);
         chart.explain(Shape::Arrowhead(Octant::East), Ink::Momentum, msg!("legend-momentum"));
-        from = carried;
+        chart.dashes(vec![carried, aim], Ink::Gradient);
+        chart.explain(Shape::Dashes, Ink::Gradient, msg!("legend-gradient-part"));
     }
-    chart.line(vec![from, aim], Ink::Gradient);
 
     let landing = window.point_of(next.theta);
     if distance(&aim, &landing) > 0.0 {

@@ -101,14 +101,14 @@ impl Forecast {
         self.stretch.rows_after(self.cursor).take_while(|row| row.t <= self.last)
     }
 
-    /// Where the run ends up. One that diverges ends up nowhere.
+    /// Its last row, unless the run diverges.
     pub fn destination(&self) -> Option<Row<'_>> {
         if self.outcome == Outcome::Diverges { None } else { self.stretch.rows_after(self.last - 1).next() }
     }
 }
 
 impl ChartContext<'_> {
-    /// One for each run that has one. All are None while they are turned off or being computed.
+    /// One for each run. All are None while they are turned off or being computed.
     pub fn forecasts(&self) -> Vec<Option<Forecast>> {
         let stretches = self.stretches().unwrap_or_default();
         let runs = self.runs.iter().enumerate();

@@ -54,7 +54,7 @@ impl Banner {
     /// An example's description holds only while its settings are untouched.
     fn add_description(&mut self, pen: &Pen, session: &Session) {
         let Some(about) = &session.scene().setup.about else { return };
-        let words = if is_as_opened(session) { pen.say(about) } else { pen.say(&msg!("banner-changed")) };
+        let words = if session.is_as_opened() { pen.say(about) } else { pen.say(&msg!("banner-changed")) };
         self.add(&words, pen.theme.faint());
     }
 
@@ -106,13 +106,6 @@ impl Banner {
             }
         }
     }
-}
-
-fn is_as_opened(session: &Session) -> bool {
-    let current = &session.scene().plans;
-    let opening = &session.opening().plans;
-    current.len() == opening.len()
-        && current.iter().zip(opening).all(|(now, then)| now.first_difference(then).is_none())
 }
 
 /// What a page asks of a student who has not yet tried.

@@ -16,6 +16,7 @@ mod labels;
 mod layout;
 mod legend;
 mod list;
+mod listing;
 mod menu;
 mod pane;
 mod panel;
@@ -71,7 +72,7 @@ impl Frame {
 /// Draws the whole screen, given its columns and rows.
 pub fn draw(app: &App, cache: &JobCache, [width, height]: [u16; 2]) -> Frame {
     let screen = Rect::new(0, 0, width.min(MAX_SIZE.width), height.min(MAX_SIZE.height));
-    let mut pen = Pen::new(screen, app.profile());
+    let mut pen = Pen::new(screen, app.profile().for_screen([width, height]));
     if width < MIN_SIZE.width || height < MIN_SIZE.height {
         draw_too_small(&mut pen, screen);
         let (cells, _) = pen.finish();

@@ -1,8 +1,9 @@
-//! The hyperparameter panel. The rate and the run's length are always in it; the rest scrolls.
+//! The hyperparameter panel. The rate is always in it; the rest folds or scrolls.
 //! ratatui's `List` is not used: it has no pinned rows, and its items cannot hold a gauge or an input.
 
 use super::gauge;
 use super::layout::{PanelStyle, split_top};
+use super::listing::Listing;
 use super::pen::{Pen, after, last_line, line, scrolled, width, wrapped};
 use super::target::GaugeTarget;
 use crate::app::{App, JobCache, Mode, Notice, Session};
@@ -49,39 +50,15 @@ impl FieldLayout {
     }
 }
 
-/// The settings in the panel.
-struct Listing {
-    settings: Vec<&'static Setting>,
-    selected: usize,
-    /// How many are left out.
-    folded: usize,
-}
-
-impl Listing {
-    /// Those that do nothing to the run are folded away, until the selection comes to the first of them.
-    fn of(app: &App) -> Self {
-        let session = app.session();
-        let is_idle =
-            |setting: &&'static Setting| session.scene().is_idle(setting, session.focus(), session.cursor());
-        let mut settings = session.panel_rows();
-        let count = settings.len();
-        let selected = settings.iter().position(|setting| *setting == app.selected()).unwrap_or(0);
-        if !settings[..=selected].iter().any(is_idle) {
-            settings.retain(|setting| !is_idle(setting));
-        }
-        Self { folded: count - settings.len(), settings, selected }
-    }
-}
-
-fn lines_under_rate(app: &App) -> u16 {
-    GAUGE_HEIGHT + u16::from(app.shows_forecast())
-}
-
 /// With its borders, and with room for any fault that is to be shown in it.
 pub fn natural_height(app: &App) -> u16 {
     let fault_height =
         if matches!(app.notice(), Some(Notice::FieldFault(_))) { USUAL_FAULT_HEIGHT } else { 0 };
-    BORDERS + Listing::of(app).settings.len() as u16 + lines_under_rate(app) + fault_height
+    BORDERS
+        + Listing::new(app, usize::MAX).settings.len() as u16
+        + GAUGE_HEIGHT
+        + u16::from(app.shows_forecast())
+        + fault_height
 }
 
 /// Returns where the gauge is, if it is shown.
@@ -92,11 +69,10 @@ pub fn draw(
     area: Rect,
     style: PanelStyle,
 ) -> Option<GaugeTarget> {
-    let listing = Listing::of(app);
     match style {
-        PanelStyle::Boxed => draw_boxed(pen, app, cache, area, &listing),
+        PanelStyle::Boxed => draw_boxed(pen, app, cache, area),
         PanelStyle::Compact => {
-            let rest = draw_in_one_line(pen, app, area, &listing);
+            let rest = draw_in_one_line(pen, app, area, &Listing::new(app, PINNED_FIELDS + 1));
             draw_forecast(pen, app, cache, after(rest, INDENT + 1));
             None
         }
@@ -142,24 +118,23 @@ fn draw_forecast(pen: &mut Pen, app: &App, cache: &JobCache, area: Rect) {
     }
 }
 
-fn draw_boxed(
-    pen: &mut Pen,
-    app: &App,
-    cache: &JobCache,
-    area: Rect,
-    listing: &Listing,
-) -> Option<GaugeTarget> {
-    let Listing { settings, selected, folded } = listing;
+fn draw_boxed(pen: &mut Pen, app: &App, cache: &JobCache, area: Rect) -> Option<GaugeTarget> {
     let mut target = None;
     let theme = pen.theme;
     let mut rest = pen.frame(area, &msg!("panel-title"));
+    // Two lines that only say that there is no gauge give way to settings.
+    let is_crowded = natural_height(app) > area.height;
+    let has_gauge = !is_crowded || app.hides_answer() || app.session().rates(cache).is_some();
+    let gauge_height = if has_gauge { GAUGE_HEIGHT } else { 0 };
+    let under_rate = gauge_height + u16::from(app.shows_forecast());
+    let Listing { settings, selected, folded } =
+        Listing::new(app, rest.height.saturating_sub(under_rate).into());
     let widest_label = settings.iter().map(|setting| width(&label(pen, setting))).max().unwrap_or(0);
     let fault = match app.notice() {
         Some(Notice::FieldFault(error)) => fault_lines(pen, error, area),
         _ => Vec::new(),
     };
-    let layout =
-        FieldLayout::new(rest.height.into(), settings.len(), *selected, fault.len(), lines_under_rate(app));
+    let layout = FieldLayout::new(rest.height.into(), settings.len(), selected, fault.len(), under_rate);
 
     for &setting in settings[..PINNED_FIELDS].iter().chain(&settings[layout.scrolling.clone()]) {
         draw_field(pen, app, setting, line(rest, 0), widest_label.min(MAX_LABEL_WIDTH));
@@ -171,7 +146,7 @@ fn draw_boxed(
         }
         if setting == LR {
             let (gauge_area, below) = split_top(rest, layout.gauge_height);
-            let (gauge_area, forecast_area) = split_top(after(gauge_area, INDENT), GAUGE_HEIGHT);
+            let (gauge_area, forecast_area) = split_top(after(gauge_area, INDENT), gauge_height);
             target = gauge::draw(pen, app, cache, gauge_area);
             draw_forecast(pen, app, cache, forecast_area);
             rest = below;

@@ -103,3 +103,12 @@ fn a_bad_size_or_theme_is_refused_by_name() {
     Folder::new().call("plot -o a.png --size 99999x10").assert_refused(&["size", "800x600"]);
     Folder::new().call("plot -o a.png --theme sepia").assert_refused(&["theme", "light"]);
 }
+
+#[test]
+fn the_subtitle_of_a_race_has_each_runs_settings_and_only_what_they_share() {
+    let noisy = String::from_utf8(plot("a.svg", "--example noise-floor --size 4000x400")).unwrap();
+    assert_contains(&noisy, "gd, γ = 0.1, batch 1");
+    let two_losses = String::from_utf8(plot("a.svg", "--example outliers")).unwrap();
+    assert_lacks(&two_losses, "R²");
+    assert_lacks(&two_losses, "Σ");
+}

@@ -111,3 +111,31 @@ fn errors_in_a_lesson_file_give_the_line() {
         folder.call("lesson own.toml").assert_refused(&["own.toml: line 5", word]);
     }
 }
+
+#[test]
+fn the_setting_that_a_page_asks_for_is_in_the_panel_at_80_by_24() {
+    let pages = [
+        ("momentum", ".", "momentum β"),
+        ("constraints", "...", "penalty μ"),
+        ("batches", "...", "│  batch "),
+        ("svm", "...", "l2 λ"),
+    ];
+    for (lesson, keys, label) in pages {
+        Visualizer::open("").keys(&format!(":lesson {lesson}\n{keys}")).shows(label);
+    }
+}
+
+#[test]
+fn a_page_has_no_forecast_until_it_is_tuned_or_asked_for() {
+    let mut app = Visualizer::open("");
+    app.keys(":lesson slope\n").hides("forecast").keys("+").shows("forecast");
+    app.keys("R").hides("forecast").keys("u").shows("converges in");
+}
+
+#[test]
+fn the_saddle_lesson_has_a_surface_that_is_lower_in_front_than_at_its_centre() {
+    let screen = Visualizer::open("").keys(":lesson stopping\n...\t").screen();
+    let (_, heights) = screen.split_once("height: f, ").unwrap();
+    let ends: Vec<f64> = heights.split(' ').take(3).filter_map(|word| word.parse().ok()).collect();
+    assert!(ends[0] < -0.5 && ends[1] < 5.0, "{screen}");
+}

@@ -91,6 +91,13 @@ impl Session {
         &self.opening
     }
 
+    /// Whether every run is still the one that the scene opened with.
+    pub fn is_as_opened(&self) -> bool {
+        let mut pairs = self.scene.plans.iter().zip(&self.opening.plans);
+        self.scene.plans.len() == self.opening.plans.len()
+            && pairs.all(|(now, then)| now.first_difference(then).is_none())
+    }
+
     pub fn framing(&self) -> &[Arc<Plan>] {
         &self.framing
     }

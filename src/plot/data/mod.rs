@@ -55,7 +55,10 @@ pub fn chart(context: &ChartContext, fit: &Fit, aspect: f64) -> Chart {
     };
     scatter.draw(&mut chart);
     complete_legend(&mut chart, context, &scatter);
-    chart.notes.extend(quality::note(context));
+    // Among several models, it would not say whose it is.
+    if !context.is_race() {
+        chart.notes.extend(quality::note(context));
+    }
     if scatter.sample.len() < fit.data.len() {
         chart.notes.push(msg!("chart-sample", size = scatter.sample.len(), rows = fit.data.len()));
     }
@@ -106,7 +109,7 @@ impl<'a> RunModel<'a> {
         models
     }
 
-    /// Those that the runs will end with, where the forecast sees that far.
+    /// Those that the runs will have at the last step of their forecasts.
     fn foreseen(context: &ChartContext<'a>, focused: &Fit, forecasts: &'a [Option<Forecast>]) -> Vec<Self> {
         let at_its_end =
             |model: Self| Some(Self { theta: forecasts[model.run].as_ref()?.destination()?.theta, ..model });

@@ -160,11 +160,14 @@ mod tests {
 
     #[test]
     fn the_paper_and_every_run_keep_their_exact_colours() {
-        let rivals: Vec<String> = (1..9).map(|run| format!("--vs lr=0.0{run}")).collect();
-        let fixture = ChartFixture::new(&format!("--example disc {}", rivals.join(" ")), 1);
+        let fixture = ChartFixture::new("example=disc", 1);
         for view in [View::Contour, View::Surface, View::Loss] {
+            let mut chart = fixture.chart(view);
+            for run in 0..9 {
+                chart.line(Vec::new(), Ink::Run(run));
+            }
             for palette in [Palette::DARK, Palette::LIGHT, Palette::on(None)] {
-                let table = ColourTable::new(palette, &fixture.chart(view), Smoothing::Fine);
+                let table = ColourTable::new(palette, &chart, Smoothing::Fine);
                 assert!(table.0.len() <= 256);
                 for colour in (0..9).map(|run| palette.ink(Ink::Run(run))).chain([palette.paper]) {
                     assert_eq!(table.nearest(colour), colour);

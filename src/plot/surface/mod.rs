@@ -158,10 +158,10 @@ fn height_note(problem: &Problem, heights: Interval, log: bool) -> Message {
     words.with("symbol", problem.symbol()).with("low", low).with("high", high)
 }
 
-/// The grid's lowest point is only near the true one, so both ends stop at the second digit of the width.
+/// The grid's lowest point is only near the true one, so both ends stop at the third digit of the width.
 fn rounded_ends(heights: Interval) -> [String; 2] {
     let exponent = (heights.width().log10().floor() as i32).clamp(-MAX_HEIGHT_EXPONENT, MAX_HEIGHT_EXPONENT);
-    let unit = number::round_value(1, exponent - 1);
+    let unit = number::round_value(1, exponent - 2);
     heights.ends().map(|height| number::significant((height / unit).round() * unit, MAX_HEIGHT_DIGITS))
 }
 
@@ -171,6 +171,6 @@ mod tests {
 
     #[test]
     fn the_range_of_heights_has_no_more_digits_than_its_width_deserves() {
-        assert_eq!(rounded_ends(Interval::new(0.0123, 47.6)), ["0", "48"]);
+        assert_eq!(rounded_ends(Interval::new(0.0123, 47.6)), ["0", "47.6"]);
     }
 }

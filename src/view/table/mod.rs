@@ -82,7 +82,7 @@ fn draw_wide(pen: &mut Pen, app: &App, columns: Vec<Column>, area: Rect) -> usiz
     let shown =
         those_that_fit(by_priority(app, pen.locale, columns), area.width.saturating_sub(POINTER_WIDTH));
     let headings = aligned(&shown, |column, _| pen.say(&column.heading(&plan.problem)));
-    let body = draw_headings(pen, &[headings], area);
+    let body = draw_headings(pen, &headings, area);
     draw_rows(pen, app, body, 1, |row| {
         vec![aligned(&shown, |column, room| cell_text(plan, row, column, room))]
     });
@@ -100,11 +100,9 @@ fn draw_stacked(pen: &mut Pen, app: &App, area: Rect) -> usize {
 }
 
 /// Returns what is left of `area`.
-fn draw_headings(pen: &mut Pen, lines: &[String], area: Rect) -> Rect {
-    let (top, rest) = split_top(area, (lines.len() as u16).min(area.height / 2).max(1));
-    for (index, headings) in lines.iter().enumerate() {
-        pen.write(after(line(top, index), POINTER_WIDTH), headings, Style::new().bold());
-    }
+fn draw_headings(pen: &mut Pen, headings: &str, area: Rect) -> Rect {
+    let (top, rest) = split_top(area, 1);
+    pen.write(after(top, POINTER_WIDTH), headings, Style::new().bold());
     rest
 }
 

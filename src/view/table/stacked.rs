@@ -1,6 +1,6 @@
 //! The table's narrow form, in which a step has a line for each parameter.
 
-use super::{COLUMN_GAP, MAX_BATCH_LISTED, NUMBER_WIDTH, POINTER_WIDTH, cell_text, step_width};
+use super::{COLUMN_GAP, NUMBER_WIDTH, POINTER_WIDTH, cell_text, step_width};
 use crate::app::App;
 use crate::descent::{Plan, Row};
 use crate::message::{Locale, text};
@@ -15,8 +15,8 @@ const NUMBER_COLUMNS: u16 = 3;
 
 pub struct StackedTable {
     parameters: Vec<usize>,
-    /// What stands in the last column, on a step's first line and on those under it.
-    last_column: Vec<Column>,
+    /// What a run with batches has in one more line, each with its name.
+    remarks: Vec<(String, Column)>,
     names: Vec<String>,
     step_width: u16,
     name_width: u16,
@@ -34,18 +34,16 @@ impl StackedTable {
             .map(|index| locale.say(&Column::Theta(*index).heading(&plan.problem)))
             .collect();
         let extra = ExtraColumns::of(plan);
-        let mut batchings = plan.phases.iter().filter_map(|phase| phase.tuning.batching);
-        let lists_batches = batchings.any(|batching| batching.size <= MAX_BATCH_LISTED as u64);
-        let candidates = [
-            (Column::Loss, true),
-            (Column::Batch, lists_batches),
-            (Column::FullLoss, extra.batches),
-            (Column::Rate, extra.rate),
-        ];
-        let last_column = candidates.into_iter().filter(|(_, applies)| *applies).map(|(column, _)| column);
+        let mut remarks = Vec::new();
+        if extra.batches {
+            remarks.extend(
+                [Column::Batch, Column::FullLoss]
+                    .map(|column| (locale.say(&column.heading(&plan.problem)), column)),
+            );
+        }
         Self {
             parameters,
-            last_column: last_column.take(MAX_LINES).collect(),
+            remarks,
             name_width: names.iter().map(|name| width(name)).max().unwrap_or(1).min(MAX_NAME_WIDTH),
             names,
             step_width: step_width(app.session()),
@@ -66,41 +64,47 @@ impl StackedTable {
 
     /// How many of the wide form's columns it stands for.
     pub fn column_count(&self) -> usize {
-        1 + 2 * self.parameters.len() + self.last_column.len()
+        2 + 2 * self.parameters.len() + self.remarks.len()
     }
 
     pub fn lines_in_a_step(&self) -> usize {
-        self.parameters.len().max(self.last_column.len())
+        self.parameters.len() + usize::from(!self.remarks.is_empty())
     }
 
-    pub fn headings(&self, plan: &Plan, locale: Locale) -> Vec<String> {
-        let mut lines = Vec::new();
-        for column in &self.last_column {
-            let heading = locale.say(&column.heading(&plan.problem));
-            if lines.is_empty() {
-                let gradient = locale.spell(&format!("∇{}", plan.problem.symbol()));
-                lines.push(self.aligned(["t", "", &locale.spell("θ"), &gradient, &heading]));
-            } else {
-                lines.push(self.aligned(["", "", "", "", &heading]));
-            }
-        }
-        lines
+    pub fn headings(&self, plan: &Plan, locale: Locale) -> String {
+        let symbol = plan.problem.symbol();
+        self.aligned([
+            "t",
+            "",
+            &locale.spell("θ"),
+            &locale.spell(&format!("∇{symbol}")),
+            &locale.spell(symbol),
+        ])
     }
 
     pub fn lines(&self, plan: &Plan, row: &Row) -> Vec<String> {
-        let cell = |column: Option<Column>| {
-            column.map(|column| cell_text(plan, row, column, self.number_width.into())).unwrap_or_default()
-        };
+        let cell = |column: Column| cell_text(plan, row, column, self.number_width.into());
         let mut lines = Vec::new();
-        for line in 0..self.lines_in_a_step() {
-            let parameter = self.parameters.get(line).copied();
+        for (parameter, name) in self.parameters.iter().zip(&self.names) {
+            let [step, loss] =
+                if lines.is_empty() { [Column::Step, Column::Loss].map(cell) } else { Default::default() };
             lines.push(self.aligned([
-                &cell((line == 0).then_some(Column::Step)),
-                self.names.get(line).map_or("", String::as_str),
-                &cell(parameter.map(Column::Theta)),
-                &cell(parameter.map(Column::Gradient)),
-                &cell(self.last_column.get(line).copied()),
+                &step,
+                name,
+                &cell(Column::Theta(*parameter)),
+                &cell(Column::Gradient(*parameter)),
+                &loss,
             ]));
+        }
+        if !self.remarks.is_empty() {
+            let mut line = " ".repeat(self.step_width.into());
+            for (name, column) in &self.remarks {
+                let value = cell(*column);
+                if !value.is_empty() {
+                    line += &format!("  {name} {value}");
+                }
+            }
+            lines.push(line);
         }
         lines
     }
