@@ -60,8 +60,6 @@ const LIGHT_FACETS: [Rgb; 4] = [[118, 146, 204], [160, 190, 230], [204, 225, 242
 /// How much of a facet's colour comes from its light, and not its height.
 const LIGHT_SHARE: f32 = 0.55;
 
-/// How much of its run's colour a forecast has.
-pub const FORECAST_OPACITY: f32 = 0.5;
 const GRID_OPACITY: f32 = 0.16;
 /// A background with a greater luminance is light.
 const MIDDLE_GREY: f32 = 0.18;

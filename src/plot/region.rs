@@ -35,6 +35,8 @@ const PROBE_DISTANCE: f64 = 20.0;
 /// A probe that is projected back to within this share of its distance has met a near boundary.
 const NEAR_BOUNDARY_SHARE: f64 = 0.3;
 
+/// How much worse than the paths' best loss a slice's central minimum may be, as a share of their range.
+const MAX_SHORTFALL: f64 = 0.25;
 const FITTED_PADDING: f64 = 0.1;
 /// How much further from its centre an axis reaches than the paths do.
 const MARGIN_FACTOR: f64 = 1.35;
@@ -117,9 +119,17 @@ impl Region {
         self.range_around(self.bounds.theta[parameter].middle(), PLANE_MARGIN_FACTOR, context, parameter)
     }
 
-    /// The range for a slice, centred on the minimum, so that both walls of a valley get the same room.
+    /// The range for a slice, centred on the minimum, so that both walls of a valley get the same room. If
+    /// some run finds a much better place, it is centred on the paths.
     pub fn range_around_minimum(&self, context: &ChartContext, parameter: usize) -> Interval {
-        self.range_around(self.minimum_or_middle(parameter), MARGIN_FACTOR, context, parameter)
+        let losses = self.bounds.loss;
+        let best = if context.problem().maximize { losses.high } else { losses.low };
+        let is_outdone = |minimum: &Minimum| (minimum.loss - best).abs() > MAX_SHORTFALL * losses.width();
+        let centre = match &self.minimum {
+            Some(minimum) if !is_outdone(minimum) => minimum.theta[parameter],
+            _ => self.bounds.theta[parameter].middle(),
+        };
+        self.range_around(centre, MARGIN_FACTOR, context, parameter)
     }
 
     fn minimum_or_middle(&self, parameter: usize) -> f64 {

@@ -1,7 +1,7 @@
 //! Colours and marks for each kind of terminal. Whatever a colour tells, a glyph tells too.
 
 use crate::app::{CellGlyphs, Depth, ImageSupport, TerminalProfile};
-use crate::plot::palette::{self, FORECAST_OPACITY, Palette, Rgb, Scheme};
+use crate::plot::palette::{self, Palette, Rgb, Scheme};
 use crate::plot::{Facet, Ink, Shape, Tone};
 use ratatui::style::{Color, Style};
 use ratatui::symbols::border;
@@ -27,6 +27,8 @@ const DARK_SURFACE: [u8; 5] = [17, 17, 18, 23, 24];
 /// A colour whose channels differ by no more is taken for a grey.
 const MAX_GREY_SPREAD: u8 = 20;
 const RULE_OPACITY: f32 = 0.6;
+/// More than in pixels, since dots with gaps between them are faint already.
+const FORECAST_OPACITY: f32 = 0.75;
 
 /// The styles and characters that one viewer's terminal can show.
 #[derive(Clone, Copy)]

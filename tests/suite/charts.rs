@@ -250,3 +250,16 @@ fn a_pole_does_not_flatten_a_surface() {
     let lowest: f64 = height_range.split(' ').next().unwrap().parse().unwrap();
     assert!((-50.0..0.0).contains(&lowest), "the surface starts at {lowest}:\n{screen}");
 }
+
+#[test]
+fn the_dip_that_noise_escapes_from_takes_a_good_part_of_the_chart() {
+    let chart = Visualizer::open("--example escape").chart(View::Slice);
+    let Layer::Line { points: curve, .. } = &chart.layers[0] else { panic!("the curve is drawn first") };
+    let heights = |from: f64, to: f64| {
+        curve.iter().filter(move |[w, _]| (from..to).contains(w)).map(|at| chart.unit(*at)[1])
+    };
+    let bottom = heights(4.0, 4.8).fold(1.0, f64::min);
+    for rim in [heights(3.4, 4.0), heights(4.8, 5.4)] {
+        assert!(rim.fold(0.0, f64::max) > bottom + 0.12);
+    }
+}

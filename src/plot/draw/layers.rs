@@ -2,7 +2,6 @@
 
 use super::drawing::{Paint, StrokeStyle, lines, polygon};
 use super::{DrawStyle, Drawing, Plot};
-use crate::plot::palette::FORECAST_OPACITY;
 use crate::plot::{Ink, Layer, Point, Segment};
 use crate::real::distance;
 use tiny_skia::PathBuilder;
@@ -10,6 +9,8 @@ use tiny_skia::PathBuilder;
 const DASHES: [f64; 2] = [3.0, 5.0];
 const DOT_RADIUS: f64 = 1.6;
 const DOT_OPACITY: f32 = 0.6;
+const FORECAST_OPACITY: f32 = 0.5;
+const LEVEL_OPACITY: f32 = 0.55;
 const ARROWHEAD_LENGTH: f64 = 11.0;
 /// Half its width over its length.
 const ARROWHEAD_SPREAD: f64 = 0.45;
@@ -31,7 +32,7 @@ impl DrawStyle {
     pub(super) fn paint(self, ink: Ink) -> Paint {
         let opacity = match ink {
             Ink::Forecast(_) => FORECAST_OPACITY,
-            Ink::Level { .. } | Ink::Wire => 0.55,
+            Ink::Level { .. } | Ink::Wire => LEVEL_OPACITY,
             _ => 1.0,
         };
         Paint { colour: self.palette.ink(ink), opacity }
