@@ -1,6 +1,8 @@
 //! One student's app, on a thread of its own, so that nothing it does can hold up another.
 
+use super::TIME_TO_CLOSE;
 use super::authenticator::Credential;
+use super::place::Departure;
 use super::room::{Arrival, Published, Room, Ticket};
 use super::shared_frame::SharedFrame;
 use crate::app::{Action, App, ClassEffect, Command, Effect, Opened, Role, TerminalProfile};
@@ -68,9 +70,13 @@ impl StudentSession {
         let locale = host.app().profile().locale();
         // The place is freed first, for a student whose link has dropped and who is coming straight back.
         let departure = self.room.leave(&self.name, host.into_app());
-        exchange.settle(&mut self, events, &*runtime.clock);
+        exchange.take_leave(&mut self);
         let bytes = format!("{LEAVE}{}\r\n", locale.say(&departure.words()));
         let _ = self.frames.send(Output { bytes, has_pictures: false });
+        // The terminal is restored by now, and only hanging up waits. A class that is ending cannot wait long.
+        let patience =
+            if departure == Departure::ClassEnded { TIME_TO_CLOSE / 2 } else { host::LAST_REPLY_PATIENCE };
+        exchange.await_replies(events, &*runtime.clock, patience);
     }
 }
 

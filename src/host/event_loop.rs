@@ -1,6 +1,6 @@
 //! The one loop that serves a viewer, at the local terminal or over SSH.
 
-use super::exchange::{Exchange, Output};
+use super::exchange::{Exchange, LAST_REPLY_PATIENCE, Output};
 use super::{Event, FRAME_INTERVAL, Host, Rendered};
 use crate::app::{App, Effect};
 use std::sync::Arc;
@@ -40,7 +40,7 @@ pub trait Link {
 
 /// What is left when a viewer has quit or gone.
 pub struct Parting {
-    /// It is to be settled before the terminal is given back.
+    /// It is to take its leave before the terminal is given back.
     pub exchange: Exchange,
     /// The events that came too late to be handled.
     pub unhandled: Vec<Event>,
@@ -217,7 +217,9 @@ impl<L: Link> EventLoop<'_, L> {
             Effect::Quit => self.end(),
             Effect::Redraw => self.exchange.forget(),
             Effect::Suspend if L::CAN_SUSPEND => {
-                meanwhile = self.exchange.settle(self.link, self.events, &*self.host.runtime.clock);
+                self.exchange.take_leave(self.link);
+                meanwhile =
+                    self.exchange.await_replies(self.events, &*self.host.runtime.clock, LAST_REPLY_PATIENCE);
             }
             Effect::Suspend | Effect::File(_) | Effect::Class(_) => {}
         }

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 /// How long after a question a terminal that has never spoken may still do so.
 const FIRST_REPLY_PATIENCE: Duration = Duration::from_secs(1);
 /// How long one that has spoken is waited for on leaving.
-const LAST_REPLY_PATIENCE: Duration = Duration::from_secs(5);
+pub const LAST_REPLY_PATIENCE: Duration = Duration::from_secs(5);
 
 /// Bytes for a terminal.
 pub struct Output {
@@ -28,6 +28,9 @@ pub struct Exchange {
     inquiry: Inquiry,
     flow: Flow,
     last_asked: Option<Instant>,
+    has_asked_for_receipts: bool,
+    /// Whether the link has yet to take what [`Self::take_leave`] handed it.
+    is_leave_unsent: bool,
     /// What the app has been told.
     report: TerminalReport,
     /// It happens once. A viewer who then asks for pixels again gets them.
@@ -49,6 +52,8 @@ impl Exchange {
             inquiry,
             flow: Flow::default(),
             last_asked: None,
+            has_asked_for_receipts: false,
+            is_leave_unsent: false,
             report: TerminalReport::default(),
             has_fallen_back: false,
             mouse_reported: Some(false),
@@ -95,6 +100,7 @@ impl Exchange {
         let now = clock.now();
         if has_pictures && self.inquiry.confirms {
             bytes += READY_QUESTION;
+            self.has_asked_for_receipts = true;
             self.flow.sent_pictures(bytes.len(), Receipt::Answer, now);
         } else if has_pictures {
             self.flow.sent_pictures(bytes.len(), Receipt::Flush, now);
@@ -108,6 +114,7 @@ impl Exchange {
 
     pub(super) fn flushed(&mut self, now: Instant) {
         self.flow.flushed(now);
+        self.is_leave_unsent &= self.flow.is_flushing();
     }
 
     /// Takes in the replies among `bytes`, and returns what the viewer did.
@@ -177,25 +184,32 @@ impl Exchange {
         self.flow.expect_nothing();
     }
 
-    /// Removes the pictures, and reads the replies that are on their way, which would otherwise go to the
-    /// shell. Returns the other events that came meanwhile.
-    pub fn settle(
-        &mut self,
-        link: &mut impl Link,
-        events: &Receiver<Event>,
-        clock: &dyn Clock,
-    ) -> Vec<Event> {
+    /// Removes the pictures. The replies that are on their way must then be awaited, or the shell gets them.
+    pub fn take_leave(&mut self, link: &mut impl Link) {
         let mut bytes = String::new();
         self.screen.remove_pictures(&mut bytes);
-        let must_flush = !bytes.is_empty() && link.send(Output { bytes, has_pictures: false });
-        if must_flush {
+        // Answers come in order, so once this one has come, no other is left.
+        if self.has_asked_for_receipts {
+            bytes += self.inquiry.last_question();
+        }
+        self.is_leave_unsent = !bytes.is_empty() && link.send(Output { bytes, has_pictures: false });
+        if self.is_leave_unsent {
             self.flow.sent();
         }
-        let last_chance = clock.now() + LAST_REPLY_PATIENCE;
+    }
+
+    /// Waits no longer than `patience`. Returns the other events that came meanwhile.
+    pub fn await_replies(
+        &mut self,
+        events: &Receiver<Event>,
+        clock: &dyn Clock,
+        patience: Duration,
+    ) -> Vec<Event> {
+        let last_chance = clock.now() + patience;
         let mut others = Vec::new();
-        while self.is_reply_due() || (must_flush && self.flow.is_flushing()) {
+        while self.inquiry.is_waiting() || self.is_leave_unsent {
             let deadline = match self.last_asked {
-                Some(asked) if !self.inquiry.has_spoken => asked + FIRST_REPLY_PATIENCE,
+                Some(asked) if !self.inquiry.has_spoken => last_chance.min(asked + FIRST_REPLY_PATIENCE),
                 _ => last_chance,
             };
             if deadline <= clock.now() {

@@ -79,6 +79,12 @@ impl Inquiry {
         Some(mem::take(&mut self.questions) + ATTRIBUTES_QUESTION)
     }
 
+    /// A round that asks only for the answer that ends it.
+    pub fn last_question(&mut self) -> &'static str {
+        self.open_rounds += 1;
+        ATTRIBUTES_QUESTION
+    }
+
     pub fn is_waiting(&self) -> bool {
         self.open_rounds > 0
     }

@@ -28,7 +28,7 @@ use crate::view;
 use change::{Change, Changed};
 pub use event::{Event, Gesture, Mailbox, Post, Window};
 pub use event_loop::{Link, Parting, serve};
-pub use exchange::Output;
+pub use exchange::{LAST_REPLY_PATIENCE, Output};
 pub use images::Rendered;
 use pointer::Pointer;
 pub use runtime::{Priority, Runtime, at_low_priority};

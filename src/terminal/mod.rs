@@ -86,7 +86,8 @@ pub fn run(mut app: App, mailbox: Mailbox, audience: Option<&dyn Audience>) -> i
         link.perform(effect, &mut host);
     }
     let Parting { mut exchange, mut unhandled } = host::serve(&mut host, &mut link, &events);
-    unhandled.extend(exchange.settle(&mut link, &events, &*runtime.clock));
+    exchange.take_leave(&mut link);
+    unhandled.extend(exchange.await_replies(&events, &*runtime.clock, host::LAST_REPLY_PATIENCE));
 
     // A file being written is finished, and no frame may land after the screen is restored.
     drop(link.output);
