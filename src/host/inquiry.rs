@@ -9,8 +9,9 @@ use std::ops::RangeInclusive;
 
 /// A terminal passes over those that it does not know. One that prints them has its screen cleared next.
 const FIRST_QUESTIONS: &str = concat!(
-    // Whether it could show an image of one pixel by kitty's protocol.
-    "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\",
+    // Whether it could show an image of one pixel by kitty's protocol. A multiplexer that we have not
+    // recognised takes this for a title, so the title is saved before it and put back after.
+    "\x1b[22;2t\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\\x1b[23;2t",
     // Its name, and its background colour.
     "\x1b[>q\x1b]11;?\x1b\\",
     // Whether it keeps the colour (1, 2, 3), and whether it has the capability RGB.
