@@ -27,6 +27,8 @@ pub enum Event {
     Wake,
     /// The last frame has been taken up by the terminal.
     Flushed,
+    /// The window has the focus again, and may have been hidden.
+    Focused,
     /// The process is in the foreground again.
     Resumed,
     Closed,

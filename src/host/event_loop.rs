@@ -192,6 +192,7 @@ impl<L: Link> EventLoop<'_, L> {
                 return;
             }
             Event::Closed => vec![Effect::Quit],
+            Event::Focused => vec![Effect::Redraw],
             Event::Resumed => {
                 self.exchange.resume();
                 vec![Effect::Redraw]

@@ -4,7 +4,7 @@ use super::flow::{Flow, Receipt};
 use super::input::{Decoder, Expectation, Reply};
 use super::inquiry::{Inquiry, READY_QUESTION};
 use super::runtime::Clock;
-use super::screen::{Screen, mouse_reporting};
+use super::screen::{REPORT_FOCUS, Screen, mouse_reporting};
 use super::{Event, Link, Rendered, Window};
 use crate::app::{Action, TerminalReport};
 use std::sync::mpsc::Receiver;
@@ -37,6 +37,7 @@ pub struct Exchange {
     has_fallen_back: bool,
     /// Whether the terminal reports the mouse, if that is known.
     mouse_reported: Option<bool>,
+    is_focus_reported: bool,
 }
 
 impl Exchange {
@@ -57,6 +58,7 @@ impl Exchange {
             report: TerminalReport::default(),
             has_fallen_back: false,
             mouse_reported: Some(false),
+            is_focus_reported: false,
         }
     }
 
@@ -90,6 +92,11 @@ impl Exchange {
         if self.mouse_reported != Some(uses_mouse) {
             bytes += mouse_reporting(uses_mouse);
             self.mouse_reported = Some(uses_mouse);
+        }
+        // xterm keeps only its latest images, and loses the rest when its window is hidden.
+        if self.inquiry.is_xterm() && frame.images().is_some() && !self.is_focus_reported {
+            bytes += REPORT_FOCUS;
+            self.is_focus_reported = true;
         }
         if let Some(questions) = self.inquiry.take_questions() {
             bytes += &questions;
@@ -181,6 +188,7 @@ impl Exchange {
 
     /// What was sent while the process was suspended never arrived.
     pub(super) fn resume(&mut self) {
+        self.is_focus_reported = false;
         self.flow.expect_nothing();
     }
 

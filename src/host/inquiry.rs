@@ -86,6 +86,10 @@ impl Inquiry {
         ATTRIBUTES_QUESTION
     }
 
+    pub fn is_xterm(&self) -> bool {
+        self.name.starts_with("xterm(")
+    }
+
     pub fn is_waiting(&self) -> bool {
         self.open_rounds > 0
     }
@@ -102,7 +106,7 @@ impl Inquiry {
             Reply::Ready => self.confirms = true,
             Reply::Attributes { has_sixel } => {
                 self.open_rounds = self.open_rounds.saturating_sub(1);
-                if has_sixel && !self.has_sixel && self.name.starts_with("xterm(") {
+                if has_sixel && !self.has_sixel && self.is_xterm() {
                     self.questions += SIXEL_COLOURS_QUESTION;
                 }
                 self.has_sixel = has_sixel;

@@ -12,8 +12,10 @@ use unicode_width::UnicodeWidthStr;
 
 /// The alternate screen, with no cursor, no wrapping, and pasted text marked as such.
 pub const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h";
-/// Undoes `ENTER`, any style, and mouse reporting.
-pub const LEAVE: &str = "\x1b[0m\x1b[?1006l\x1b[?1002l\x1b[?1000l\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l";
+/// Undoes `ENTER`, any style, and reports of the mouse and the focus.
+pub const LEAVE: &str =
+    "\x1b[0m\x1b[?1004l\x1b[?1006l\x1b[?1002l\x1b[?1000l\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l";
+pub const REPORT_FOCUS: &str = "\x1b[?1004h";
 const RESET_STYLE: &str = "\x1b[0m";
 const CLEAR_SCREEN: &str = "\x1b[2J";
 /// Between these two, a terminal that knows them shows nothing half drawn.

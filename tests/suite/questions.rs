@@ -101,6 +101,18 @@ fn suspending_and_quitting_leave_no_image_and_no_reply() {
 }
 
 #[test]
+fn an_xterm_gets_its_pictures_again_when_its_window_comes_back() {
+    let mut pty = open(Model::Mute, &[], &[]);
+    pty.send("\x1bP>|XTerm(379)\x1b\\\x1b[6;19;9t\x1b[?62;4c");
+    pty.wait_until("a second question", |pty| written(pty).contains("\x1b[?1;1;0S"));
+    pty.send("\x1b[?1;0;256S\x1b[?62;4c").shows_pictures().wait_for_silence(QUIET);
+    assert!(written(&pty).contains("\x1b[?1004h"), "it was not asked to report the focus");
+    let before = pty.terminal.picture_frames;
+    pty.send("\x1b[O\x1b[I").wait_until("the pictures again", |pty| pty.terminal.picture_frames > before);
+    pty.shows("t = 0 /");
+}
+
+#[test]
 fn a_smaller_window_keeps_no_picture_beyond_it() {
     let mut pty = open(Model::Kitty, &[], &[]);
     pty.shows_pictures().master.resize(pty::size([39, 11])).unwrap();

@@ -136,6 +136,7 @@ fn translated(event: termina::Event) -> Vec<Event> {
                 .collect()
         }
         termina::Event::Paste(text) => vec![Event::Action(Action::Paste(text))],
+        termina::Event::FocusIn => vec![Event::Focused],
         termina::Event::Mouse(mouse) => crate::gesture_of!(mouse),
         _ => Vec::new(),
     }
