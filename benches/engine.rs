@@ -3,10 +3,9 @@
 
 use gradus::descent::Stepper;
 use gradus::host::files::load_data;
-use gradus::objective::Plane;
+use gradus::objective::{Plane, PlaneBasis};
 use gradus::setup::words::assignments;
 use gradus::setup::{Entry, Origin, Scene, Setup};
-use ndarray::Array1;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use std::time::Instant;
@@ -69,8 +68,8 @@ fn coordinate(index: usize, count: usize) -> f64 {
 fn time_landscape(data: &Setup) -> Value {
     let plan = &scene(data, "loss=logistic lr=0.1").plans[0];
     time(1, || {
-        let anchor = Array1::from_elem(plan.problem.size(), 0.1);
-        let plane = Plane::new(&plan.problem, plan.tuning(0).terms, anchor.view(), [0, 1]);
+        let basis = PlaneBasis::Parameters { anchor: vec![0.1; plan.problem.size()], axes: [0, 1] };
+        let plane = Plane::new(&plan.problem, plan.tuning(0).terms, basis.into());
         let sum_of_row = |row: usize| {
             let mut plane = plane.clone();
             let y = coordinate(row, LANDSCAPE_ROWS);

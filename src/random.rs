@@ -14,6 +14,8 @@ pub enum Purpose {
     Data,
     /// Points that the program tries for itself, which do not depend on the user's seed.
     Search,
+    /// The rows that are held out.
+    Split,
 }
 
 pub fn stream(seed: u64, purpose: Purpose) -> ChaCha8Rng {
@@ -23,6 +25,7 @@ pub fn stream(seed: u64, purpose: Purpose) -> ChaCha8Rng {
         Purpose::Start => u64::MAX,
         Purpose::Data => u64::MAX - 1,
         Purpose::Search => u64::MAX - 2,
+        Purpose::Split => u64::MAX - 3,
     });
     stream
 }

@@ -39,17 +39,27 @@ takes-text = a value
 takes-or = { $kind } (or { $word })
 setting-unused = { $name }: no run uses this setting.
 setting-needs = It goes with: { $what }.
-setting-needs-linear = It goes with a linear model of data.
+setting-needs-linear = It goes with a linear model or a network, on data.
+setting-needs-drawn-weights = It goes with hidden, where no start is given.
 setting-not-hyper = { $name } is not a hyperparameter, so it cannot change here.
 at-form = takes a step and its changes, such as "5:lr=0.01", not "{ $text }".
 setup-no-problem = give a problem: function, points, data or generate.
 setup-too-many-runs = vs: at most { $limit } runs can go at once.
 setup-two-targets = one run would predict { $first } and another { $second }. Name the column with --target.
 setup-two-sources = give { $first } or { $second }, not both.
-setup-two-shapes = the runs of a race must have the same parameters, but standardize leaves out a column that never varies. Leave it out of all with --ignore.
 setup-too-many-rates = at: these changes would need more than { $limit } automatic rates. Give lr yourself.
 example-unknown = there is no example "{ $name }"; gradus list shows them all.
 too-many-parameters = this problem has { $count } parameters, and the limit is { $limit }.
+network-too-large = hidden: a { $shape } network has { $count } parameters, and the limit is { $limit }.
+hidden-form = takes the units of each layer, from 1 to { $limit }, such as 8,8 (or none), not "{ $text }".
+hidden-too-deep = a network may have at most { $limit } hidden layers.
+init-form = takes xavier, he, zeros or a deviation from 0 up, not "{ $text }".
+softmax-needs-outputs = softmax needs an output for each class, and a model's formula has one. Leave model out, or use hidden.
+degree-too-high = it may be at most { $limit }.
+degree-too-many = with { $features } features it may be at most { $most }, or there would be more than { $limit } products.
+classes-too-many = there may be at most { $limit }, and no more than there are rows ({ $rows }).
+holdout-leaves-nothing = holding out { $share } of the rows ({ $rows }) leaves none to fit.
+worked-row-too-far = it may be at most { $rows }, the number of rows in a step.
 start-length = takes { $expected } { $expected ->
         [1] number
        *[other] numbers
@@ -62,6 +72,8 @@ constraints-too-jagged = subject-to: gradus cannot project onto { $constraint },
 constraints-kinked = subject-to: gradus cannot project onto { $constraint } from this start, because of its corners. Set penalty (such as 10), or start inside it.
 optimizer-cannot-project = { $optimizer } rescales the gradient, so projection would lead it to a wrong point. Set penalty (such as 10), or use gd, momentum, nesterov or svrg.
 optimizer-needs-batch = { $optimizer } needs data in batches: set batch too.
+optimizer-needs-hessian = { $optimizer } works with the Hessian, which is limited to { $limit } parameters, and this problem has { $count }. Use adam or gd.
+l1-cannot-project = l1 cannot be combined with projection onto constraints. Set penalty (such as 10).
 line-search-needs-full-batch = a line search needs all the data at each step: set batch to full, or line-search to none.
 schedule-unknown = takes { $names }, or a formula in t and T, which "{ $name }" is not.
 schedule-no-value = schedule: { $formula } is negative or has no value at t = { $t }.
@@ -69,6 +81,7 @@ model-no-feature = the model uses no feature. The columns are { $columns }.
 view-unsuitable = this problem can be drawn as { $kind }.
 figure-size = takes a width and a height from { $least } to { $most }, such as 800x600.
 note-classes = Classes: { $positive } is +1, { $negative } is −1.
+note-outputs = Classes, in the order of the outputs: { $classes }.
 note-parameters = The model's parameters are { $names }.
 note-start-moved = The start broke a constraint, so it was moved to ({ $point }).
 note-upgraded = This file is from gradus 0.1, so it keeps the defaults of that release: { $settings }.
@@ -81,22 +94,29 @@ setting-function = Minimise a formula, such as "x^2 + 3y^2"
 setting-data = Fit a model to a CSV, text, xlsx or ods file; - is standard input
 setting-points = Fit a model to typed points, such as "1,2; 2,4"
 setting-generate = Fit a model to seeded synthetic data
-setting-rows = How many rows to generate
+setting-rows = How many rows to generate: 40, or 200 for circle, xor, moons and spiral
+setting-classes = How many classes blobs or spiral has; the loss is then softmax
 setting-noise = The deviation of the generated noise
 setting-decimal = The decimal mark of an ambiguous file
 setting-sheet = The sheet of a workbook, by name or position
 setting-skip = Pass over the file's first N lines
-setting-target = The column to predict, by name or position
-setting-features = The columns to predict from
+setting-target = The column to predict, by name or position, or a formula such as "log(price)"
+setting-features = The columns to predict from, or formulas of them; text becomes 0/1 columns
 setting-ignore = Columns to leave out
+setting-degree = Use every product of the features up to this degree
+setting-holdout = The share of the rows that is kept out of the fit, such as 0.25
+setting-split = Which rows are held out: drawn from the seed, or the last
 setting-model = A model other than a line, such as "a*exp(b*x)"
-setting-no-intercept = Leave the intercept b out of a linear model
+setting-hidden = A network with these hidden layers, such as 8,8
+setting-activation = What each hidden unit makes of its sum
+setting-init = A network's first weights: xavier, he (the default for relu), zeros, or a deviation
+setting-no-intercept = Leave out the intercept b, or all the biases of a network
 setting-standardize = Scale each feature to mean 0 and deviation 1
 setting-loss = How a prediction's error is measured
 setting-positive = The label that counts as +1
 setting-maximize = Climb instead of descending
 setting-subject-to = A constraint, such as "x^2+y^2<=1"; repeatable
-setting-start = The first parameters, such as 1,-2, or random
+setting-start = The first parameters, such as 1,-2; one number for all; or random
 setting-seed = Decides random rows, starts and data
 setting-lr = The learning rate; auto picks a round one that descends
 setting-optimizer = The update rule
@@ -115,14 +135,19 @@ setting-batch = Rows used in each step, or full
 setting-order = The order in which batches take their rows
 setting-delta = Where the Huber loss turns from squared to straight
 setting-l2 = Adds (λ/2)‖w‖², which keeps the weights small
+setting-l1 = Adds λ₁‖w‖₁, which can make weights exactly zero
+setting-clip = Shorten the gradient to this length where it is longer
 setting-penalty = Charge for broken constraints instead of projecting
 setting-steps = Stop after this many steps
 setting-epochs = Stop after this many passes over the data
 setting-tol = Stop once the gradient is this short; auto judges whatever the units
+setting-patience = Stop once the held-out loss has been measured this often without a new best
 setting-at = Change hyperparameters from a step on, such as "5:lr=0.01"; repeatable
 setting-vs = Race one more run, such as "optimizer=adam lr=0.1"; repeatable
 setting-view = The chart to show
 setting-axes = The parameters along the chart's axes
+setting-worked-row = Which of a step's rows a network's worked step follows
+setting-worked-weight = Which weight it follows, such as w2_1_3
 setting-zoom = Magnifies charts of parameters; below 1 shows more
 setting-scale = The scale of the loss axis
 setting-speed = Steps a second, or max
@@ -221,7 +246,19 @@ data-no-features-hint = For a column of labels use --loss logistic; in a column 
 data-target-as-feature = { $column } is the target, so it cannot be a feature too.
 data-feature-twice = { $column } is named twice.
 data-constant = { $column } never varies, so it cannot be scaled. Leave it out with --ignore.
-data-not-two-classes = a classifier needs two labels, and { $column } has { $labels }. Name the one that is +1 with --positive.
+data-not-two-classes = this loss needs two labels, and { $column } has { $labels }. Use --loss softmax, or name the one that is +1 with --positive.
+data-one-class = a classifier needs at least two classes, and { $column } has only { $label }.
+data-too-many-classes = { $column } has more than { $limit } different values, which is too many classes. Name another column with --target.
+data-too-many-labels = { $column } is text with more than { $limit } different labels, too many to give each a column.
+data-all-labels-differ = { $column } is text that differs in every row, so it cannot predict. If it holds numbers, remove any units.
+data-one-label = { $column } has only the label { $label }, so it cannot predict.
+data-text-in-formula = { $formula } needs numbers, and { $column } is text.
+data-formula-constant = "{ $formula }" uses no column.
+data-undefined = { $formula } has no finite value in line { $line }.
+points-undefined = { $formula } has no finite value at point { $line }.
+data-held-out = Rows held out: { $held }. Rows fitted: { $fitted }.
+data-only-centred = Centred but not scaled, for never varying in the fitted rows: { $features }.
+data-text-columns = Text is used only if named ({ $columns }): --features brings it in, and --loss softmax predicts it.
 data-no-label = { $column } has no label "{ $label }". It has { $labels }.
 data-sheet = Sheet: { $sheet }.
 data-in-sheet = sheet { $sheet }
@@ -231,7 +268,7 @@ data-identifiers = Taken for identifiers: { $columns }; --features brings one ba
 data-constants = Left out for never varying: { $columns }.
 data-skip-hint = If there is text above the table, pass over its lines with --skip N.
 data-ignore-hint = Correct it, or leave the column out with --ignore { $column }.
-data-labels-hint = To predict labels use --loss logistic, or name another column with --target.
+data-labels-hint = To predict labels use --loss logistic (two) or --loss softmax (more), or name another column with --target.
 data-all-skipped = there is nothing after the { $lines } lines that skip passes over.
 data-too-wide = a table may have at most { $limit } columns, and a line 8 MiB. Each row must be on a line of its own.
 data-ignored-and-used = { $column } is named in ignore, so it cannot be used too.
@@ -273,6 +310,11 @@ file-kept = Nothing was written; the file is as it was.
 column-epoch = epoch
 column-batch = rows
 column-full-loss = full { $symbol }
+column-holdout-loss = held out
+column-accuracy = right
+column-holdout-accuracy = held right
+describe-model = h(x) = { $prediction }
+describe-network = { $shape } { $activation } network
 describe-maximize = maximise { $formula }
 describe-constraints = subject to { $constraints }
 describe-automatic = { $rate } (automatic)
@@ -292,13 +334,40 @@ explain-unlisted = The sums include { $rows } more { $rows ->
 explain-count = k = { $count }, this step's number counted from 1
 explain-line-search = γ = { $rate }, found by the { $search } line search
 explain-projected = Projected onto the constraints: { $name } = { $point }
+explain-proximal = The gradient leaves l1 out. After the step, each weight moves γ·λ₁ toward 0.
+backprop-row = Row { $row }, with y = { $y }{ $rows ->
+        [1] {""}
+       *[other] {" "}(one of the { $rows } in this step)
+    }
+backprop-class = { $label }, the class of output { $output }
+backprop-forward = Forward: z = W·a{ $bias }, then a = { $activation }(z)
+backprop-forward-linear = Forward: z = W·x{ $bias }
+backprop-loss = Loss, with h = z{ $layer }: ℓ = { $formula } = { $loss }
+backprop-loss-softmax = Loss, with p = softmax(z{ $layer }): ℓ = { $formula } = { $loss }
+backprop-backward = Backward: δ = ∂ℓ/∂z is { $last }, then (Wᵀ·δ){ $slope }
+backprop-backward-linear = Backward: δ = ∂ℓ/∂z is { $last }
+backprop-weight = { $name } weighs { $source } in unit { $unit } of layer { $layer }
+backprop-bias = { $name } is the bias of unit { $unit } in layer { $layer }
+backprop-slope = ∂L/∂{ $name } = { $slope }, { $origin }
+backprop-slope-with-terms = ∂L/∂{ $name } = { $own } + { $added } = { $slope }, { $origin } and the added terms
+backprop-mean = { $rows ->
+        [1] from this one row
+       *[other] the mean over the { $rows } rows
+    }
+backprop-sum = { $rows ->
+        [1] from this one row
+       *[other] the sum over the { $rows } rows
+    }
+backprop-corrected = the batch's, corrected as below
 cannot-diverged = The next step would pass 1e100: the run has diverged.
 cannot-undefined = The next step lands where there is no value.
 cannot-singular = The Hessian has no inverse here, so Newton's method cannot go on.
 cannot-stalled = The line search or the projection finds no way on.
 cannot-converged = The run rests on the answer: no step can improve on it.
+cannot-early = The held-out loss has stopped improving.
 stop-steps = unfinished
 stop-converged = converged
+stop-early = stopped early
 stop-diverged = diverged
 stop-undefined = undefined
 stop-singular = singular
@@ -312,6 +381,10 @@ summary-converged = Converged after { $steps } { $steps ->
         [1] step
        *[other] steps
     }.
+summary-early = Stopped early after { $steps } { $steps ->
+        [1] step
+       *[other] steps
+    }: the held-out loss has had no new best for as long as patience allows.
 summary-diverged = Diverged after { $steps } { $steps ->
         [1] step
        *[other] steps
@@ -330,6 +403,7 @@ summary-stalled = Stalled after { $steps } { $steps ->
     }: the line search or the projection finds no way on.
 summary-all-rows = That is over all the rows; the table's { $symbol } and gradient are each batch's.
 summary-place = At { $point }: { $symbol } = { $loss }, { $slope } = { $residual }.
+summary-place-of-many = With { $count } parameters: { $symbol } = { $loss }, { $slope } = { $residual }.
 summary-cycling = The run cycles: it keeps returning to the same points.
 summary-kkt = KKT residual
 point-minimum = This is a minimum.
@@ -342,6 +416,15 @@ constraint-active = { $text } is active, with multiplier { $multiplier }.
 constraint-inactive = { $text } is not active.
 constraint-violated = { $text } is missed by { $excess }; its multiplier is about { $multiplier }.
 summary-accuracy = Accuracy: { $right } of { $of } rows ({ $percent } %).
+summary-holdout = On the held-out rows the loss is { $loss }. { $quality }
+summary-holdout-best = The held-out loss was lowest at step { $step }: { $loss }.
+summary-zeros = Weights that are exactly zero: { $zeros } of { $weights } ({ $names }).
+summary-no-zeros = No weight is exactly zero.
+summary-no-zeros-by-sign = No weight is exactly zero: only gd, svrg and coordinate stop a weight there.
+summary-dead = Dead units, which are off for every fitted row: { $units }.
+summary-saturated = Saturated units, which pass next to no gradient on nearly every fitted row: { $units }.
+summary-no-hessian = The curvature is not given: a Hessian is worked out for at most { $limit } parameters.
+summary-hessian-too-dear = The curvature is not given: this Hessian would take too long.
 summary-original-units = In the original units: { $point }.
 summary-least-squares = Least squares gives { $point }, with L = { $loss }.
 summary-least-squares-original = That is, in the original units: { $point }.
@@ -374,11 +457,18 @@ advice-plateau = The run ends where the gradient is next to zero, and so has lit
 advice-saddle = The run comes to rest, but there are better points right beside it.
 advice-loose-tol = The gradient is under tol, but the run is still short of where it would be zero.
 advice-unfinished = The run ends before it has converged.
+advice-overfit = The model overfits: it does far better on the rows that it was fitted to than on the held-out ones.
+advice-symmetric = A layer's units began alike, so they get the same steps and stay alike.
+advice-vanishing = The gradient vanishes on its way back: at the start, the first layer gets under a hundredth of the last one's.
 remedy-converges = With { $remedy } it converges in { $steps } { $steps ->
         [1] step
        *[other] steps
     }.
 remedy-reaches = With { $remedy } it reaches { $symbol } = { $loss } in { $steps } { $steps ->
+        [1] step
+       *[other] steps
+    }.
+remedy-holdout = With { $remedy } the held-out loss is { $loss } after { $steps } { $steps ->
         [1] step
        *[other] steps
     }.
@@ -415,6 +505,9 @@ cause-missing-mean = The sum over the rows was not divided by N.
 cause-sign = A sign is reversed: descent steps against the gradient.
 cause-sequential-update = One parameter was updated before the other's gradient was taken. Update all at once.
 cause-no-bias-correction = Adam's bias correction, the division by 1 − β^k, is missing.
+cause-no-activation-slope = The activation's slope f′(z) is missing: each δ is multiplied by it on the way back.
+cause-updated-weights = δ went back through weights that were already updated. Use the old ones until every gradient is known.
+cause-missing-bias = The biases were left out of the sums z.
 cause-arithmetic = None of the usual slips gives that number, so look at the arithmetic.
 cause-truncated = The number was cut short instead of rounded.
 cause-not-a-number = The cell must hold a number.
@@ -436,9 +529,11 @@ check-run-ends = the run itself cannot go past step { $t }, but the table does.
 check-from-worksheet = Using the settings written in the worksheet: { $command }
 check-bad-command = the command written in the worksheet cannot be read; give the settings yourself.
 check-unfinished = Unfinished: nothing is wrong before t = { $t }, where { $column } is missing.
+check-units-need-one-row = a unit's z, a and δ can be checked only where a step uses one row (one point, or --batch 1), in a network of at most 12 units.
 worksheet-title = Worksheet
 worksheet-many-points = The { $rows } rows are too many to list. They are those of: { $command }
 worksheet-points = Data: { $points }
+worksheet-network = w2_3_1 weighs input 1 in unit 3 of layer 2. That unit has the bias b2_3, the sum z2_3, the output a2_3 and δ2_3 = ∂ℓ/∂z2_3. The last layer has no activation.
 worksheet-instructions = Fill in each row, then check it with: gradus check FILE
 worksheet-keys = Type in the cells. Tab or arrows move, Enter checks, Esc closes.
 worksheet-too-wide = the worksheet on the screen holds at most { $limit } parameters.
@@ -461,6 +556,7 @@ status-diverging = diverging
 status-wandering = wandering
 status-sampling = first epoch
 status-converged = converged
+status-overfitting = overfitting
 table-title = Iterations
 table-title-of = Iterations: { $run }
 table-more-columns = { $count } more { $count ->
@@ -471,6 +567,7 @@ panel-title = Hyperparameters
 panel-more = { $count } more
 panel-lr = rate
 panel-steps = steps
+panel-layer = {"  "}layer { $number }
 panel-automatic = { $rate } (auto)
 panel-rate-now = { $rate } → { $now }
 gauge-best = best { $rate }
@@ -481,6 +578,10 @@ gauge-try-sweep = Press s to try rates.
 gauge-hidden = The best rate is hidden.
 forecast-cycles = will repeat a cycle
 forecast-diverges = will diverge
+forecast-early = { $steps ->
+        [1] stops early in 1 step
+       *[other] stops early in { $steps } steps
+    }
 forecast-halts = { $steps ->
     [1] gets stuck after 1 step
    *[other] gets stuck after { $steps } steps
@@ -510,6 +611,7 @@ menu-title = Examples and lessons
 menu-lesson = Lesson: { $title }
 notice-converged = Converged at step { $steps }. Space steps on; d says more.
 notice-steps = Reached step { $steps }. Space steps on; d says more.
+notice-early = Stopped early at step { $steps }. Space steps on; d says more.
 notice-history-full = The history is full: it keeps { $steps } steps or { $mebibytes } MiB. r restarts.
 notice-hidden = That would give away the hidden answer.
 notice-mouse-on = Mouse on: click to start there, drag the gauge, wheel to zoom. M frees it.
@@ -543,6 +645,19 @@ chart-data = Data and model
 chart-boundary = Data and boundary
 chart-predicted = Predicted against actual
 chart-scores = Each row's score
+chart-margins = Each row's margin over the other classes
+chart-network = Network
+chart-weights = Weights
+chart-gradient = Gradient over time
+chart-gradient-layers = Each layer's gradient
+chart-principal = { $quantity } around the path
+chart-holds = plane holds { $percent }% of the path to t = { $step }
+chart-strongest = strongest weights only
+chart-first-and-last = first layer; dashed: last
+chart-dashed-held-out = dashed: held out
+chart-plus-held-out = + held out
+chart-with-held-out = { $fitted }; held out: { $held }
+axis-weight = weight
 chart-computing = computing…
 chart-out-of-view = t = { $t } is off the chart; w fits
 chart-model-out-of-view = h(x) is off the chart
@@ -586,6 +701,17 @@ legend-full-loss = all rows
 legend-batch-loss = each batch
 legend-planned = to come
 legend-worse = worse
+legend-fitted = fitted
+legend-held-out = held out
+legend-held-out-loss = held { $loss }
+legend-best-step = best step
+legend-boundary = boundary
+legend-followed = worked row
+legend-first-layer = layer 1
+legend-clip = clip c
+legend-dead = dead
+legend-saturated = saturated
+legend-zeros = { $zeros } of { $weights } exactly zero
 
 ## Keys
 
@@ -610,6 +736,8 @@ key-explain = the step's arithmetic
 key-summary = diagnosis and advice
 key-sweep = try many rates
 key-axes = other axes
+key-parameter = pick a parameter
+key-row = pick the worked row
 key-anchor = slice through this point
 key-scale = linear or log scale
 key-focus = next run of the race
@@ -654,6 +782,8 @@ hint-nudge = move the start
 hint-pick = pick
 hint-take = use this rate
 hint-scroll = scroll
+hint-parameter = weight
+hint-row = row
 hint-choose = open
 hint-show = put on show
 hint-remove = remove
@@ -681,6 +811,7 @@ lesson-unknown = there is no lesson "{ $name }"; gradus list shows them all.
 lesson-no-pages = a lesson needs at least one page.
 lesson-two-tasks = a page may have predict or goal, not both.
 lesson-empty-goal = a goal needs at least one condition.
+lesson-holdout-needs-data = a goal on held-out rows needs a page with data.
 
 ## The classroom
 
@@ -714,6 +845,7 @@ class-ended = The class has ended.
 class-left = You have left the class.
 class-flooded = Too much input came at once, so the connection was closed.
 class-too-large = In a classroom, a problem may have at most { $rows } generated rows and { $characters } typed characters.
+class-too-many-parameters = In this class, a problem may have at most { $limit } parameters.
 class-named = You are here as { $name }.
 poll-ask = Poll: what is { $cell } at t = { $t }? Press Enter and type it.
 poll-voted = Your prediction of { $cell } at t = { $t } is in. Enter changes it.

@@ -39,17 +39,27 @@ takes-text = un valor
 takes-or = { $kind } (o { $word })
 setting-unused = { $name }: ninguna ejecución usa este ajuste.
 setting-needs = Se usa con: { $what }.
-setting-needs-linear = Se usa con un modelo lineal de datos.
+setting-needs-linear = Va con un modelo lineal o una red, sobre datos.
+setting-needs-drawn-weights = Va con hidden, cuando no se da start.
 setting-not-hyper = { $name } no es un hiperparámetro, así que no puede cambiar aquí.
 at-form = admite un paso y sus cambios, como "5:lr=0.01", no "{ $text }".
 setup-no-problem = indica un problema: function, points, data o generate.
 setup-too-many-runs = vs: puede haber como máximo { $limit } ejecuciones a la vez.
 setup-two-targets = una ejecución predeciría { $first } y otra { $second }. Indica la columna con --target.
 setup-two-sources = indica { $first } o { $second }, no ambos.
-setup-two-shapes = las ejecuciones de una carrera deben tener los mismos parámetros, pero standardize deja fuera una columna que nunca varía. Quítala de todas con --ignore.
 setup-too-many-rates = at: estos cambios necesitarían más de { $limit } tasas automáticas. Indica lr.
 example-unknown = no existe el ejemplo "{ $name }"; gradus list los muestra todos.
 too-many-parameters = este problema tiene { $count } parámetros, y el límite es { $limit }.
+network-too-large = hidden: una red { $shape } tiene { $count } parámetros, y el límite es { $limit }.
+hidden-form = admite las neuronas de cada capa, de 1 a { $limit }, como 8,8 (o none), no "{ $text }".
+hidden-too-deep = una red puede tener como máximo { $limit } capas ocultas.
+init-form = admite xavier, he, zeros o una desviación de 0 en adelante, no "{ $text }".
+softmax-needs-outputs = softmax necesita una salida por clase, y la fórmula de un modelo tiene una sola. Quita model, o usa hidden.
+degree-too-high = puede ser como máximo { $limit }.
+degree-too-many = con { $features } variables puede ser como máximo { $most }, o habría más de { $limit } productos.
+classes-too-many = puede haber como máximo { $limit }, y no más que filas ({ $rows }).
+holdout-leaves-nothing = reservar { $share } de las filas ({ $rows }) no deja ninguna para el ajuste.
+worked-row-too-far = puede ser como máximo { $rows }, el número de filas de un paso.
 start-length = admite { $expected } { $expected ->
         [1] número
        *[other] números
@@ -62,6 +72,8 @@ constraints-too-jagged = subject-to: gradus no puede proyectar sobre { $constrai
 constraints-kinked = subject-to: gradus no puede proyectar sobre { $constraint } desde este inicio, por sus esquinas. Usa penalty (por ejemplo, 10) o empieza dentro.
 optimizer-cannot-project = { $optimizer } reescala el gradiente, y la proyección lo llevaría a un punto equivocado. Usa penalty (por ejemplo 10), o gd, momentum, nesterov o svrg.
 optimizer-needs-batch = { $optimizer } necesita datos en lotes: indica también batch.
+optimizer-needs-hessian = { $optimizer } trabaja con el hessiano, que se limita a { $limit } parámetros, y este problema tiene { $count }. Usa adam o gd.
+l1-cannot-project = l1 no se puede combinar con la proyección sobre restricciones. Fija penalty (por ejemplo, 10).
 line-search-needs-full-batch = la búsqueda lineal necesita todos los datos en cada paso: pon batch en full o line-search en none.
 schedule-unknown = admite { $names }, o una fórmula en t y T, y "{ $name }" no lo es.
 schedule-no-value = schedule: { $formula } es negativo o no tiene valor en t = { $t }.
@@ -69,6 +81,7 @@ model-no-feature = el modelo no usa ninguna variable. Las columnas son { $column
 view-unsuitable = este problema se puede dibujar como { $kind }.
 figure-size = admite un ancho y un alto de { $least } a { $most }, como 800x600.
 note-classes = Clases: { $positive } es +1, { $negative } es −1.
+note-outputs = Clases, en el orden de las salidas: { $classes }.
 note-parameters = Los parámetros del modelo son { $names }.
 note-start-moved = El inicio violaba una restricción y se movió a ({ $point }).
 note-upgraded = Este archivo es de gradus 0.1, así que conserva los valores por defecto de esa versión: { $settings }.
@@ -81,22 +94,29 @@ setting-function = Minimiza una fórmula, como "x^2 + 3y^2"
 setting-data = Ajusta un modelo a un archivo CSV, de texto, xlsx u ods; - es la entrada estándar
 setting-points = Ajusta un modelo a puntos escritos, como "1,2; 2,4"
 setting-generate = Ajusta un modelo a datos sintéticos
-setting-rows = Cuántas filas generar
+setting-rows = Cuántas filas generar: 40, o 200 para circle, xor, moons y spiral
+setting-classes = Cuántas clases tiene blobs o spiral; la pérdida es entonces softmax
 setting-noise = La desviación del ruido generado
 setting-decimal = El separador decimal de un archivo ambiguo
 setting-sheet = La hoja de un libro, por nombre o posición
 setting-skip = Salta las primeras N líneas del archivo
-setting-target = La columna que se predice, por nombre o posición
-setting-features = Las columnas a partir de las que se predice
+setting-target = La columna que se predice, por nombre o posición, o una fórmula como "log(precio)"
+setting-features = Las columnas con que se predice, o fórmulas de ellas; el texto pasa a columnas 0/1
 setting-ignore = Columnas que se dejan fuera
+setting-degree = Usa todos los productos de las variables hasta este grado
+setting-holdout = La fracción de las filas que se reserva fuera del ajuste, como 0.25
+setting-split = Qué filas se reservan: sorteadas con la semilla, o las últimas
 setting-model = Un modelo que no sea una recta, como "a*exp(b*x)"
-setting-no-intercept = Quita el intercepto b del modelo lineal
+setting-hidden = Una red con estas capas ocultas, como 8,8
+setting-activation = Lo que cada neurona oculta hace con su suma
+setting-init = Los pesos iniciales de una red: xavier, he (por defecto con relu), zeros o una desviación
+setting-no-intercept = Omite el intercepto b, o todos los sesgos de una red
 setting-standardize = Escala cada variable a media 0 y desviación 1
 setting-loss = Cómo se mide el error de una predicción
 setting-positive = La etiqueta que cuenta como +1
 setting-maximize = Sube en vez de bajar
 setting-subject-to = Una restricción, como "x^2+y^2<=1"; se puede repetir
-setting-start = Los parámetros iniciales, como 1,-2, o random
+setting-start = Los parámetros iniciales, como 1,-2; un número para todos; o random
 setting-seed = Decide las filas, el inicio y los datos aleatorios
 setting-lr = La tasa de aprendizaje; auto elige una redonda que desciende
 setting-optimizer = La regla de actualización
@@ -115,14 +135,19 @@ setting-batch = Filas que usa cada paso, o full
 setting-order = El orden en que los lotes toman las filas
 setting-delta = Dónde la pérdida de Huber pasa de cuadrática a recta
 setting-l2 = Suma (λ/2)‖w‖², que mantiene pequeños los pesos
+setting-l1 = Suma λ₁‖w‖₁, que puede dejar pesos exactamente en cero
+setting-clip = Acorta el gradiente a esta longitud cuando es más largo
 setting-penalty = Penaliza las restricciones violadas en vez de proyectar
 setting-steps = Se detiene tras tantos pasos
 setting-epochs = Se detiene tras tantas pasadas por los datos
 setting-tol = Detenerse cuando el gradiente sea así de corto; auto decide sin depender de las unidades
+setting-patience = Se detiene cuando la pérdida de validación se ha medido tantas veces sin mejorar su mínimo
 setting-at = Cambia hiperparámetros desde un paso, como "5:lr=0.01"; se puede repetir
 setting-vs = Añade otra ejecución a la carrera, como "optimizer=adam lr=0.1"; se puede repetir
 setting-view = El gráfico que se muestra
 setting-axes = Los parámetros de los ejes del gráfico
+setting-worked-row = Qué fila del paso sigue el cálculo detallado de una red
+setting-worked-weight = Qué peso sigue, como w2_1_3
 setting-zoom = Amplía los gráficos de parámetros; con menos de 1 se ve más
 setting-scale = La escala del eje de la pérdida
 setting-speed = Pasos por segundo, o max
@@ -221,7 +246,19 @@ data-no-features-hint = Para una columna de etiquetas usa --loss logistic; en un
 data-target-as-feature = { $column } es el objetivo, así que no puede ser también una variable.
 data-feature-twice = { $column } aparece dos veces.
 data-constant = { $column } nunca varía, así que no se puede escalar. Déjala fuera con --ignore.
-data-not-two-classes = un clasificador necesita dos etiquetas, y { $column } tiene { $labels }. Indica cuál es +1 con --positive.
+data-not-two-classes = esta pérdida necesita dos etiquetas, y { $column } tiene { $labels }. Usa --loss softmax, o indica cuál es +1 con --positive.
+data-one-class = un clasificador necesita al menos dos clases, y { $column } solo tiene { $label }.
+data-too-many-classes = { $column } tiene más de { $limit } valores distintos: son demasiadas clases. Indica otra columna con --target.
+data-too-many-labels = { $column } es texto con más de { $limit } etiquetas distintas, demasiadas para dar una columna a cada una.
+data-all-labels-differ = { $column } es texto distinto en cada fila, así que no sirve para predecir. Si contiene números, quita las unidades.
+data-one-label = { $column } solo tiene la etiqueta { $label }, así que no sirve para predecir.
+data-text-in-formula = { $formula } necesita números, y { $column } es texto.
+data-formula-constant = "{ $formula }" no usa ninguna columna.
+data-undefined = { $formula } no tiene un valor finito en la línea { $line }.
+points-undefined = { $formula } no tiene un valor finito en el punto { $line }.
+data-held-out = Filas reservadas para validación: { $held }. Filas del ajuste: { $fitted }.
+data-only-centred = Centradas sin escalar, porque no varían en las filas del ajuste: { $features }.
+data-text-columns = El texto solo se usa si se pide ({ $columns }): --features lo incluye, y --loss softmax lo predice.
 data-no-label = { $column } no tiene la etiqueta "{ $label }". Tiene { $labels }.
 data-sheet = Hoja: { $sheet }.
 data-in-sheet = hoja { $sheet }
@@ -231,7 +268,7 @@ data-identifiers = Se toman por identificadores: { $columns }; --features permit
 data-constants = Se dejan fuera porque nunca varían: { $columns }.
 data-skip-hint = Si hay texto encima de la tabla, salta sus líneas con --skip N.
 data-ignore-hint = Corrígelo, o deja fuera la columna con --ignore { $column }.
-data-labels-hint = Para predecir etiquetas usa --loss logistic, o elige otra columna con --target.
+data-labels-hint = Para predecir etiquetas usa --loss logistic (dos) o --loss softmax (más), o indica otra columna con --target.
 data-all-skipped = no hay nada después de las { $lines } líneas que salta skip.
 data-too-wide = una tabla puede tener como máximo { $limit } columnas, y una línea 8 MiB. Cada fila debe ir en su propia línea.
 data-ignored-and-used = { $column } aparece en ignore, así que no puede usarse también.
@@ -273,6 +310,11 @@ file-kept = No se escribió nada; el archivo queda como estaba.
 column-epoch = época
 column-batch = filas
 column-full-loss = { $symbol } total
+column-holdout-loss = validac.
+column-accuracy = acierto
+column-holdout-accuracy = acierto val.
+describe-model = h(x) = { $prediction }
+describe-network = red { $shape } con { $activation }
 describe-maximize = maximizar { $formula }
 describe-constraints = sujeto a { $constraints }
 describe-automatic = { $rate } (automática)
@@ -292,13 +334,40 @@ explain-unlisted = Las sumas incluyen { $rows } { $rows ->
 explain-count = k = { $count }, el número de este paso contado desde 1
 explain-line-search = γ = { $rate }, según la búsqueda lineal { $search }
 explain-projected = Proyectado sobre las restricciones: { $name } = { $point }
+explain-proximal = El gradiente no incluye l1. Tras el paso, cada peso se acerca γ·λ₁ a 0.
+backprop-row = Fila { $row }, con y = { $y }{ $rows ->
+        [1] {""}
+       *[other] {" "}(una de las { $rows } de este paso)
+    }
+backprop-class = { $label }, la clase de la salida { $output }
+backprop-forward = Hacia adelante: z = W·a{ $bias }, y luego a = { $activation }(z)
+backprop-forward-linear = Hacia adelante: z = W·x{ $bias }
+backprop-loss = Pérdida, con h = z{ $layer }: ℓ = { $formula } = { $loss }
+backprop-loss-softmax = Pérdida, con p = softmax(z{ $layer }): ℓ = { $formula } = { $loss }
+backprop-backward = Hacia atrás: δ = ∂ℓ/∂z es { $last }, y luego (Wᵀ·δ){ $slope }
+backprop-backward-linear = Hacia atrás: δ = ∂ℓ/∂z es { $last }
+backprop-weight = { $name } es el peso de { $source } en la neurona { $unit } de la capa { $layer }
+backprop-bias = { $name } es el sesgo de la neurona { $unit } de la capa { $layer }
+backprop-slope = ∂L/∂{ $name } = { $slope }, { $origin }
+backprop-slope-with-terms = ∂L/∂{ $name } = { $own } + { $added } = { $slope }, { $origin } y los términos añadidos
+backprop-mean = { $rows ->
+        [1] de esta única fila
+       *[other] la media de las { $rows } filas
+    }
+backprop-sum = { $rows ->
+        [1] de esta única fila
+       *[other] la suma de las { $rows } filas
+    }
+backprop-corrected = la del lote, corregida como sigue
 cannot-diverged = El siguiente paso superaría 1e100: la ejecución divergió.
 cannot-undefined = El siguiente paso cae donde no hay valor.
 cannot-singular = La hessiana no tiene inversa aquí; el método de Newton no puede seguir.
 cannot-stalled = La búsqueda lineal o la proyección no encuentra cómo seguir.
 cannot-converged = La ejecución ya está en la respuesta: ningún paso la mejora.
+cannot-early = La pérdida de validación ha dejado de mejorar.
 stop-steps = sin terminar
 stop-converged = convergió
+stop-early = parada temprana
 stop-diverged = divergió
 stop-undefined = indefinido
 stop-singular = singular
@@ -312,6 +381,10 @@ summary-converged = Convergió tras { $steps } { $steps ->
         [1] paso
        *[other] pasos
     }.
+summary-early = Parada temprana tras { $steps } { $steps ->
+        [1] paso
+       *[other] pasos
+    }: la pérdida de validación lleva sin mejorar todo lo que permite patience.
 summary-diverged = Divergió tras { $steps } { $steps ->
         [1] paso
        *[other] pasos
@@ -330,6 +403,7 @@ summary-stalled = Se atascó tras { $steps } { $steps ->
     }: la búsqueda lineal o la proyección no avanza.
 summary-all-rows = Eso es con todas las filas; en la tabla, { $symbol } y el gradiente son los de cada lote.
 summary-place = En { $point }: { $symbol } = { $loss }, { $slope } = { $residual }.
+summary-place-of-many = Con { $count } parámetros: { $symbol } = { $loss }, { $slope } = { $residual }.
 summary-cycling = La ejecución está en ciclo: vuelve una y otra vez a los mismos puntos.
 summary-kkt = residuo KKT
 point-minimum = Es un mínimo.
@@ -342,6 +416,15 @@ constraint-active = { $text } está activa, con multiplicador { $multiplier }.
 constraint-inactive = { $text } no está activa.
 constraint-violated = { $text } se incumple por { $excess }; su multiplicador es de unos { $multiplier }.
 summary-accuracy = Exactitud: { $right } de { $of } filas ({ $percent } %).
+summary-holdout = En las filas de validación la pérdida es { $loss }. { $quality }
+summary-holdout-best = La pérdida de validación fue mínima en el paso { $step }: { $loss }.
+summary-zeros = Pesos exactamente en cero: { $zeros } de { $weights } ({ $names }).
+summary-no-zeros = Ningún peso es exactamente cero.
+summary-no-zeros-by-sign = Ningún peso es exactamente cero: solo gd, svrg y coordinate detienen un peso ahí.
+summary-dead = Neuronas muertas, apagadas en todas las filas del ajuste: { $units }.
+summary-saturated = Neuronas saturadas, que apenas dejan pasar gradiente en casi todas las filas del ajuste: { $units }.
+summary-no-hessian = No se da la curvatura: el hessiano se calcula con { $limit } parámetros como máximo.
+summary-hessian-too-dear = No se da la curvatura: este hessiano tardaría demasiado.
 summary-original-units = En las unidades originales: { $point }.
 summary-least-squares = Los mínimos cuadrados dan { $point }, con L = { $loss }.
 summary-least-squares-original = Es decir, en las unidades originales: { $point }.
@@ -374,11 +457,18 @@ advice-plateau = La ejecución termina donde el gradiente es casi cero, así que
 advice-saddle = La ejecución se detiene, pero hay puntos mejores justo al lado.
 advice-loose-tol = El gradiente es menor que tol, pero aún falta para llegar a donde sería cero.
 advice-unfinished = La ejecución termina antes de converger.
+advice-overfit = El modelo sobreajusta: acierta mucho más en las filas del ajuste que en las de validación.
+advice-symmetric = Las neuronas de una capa empezaron iguales, así que dan los mismos pasos y siguen iguales.
+advice-vanishing = El gradiente se desvanece hacia atrás: al inicio, la primera capa recibe menos de una centésima del de la última.
 remedy-converges = Con { $remedy } converge en { $steps } { $steps ->
         [1] paso
        *[other] pasos
     }.
 remedy-reaches = Con { $remedy } llega a { $symbol } = { $loss } en { $steps } { $steps ->
+        [1] paso
+       *[other] pasos
+    }.
+remedy-holdout = Con { $remedy } la pérdida de validación es { $loss } tras { $steps } { $steps ->
         [1] paso
        *[other] pasos
     }.
@@ -415,6 +505,9 @@ cause-missing-mean = La suma de las filas no se dividió entre N.
 cause-sign = Hay un signo al revés: el descenso va contra el gradiente.
 cause-sequential-update = Un parámetro se actualizó antes de calcular el gradiente del otro. Actualiza todos a la vez.
 cause-no-bias-correction = Falta la corrección de sesgo de Adam, la división entre 1 − β^k.
+cause-no-activation-slope = Falta la pendiente de la activación, f′(z): cada δ se multiplica por ella hacia atrás.
+cause-updated-weights = δ retrocedió por pesos ya actualizados. Usa los anteriores hasta tener todos los gradientes.
+cause-missing-bias = Faltan los sesgos en las sumas z.
 cause-arithmetic = Ningún descuido habitual da ese número; revisa las cuentas.
 cause-truncated = El número se cortó en vez de redondearse.
 cause-not-a-number = La celda debe contener un número.
@@ -436,9 +529,11 @@ check-run-ends = la ejecución no puede pasar del paso { $t }, pero la tabla sí
 check-from-worksheet = Se usan los ajustes escritos en la hoja: { $command }
 check-bad-command = el comando escrito en la hoja no se puede leer; indica tú los ajustes.
 check-unfinished = Sin terminar: no hay errores antes de t = { $t }, donde falta { $column }.
+check-units-need-one-row = z, a y δ de una neurona solo se corrigen si cada paso usa una fila (un punto, o --batch 1), en una red de 12 neuronas como máximo.
 worksheet-title = Hoja de trabajo
 worksheet-many-points = Las { $rows } filas son demasiadas para listarlas. Son las de: { $command }
 worksheet-points = Datos: { $points }
+worksheet-network = w2_3_1 es el peso de la entrada 1 en la neurona 3 de la capa 2. Esa neurona tiene el sesgo b2_3, la suma z2_3, la salida a2_3 y δ2_3 = ∂ℓ/∂z2_3. La última capa no tiene activación.
 worksheet-instructions = Completa cada fila y revísala con: gradus check ARCHIVO
 worksheet-keys = Escribe en las celdas. Tab o flechas mueven, Enter revisa, Esc cierra.
 worksheet-too-wide = la hoja en pantalla admite como máximo { $limit } parámetros.
@@ -461,6 +556,7 @@ status-diverging = divergiendo
 status-wandering = deambula
 status-sampling = 1a época
 status-converged = convergió
+status-overfitting = sobreajusta
 table-title = Iteraciones
 table-title-of = Iteraciones: { $run }
 table-more-columns = { $count } { $count ->
@@ -471,6 +567,7 @@ panel-title = Hiperparámetros
 panel-more = { $count } más
 panel-lr = tasa
 panel-steps = pasos
+panel-layer = {"  "}capa { $number }
 panel-automatic = { $rate } (auto)
 panel-rate-now = { $rate } → { $now }
 gauge-best = mejor { $rate }
@@ -481,6 +578,10 @@ gauge-try-sweep = Pulsa s para probar tasas.
 gauge-hidden = La mejor tasa se oculta.
 forecast-cycles = repetirá un ciclo
 forecast-diverges = va a divergir
+forecast-early = { $steps ->
+        [1] se detiene en 1 paso
+       *[other] se detiene en { $steps } pasos
+    }
 forecast-halts = { $steps ->
     [1] se atasca tras 1 paso
    *[other] se atasca tras { $steps } pasos
@@ -510,6 +611,7 @@ menu-title = Ejemplos y lecciones
 menu-lesson = Lección: { $title }
 notice-converged = Convergió en el paso { $steps }. Espacio sigue; d cuenta más.
 notice-steps = Llegó al paso { $steps }. Espacio sigue; d cuenta más.
+notice-early = Parada temprana en el paso { $steps }. Espacio sigue; d cuenta más.
 notice-history-full = El historial está lleno: guarda { $steps } pasos o { $mebibytes } MiB. r reinicia.
 notice-hidden = Eso revelaría la respuesta oculta.
 notice-mouse-on = Ratón activo: clic para empezar ahí, arrastra la tasa, rueda para el zoom. M lo libera.
@@ -543,6 +645,19 @@ chart-data = Datos y modelo
 chart-boundary = Datos y frontera
 chart-predicted = Predicho frente a real
 chart-scores = Puntuación de cada fila
+chart-margins = Margen de cada fila sobre las otras clases
+chart-network = Red
+chart-weights = Pesos
+chart-gradient = Gradiente en el tiempo
+chart-gradient-layers = Gradiente de cada capa
+chart-principal = { $quantity } junto al camino
+chart-holds = el plano recoge el { $percent }% del camino hasta t = { $step }
+chart-strongest = solo los pesos mayores
+chart-first-and-last = primera capa; a trazos: la última
+chart-dashed-held-out = a trazos: validación
+chart-plus-held-out = + validación
+chart-with-held-out = { $fitted }; validación: { $held }
+axis-weight = peso
 chart-computing = calculando…
 chart-out-of-view = t = { $t } queda fuera; w encuadra
 chart-model-out-of-view = h(x) queda fuera
@@ -586,6 +701,17 @@ legend-full-loss = todas las filas
 legend-batch-loss = cada lote
 legend-planned = por venir
 legend-worse = peor
+legend-fitted = ajuste
+legend-held-out = validación
+legend-held-out-loss = val. { $loss }
+legend-best-step = mejor paso
+legend-boundary = frontera
+legend-followed = fila del cálculo
+legend-first-layer = capa 1
+legend-clip = clip c
+legend-dead = muerta
+legend-saturated = saturada
+legend-zeros = { $zeros } de { $weights } en cero exacto
 
 ## Keys
 
@@ -610,6 +736,8 @@ key-explain = las cuentas del paso
 key-summary = diagnóstico y consejo
 key-sweep = probar muchas tasas
 key-axes = otros ejes
+key-parameter = elegir un parámetro
+key-row = elegir la fila del cálculo
 key-anchor = cortar por este punto
 key-scale = escala lineal o log
 key-focus = siguiente ejecución
@@ -654,6 +782,8 @@ hint-nudge = mover el inicio
 hint-pick = elegir
 hint-take = usar esta tasa
 hint-scroll = desplazar
+hint-parameter = peso
+hint-row = fila
 hint-choose = abrir
 hint-show = mostrar
 hint-remove = sacar
@@ -681,6 +811,7 @@ lesson-unknown = no existe la lección "{ $name }"; gradus list las muestra toda
 lesson-no-pages = una lección necesita al menos una página.
 lesson-two-tasks = una página puede tener predict o goal, no ambos.
 lesson-empty-goal = una meta necesita al menos una condición.
+lesson-holdout-needs-data = una meta sobre las filas de validación necesita una página con datos.
 
 ## The classroom
 
@@ -717,6 +848,7 @@ class-ended = La clase terminó.
 class-left = Saliste de la clase.
 class-flooded = Llegó demasiada entrada de golpe y se cerró la conexión.
 class-too-large = En el aula, un problema puede tener como máximo { $rows } filas generadas y { $characters } caracteres escritos.
+class-too-many-parameters = En esta clase, un problema puede tener como máximo { $limit } parámetros.
 class-named = Estás aquí como { $name }.
 poll-ask = Encuesta: ¿cuánto vale { $cell } en t = { $t }? Pulsa Enter y escríbelo.
 poll-voted = Tu predicción de { $cell } en t = { $t } llegó. Enter la cambia.

@@ -39,17 +39,27 @@ takes-text = um valor
 takes-or = { $kind } (ou { $word })
 setting-unused = { $name }: nenhuma execução usa este ajuste.
 setting-needs = Ele é usado com: { $what }.
-setting-needs-linear = Ele é usado com um modelo linear de dados.
+setting-needs-linear = Vai com um modelo linear ou uma rede, sobre dados.
+setting-needs-drawn-weights = Vai com hidden, quando não se dá start.
 setting-not-hyper = { $name } não é um hiperparâmetro, então não pode mudar aqui.
 at-form = aceita um passo e suas mudanças, como "5:lr=0.01", não "{ $text }".
 setup-no-problem = indique um problema: function, points, data ou generate.
 setup-too-many-runs = vs: pode haver no máximo { $limit } execuções ao mesmo tempo.
 setup-two-targets = uma execução preveria { $first } e outra { $second }. Indique a coluna com --target.
 setup-two-sources = indique { $first } ou { $second }, não os dois.
-setup-two-shapes = as execuções de uma corrida devem ter os mesmos parâmetros, mas standardize deixa de fora uma coluna que nunca varia. Tire-a de todas com --ignore.
 setup-too-many-rates = at: essas mudanças precisariam de mais de { $limit } taxas automáticas. Informe lr.
 example-unknown = não existe o exemplo "{ $name }"; gradus list mostra todos.
 too-many-parameters = este problema tem { $count } parâmetros, e o limite é { $limit }.
+network-too-large = hidden: uma rede { $shape } tem { $count } parâmetros, e o limite é { $limit }.
+hidden-form = aceita os neurônios de cada camada, de 1 a { $limit }, como 8,8 (ou none), não "{ $text }".
+hidden-too-deep = uma rede pode ter no máximo { $limit } camadas ocultas.
+init-form = aceita xavier, he, zeros ou um desvio de 0 em diante, não "{ $text }".
+softmax-needs-outputs = softmax precisa de uma saída por classe, e a fórmula de um modelo tem só uma. Tire model, ou use hidden.
+degree-too-high = pode ser no máximo { $limit }.
+degree-too-many = com { $features } variáveis pode ser no máximo { $most }, ou haveria mais de { $limit } produtos.
+classes-too-many = pode haver no máximo { $limit }, e não mais do que linhas ({ $rows }).
+holdout-leaves-nothing = reservar { $share } das linhas ({ $rows }) não deixa nenhuma para o ajuste.
+worked-row-too-far = pode ser no máximo { $rows }, o número de linhas de um passo.
 start-length = aceita { $expected } { $expected ->
         [1] número
        *[other] números
@@ -62,6 +72,8 @@ constraints-too-jagged = subject-to: o gradus não consegue projetar sobre { $co
 constraints-kinked = subject-to: o gradus não consegue projetar sobre { $constraint } a partir deste início, por causa dos cantos. Use penalty (por exemplo, 10) ou comece dentro.
 optimizer-cannot-project = { $optimizer } reescala o gradiente, e a projeção o levaria a um ponto errado. Use penalty (por exemplo 10), ou gd, momentum, nesterov ou svrg.
 optimizer-needs-batch = { $optimizer } precisa de dados em lotes: indique também batch.
+optimizer-needs-hessian = { $optimizer } trabalha com a hessiana, que se limita a { $limit } parâmetros, e este problema tem { $count }. Use adam ou gd.
+l1-cannot-project = l1 não pode ser combinado com a projeção sobre restrições. Defina penalty (por exemplo, 10).
 line-search-needs-full-batch = a busca em linha precisa de todos os dados a cada passo: ponha batch em full ou line-search em none.
 schedule-unknown = aceita { $names }, ou uma fórmula em t e T, o que "{ $name }" não é.
 schedule-no-value = schedule: { $formula } é negativo ou não tem valor em t = { $t }.
@@ -69,6 +81,7 @@ model-no-feature = o modelo não usa nenhum atributo. As colunas são { $columns
 view-unsuitable = este problema pode ser desenhado como { $kind }.
 figure-size = aceita uma largura e uma altura de { $least } a { $most }, como 800x600.
 note-classes = Classes: { $positive } é +1, { $negative } é −1.
+note-outputs = Classes, na ordem das saídas: { $classes }.
 note-parameters = Os parâmetros do modelo são { $names }.
 note-start-moved = O início violava uma restrição e foi movido para ({ $point }).
 note-upgraded = Este arquivo é do gradus 0.1, por isso mantém os padrões daquela versão: { $settings }.
@@ -81,22 +94,29 @@ setting-function = Minimiza uma fórmula, como "x^2 + 3y^2"
 setting-data = Ajusta um modelo a um arquivo CSV, de texto, xlsx ou ods; - é a entrada padrão
 setting-points = Ajusta um modelo a pontos digitados, como "1,2; 2,4"
 setting-generate = Ajusta um modelo a dados sintéticos
-setting-rows = Quantas linhas gerar
+setting-rows = Quantas linhas gerar: 40, ou 200 para circle, xor, moons e spiral
+setting-classes = Quantas classes tem blobs ou spiral; a perda é então softmax
 setting-noise = O desvio do ruído gerado
 setting-decimal = O separador decimal de um arquivo ambíguo
 setting-sheet = A planilha de uma pasta de trabalho, por nome ou posição
 setting-skip = Pula as primeiras N linhas do arquivo
-setting-target = A coluna a prever, por nome ou posição
-setting-features = As colunas a partir das quais se prevê
+setting-target = A coluna a prever, por nome ou posição, ou uma fórmula como "log(preco)"
+setting-features = As colunas com que se prevê, ou fórmulas delas; o texto vira colunas 0/1
 setting-ignore = Colunas que ficam de fora
+setting-degree = Usa todos os produtos das variáveis até este grau
+setting-holdout = A fração das linhas que fica reservada fora do ajuste, como 0.25
+setting-split = Quais linhas são reservadas: sorteadas com a semente, ou as últimas
 setting-model = Um modelo que não seja uma reta, como "a*exp(b*x)"
-setting-no-intercept = Tira o intercepto b do modelo linear
+setting-hidden = Uma rede com estas camadas ocultas, como 8,8
+setting-activation = O que cada neurônio oculto faz com a sua soma
+setting-init = Os pesos iniciais de uma rede: xavier, he (padrão com relu), zeros ou um desvio
+setting-no-intercept = Omite o intercepto b, ou todos os vieses de uma rede
 setting-standardize = Escala cada atributo para média 0 e desvio 1
 setting-loss = Como se mede o erro de uma previsão
 setting-positive = O rótulo que conta como +1
 setting-maximize = Sobe em vez de descer
 setting-subject-to = Uma restrição, como "x^2+y^2<=1"; pode ser repetida
-setting-start = Os parâmetros iniciais, como 1,-2, ou random
+setting-start = Os parâmetros iniciais, como 1,-2; um número para todos; ou random
 setting-seed = Decide as linhas, o início e os dados aleatórios
 setting-lr = A taxa de aprendizado; auto escolhe uma redonda que desce
 setting-optimizer = A regra de atualização
@@ -115,14 +135,19 @@ setting-batch = Linhas usadas em cada passo, ou full
 setting-order = A ordem em que os lotes tomam as linhas
 setting-delta = Onde a perda de Huber passa de quadrática a reta
 setting-l2 = Soma (λ/2)‖w‖², que mantém os pesos pequenos
+setting-l1 = Soma λ₁‖w‖₁, que pode deixar pesos exatamente em zero
+setting-clip = Encurta o gradiente para este comprimento quando é mais longo
 setting-penalty = Penaliza as restrições violadas em vez de projetar
 setting-steps = Para depois de tantos passos
 setting-epochs = Para depois de tantas passagens pelos dados
 setting-tol = Parar quando o gradiente for curto assim; auto decide sem depender das unidades
+setting-patience = Para quando a perda de validação foi medida tantas vezes sem melhorar o seu mínimo
 setting-at = Muda hiperparâmetros a partir de um passo, como "5:lr=0.01"; pode ser repetido
 setting-vs = Põe mais uma execução na corrida, como "optimizer=adam lr=0.1"; pode ser repetido
 setting-view = O gráfico a mostrar
 setting-axes = Os parâmetros dos eixos do gráfico
+setting-worked-row = Qual linha do passo o cálculo detalhado de uma rede acompanha
+setting-worked-weight = Qual peso ele acompanha, como w2_1_3
 setting-zoom = Amplia os gráficos de parâmetros; abaixo de 1 mostra mais
 setting-scale = A escala do eixo da perda
 setting-speed = Passos por segundo, ou max
@@ -221,7 +246,19 @@ data-no-features-hint = Para uma coluna de rótulos use --loss logistic; numa de
 data-target-as-feature = { $column } é o alvo, então não pode ser também um atributo.
 data-feature-twice = { $column } aparece duas vezes.
 data-constant = { $column } nunca varia, então não pode ser escalada. Deixe-a de fora com --ignore.
-data-not-two-classes = um classificador precisa de dois rótulos, e { $column } tem { $labels }. Indique qual é +1 com --positive.
+data-not-two-classes = esta perda precisa de dois rótulos, e { $column } tem { $labels }. Use --loss softmax, ou indique qual é +1 com --positive.
+data-one-class = um classificador precisa de ao menos duas classes, e { $column } só tem { $label }.
+data-too-many-classes = { $column } tem mais de { $limit } valores diferentes: são classes demais. Indique outra coluna com --target.
+data-too-many-labels = { $column } é texto com mais de { $limit } rótulos diferentes, demais para dar uma coluna a cada um.
+data-all-labels-differ = { $column } é texto diferente em cada linha, então não serve para prever. Se contém números, tire as unidades.
+data-one-label = { $column } só tem o rótulo { $label }, então não serve para prever.
+data-text-in-formula = { $formula } precisa de números, e { $column } é texto.
+data-formula-constant = "{ $formula }" não usa nenhuma coluna.
+data-undefined = { $formula } não tem um valor finito na linha { $line }.
+points-undefined = { $formula } não tem um valor finito no ponto { $line }.
+data-held-out = Linhas reservadas para validação: { $held }. Linhas do ajuste: { $fitted }.
+data-only-centred = Centradas sem escalar, porque não variam nas linhas do ajuste: { $features }.
+data-text-columns = O texto só é usado se for pedido ({ $columns }): --features o inclui, e --loss softmax o prevê.
 data-no-label = { $column } não tem o rótulo "{ $label }". Tem { $labels }.
 data-sheet = Planilha: { $sheet }.
 data-in-sheet = planilha { $sheet }
@@ -231,7 +268,7 @@ data-identifiers = Tomadas como identificadores: { $columns }; --features permit
 data-constants = Ficam de fora porque nunca variam: { $columns }.
 data-skip-hint = Se houver texto acima da tabela, pule essas linhas com --skip N.
 data-ignore-hint = Corrija, ou deixe a coluna de fora com --ignore { $column }.
-data-labels-hint = Para prever rótulos use --loss logistic, ou escolha outra coluna com --target.
+data-labels-hint = Para prever rótulos use --loss logistic (dois) ou --loss softmax (mais), ou indique outra coluna com --target.
 data-all-skipped = não há nada depois das { $lines } linhas que skip pula.
 data-too-wide = uma tabela pode ter no máximo { $limit } colunas, e uma linha 8 MiB. Cada registro deve ficar na sua própria linha.
 data-ignored-and-used = { $column } aparece em ignore, então não pode ser usada também.
@@ -273,6 +310,11 @@ file-kept = Nada foi gravado; o arquivo ficou como estava.
 column-epoch = época
 column-batch = linhas
 column-full-loss = { $symbol } total
+column-holdout-loss = validaç.
+column-accuracy = acerto
+column-holdout-accuracy = acerto val.
+describe-model = h(x) = { $prediction }
+describe-network = rede { $shape } com { $activation }
 describe-maximize = maximizar { $formula }
 describe-constraints = sujeito a { $constraints }
 describe-automatic = { $rate } (automática)
@@ -292,13 +334,40 @@ explain-unlisted = As somas incluem mais { $rows } { $rows ->
 explain-count = k = { $count }, o número deste passo contado a partir de 1
 explain-line-search = γ = { $rate }, pela busca em linha { $search }
 explain-projected = Projetado sobre as restrições: { $name } = { $point }
+explain-proximal = O gradiente não inclui l1. Após o passo, cada peso se aproxima γ·λ₁ de 0.
+backprop-row = Linha { $row }, com y = { $y }{ $rows ->
+        [1] {""}
+       *[other] {" "}(uma das { $rows } deste passo)
+    }
+backprop-class = { $label }, a classe da saída { $output }
+backprop-forward = Para a frente: z = W·a{ $bias }, e depois a = { $activation }(z)
+backprop-forward-linear = Para a frente: z = W·x{ $bias }
+backprop-loss = Perda, com h = z{ $layer }: ℓ = { $formula } = { $loss }
+backprop-loss-softmax = Perda, com p = softmax(z{ $layer }): ℓ = { $formula } = { $loss }
+backprop-backward = Para trás: δ = ∂ℓ/∂z é { $last }, e depois (Wᵀ·δ){ $slope }
+backprop-backward-linear = Para trás: δ = ∂ℓ/∂z é { $last }
+backprop-weight = { $name } é o peso de { $source } no neurônio { $unit } da camada { $layer }
+backprop-bias = { $name } é o viés do neurônio { $unit } da camada { $layer }
+backprop-slope = ∂L/∂{ $name } = { $slope }, { $origin }
+backprop-slope-with-terms = ∂L/∂{ $name } = { $own } + { $added } = { $slope }, { $origin } e os termos somados
+backprop-mean = { $rows ->
+        [1] desta única linha
+       *[other] a média das { $rows } linhas
+    }
+backprop-sum = { $rows ->
+        [1] desta única linha
+       *[other] a soma das { $rows } linhas
+    }
+backprop-corrected = a do lote, corrigida como segue
 cannot-diverged = O próximo passo passaria de 1e100: a execução divergiu.
 cannot-undefined = O próximo passo cai onde não há valor.
 cannot-singular = A hessiana não tem inversa aqui; o método de Newton não pode seguir.
 cannot-stalled = A busca em linha ou a projeção não encontra como seguir.
 cannot-converged = A execução já está na resposta: nenhum passo a melhora.
+cannot-early = A perda de validação parou de melhorar.
 stop-steps = inacabada
 stop-converged = convergiu
+stop-early = parada antecipada
 stop-diverged = divergiu
 stop-undefined = indefinido
 stop-singular = singular
@@ -312,6 +381,10 @@ summary-converged = Convergiu depois de { $steps } { $steps ->
         [1] passo
        *[other] passos
     }.
+summary-early = Parada antecipada após { $steps } { $steps ->
+        [1] passo
+       *[other] passos
+    }: a perda de validação está sem melhorar por tudo o que patience permite.
 summary-diverged = Divergiu depois de { $steps } { $steps ->
         [1] passo
        *[other] passos
@@ -330,6 +403,7 @@ summary-stalled = Travou depois de { $steps } { $steps ->
     }: a busca em linha ou a projeção não avança.
 summary-all-rows = Isso é com todas as linhas; na tabela, { $symbol } e o gradiente são os de cada lote.
 summary-place = Em { $point }: { $symbol } = { $loss }, { $slope } = { $residual }.
+summary-place-of-many = Com { $count } parâmetros: { $symbol } = { $loss }, { $slope } = { $residual }.
 summary-cycling = A execução está em ciclo: volta sempre aos mesmos pontos.
 summary-kkt = resíduo KKT
 point-minimum = É um mínimo.
@@ -342,6 +416,15 @@ constraint-active = { $text } está ativa, com multiplicador { $multiplier }.
 constraint-inactive = { $text } não está ativa.
 constraint-violated = { $text } é violada por { $excess }; seu multiplicador é cerca de { $multiplier }.
 summary-accuracy = Acurácia: { $right } de { $of } linhas ({ $percent } %).
+summary-holdout = Nas linhas de validação a perda é { $loss }. { $quality }
+summary-holdout-best = A perda de validação foi mínima no passo { $step }: { $loss }.
+summary-zeros = Pesos exatamente em zero: { $zeros } de { $weights } ({ $names }).
+summary-no-zeros = Nenhum peso é exatamente zero.
+summary-no-zeros-by-sign = Nenhum peso é exatamente zero: só gd, svrg e coordinate param um peso ali.
+summary-dead = Neurônios mortos, desligados em todas as linhas do ajuste: { $units }.
+summary-saturated = Neurônios saturados, que quase não deixam passar gradiente em quase todas as linhas do ajuste: { $units }.
+summary-no-hessian = A curvatura não é dada: a hessiana é calculada com no máximo { $limit } parâmetros.
+summary-hessian-too-dear = A curvatura não é dada: esta hessiana demoraria demais.
 summary-original-units = Nas unidades originais: { $point }.
 summary-least-squares = Os mínimos quadrados dão { $point }, com L = { $loss }.
 summary-least-squares-original = Ou seja, nas unidades originais: { $point }.
@@ -374,11 +457,18 @@ advice-plateau = A execução termina onde o gradiente é quase zero, e por isso
 advice-saddle = A execução para, mas há pontos melhores logo ao lado.
 advice-loose-tol = O gradiente é menor que tol, mas ainda falta chegar aonde ele seria zero.
 advice-unfinished = A execução termina antes de convergir.
+advice-overfit = O modelo sobreajusta: acerta muito mais nas linhas do ajuste do que nas de validação.
+advice-symmetric = Os neurônios de uma camada começaram iguais, então dão os mesmos passos e continuam iguais.
+advice-vanishing = O gradiente desaparece no caminho de volta: no início, a primeira camada recebe menos de um centésimo do da última.
 remedy-converges = Com { $remedy } converge em { $steps } { $steps ->
         [1] passo
        *[other] passos
     }.
 remedy-reaches = Com { $remedy } chega a { $symbol } = { $loss } em { $steps } { $steps ->
+        [1] passo
+       *[other] passos
+    }.
+remedy-holdout = Com { $remedy } a perda de validação é { $loss } após { $steps } { $steps ->
         [1] passo
        *[other] passos
     }.
@@ -415,6 +505,9 @@ cause-missing-mean = A soma das linhas não foi dividida por N.
 cause-sign = Há um sinal trocado: a descida vai contra o gradiente.
 cause-sequential-update = Um parâmetro foi atualizado antes de calcular o gradiente do outro. Atualize todos de uma vez.
 cause-no-bias-correction = Falta a correção de viés do Adam, a divisão por 1 − β^k.
+cause-no-activation-slope = Falta a inclinação da ativação, f′(z): cada δ é multiplicado por ela na volta.
+cause-updated-weights = δ voltou por pesos já atualizados. Use os anteriores até ter todos os gradientes.
+cause-missing-bias = Faltam os vieses nas somas z.
 cause-arithmetic = Nenhum deslize comum dá esse número; confira as contas.
 cause-truncated = O número foi cortado em vez de arredondado.
 cause-not-a-number = A célula deve conter um número.
@@ -436,9 +529,11 @@ check-run-ends = a execução não pode passar do passo { $t }, mas a tabela pas
 check-from-worksheet = Usando os ajustes escritos na folha: { $command }
 check-bad-command = o comando escrito na folha não pode ser lido; indique você os ajustes.
 check-unfinished = Incompleto: não há erros antes de t = { $t }, onde falta { $column }.
+check-units-need-one-row = z, a e δ de um neurônio só são corrigidos se cada passo usa uma linha (um ponto, ou --batch 1), numa rede de no máximo 12 neurônios.
 worksheet-title = Folha de exercícios
 worksheet-many-points = As { $rows } linhas são demais para listar. São as de: { $command }
 worksheet-points = Dados: { $points }
+worksheet-network = w2_3_1 é o peso da entrada 1 no neurônio 3 da camada 2. Esse neurônio tem o viés b2_3, a soma z2_3, a saída a2_3 e δ2_3 = ∂ℓ/∂z2_3. A última camada não tem ativação.
 worksheet-instructions = Preencha cada linha e confira com: gradus check ARQUIVO
 worksheet-keys = Digite nas células. Tab ou setas movem, Enter confere, Esc fecha.
 worksheet-too-wide = a folha na tela aceita no máximo { $limit } parâmetros.
@@ -461,6 +556,7 @@ status-diverging = divergindo
 status-wandering = vagueia
 status-sampling = 1a época
 status-converged = convergiu
+status-overfitting = sobreajusta
 table-title = Iterações
 table-title-of = Iterações: { $run }
 table-more-columns = mais { $count } { $count ->
@@ -471,6 +567,7 @@ panel-title = Hiperparâmetros
 panel-more = mais { $count }
 panel-lr = taxa
 panel-steps = passos
+panel-layer = {"  "}camada { $number }
 panel-automatic = { $rate } (auto)
 panel-rate-now = { $rate } → { $now }
 gauge-best = melhor { $rate }
@@ -481,6 +578,10 @@ gauge-try-sweep = Tecle s para testar taxas.
 gauge-hidden = A melhor taxa está oculta.
 forecast-cycles = vai repetir um ciclo
 forecast-diverges = vai divergir
+forecast-early = { $steps ->
+        [1] para cedo em 1 passo
+       *[other] para cedo em { $steps } passos
+    }
 forecast-halts = { $steps ->
     [1] trava após 1 passo
    *[other] trava após { $steps } passos
@@ -510,6 +611,7 @@ menu-title = Exemplos e lições
 menu-lesson = Lição: { $title }
 notice-converged = Convergiu no passo { $steps }. Espaço continua; d conta mais.
 notice-steps = Chegou ao passo { $steps }. Espaço continua; d conta mais.
+notice-early = Parada antecipada no passo { $steps }. Espaço continua; d conta mais.
 notice-history-full = O histórico está cheio: guarda { $steps } passos ou { $mebibytes } MiB. r reinicia.
 notice-hidden = Isso revelaria a resposta oculta.
 notice-mouse-on = Mouse ativo: clique para começar ali, arraste a taxa, roda para o zoom. M o libera.
@@ -543,6 +645,19 @@ chart-data = Dados e modelo
 chart-boundary = Dados e fronteira
 chart-predicted = Previsto contra real
 chart-scores = Pontuação de cada linha
+chart-margins = Margem de cada linha sobre as outras classes
+chart-network = Rede
+chart-weights = Pesos
+chart-gradient = Gradiente no tempo
+chart-gradient-layers = Gradiente de cada camada
+chart-principal = { $quantity } junto ao caminho
+chart-holds = o plano contém { $percent }% do caminho até t = { $step }
+chart-strongest = só os pesos maiores
+chart-first-and-last = primeira camada; tracejado: a última
+chart-dashed-held-out = tracejado: validação
+chart-plus-held-out = + validação
+chart-with-held-out = { $fitted }; validação: { $held }
+axis-weight = peso
 chart-computing = calculando…
 chart-out-of-view = t = { $t } está fora; w enquadra
 chart-model-out-of-view = h(x) está fora
@@ -586,6 +701,17 @@ legend-full-loss = todas as linhas
 legend-batch-loss = cada lote
 legend-planned = por vir
 legend-worse = pior
+legend-fitted = ajuste
+legend-held-out = validação
+legend-held-out-loss = val. { $loss }
+legend-best-step = melhor passo
+legend-boundary = fronteira
+legend-followed = linha do cálculo
+legend-first-layer = camada 1
+legend-clip = clip c
+legend-dead = morto
+legend-saturated = saturado
+legend-zeros = { $zeros } de { $weights } em zero exato
 
 ## Keys
 
@@ -610,6 +736,8 @@ key-explain = as contas do passo
 key-summary = diagnóstico e conselho
 key-sweep = testar muitas taxas
 key-axes = outros eixos
+key-parameter = escolher um parâmetro
+key-row = escolher a linha do cálculo
 key-anchor = cortar por este ponto
 key-scale = escala linear ou log
 key-focus = próxima execução
@@ -654,6 +782,8 @@ hint-nudge = mover o início
 hint-pick = escolher
 hint-take = usar esta taxa
 hint-scroll = rolar
+hint-parameter = peso
+hint-row = linha
 hint-choose = abrir
 hint-show = mostrar
 hint-remove = tirar
@@ -681,6 +811,7 @@ lesson-unknown = não existe a lição "{ $name }"; gradus list mostra todas.
 lesson-no-pages = uma lição precisa de pelo menos uma página.
 lesson-two-tasks = uma página pode ter predict ou goal, não os dois.
 lesson-empty-goal = uma meta precisa de pelo menos uma condição.
+lesson-holdout-needs-data = uma meta sobre as linhas de validação precisa de uma página com dados.
 
 ## The classroom
 
@@ -717,6 +848,7 @@ class-ended = A aula terminou.
 class-left = Você saiu da aula.
 class-flooded = Chegou entrada demais de uma vez, e a conexão foi fechada.
 class-too-large = Na sala de aula, um problema pode ter no máximo { $rows } linhas geradas e { $characters } caracteres digitados.
+class-too-many-parameters = Nesta turma, um problema pode ter no máximo { $limit } parâmetros.
 class-named = Você está aqui como { $name }.
 poll-ask = Enquete: quanto vale { $cell } em t = { $t }? Aperte Enter e digite.
 poll-voted = Sua previsão de { $cell } em t = { $t } chegou. Enter a muda.

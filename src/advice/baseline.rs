@@ -58,7 +58,14 @@ mod tests {
         Baseline { signed_loss: 100.0, needs_a_minimum: false, has_failed: false, min_gain: 0.0 };
 
     fn unconverged(signed_loss: f64) -> TrialOutcome {
-        TrialOutcome { steps: 9, converged_at: None, signed_loss, has_met_tol: false, has_other_loss: false }
+        TrialOutcome {
+            steps: 9,
+            converged_at: None,
+            signed_loss,
+            holdout_loss: None,
+            has_met_tol: false,
+            has_other_loss: false,
+        }
     }
 
     #[test]

@@ -7,7 +7,8 @@ use crate::message::number;
 use crate::real::{Real, Traced, values};
 use crate::setting::{Setting, Value};
 use crate::setup::table::{
-    self, EPOCHS, L2, LINE_SEARCH, LR, OPTIMIZER, SCHEDULE, STANDARDIZE, START, STEPS, TOL,
+    self, ACTIVATION, CLIP, DEGREE, EPOCHS, INIT, L2, LINE_SEARCH, LR, OPTIMIZER, PATIENCE, SCHEDULE,
+    STANDARDIZE, START, STEPS, TOL,
 };
 use crate::setup::{Entry, Origin};
 
@@ -64,8 +65,38 @@ pub fn for_cause(cause: Cause, case: &Case) -> Vec<Changes> {
             Err(_) => Vec::new(),
         },
         Cause::LooseTol => vec![without_given_tol(limits)],
+        Cause::Overfit => against_overfitting(case),
+        Cause::Symmetric => vec![
+            vec![entry(INIT, Value::Text("xavier".to_owned())), automatic_rate()],
+            vec![entry(START, Value::Text("random".to_owned())), automatic_rate()],
+        ],
+        Cause::Vanishing => {
+            let with = |name: &'static str| vec![entry(ACTIVATION, Value::Choice(name)), automatic_rate()];
+            vec![
+                with("tanh"),
+                with("relu"),
+                vec![entry(INIT, Value::Text("he".to_owned())), automatic_rate()],
+                switch_to("adam"),
+            ]
+        }
         Cause::Unfinished => vec![longer_run(limits)],
     }
+}
+
+/// A charge on the weights, a lower degree, or an earlier end.
+fn against_overfitting(case: &Case) -> Vec<Changes> {
+    const PATIENCE_IN_EPOCHS: u64 = 20;
+    let l2 = case.findings.tuning().terms.l2.value();
+    let stronger = [0.01, 0.001, 0.1, 1.0].into_iter().filter(|stronger| *stronger > l2);
+    let mut candidates: Vec<Changes> = stronger.map(|stronger| vec![number_entry(L2, stronger)]).collect();
+    let degree = case.scene.setup.entry(DEGREE, case.run, 0).and_then(Entry::count).unwrap_or(1);
+    if degree > 1 {
+        candidates.insert(1.min(candidates.len()), vec![entry(DEGREE, Value::Count(degree.div_ceil(3)))]);
+    }
+    if case.findings.plan.limits.patience.is_none() {
+        candidates.push(vec![entry(PATIENCE, Value::Count(PATIENCE_IN_EPOCHS))]);
+    }
+    candidates
 }
 
 fn shorter_steps(case: &Case) -> Vec<Changes> {
@@ -75,8 +106,10 @@ fn shorter_steps(case: &Case) -> Vec<Changes> {
     }
     candidates.extend(other_rates(case, &[0.5, 0.1]));
     candidates.push(vec![schedule("cosine")]);
-    // A curve's parameters often differ so much in scale that no one rate suits them.
-    if case.findings.plan.problem.fit().is_some_and(|fit| !fit.is_linear_in_parameters()) {
+    if case.findings.plan.problem.has_hidden_layers() {
+        candidates.push(vec![number_entry(CLIP, 1.0)]);
+    } else if case.findings.plan.problem.fit().is_some_and(|fit| !fit.is_linear_in_parameters()) {
+        // A curve's parameters often differ so much in scale that no one rate suits them.
         candidates.push(switch_to("bfgs"));
     }
     candidates
@@ -226,7 +259,7 @@ mod tests {
 
     #[test]
     fn a_longer_run_stops_when_it_converges() {
-        let limits = Limits { steps: Some(500), epochs: None, tol: None };
+        let limits = Limits { steps: Some(500), epochs: None, tol: None, patience: None };
         assert_eq!(assignments(&longer_run(limits)), ["steps=5000", "tol=auto"]);
     }
 }

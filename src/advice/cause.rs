@@ -26,6 +26,12 @@ named_choices! {
         WeightDecay = "weight-decay",
         /// The user's `tol` was met far from any minimum.
         LooseTol = "loose-tol",
+        /// It does far better on the fitted rows than on those that are held out.
+        Overfit = "overfit",
+        /// The units of a layer are alike, and so get alike steps.
+        Symmetric = "symmetric",
+        /// Next to no gradient reaches the first layer.
+        Vanishing = "vanishing",
         Unfinished = "unfinished",
     }
 }

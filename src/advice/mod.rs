@@ -29,6 +29,8 @@ pub use remedy::{Remedy, RemedyForm};
 use trial::TrialOutcome;
 
 const LOSS_DIGITS: usize = 6;
+/// The share of the held-out loss that a remedy for overfitting must take away.
+const MIN_HOLDOUT_GAIN: f64 = 0.1;
 
 /// Why a run did not reach a minimum, and a change of settings that has been seen to help.
 #[derive(Clone, Debug)]
@@ -68,9 +70,16 @@ impl Case<'_> {
 }
 
 impl Advice {
-    /// None for a run that has reached its minimum.
+    /// None for a run that has reached its minimum, or stopped early, and does not overfit.
     pub fn find(case: &Case, form: RemedyForm, mut budget: Budget) -> Option<Self> {
-        if case.findings.kind == Some(PointKind::Minimum) {
+        let findings = case.findings;
+        if findings.is_overfitting() && findings.stop != Some(Stop::Diverged) {
+            return Some(Self {
+                cause: Cause::Overfit,
+                cure: best_on_held_out_rows(case, form, &mut budget),
+            });
+        }
+        if findings.kind == Some(PointKind::Minimum) || findings.stop == Some(Stop::Early) {
             return None;
         }
         let evidence = Evidence::gather(case, &mut budget);
@@ -90,7 +99,9 @@ impl Advice {
         let mut sentences = vec![self.cause.words()];
         let Some(Cure { remedy, outcome }) = &self.cure else { return sentences };
         let problem = &findings.plan.problem;
-        let result = if let Some(steps) = outcome.converged_at {
+        let result = if let (Cause::Overfit, Some(loss)) = (self.cause, outcome.holdout_loss) {
+            msg!("remedy-holdout", loss = number::significant(loss, LOSS_DIGITS), steps = outcome.steps)
+        } else if let Some(steps) = outcome.converged_at {
             msg!("remedy-converges", steps = steps)
         } else {
             let loss = number::significant(problem.sign() * outcome.signed_loss, LOSS_DIGITS);
@@ -102,6 +113,21 @@ impl Advice {
         }
         sentences
     }
+}
+
+/// A remedy for overfitting is judged by the held-out loss that its run ends with.
+fn best_on_held_out_rows(case: &Case, form: RemedyForm, budget: &mut Budget) -> Option<Cure> {
+    let mut to_beat = (1.0 - MIN_HOLDOUT_GAIN) * case.findings.holdout?.loss;
+    let mut best = None;
+    for changes in candidates::for_cause(Cause::Overfit, case) {
+        let Some(remedy) = Remedy::new(case, changes, form) else { continue };
+        let Some(outcome) = trial::run(case, &remedy, budget) else { continue };
+        if let Some(loss) = outcome.holdout_loss.filter(|loss| *loss < to_beat) {
+            to_beat = loss;
+            best = Some(Cure { remedy, outcome });
+        }
+    }
+    best
 }
 
 /// Tries remedies for one cause after another, on one budget.

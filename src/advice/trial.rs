@@ -4,7 +4,6 @@ use super::{Budget, Case, Remedy};
 use crate::descent::diagnosis::{Findings, PointKind};
 use crate::descent::{Plan, Stepper, Stop, cost_of_automatic_rate};
 use crate::objective::Terms;
-use crate::real::Real;
 use std::sync::Arc;
 
 /// Building a problem from its table costs about as much as this many evaluations of it.
@@ -24,6 +23,7 @@ pub struct TrialOutcome {
     pub has_met_tol: bool,
     /// Whether its loss means something else than the present run's.
     pub has_other_loss: bool,
+    pub holdout_loss: Option<f64>,
 }
 
 /// None if the remedy does not apply, fails, or cannot be followed to its end within the budget.
@@ -77,10 +77,12 @@ fn follow(plan: &Arc<Plan>, present: &Findings, budget: &mut Budget) -> Option<T
     let terms = plan.tuning(stepper.t()).terms;
     let rests_on_a_minimum = resting_since.is_some()
         && PointKind::at(plan, &terms, stepper.row().theta) == Some(PointKind::Minimum);
+    let last = stepper.measured_row();
     Some(TrialOutcome {
+        holdout_loss: last.holdout_loss,
         steps: stepper.t(),
         converged_at: if rests_on_a_minimum { resting_since } else { None },
-        signed_loss: plan.problem.sign() * stepper.full_loss(),
+        signed_loss: plan.problem.sign() * last.full_loss?,
         has_met_tol: stop == Stop::Converged,
         has_other_loss: has_other_loss(plan, &terms, present),
     })
@@ -89,7 +91,7 @@ fn follow(plan: &Arc<Plan>, present: &Findings, budget: &mut Budget) -> Option<T
 /// Standardizing keeps every loss that can be reached, unless the weights themselves are charged or bound.
 fn has_other_loss(plan: &Plan, terms: &Terms, present: &Findings) -> bool {
     let is_rescaled = !Arc::ptr_eq(&plan.problem, &present.plan.problem);
-    let weights_matter = terms.l2.value() != 0.0 || !plan.problem.constraints.is_empty();
+    let weights_matter = terms.charges_weights() || !plan.problem.constraints.is_empty();
     *terms != present.tuning().terms || is_rescaled && weights_matter
 }
 

@@ -2,7 +2,7 @@
 
 use super::{JobCache, Session};
 use crate::advice::{Advice, Budget, Case, Cause, Remedy, RemedyForm};
-use crate::descent::diagnosis::Findings;
+use crate::descent::diagnosis::{Findings, is_overfitting};
 use crate::descent::{Plan, SavedRow, Stepper, Stop};
 use crate::jobs::{NotInKey, Request};
 use crate::message::Message;
@@ -91,7 +91,10 @@ impl Counsel {
         let case = Case { scene, run, stepper: &stepper, findings: &findings };
         let Some(advice) = Advice::find(&case, RemedyForm::Rival, budget) else { return counsel };
         if advice.cause != Cause::Unfinished {
-            counsel.sentences.extend(advice.sentences(&findings));
+            // The summary above has named overfitting, if it is there already.
+            let is_said =
+                advice.cause == Cause::Overfit && is_overfitting(plan, &row.row(), &|| Some(row.row()));
+            counsel.sentences.extend(advice.sentences(&findings).into_iter().skip(usize::from(is_said)));
         }
         if let Some(cure) = advice.cure {
             counsel.sentences.push(msg!("remedy-race"));

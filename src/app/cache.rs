@@ -1,7 +1,7 @@
 //! All that one viewer's frames have asked to be computed.
 
 use super::advice::CounselRequest;
-use super::queries::{CurvatureRequest, SummaryRequest, WorkedRequest};
+use super::queries::{AccuracyRequest, CurvatureRequest, SummaryRequest, WorkedRequest};
 use crate::jobs::{Job, JobQueue, Memo};
 use crate::plot::ChartCache;
 
@@ -10,6 +10,7 @@ pub struct JobCache {
     pub(super) charts: ChartCache,
     pub(super) worked_steps: Memo<WorkedRequest>,
     pub(super) summaries: Memo<SummaryRequest>,
+    pub(super) accuracies: Memo<AccuracyRequest>,
     pub(super) counsel: Memo<CounselRequest>,
     pub(super) curvatures: Memo<CurvatureRequest>,
 }
@@ -30,6 +31,7 @@ impl JobCache {
             charts: ChartCache::new(&queue),
             worked_steps: Memo::new(&queue),
             summaries: Memo::new(&queue),
+            accuracies: Memo::new(&queue),
             counsel: Memo::new(&queue),
             curvatures: Memo::new(&queue),
             queue,

@@ -123,6 +123,9 @@ pub enum ViewChange {
     Fit,
     Pan(Arrow),
     PickRate(Direction),
+    /// The parameter that the table, the slice and a network's worked step follow.
+    PickParameter(Direction),
+    PickRow(Direction),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -196,6 +196,7 @@ impl App {
 
     fn set_selected(&mut self, typed: &str, cache: &JobCache) -> Result<()> {
         let entry = Entry::parse(self.selected(), typed, Origin::User)?;
+        let entry = self.session().scene().entry_for_row(entry, self.session().focus());
         self.run(Command::Edit(vec![entry.into()]), cache)
     }
 

@@ -17,6 +17,7 @@ use std::sync::Arc;
 /// What a student may make beyond the problem that was handed out.
 const MAX_STUDENT_ROWS: u64 = 10_000;
 const MAX_STUDENT_CHARACTERS: usize = 1_000;
+const MAX_STUDENT_PARAMETERS: usize = 2_000;
 /// How far `+` and `-` move the start.
 const START_STRIDE: f64 = 0.5;
 /// An arrow moves the start by a round number, at most this share of the chart.
@@ -37,7 +38,9 @@ impl App {
         if edited.setup.wanted_file().is_some() {
             return self.request_file(FileEffect::Load(Box::new(edited.setup)));
         }
-        let outcome = self.workspace.take_edited(edited.build()?, edits)?;
+        let scene = edited.build()?;
+        self.refuse_if_too_many_parameters(&scene)?;
+        let outcome = self.workspace.take_edited(scene, edits)?;
         let notes = &self.workspace.session.scene().notes;
         match outcome {
             EditOutcome::Nothing => {}
@@ -59,6 +62,15 @@ impl App {
             let refusal =
                 msg!("class-too-large", rows = MAX_STUDENT_ROWS, characters = MAX_STUDENT_CHARACTERS);
             return Err(refusal.into());
+        }
+        Ok(())
+    }
+
+    fn refuse_if_too_many_parameters(&self, scene: &Scene) -> Result<()> {
+        let most_in = |scene: &Scene| scene.plans.iter().map(|plan| plan.problem.size()).max().unwrap_or(0);
+        let limit = most_in(self.session().opening()).max(MAX_STUDENT_PARAMETERS);
+        if self.is_remote() && most_in(scene) > limit {
+            return Err(msg!("class-too-many-parameters", limit = limit).into());
         }
         Ok(())
     }

@@ -10,14 +10,17 @@ impl App {
     pub fn command_for(&self, action: &Action) -> Option<Command> {
         match *action {
             Action::Key(key) => self.command_for_key(key),
-            Action::Click(point) if matches!(self.main_view(), View::Slice | View::Contour) => {
-                Some(Command::StartAt(point))
-            }
+            Action::Click(point) if self.has_parameters_on_its_axes() => Some(Command::StartAt(point)),
             Action::Wheel { at, direction } => Some(Command::ChangeView(ViewChange::Wheel { at, direction })),
             Action::Slide(rate) => Some(Command::SetRate(rate)),
             Action::Command(ref command) => Some(command.clone()),
             _ => None,
         }
+    }
+
+    fn has_parameters_on_its_axes(&self) -> bool {
+        let is_principal = self.camera().is_principal_for(&self.session().plan().problem);
+        self.main_view() == View::Slice || self.main_view() == View::Contour && !is_principal
     }
 
     fn command_for_key(&self, key: Key) -> Option<Command> {
@@ -90,6 +93,12 @@ impl App {
             contexts.push(Context::Lesson);
         }
         contexts.push(Context::General);
+        let problem = &self.session().plan().problem;
+        if problem.network().is_some() {
+            contexts.extend([Context::ManyParameters, Context::Network]);
+        } else if problem.has_many_parameters() {
+            contexts.push(Context::ManyParameters);
+        }
         contexts
     }
 }

@@ -7,7 +7,8 @@ use super::{Arrow, Command, LineKind, ModeName, StudentCommand, TeacherCommand, 
 use crate::direction::Direction::{Backward, Forward};
 use crate::message::Message;
 use Context::{
-    Diagnosis, General, Lesson, Menu, MoveStart, Pan, Poll, Roster, Student, Sweep, Teacher, Text,
+    Diagnosis, General, Lesson, ManyParameters, Menu, MoveStart, Network, Pan, Poll, Roster, Student, Sweep,
+    Teacher, Text,
 };
 
 /// Where a binding holds. One of a mode comes before a general one.
@@ -15,6 +16,9 @@ use Context::{
 pub enum Context {
     General,
     Lesson,
+    /// The problem has too many parameters to show, or is a network.
+    ManyParameters,
+    Network,
     Student,
     /// A student who follows is being asked for a number.
     Poll,
@@ -130,6 +134,24 @@ pub const BINDINGS: &[Binding] = &[
     unlisted(General, &[(Ctrl('c'), Command::Interrupt)]),
     unlisted(General, &[(Ctrl('z'), Command::Suspend)]),
     unlisted(General, &[(Ctrl('l'), Command::Redraw)]),
+    bind(
+        ManyParameters,
+        "parameter",
+        &[
+            (Char('['), Command::ChangeView(ViewChange::PickParameter(Backward))),
+            (Char(']'), Command::ChangeView(ViewChange::PickParameter(Forward))),
+        ],
+    )
+    .hint(6),
+    bind(
+        Network,
+        "row",
+        &[
+            (Char('{'), Command::ChangeView(ViewChange::PickRow(Backward))),
+            (Char('}'), Command::ChangeView(ViewChange::PickRow(Forward))),
+        ],
+    )
+    .hint(7),
     bind(Lesson, "proceed", &[(Enter, Command::Proceed)]).hint(1),
     bind(
         Lesson,

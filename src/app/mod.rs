@@ -27,7 +27,7 @@ mod workspace;
 use crate::lesson::Lesson;
 use crate::message::Result;
 use crate::msg;
-use crate::plot::{Camera, ChartContext};
+use crate::plot::{Camera, ChartContext, Grain};
 use crate::setting::Setting;
 use crate::setup::{Scene, View};
 pub use action::{Action, Effect, FileContent, FileEffect, FileWrite, Key};
@@ -97,6 +97,7 @@ impl App {
         if let Some(notice) = self.workspace.session.take_notice() {
             self.controls.notify(notice);
         }
+        self.workspace.suit_camera();
         self.workspace.watch_goal();
         if let Some(Class::Teacher(teacher)) = &mut self.class {
             teacher.retire_poll(&self.workspace.session);
@@ -281,6 +282,8 @@ impl App {
             framing: session.framing(),
             hidden,
             wants_forecast: self.shows_forecast(),
+            is_explaining: matches!(self.mode(), Mode::Explain { .. }),
+            grain: Grain::OF_A_FIGURE,
             camera: self.camera(),
             cache: &cache.charts,
         }

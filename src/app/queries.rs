@@ -7,9 +7,11 @@ use crate::descent::{History, Plan, SavedRow, Stepper, Stop};
 use crate::jobs::{Bits, NotInKey, Request};
 use crate::message::Message;
 use crate::objective::{Problem, Terms};
-use crate::report::Summary;
+use crate::report::{Column, Summary};
 use ndarray::aview1;
+use std::collections::HashMap;
 use std::hash::Hash;
+use std::ops::Range;
 use std::sync::Arc;
 
 impl Session {
@@ -37,6 +39,20 @@ impl Session {
         })
     }
 
+    /// The cells of these columns at these steps. While they are being computed, it has some earlier ones.
+    pub fn accuracies(&self, columns: Vec<Column>, steps: Range<u64>, cache: &JobCache) -> Arc<Accuracies> {
+        if columns.is_empty() {
+            return Arc::default();
+        }
+        let request = AccuracyRequest {
+            plan: self.plan().clone(),
+            columns,
+            steps,
+            history: NotInKey(self.history().clone()),
+        };
+        cache.accuracies.get_or_stand_in(request).unwrap_or_default()
+    }
+
     /// The best rate and the limit, where the curvature says what they are.
     pub fn rates(&self, cache: &JobCache) -> Option<Rates> {
         let row = self.row();
@@ -53,6 +69,39 @@ impl Session {
         };
         let request = CurvatureRequest { problem: problem.clone(), terms: tuning.terms, point };
         cache.curvatures.get_or_stand_in(request).flatten()?.rates(problem, tuning)
+    }
+}
+
+/// By step and column.
+type Accuracies = HashMap<(u64, Column), f64>;
+
+#[derive(Hash)]
+pub struct AccuracyRequest {
+    plan: Arc<Plan>,
+    columns: Vec<Column>,
+    steps: Range<u64>,
+    history: NotInKey<History>,
+}
+
+impl Request for AccuracyRequest {
+    type Output = Arc<Accuracies>;
+
+    fn cost(&self) -> f64 {
+        (self.steps.end - self.steps.start) as f64 * self.plan.problem.cost()
+    }
+
+    fn compute(self) -> Arc<Accuracies> {
+        let mut accuracies = Accuracies::new();
+        for row in self.steps.map_while(|t| self.history.row(t)) {
+            for &column in &self.columns {
+                accuracies.extend(column.value(&self.plan, &row).map(|share| ((row.t, column), share)));
+            }
+        }
+        Arc::new(accuracies)
+    }
+
+    fn subject(&self) -> impl Hash {
+        &self.plan
     }
 }
 
@@ -75,7 +124,7 @@ impl Request for WorkedRequest {
         } else if passes_over_the_data {
             self.plan.step_cost(self.t)
         } else {
-            5.0 * tuning.optimizer.extra_cost(&self.plan.problem)
+            10.0 * tuning.optimizer.extra_cost(&self.plan.problem)
         }
     }
 

@@ -3,7 +3,6 @@
 use super::controls::moved;
 use super::{Arrow, ViewChange};
 use crate::direction::Direction;
-use crate::message::Result;
 use crate::plot::{self, Camera, ChartContext};
 use crate::setup::table::VIEW;
 use crate::setup::{Scene, View};
@@ -31,8 +30,8 @@ pub fn opening_view(scene: &Scene) -> View {
 }
 
 impl Viewpoint {
-    pub fn new(scene: &Scene) -> Result<Self> {
-        Ok(Self { view: opening_view(scene), camera: Camera::new(scene)? })
+    pub fn new(scene: &Scene) -> Self {
+        Self { view: opening_view(scene), camera: Camera::new(scene) }
     }
 
     /// `charts` are as they are seen from the present viewpoint.
@@ -47,7 +46,15 @@ impl Viewpoint {
             ViewChange::NextAxes if view.is_against_time() => {
                 camera.time_unit = Some(charts.next_time_unit());
             }
-            ViewChange::NextAxes => camera.next_axes(view, focused.row.theta.len()),
+            ViewChange::NextAxes => camera.next_axes(view, &focused.plan.problem),
+            ViewChange::PickParameter(direction) => camera.pick_parameter(direction, focused.row.theta.len()),
+            ViewChange::PickRow(direction) => {
+                let rows = focused
+                    .plan
+                    .batch(&focused.row)
+                    .map_or(focused.plan.problem.row_count(), |batch| batch.len());
+                camera.pick_row(direction, rows);
+            }
             ViewChange::Anchor => camera.anchor = Some(focused.row.theta.to_vec()),
             ViewChange::ToggleLog => {
                 let is_log = camera.log.unwrap_or_else(|| charts.chart(view, NOMINAL_ASPECT).y.log);

@@ -7,10 +7,10 @@ use crate::check::{Answer, causes_of_prediction};
 use crate::direction::Direction;
 use crate::message::{Message, Result};
 use crate::msg;
-use crate::plot::Camera;
+use crate::plot::{self, Camera};
 use crate::report::Column;
-use crate::setting::Value;
-use crate::setup::table::{AXES, POINTS, SCALE, SPEED, VIEW, ZOOM};
+use crate::setting::{Scope, Value};
+use crate::setup::table::{AXES, POINTS, SCALE, SPEED, VIEW, WORKED_ROW, WORKED_WEIGHT, ZOOM};
 use crate::setup::{Edit, Entry, Origin, Reach, Scene, View};
 use std::sync::Arc;
 
@@ -37,8 +37,15 @@ pub enum EditOutcome {
 
 impl Workspace {
     pub fn new(scene: Arc<Scene>, allowance: Allowance) -> Result<Self> {
-        let viewpoint = Viewpoint::new(&scene)?;
-        Ok(Self { session: Session::new(scene, allowance)?, course: None, viewpoint })
+        let viewpoint = Viewpoint::new(&scene);
+        let mut workspace = Self { session: Session::new(scene, allowance)?, course: None, viewpoint };
+        workspace.suit_camera();
+        Ok(workspace)
+    }
+
+    /// The run in focus may have changed to one with other parameters.
+    pub fn suit_camera(&mut self) {
+        self.viewpoint.camera.suit(self.session.plan().problem.size());
     }
 
     /// Takes the place of this one, under this one's allowance.
@@ -86,13 +93,13 @@ impl Workspace {
 
     /// Goes on with `scene`, which `edits` made of the present one. On an error nothing has changed.
     pub fn take_edited(&mut self, scene: Scene, edits: &[Edit]) -> Result<EditOutcome> {
-        let camera = Camera::new(&scene)?;
+        let camera = Camera::new(&scene);
         let outcome = match Reach::of(edits) {
             Reach::FromTheCursor => {
                 self.session.change_to(scene)?;
                 EditOutcome::Nothing
             }
-            reach => self.restart_with(scene, reach, &camera)?,
+            _ => self.restart_with(scene, edits, &camera)?,
         };
         if edits.iter().any(|edit| edit.setting() == POINTS) {
             self.show_typed_points();
@@ -102,7 +109,7 @@ impl Workspace {
                 self.viewpoint.view = View::named(&entry.text).unwrap_or(self.viewpoint.view);
             } else if entry.setting == SPEED {
                 self.session.set_speed(speed_of(entry));
-            } else if [AXES, ZOOM, SCALE].contains(&entry.setting) {
+            } else if [AXES, WORKED_ROW, WORKED_WEIGHT, ZOOM, SCALE].contains(&entry.setting) {
                 self.viewpoint.camera = camera.clone();
             }
         }
@@ -118,7 +125,8 @@ impl Workspace {
         }
     }
 
-    fn restart_with(&mut self, scene: Scene, reach: Reach, camera: &Camera) -> Result<EditOutcome> {
+    fn restart_with(&mut self, scene: Scene, edits: &[Edit], camera: &Camera) -> Result<EditOutcome> {
+        let reach = Reach::of(edits);
         let old = self.session.scene().clone();
         let keeps_playing = self.session.is_playing() && reach != Reach::NewProblem;
         self.session.restart_with(scene)?;
@@ -129,11 +137,23 @@ impl Workspace {
             self.session.forget_ghosts();
             self.viewpoint.camera = camera.clone();
         }
-        if reach == Reach::NewProblem || old.problem_of(0).names != new.problem_of(0).names {
+        let has_new_parameters = old.problem_of(0).names != new.problem_of(0).names;
+        // Another degree or another network is still the same task, unless a question names its parameters.
+        let is_reshaped =
+            edits.iter().all(|edit| edit.setting().scope != Scope::Problem) && self.question().is_none();
+        if reach == Reach::NewProblem || has_new_parameters && !is_reshaped {
             self.viewpoint.view = opening_view(&new);
             // A lesson's questions are about its own problem.
             self.course = None;
             return Ok(EditOutcome::NewProblem);
+        }
+        let has_become_a_network =
+            new.problem_of(0).has_hidden_layers() && !old.problem_of(0).has_hidden_layers();
+        let view = self.viewpoint.view;
+        let is_unsuitable =
+            plot::views(&old.plans).contains(&view) && !plot::views(&new.plans).contains(&view);
+        if has_new_parameters && is_unsuitable || has_become_a_network && self.course.is_none() {
+            self.viewpoint.view = plot::views(&new.plans)[0];
         }
         let has_new_notes = !new.notes.is_empty() && new.notes != old.notes;
         Ok(if has_new_notes { EditOutcome::NewNotes } else { EditOutcome::Nothing })

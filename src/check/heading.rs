@@ -2,8 +2,9 @@
 
 use crate::formula::names;
 use crate::message::{Charset, text};
-use crate::objective::Problem;
-use crate::report::{Column, ExtraColumns};
+use crate::objective::network::Quantity;
+use crate::objective::{Network, Problem};
+use crate::report::{Column, ExtraColumns, UnitCell};
 
 /// Stands for any column that is not checked.
 pub const IGNORED: Column = Column::Epoch;
@@ -11,7 +12,7 @@ pub const IGNORED: Column = Column::Epoch;
 const STEP_NAMES: &[&str] =
     &["t", "step", "iteration", "iter", "k", "n", "i", "paso", "passo", "iteracion", "iteracao"];
 const LOSS_NAMES: &[&str] = &["loss", "l", "f", "j", "cost", "perdida", "perda", "costo", "coste", "custo"];
-const IGNORED_NAMES: &[&str] = &["epoch", "batch", "full_loss", "epoca", "lote", ""];
+const IGNORED_NAMES: &[&str] = &["epoch", "batch", "full_loss", "holdout_loss", "epoca", "lote", ""];
 /// Where there is only one parameter.
 const GRADIENT_NAMES: &[&str] = &["gradient", "grad", "gradiente", "slope", "grad_l", "grad_f", "grad_j"];
 /// Before a parameter's name.
@@ -19,7 +20,7 @@ const GRADIENT_PREFIXES: &[&str] = &["grad_", "gradient_", "gradiente_"];
 
 /// Whether a student works out the cells of `column`.
 pub fn holds_answers(column: Column) -> bool {
-    matches!(column, Column::Theta(_) | Column::Gradient(_) | Column::Loss)
+    matches!(column, Column::Theta(_) | Column::Unit(_) | Column::Gradient(_) | Column::Loss)
 }
 
 /// The program's own names for the columns that hold answers.
@@ -37,6 +38,9 @@ pub fn column_named(heading: &str, problem: &Problem) -> Option<Column> {
     let word = Charset::Ascii.spell(&heading).to_lowercase().replace([' ', '-'], "_");
     if let Some(index) = differentiated_parameter(&word, problem) {
         return Some(Column::Gradient(index));
+    }
+    if let Some(cell) = problem.network().and_then(|network| unit_cell_named(&word, network)) {
+        return Some(Column::Unit(cell));
     }
     let has_one_parameter = problem.size() == 1;
     match word.as_str() {
@@ -57,6 +61,21 @@ fn parameter_named(name: &str, problem: &Problem) -> Option<usize> {
     }
     let folded = text::folded(name);
     problem.names.iter().position(|known| names::same(&text::folded(known), &folded))
+}
+
+/// `z1_2`, `a1_2` or `delta1_2`.
+fn unit_cell_named(word: &str, network: &Network) -> Option<UnitCell> {
+    const LETTERS: [(&str, Quantity); 4] =
+        [("z", Quantity::Sum), ("a", Quantity::Output), ("delta", Quantity::Delta), ("d", Quantity::Delta)];
+    let (letters, numbers) = word.split_at(word.find(|c: char| c.is_ascii_digit())?);
+    let (_, quantity) = *LETTERS.iter().find(|(known, _)| *known == letters.trim_end_matches('_'))?;
+    let unit = network.units().find(|unit| unit.name("") == numbers)?;
+    // The last layer's output is its sum.
+    let is_last = unit.layer == network.hidden_layers().len();
+    Some(UnitCell {
+        quantity: if is_last && quantity == Quantity::Output { Quantity::Sum } else { quantity },
+        unit,
+    })
 }
 
 /// The w of `grad_w` or of `dl/dw`.

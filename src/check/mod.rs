@@ -1,6 +1,7 @@
 //! Checks a table worked by hand: finds its first wrong cell, and names the slip behind it.
 
 mod answer;
+mod by_hand;
 mod convention;
 mod heading;
 mod prediction;
@@ -14,6 +15,8 @@ mod walk;
 pub(crate) mod worksheet;
 
 use crate::message::Result;
+use crate::msg;
+use crate::report::UnitCell;
 use crate::setup::Scene;
 pub use answer::Answer;
 pub use convention::scene_to_check_against;
@@ -29,6 +32,9 @@ pub fn check(scene: &Scene, sheet: &Sheet, steps: Option<u64>) -> Result<Verdict
     let required_steps = steps.unwrap_or(0);
     if required_steps == 0 {
         sheet.refuse_untouched()?;
+    }
+    if sheet.has_unit_cells() && UnitCell::all(plan).is_empty() {
+        return Err(msg!("check-units-need-one-row").into());
     }
     let mut mistake = walk::first_mistake(plan, sheet, required_steps)?;
     if let Some(mistake) = &mut mistake

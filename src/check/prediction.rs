@@ -19,12 +19,12 @@ pub fn causes_of_prediction(
     let before = SavedRow::from(row);
     let Some(next) = next_row(plan, &before) else { return vec![MistakeCause::Arithmetic] };
     let mut accepted = Vec::new();
-    accepted.extend(column.number(&next.row()));
+    accepted.extend(column.value(plan, &next.row()));
     // Working from the decimals on the screen is honest too.
     let on_screen =
         SavedRow { theta: as_shown(row.theta), gradient: as_shown(row.gradient), ..before.clone() };
     if let Some(from_screen) = next_row(plan, &on_screen) {
-        accepted.extend(column.number(&from_screen.row()));
+        accepted.extend(column.value(plan, &from_screen.row()));
     }
     if answer.agrees_with_any(&accepted) {
         return Vec::new();

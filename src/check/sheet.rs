@@ -40,6 +40,10 @@ impl Sheet {
         self.lines.iter().map(|line| line.cells.len()).sum()
     }
 
+    pub(super) fn has_unit_cells(&self) -> bool {
+        self.lines.iter().flat_map(|line| &line.cells).any(|(column, _)| matches!(column, Column::Unit(_)))
+    }
+
     /// Where no length is set, a table with nothing worked out in it cannot be called right or unfinished.
     pub(super) fn refuse_untouched(&self) -> Result<()> {
         match &self.lines[..] {

@@ -1,9 +1,11 @@
 //! The usual slips, each replayed to see whether it gives the student's number.
 
 use super::Answer;
+use super::by_hand::{self, HandWorked, NetworkSlip};
 use crate::descent::{Plan, Row, SavedRow, Stepper, Stop, Tuning};
 use crate::message::Message;
 use crate::named_choices;
+use crate::objective::network::Quantity;
 use crate::real::{Real, Traced};
 use crate::report::Column;
 use std::sync::Arc;
@@ -23,6 +25,9 @@ named_choices! {
         Sign = "sign",
         SequentialUpdate = "sequential-update",
         NoBiasCorrection = "no-bias-correction",
+        NoActivationSlope = "no-activation-slope",
+        UpdatedWeights = "updated-weights",
+        MissingBias = "missing-bias",
         /// None of the others explains it.
         Arithmetic = "arithmetic",
         Truncated = "truncated",
@@ -89,8 +94,7 @@ impl WrongCell<'_> {
     }
 
     fn is_given_by(&self, slip: Slip, row: &SavedRow) -> bool {
-        let Some(written) = slip.written(self.plan, row) else { return false };
-        let Some(value) = self.column.number(&written.row()) else { return false };
+        let Some(value) = slip.cell(self.plan, row, self.column) else { return false };
         // A slip that merely rounds to a cell that was cut short is the poorer explanation.
         if self.is_cut_short() { self.answer.is_exactly(value) } else { self.answer.agrees(value) }
     }
@@ -110,18 +114,24 @@ enum Slip {
     /// The gradient has the wrong sign.
     Uphill,
     /// Each parameter is updated before the next one's gradient is taken.
-    OneByOne { backwards: bool },
+    OneByOne {
+        backwards: bool,
+    },
     /// Adam without its bias correction.
     Uncorrected,
+    InNetwork(NetworkSlip),
 }
 
 impl Slip {
     /// The likeliest first, and those with the same cause together.
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 10] = [
         Self::Scaled(2.0),
         Self::Scaled(0.5),
         Self::Summed,
         Self::Uphill,
+        Self::InNetwork(NetworkSlip::NoActivationSlope),
+        Self::InNetwork(NetworkSlip::UpdatedWeights),
+        Self::InNetwork(NetworkSlip::NoBiases),
         Self::OneByOne { backwards: false },
         Self::OneByOne { backwards: true },
         Self::Uncorrected,
@@ -134,6 +144,21 @@ impl Slip {
             Self::Uphill => MistakeCause::Sign,
             Self::OneByOne { .. } => MistakeCause::SequentialUpdate,
             Self::Uncorrected => MistakeCause::NoBiasCorrection,
+            Self::InNetwork(NetworkSlip::NoActivationSlope) => MistakeCause::NoActivationSlope,
+            Self::InNetwork(NetworkSlip::UpdatedWeights) => MistakeCause::UpdatedWeights,
+            Self::InNetwork(NetworkSlip::NoBiases) => MistakeCause::MissingBias,
+        }
+    }
+
+    /// One cell of [`Slip::written`].
+    fn cell(self, plan: &Arc<Plan>, row: &SavedRow, column: Column) -> Option<f64> {
+        let Column::Unit(cell) = column else { return column.number(&self.written(plan, row)?.row()) };
+        let right = column.value(plan, &row.row())?;
+        match self {
+            Self::InNetwork(slip) => worked_with(slip, plan, row)?.value(column),
+            Self::Scaled(factor) if cell.quantity == Quantity::Delta => Some(factor * right),
+            Self::Uphill if cell.quantity == Quantity::Delta => Some(-right),
+            _ => Some(right),
         }
     }
 
@@ -149,6 +174,7 @@ impl Slip {
             Self::Uphill => Some(with_gradient_scaled(row, -1.0)),
             Self::OneByOne { backwards } => with_gradient_one_by_one(plan, row, backwards),
             Self::Uncorrected => Some(row.clone()),
+            Self::InNetwork(slip) => Some(worked_with(slip, plan, row)?.row),
         }
     }
 
@@ -168,6 +194,11 @@ impl Slip {
         }
         Some(row)
     }
+}
+
+fn worked_with(slip: NetworkSlip, plan: &Arc<Plan>, row: &SavedRow) -> Option<HandWorked> {
+    plan.problem.network()?;
+    by_hand::with_slip(plan, row, slip, &next_row(plan, row)?.theta)
 }
 
 fn with_gradient_scaled(row: &SavedRow, factor: f64) -> SavedRow {

@@ -7,7 +7,7 @@ use crate::message::{Locale, Message, number, text::clip};
 use crate::msg;
 use crate::report::Column;
 use crate::report::explain::{self, Detail};
-use crate::setup::{Entry, flags};
+use crate::setup::{Entry, Pick, flags};
 use serde_json::{Value, json};
 use std::sync::Arc;
 
@@ -48,8 +48,8 @@ pub struct Mistake {
 }
 
 impl Mistake {
-    fn expected(&self) -> f64 {
-        self.column.number(&self.row.row()).unwrap_or(f64::NAN)
+    fn expected(&self, plan: &Plan) -> f64 {
+        self.column.value(plan, &self.row.row()).unwrap_or(f64::NAN)
     }
 
     pub(super) fn has_a_known_cause(&self) -> bool {
@@ -62,7 +62,7 @@ impl Mistake {
             return vec![msg!("check-unfinished", t = self.t, column = column)];
         };
         let given = clip(&given.text, MAX_QUOTED_COLUMNS);
-        let expected = number::significant(self.expected(), EXPECTED_DIGITS);
+        let expected = number::significant(self.expected(plan), EXPECTED_DIGITS);
         let mut sentences =
             vec![msg!("check-mistake", t = self.t, column = column, given = given, expected = expected)];
         // The arithmetic is not to blame if another convention explains it.
@@ -77,6 +77,18 @@ impl Mistake {
             sentences.push(msg!("check-convention", setting = flag));
         }
         sentences
+    }
+
+    /// The parameter whose working shows the cell's.
+    fn pick(&self, plan: &Plan) -> Pick {
+        let parameter = match (self.column, plan.problem.network()) {
+            (Column::Theta(index) | Column::Gradient(index), _) => index,
+            (Column::Unit(cell), Some(network)) => {
+                network.layers()[cell.unit.layer].weight(cell.unit.index, 0)
+            }
+            _ => 0,
+        };
+        Pick { parameters: [parameter, 0], row: 0 }
     }
 
     /// The working that gives the cell. None for the start, which is given.
@@ -110,7 +122,12 @@ impl Verdict {
             return Vec::new();
         }
         let Some(worked) = mistake.worked(&self.plan) else { return Vec::new() };
-        explain::lines(&self.plan, &worked, Detail::default(), locale)
+        explain::lines(
+            &self.plan,
+            &worked,
+            Detail { pick: mistake.pick(&self.plan), ..Detail::default() },
+            locale,
+        )
     }
 
     pub fn to_json(&self) -> Value {
@@ -122,7 +139,7 @@ impl Verdict {
             "t": mistake.t,
             "column": mistake.column.key(&self.plan.problem),
             "given": mistake.given.as_ref().map_or("", |given| &given.text),
-            "expected": mistake.expected(),
+            "expected": mistake.expected(&self.plan),
             "cause": mistake.causes[0].name(),
             "also": other_causes,
             "setting": mistake.convention.as_ref().map(Entry::assignment),

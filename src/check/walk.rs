@@ -1,5 +1,6 @@
 //! Walks a run beside a student's table, up to the first cell that no honest way of working gives.
 
+use super::by_hand::{self, HandWorked};
 use super::slip::{self, WrongCell};
 use super::{Answer, Mistake, MistakeCause, Sheet, SheetLine};
 use crate::descent::{Plan, SavedRow, Stop};
@@ -70,6 +71,9 @@ fn walk(plan: &Arc<Plan>, sheet: &Sheet, shift: i64, required_steps: u64) -> Res
         let step = rows.exact.scalars.t;
         let students_t = if sheet.numbered { step.saturating_add_signed(-shift) } else { step };
         let line = lines.next_if(|line| line.number.saturating_add_signed(shift) == step);
+        if line.is_none() {
+            rows.allow_for_rounding_within();
+        }
         if let Some(line) = line
             && let Some(mistake) = rows.check_line(line, students_t)
         {
@@ -113,6 +117,8 @@ struct HonestRows<'a> {
     rounded: SavedRow,
     /// With the parameters kept whole, and only the gradients rounded.
     half_rounded: SavedRow,
+    /// For a network: from the student's parameters, with the intermediates rounded too.
+    hand_worked: Vec<HandWorked>,
     /// Every θ that could have been reached from the row before.
     thetas: Vec<Vec<f64>>,
     exact_before: Option<SavedRow>,
@@ -129,6 +135,7 @@ impl<'a> HonestRows<'a> {
             exact: start.clone(),
             rounded: start.clone(),
             half_rounded: start,
+            hand_worked: Vec::new(),
             exact_before: None,
             rounded_before: None,
             right_cells: 0,
@@ -149,7 +156,8 @@ impl<'a> HonestRows<'a> {
         // For one step, θ and the gradient may also be taken in any other pairing.
         let exact_theta = with_written_gradient(&self.exact, line);
         let exact_gradient = SavedRow { gradient: self.exact.gradient.clone(), ..self.rounded.clone() };
-        for row in [&self.rounded, &exact_theta, &exact_gradient] {
+        let hand_worked = self.hand_worked.iter().map(|worked| &worked.row);
+        for row in [&self.rounded, &exact_theta, &exact_gradient].into_iter().chain(hand_worked) {
             if let Some(next) = slip::next_row(plan, row) {
                 thetas.push(next.theta);
             }
@@ -159,6 +167,7 @@ impl<'a> HonestRows<'a> {
             exact,
             rounded,
             half_rounded,
+            hand_worked: Vec::new(),
             thetas,
             exact_before: Some(self.exact),
             rounded_before: Some(self.rounded),
@@ -166,10 +175,17 @@ impl<'a> HonestRows<'a> {
         })
     }
 
+    /// A network's step whose line is left out may still have been worked with rounded intermediates.
+    fn allow_for_rounding_within(&mut self) {
+        self.hand_worked =
+            by_hand::honest_ways(self.plan, &self.rounded, &SheetLine { number: 0, cells: Vec::new() });
+    }
+
     /// Takes over the θ written in `line`, and finds the line's first wrong cell.
     fn check_line(&mut self, line: &SheetLine, students_t: u64) -> Option<Mistake> {
         line.overwrite(Column::Theta, &mut self.rounded.theta);
         self.rounded = slip::reevaluated(self.plan, &self.rounded).unwrap_or_else(|| self.exact.clone());
+        self.hand_worked = by_hand::honest_ways(self.plan, &self.rounded, line);
         for (column, answer) in &line.cells {
             let accepted = self.accepted(*column);
             if !answer.agrees_with_any(&accepted) {
@@ -194,7 +210,8 @@ impl<'a> HonestRows<'a> {
             return self.thetas.iter().map(|theta| theta[index]).collect();
         }
         let rows = [&self.exact, &self.rounded, &self.half_rounded];
-        rows.iter().filter_map(|row| column.number(&row.row())).collect()
+        let by_hand = self.hand_worked.iter().filter_map(|worked| worked.value(column));
+        rows.iter().filter_map(|row| column.value(self.plan, &row.row())).chain(by_hand).collect()
     }
 
     /// A mistake in this row.

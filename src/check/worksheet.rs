@@ -1,12 +1,13 @@
 //! The problem with an empty table, to fill in and hand back to `check`.
 
-use crate::data::Dataset;
+use crate::data::class_of;
 use crate::descent::{Plan, Row};
 use crate::message::{Lang, Message, number};
 use crate::msg;
+use crate::objective::{Fit, Loss};
 use crate::real::Real;
 use crate::report::describe::Derivatives;
-use crate::report::{Column, ExtraColumns, Format, ReportOptions, TableWriter, describe};
+use crate::report::{Column, Format, ReportOptions, TableWriter, describe};
 use crate::setup::{Scene, Version};
 use std::io::{self, Write};
 
@@ -25,10 +26,13 @@ pub fn problem(scene: &Scene, run: usize) -> Vec<Message> {
     let mut lines = describe::run(scene, run, Derivatives::Withheld);
     if let Some(fit) = plan.problem.fit() {
         if fit.data.len() <= MAX_LISTED_ROWS {
-            lines.push(msg!("worksheet-points", points = Message::list(points(&fit.data))));
+            lines.push(msg!("worksheet-points", points = Message::list(points(fit))));
         } else {
             lines.push(msg!("worksheet-many-points", rows = plan.epoch_length(), command = scene.command()));
         }
+    }
+    if plan.problem.network().is_some() {
+        lines.push(msg!("worksheet-network"));
     }
     if plan.tuning(0).terms.penalty.is_some() {
         lines.push(msg!("explain-penalty"));
@@ -37,11 +41,15 @@ pub fn problem(scene: &Scene, run: usize) -> Vec<Message> {
 }
 
 /// Each row as `(x₁, x₂, y)`.
-fn points(data: &Dataset) -> Vec<String> {
+fn points(fit: &Fit) -> Vec<String> {
+    let data = &fit.data;
     let mut points = Vec::new();
     for (features, target) in data.x().rows().into_iter().zip(data.y()) {
         let mut numbers: Vec<String> = features.iter().map(|feature| number::brief(*feature)).collect();
-        numbers.push(number::brief(*target));
+        numbers.push(match &data.classes {
+            Some(names) if fit.loss == Loss::Softmax => names[class_of(*target)].clone(),
+            _ => number::brief(*target),
+        });
         points.push(format!("({})", numbers.join(", ")));
     }
     points
@@ -55,9 +63,7 @@ pub fn write(scene: &Scene, options: ReportOptions, out: &mut dyn Write) -> io::
     let format = if is_for_print { options.format } else { Format::Csv };
     TableWriter::caption(format, locale, &caption(scene, format, locale.lang), out)?;
 
-    let mut columns =
-        Column::all(plan.problem.size(), ExtraColumns { rate: false, ..ExtraColumns::of(plan) });
-    columns.retain(|column| !matches!(column, Column::Epoch | Column::FullLoss));
+    let columns = Column::of_worksheet(plan);
     let mut headings = Vec::new();
     for column in &columns {
         let heading = if is_for_print {

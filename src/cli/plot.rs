@@ -49,8 +49,8 @@ fn figure_options(call: &Call, path: &str) -> Result<FigureOptions> {
 fn refuse_unsuitable(view: View, scene: &Scene) -> Result<()> {
     let mut suitable = plot::views(&scene.plans);
     suitable.push(View::Sweep);
-    // A constant rate is not worth offering, but it can be drawn.
-    if suitable.contains(&view) || view == View::Rate {
+    // These are not always worth offering, but they can be drawn.
+    if suitable.contains(&view) || matches!(view, View::Rate | View::Gradient | View::Weights) {
         return Ok(());
     }
     let choices = msg!("takes-choice", names = Message::list(suitable.iter().map(|view| view.name())));

@@ -2,12 +2,27 @@
 
 use super::cell::CellKind;
 use super::labels::Label;
-use super::{DecimalMark, Table};
+use super::variable::Variable;
+use super::{DecimalMark, Holdout, Table};
 use crate::message::{Error, Message, Result, text};
 use crate::msg;
 
 /// A column with so many different labels names its rows rather than classifying them.
 const MIN_ROW_NAMES: usize = 100;
+
+/// A column with more labels is taken for the classes only if it is named.
+const MAX_DEFAULT_CLASSES: usize = 20;
+
+/// What a loss takes its targets for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum TargetKind {
+    #[default]
+    Number,
+    /// −1 and +1.
+    TwoClasses,
+    /// 0, 1, 2, … in the labels' sorted order.
+    Classes,
+}
 
 /// What the settings say about the columns.
 #[derive(Clone, Debug, Default)]
@@ -18,10 +33,13 @@ pub struct Choice<'a> {
     /// The names in a model's formula; those that are columns become the features.
     pub model_names: Option<&'a [String]>,
     pub decimal: Option<DecimalMark>,
-    pub classify: bool,
+    pub targets: TargetKind,
     /// The label of the class that is +1.
     pub positive: Option<&'a str>,
     pub standardize: bool,
+    /// With none, the features are not multiplied.
+    pub degree: Option<u64>,
+    pub holdout: Option<Holdout>,
 }
 
 impl Choice<'_> {
@@ -31,16 +49,31 @@ impl Choice<'_> {
     }
 }
 
-/// The columns that a model is fitted to, by position from 0.
+/// What a model is fitted to.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ChosenColumns {
-    pub target: usize,
-    pub features: Vec<usize>,
+    pub target: Variable,
+    pub features: Vec<Variable>,
 }
 
 impl ChosenColumns {
+    /// Every column that is read, some perhaps more than once.
+    pub fn all(&self) -> impl Iterator<Item = usize> {
+        self.features.iter().chain([&self.target]).flat_map(Variable::columns).copied()
+    }
+
+    /// The columns that the features are made from: as they were listed, or else in the table's order.
+    pub fn inputs(&self) -> Vec<usize> {
+        let mut inputs: Vec<usize> = self.features.iter().flat_map(Variable::columns).copied().collect();
+        if self.features.iter().any(|feature| feature.column().is_none()) {
+            inputs.sort_unstable();
+            inputs.dedup();
+        }
+        inputs
+    }
+
     fn contains(&self, column: usize) -> bool {
-        column == self.target || self.features.contains(&column)
+        self.all().any(|used| used == column)
     }
 }
 
@@ -54,8 +87,8 @@ pub fn released_columns(table: &Table, choice: &Choice) -> Option<(usize, Vec<us
     if choose(table, choice).is_ok_and(|current| current == released) {
         return None;
     }
-    let features = released.features.iter().map(|column| column + 1).collect();
-    Some((released.target + 1, features))
+    let features = released.inputs().iter().map(|column| column + 1).collect();
+    Some((released.target.column()? + 1, features))
 }
 
 /// Which defaults decide what the settings leave open.
@@ -106,10 +139,10 @@ impl<'a> ColumnChooser<'a> {
             None => None,
         };
         let target = match self.choice.target {
-            Some(name) => self.table.column(name).map_err(|error| error.within("target"))?,
-            None => self.default_target(listed.as_deref().unwrap_or_default())?,
+            Some(name) => self.table.variable(name).map_err(|error| error.within("target"))?,
+            None => Variable::Column(self.default_target(listed.as_deref().unwrap_or_default())?),
         };
-        let features = listed.unwrap_or_else(|| self.default_features(target));
+        let features = listed.unwrap_or_else(|| self.default_features(&target));
         let columns = ChosenColumns { target, features };
         self.refuse_unusable_features(&columns)?;
         self.refuse_ignored(&columns)?;
@@ -119,22 +152,24 @@ impl<'a> ColumnChooser<'a> {
         Ok(columns)
     }
 
-    fn listed_features(&self, list: &str) -> Result<Vec<usize>> {
-        let columns = self.table.columns(list)?;
-        for (at, column) in columns.iter().enumerate() {
-            if columns[..at].contains(column) {
-                return Err(msg!("data-feature-twice", column = &self.table.names[*column]).into());
+    fn listed_features(&self, list: &str) -> Result<Vec<Variable>> {
+        let features = self.table.variables(list)?;
+        for (at, feature) in features.iter().enumerate() {
+            if features[..at].contains(feature) {
+                return Err(msg!("data-feature-twice", column = feature.name(self.table)).into());
             }
         }
-        Ok(columns)
+        Ok(features)
     }
 
-    fn default_features(&self, target: usize) -> Vec<usize> {
-        let columns = 0..self.table.width();
-        if self.choice.model_names.is_some() {
-            return columns.filter(|column| self.is_in_model(*column)).collect();
-        }
-        columns.filter(|column| *column != target && self.is_usable_numeric(*column)).collect()
+    fn default_features(&self, target: &Variable) -> Vec<Variable> {
+        let is_feature = |column: &usize| {
+            if self.choice.model_names.is_some() {
+                return self.is_in_model(*column);
+            }
+            !target.columns().contains(column) && self.is_usable_numeric(*column)
+        };
+        (0..self.table.width()).filter(is_feature).map(Variable::Column).collect()
     }
 
     fn is_in_model(&self, column: usize) -> bool {
@@ -146,13 +181,15 @@ impl<'a> ColumnChooser<'a> {
     }
 
     /// A column whose name says that it is the target; failing that, the last that can be one.
-    fn default_target(&self, features: &[usize]) -> Result<usize> {
+    fn default_target(&self, features: &[Variable]) -> Result<usize> {
         let table = self.table;
         let last = table.width() - 1;
         if table.file.is_none() && !self.is_left_out[last] {
             return Ok(last);
         }
-        let is_feature = |column: usize| features.contains(&column) || self.is_in_model(column);
+        let is_feature = |column: usize| {
+            features.iter().any(|feature| feature.columns().contains(&column)) || self.is_in_model(column)
+        };
         let candidates: Vec<usize> = (0..table.width())
             .filter(|column| !self.is_left_out[*column] && !table.is_blank(*column) && !is_feature(*column))
             .collect();
@@ -193,18 +230,24 @@ impl<'a> ColumnChooser<'a> {
     }
 
     fn suits_as_target(&self, column: usize) -> bool {
-        if !self.choice.classify {
-            return self.table.is_numeric(column);
-        }
-        match self.choice.positive {
-            Some(label) => self.table.has_label(column, &Label::parse(label)),
-            None => self.table.count_labels(column, 3) == 2,
+        let table = self.table;
+        match (self.choice.targets, self.choice.positive) {
+            (TargetKind::Number, _) => table.is_numeric(column),
+            (TargetKind::TwoClasses, Some(label)) => table.has_label(column, &Label::parse(label)),
+            (TargetKind::TwoClasses, None) => table.count_labels(column, 3) == 2,
+            (TargetKind::Classes, _) => {
+                let labels = table.count_labels(column, MAX_DEFAULT_CLASSES + 1);
+                let has_fractions = table.cells(column).any(|cell| cell.value.fract() != 0.0);
+                (2..=MAX_DEFAULT_CLASSES).contains(&labels) && !has_fractions
+            }
         }
     }
 
     /// A typo makes a third label. Moving on to another column would hide it.
     fn has_mistyped_class(&self, column: usize) -> bool {
-        self.choice.classify && self.table.is_numeric(column) && self.table.count(column, CellKind::Text) > 0
+        self.choice.targets != TargetKind::Number
+            && self.table.is_numeric(column)
+            && self.table.count(column, CellKind::Text) > 0
     }
 
     /// Whether a column is different in every row, or in very many.
@@ -215,16 +258,22 @@ impl<'a> ColumnChooser<'a> {
     fn refuse_unusable_features(&self, columns: &ChosenColumns) -> Result<()> {
         let ChosenColumns { target, features } = columns;
         let names = &self.table.names;
-        if features.contains(target) {
-            return Err(msg!("data-target-as-feature", column = &names[*target]).into());
+        let inputs = columns.inputs();
+        // A target such as y/x may share a column with the features, but one such as log(y) would be given away.
+        if let [only] = target.columns()
+            && inputs.contains(only)
+        {
+            return Err(msg!("data-target-as-feature", column = &names[*only]).into());
         }
-        if self.choice.model_names.is_some() && !features.iter().any(|column| self.is_in_model(*column)) {
-            let others: Vec<usize> = (0..names.len()).filter(|column| column != target).collect();
+        if self.choice.model_names.is_some() && !inputs.iter().any(|column| self.is_in_model(*column)) {
+            let others: Vec<usize> =
+                (0..names.len()).filter(|column| !target.columns().contains(column)).collect();
             let error = Error::from(msg!("model-no-feature", columns = self.table.list_names(&others)));
             return Err(self.likeliest_cause(error.within("model")));
         }
         if features.is_empty() {
-            let message = msg!("data-no-features", target = &names[*target], columns = Message::list(names));
+            let message =
+                msg!("data-no-features", target = target.name(self.table), columns = Message::list(names));
             return Err(self.likeliest_cause(Error::from(message).hint(msg!("data-no-features-hint"))));
         }
         Ok(())
@@ -269,24 +318,27 @@ mod tests {
     #[test]
     fn the_target_is_the_last_numeric_column_and_the_features_are_the_others() {
         let columns = chosen("id,a,b,who\n1,2,3,Ana\n2,5,7,Bo\n", &Choice::default());
-        assert_eq!(columns, ChosenColumns { target: 2, features: vec![1] });
+        assert_eq!(
+            columns,
+            ChosenColumns { target: Variable::Column(2), features: vec![Variable::Column(1)] }
+        );
     }
 
     #[test]
     fn a_classifier_takes_the_last_column_with_two_labels() {
-        let choice = Choice { classify: true, ..Choice::default() };
-        assert_eq!(chosen("a,passed,b\n1,yes,2\n3,no,4\n5,no,7\n", &choice).target, 1);
+        let choice = Choice { targets: TargetKind::TwoClasses, ..Choice::default() };
+        assert_eq!(chosen("a,passed,b\n1,yes,2\n3,no,4\n5,no,7\n", &choice).target, Variable::Column(1));
     }
 
     #[test]
     fn y_is_the_target_by_name_only_before_all_other_numbers() {
-        assert_eq!(chosen("y,a,b\n1,2,3\n", &Choice::default()).target, 0);
-        assert_eq!(chosen("x,y,z\n1,2,3\n", &Choice::default()).target, 2);
+        assert_eq!(chosen("y,a,b\n1,2,3\n", &Choice::default()).target, Variable::Column(0));
+        assert_eq!(chosen("x,y,z\n1,2,3\n", &Choice::default()).target, Variable::Column(2));
     }
 
     #[test]
     fn a_label_that_names_the_rows_is_not_the_target() {
-        assert_eq!(chosen("label,a,b\nAna,1,2\nBo,3,5\n", &Choice::default()).target, 2);
+        assert_eq!(chosen("label,a,b\nAna,1,2\nBo,3,5\n", &Choice::default()).target, Variable::Column(2));
     }
 
     #[test]

@@ -1,8 +1,12 @@
 //! The numbers that a model is fitted to.
 
+use super::expansion::Expansion;
+use super::holdout::Partition;
 use super::numbers::Numbers;
+use super::{MAX_CELLS, too_large};
+use crate::message::Result;
 use ndarray::{ArrayView1, ArrayView2, aview1};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 /// Features and targets, checked and complete. Other modules see them as arrays; the kernels, as [`Rows`].
 #[derive(Debug)]
@@ -12,13 +16,25 @@ pub struct Dataset {
     y: Numbers,
     pub features: Vec<String>,
     pub target: String,
-    /// The labels of −1 and +1.
-    pub classes: Option<[String; 2]>,
+    /// The labels of −1 and +1, or of 0, 1, 2, …
+    pub classes: Option<Vec<String>>,
     /// Each feature's mean and deviation before it was standardized.
     pub scaling: Option<Vec<Moments>>,
     /// Rows left out for a missing cell.
     pub skipped: usize,
+    /// None if the features are the columns themselves, or some come from text.
+    inputs: Option<Inputs>,
+    held_out: Option<Box<Dataset>>,
     moments: OnceLock<Vec<Moments>>,
+}
+
+/// The columns that the features were made from, which are what a chart has on its axes.
+#[derive(Debug)]
+struct Inputs {
+    names: Vec<String>,
+    /// Row by row.
+    values: Numbers,
+    expansion: Arc<Expansion>,
 }
 
 /// Where a column lies, and how widely.
@@ -82,7 +98,67 @@ impl<'a> Rows<'a> {
 
 impl Dataset {
     pub(super) fn new(x: Numbers, y: Numbers, features: Vec<String>, target: String) -> Self {
-        Self { x, y, features, target, classes: None, scaling: None, skipped: 0, moments: OnceLock::new() }
+        Self {
+            x,
+            y,
+            features,
+            target,
+            classes: None,
+            scaling: None,
+            skipped: 0,
+            inputs: None,
+            held_out: None,
+            moments: OnceLock::new(),
+        }
+    }
+
+    /// The rows that are kept out of the fit, with the same features and scaling.
+    pub fn held_out(&self) -> Option<&Self> {
+        self.held_out.as_deref()
+    }
+
+    pub(super) fn y_mut(&mut self) -> &mut [f64] {
+        &mut self.y
+    }
+
+    pub(super) fn set_feature(&mut self, feature: usize, values: &[f64]) {
+        for (row, value) in self.x.chunks_exact_mut(self.features.len()).zip(values) {
+            row[feature] = *value;
+        }
+    }
+
+    /// With the features that `expansion` makes of the present ones.
+    pub(super) fn expanded(self, expansion: Expansion) -> Result<Self> {
+        let cells = self.len() * expansion.names.len();
+        if cells as u64 > MAX_CELLS {
+            return Err(too_large());
+        }
+        let mut x = Numbers::zeros(cells)?;
+        expansion.apply(&self.x, self.width(), &mut x);
+        let features = expansion.names.clone();
+        let is_drawable = !expansion.has_labels();
+        let inputs = Inputs { names: self.features, values: self.x, expansion: Arc::new(expansion) };
+        Ok(Self { x, features, inputs: is_drawable.then_some(inputs), ..self })
+    }
+
+    pub(super) fn partitioned(&self, partition: &Partition) -> Result<Self> {
+        let held_out = Some(Box::new(self.subset(&partition.held_out)?));
+        Ok(Self { held_out, skipped: self.skipped, ..self.subset(&partition.fitted)? })
+    }
+
+    fn subset(&self, positions: &[usize]) -> Result<Self> {
+        let mut subset = Self::new(
+            self.x.select_rows(self.width(), positions)?,
+            self.y.select_rows(1, positions)?,
+            self.features.clone(),
+            self.target.clone(),
+        );
+        subset.classes.clone_from(&self.classes);
+        if let Some(Inputs { names, values, expansion }) = &self.inputs {
+            let values = values.select_rows(names.len(), positions)?;
+            subset.inputs = Some(Inputs { names: names.clone(), values, expansion: expansion.clone() });
+        }
+        Ok(subset)
     }
 
     /// Of each feature, and last of the target.
@@ -161,36 +237,31 @@ impl Dataset {
 
     /// The rows at the positions that `spread` gives. None if there is no memory for them.
     pub fn sample(&self, count: usize) -> Option<Self> {
-        let chosen = self.spread(count);
-        let rows = self.rows();
-        let mut x = Numbers::zeros(chosen.len() * rows.width).ok()?;
-        let mut y = Numbers::zeros(chosen.len()).ok()?;
-        for ((row, x), y) in chosen.into_iter().zip(x.chunks_exact_mut(rows.width)).zip(y.iter_mut()) {
-            x.copy_from_slice(rows.features(row));
-            *y = rows.y[row];
-        }
-        Some(Self::new(x, y, self.features.clone(), self.target.clone()))
+        self.subset(&self.spread(count)).ok()
     }
 
-    /// Scales each feature to mean 0 and population deviation 1; or names one that never varies.
-    pub(super) fn standardize(&mut self) -> Result<(), &str> {
-        let varies = |column: usize| self.rows().iter().any(|(x, _)| x[column] != self.x[column]);
-        if let Some(constant) = (0..self.width()).find(|column| !varies(*column)) {
-            return Err(&self.features[constant]);
-        }
-        let width = self.width();
-        let means = self.column_means(&vec![0.0; width], |x, _| x);
+    pub fn varies(&self, feature: usize) -> bool {
+        self.rows().iter().any(|(x, _)| x[feature] != self.x[feature])
+    }
+
+    /// Scales each feature to mean 0 and population deviation 1. One that never varies is only centred.
+    pub(super) fn standardize(&mut self) {
+        let means = self.column_means(&vec![0.0; self.width()], |x, _| x);
         let variances = self.column_means(&means, |x, mean| (x - mean).powi(2));
-        let scaling: Vec<Moments> = std::iter::zip(means, variances)
-            .map(|(mean, variance)| Moments { mean, deviation: variance.sqrt() })
-            .collect();
-        for row in self.x.chunks_exact_mut(width) {
-            for (x, column) in row.iter_mut().zip(&scaling) {
-                *x = (*x - column.mean) / column.deviation;
+        let of_feature = |feature: usize| {
+            if self.varies(feature) {
+                Moments { mean: means[feature], deviation: variances[feature].sqrt() }
+            } else {
+                Moments { mean: self.x[feature], deviation: 1.0 }
             }
+        };
+        let scaling: Vec<Moments> = (0..self.width()).map(of_feature).collect();
+        scale(&mut self.x, &scaling);
+        if let Some(held_out) = &mut self.held_out {
+            scale(&mut held_out.x, &scaling);
+            held_out.scaling = Some(scaling.clone());
         }
         self.scaling = Some(scaling);
-        Ok(())
     }
 
     /// For each feature, the mean of `term(x, centre)` over the rows.
@@ -204,18 +275,33 @@ impl Dataset {
         sums.into_iter().map(|sum| sum / self.len() as f64).collect()
     }
 
-    /// A stored value of `feature` in its original units.
-    pub fn original(&self, feature: usize, value: f64) -> f64 {
-        self.scaling
-            .as_ref()
-            .map_or(value, |scaling| scaling[feature].mean + scaling[feature].deviation * value)
+    /// The columns that the features come from: one, for all the powers of x.
+    pub fn input_names(&self) -> &[String] {
+        self.inputs.as_ref().map_or(&self.features, |inputs| &inputs.names)
     }
 
-    /// The inverse of `original`.
-    pub fn scaled(&self, feature: usize, value: f64) -> f64 {
+    /// One of a row's inputs, in its original units.
+    pub fn input(&self, row: usize, input: usize) -> f64 {
+        if let Some(inputs) = &self.inputs {
+            return inputs.values[row * inputs.names.len() + input];
+        }
+        let stored = self.rows().features(row)[input];
         self.scaling
             .as_ref()
-            .map_or(value, |scaling| (value - scaling[feature].mean) / scaling[feature].deviation)
+            .map_or(stored, |scaling| scaling[input].mean + scaling[input].deviation * stored)
+    }
+
+    /// The features that rows with these inputs would have. Both lie row by row.
+    pub fn features_at(&self, inputs: &[f64]) -> Vec<f64> {
+        let mut features = inputs.to_vec();
+        if let Some(Inputs { names, expansion, .. }) = &self.inputs {
+            features = vec![0.0; inputs.len() / names.len() * self.width()];
+            expansion.apply(inputs, names.len(), &mut features);
+        }
+        if let Some(scaling) = &self.scaling {
+            scale(&mut features, scaling);
+        }
+        features
     }
 
     /// A linear model's weights and intercept in the features' original units.
@@ -226,6 +312,20 @@ impl Dataset {
         let shift: f64 = weights.iter().zip(scaling).map(|(weight, column)| weight * column.mean).sum();
         weights.push(theta.get(self.width()).unwrap_or(&0.0) - shift);
         Some(weights)
+    }
+}
+
+/// The place among [`Dataset::classes`] of the class with the target `y`.
+pub fn class_of(y: f64) -> usize {
+    y.max(0.0) as usize
+}
+
+/// `features` lie row by row.
+fn scale(features: &mut [f64], scaling: &[Moments]) {
+    for row in features.chunks_exact_mut(scaling.len()) {
+        for (x, column) in row.iter_mut().zip(scaling) {
+            *x = (*x - column.mean) / column.deviation;
+        }
     }
 }
 
@@ -255,17 +355,19 @@ mod tests {
     #[test]
     fn standardizing_can_be_undone() {
         let mut data = column(&[10.0, 30.0]);
-        data.standardize().unwrap();
+        data.standardize();
         assert_eq!(data.x(), array![[-1.0], [1.0]]);
-        assert_eq!(data.original(0, 1.0), 30.0);
-        assert_eq!(data.scaled(0, 10.0), -1.0);
+        assert_eq!(data.input(1, 0), 30.0);
+        assert_eq!(data.features_at(&[10.0]), [-1.0]);
         // 5·(x − 20)/10 + 1 = 0.5x − 9
         assert_eq!(data.unscaled(array![5.0, 1.0].view()), Some(vec![0.5, -9.0]));
     }
 
     #[test]
-    fn a_constant_column_cannot_be_standardized() {
-        assert_eq!(column(&[2.0, 2.0]).standardize(), Err("x"));
+    fn a_constant_column_is_only_centred() {
+        let mut data = column(&[2.0, 2.0]);
+        data.standardize();
+        assert_eq!(data.x(), array![[0.0], [0.0]]);
     }
 
     #[test]

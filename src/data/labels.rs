@@ -1,14 +1,17 @@
-//! Turns a column of labels into −1 and +1.
+//! Turns a column of labels into numbers: −1 and +1, or their places in sorted order.
 
 use super::Table;
 use super::block::{Block, Cell};
 use super::cell::{CellKind, ParsedCell, read_number};
-use crate::message::{Error, Message, Result, text};
+use crate::message::{Error, Message, Result, number, text};
 use crate::msg;
+use foldhash::HashMap;
 use std::cmp::Ordering;
 
 /// How many of a column's labels an error lists.
 const MAX_LISTED_LABELS: usize = 8;
+/// Of classes, and of a feature's labels.
+pub const MAX_LABELS: usize = 100;
 
 /// A class's label, in the form in which labels are compared: `1` is `1.0`, and `Yes` is `yes`.
 #[derive(Clone, Debug, PartialEq, PartialOrd)]
@@ -67,6 +70,77 @@ struct SpeltLabel {
     spelling: String,
 }
 
+/// A column as the places of its labels in sorted order, which for numbers is by value.
+pub struct NumberedLabels {
+    pub names: Vec<String>,
+    /// One for each row.
+    pub places: Vec<f64>,
+}
+
+impl NumberedLabels {
+    /// `blocks` has the cells of each block. None if they have too many different labels.
+    pub fn of_cells<'a>(blocks: impl Iterator<Item = impl Iterator<Item = Cell<'a>>>) -> Option<Self> {
+        let mut numbering = Numbering::default();
+        for cells in blocks {
+            // Comparing cells is far cheaper than making labels of them. A text's value holds for its block.
+            let mut known = HashMap::default();
+            for cell in cells {
+                let key = (cell.kind == CellKind::Text, cell.value.to_bits());
+                let number = match known.get(&key) {
+                    Some(number) => *number,
+                    None => {
+                        numbering.number_of(SpeltLabel { label: Label::of(&cell)?, spelling: cell.text() })?
+                    }
+                };
+                known.insert(key, number);
+                numbering.rows.push(number);
+            }
+        }
+        Some(numbering.sorted())
+    }
+
+    pub fn of_numbers(values: &[f64]) -> Option<Self> {
+        let mut numbering = Numbering::default();
+        for value in values {
+            let label = SpeltLabel { label: Label::Number(*value), spelling: number::full(*value) };
+            let number = numbering.number_of(label)?;
+            numbering.rows.push(number);
+        }
+        Some(numbering.sorted())
+    }
+}
+
+/// Labels that are numbered as they are met.
+#[derive(Default)]
+struct Numbering {
+    labels: Vec<SpeltLabel>,
+    rows: Vec<usize>,
+}
+
+impl Numbering {
+    fn number_of(&mut self, met: SpeltLabel) -> Option<usize> {
+        if let Some(number) = self.labels.iter().position(|known| known.label == met.label) {
+            return Some(number);
+        }
+        self.labels.push(met);
+        (self.labels.len() <= MAX_LABELS).then(|| self.labels.len() - 1)
+    }
+
+    fn sorted(mut self) -> NumberedLabels {
+        let place_of = |own: &SpeltLabel| self.labels.iter().filter(|other| other.label < own.label).count();
+        let places: Vec<usize> = self.labels.iter().map(place_of).collect();
+        sort(&mut self.labels);
+        NumberedLabels {
+            names: self.labels.into_iter().map(|label| label.spelling).collect(),
+            places: self.rows.into_iter().map(|number| places[number] as f64).collect(),
+        }
+    }
+}
+
+fn sort(labels: &mut [SpeltLabel]) {
+    labels.sort_by(|a, b| a.label.partial_cmp(&b.label).unwrap_or(Ordering::Equal));
+}
+
 /// The two classes of a column.
 pub struct BinaryClasses {
     pub positive: Label,
@@ -115,7 +189,7 @@ impl Table {
     /// The class of +1 is the one called `positive`, or else the later of two in sorted order.
     pub(super) fn classes(&self, column: usize, positive: Option<&str>) -> Result<BinaryClasses> {
         let mut labels = self.first_labels(column, MAX_LISTED_LABELS);
-        labels.sort_by(|a, b| a.label.partial_cmp(&b.label).unwrap_or(Ordering::Equal));
+        sort(&mut labels);
         let label = self.positive_label(column, &labels, positive)?;
         let spelling = labels.iter().find(|known| known.label == label).map(|known| known.spelling.as_str());
         let positive_name = spelling.or(positive).unwrap_or_default().to_owned();
@@ -133,6 +207,7 @@ impl Table {
         let Some(typed) = typed else {
             return match sorted {
                 [_, later] => Ok(later.label.clone()),
+                [only] => Err(msg!("data-one-class", column = name, label = &only.spelling).into()),
                 _ => {
                     Err(msg!("data-not-two-classes", column = name, labels = Message::list(spellings)).into())
                 }

@@ -4,7 +4,8 @@
 //! Text is cut into chunks (`chunk`). The first gives the separator (`separator`) and the header
 //! (`header`); then each is split (`fields`) and parsed (`cell`) into a block of the [`Table`], and totals
 //! are taken out (`subtotals`, `footer`). A sheet of a workbook is first written as text (`workbook`).
-//! [`select()`] chooses the columns (`columns`) and copies them (`copy`) into a [`Dataset`].
+//! [`select()`] chooses the columns (`columns`), copies them (`copy`) into a [`Dataset`], and makes the features
+//! that a model is given (`prepare`).
 
 mod block;
 mod cell;
@@ -14,33 +15,38 @@ mod copy;
 mod dataset;
 mod decimal;
 mod delimited;
+mod expansion;
 mod fields;
 mod footer;
 mod generate;
 mod header;
+mod holdout;
 mod identifier;
 mod labels;
 mod names;
 mod notes;
 mod numbers;
 mod points;
+mod prepare;
 mod record;
 mod select;
 mod separator;
 mod subtotals;
 mod table;
 mod text_pool;
+mod variable;
 mod workbook;
 
 use crate::message::{Error, Result};
 use crate::msg;
 pub use cell::read_number;
 use chunk::CHUNK_BYTES;
-pub use columns::{Choice, released_columns};
-pub use dataset::{Dataset, Moments, Rows};
+pub use columns::{Choice, TargetKind, released_columns};
+pub use dataset::{Dataset, Moments, Rows, class_of};
 pub use decimal::DecimalMark;
 pub use delimited::records;
-pub use generate::{DataShape, generate};
+pub use generate::{DataShape, Recipe, generate};
+pub use holdout::{Holdout, Split};
 pub use points::{points, split_outside_brackets};
 pub use select::select;
 use std::io::Read;

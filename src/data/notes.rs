@@ -1,6 +1,7 @@
 //! Says what a data set took from its table, so that nothing is left out silently.
 
 use super::columns::ChosenColumns;
+use super::labels::MAX_LABELS;
 use super::table::FileInfo;
 use super::{Dataset, Table};
 use crate::message::Message;
@@ -20,7 +21,19 @@ pub fn about_selection(
     if !constants.is_empty() {
         notes.push(msg!("data-constants", columns = table.list_names(constants)));
     }
-    if data.skipped > data.len() {
+    if let Some(held_out) = data.held_out() {
+        notes.push(msg!("data-held-out", held = held_out.len(), fitted = data.len()));
+    }
+    if data.scaling.is_some() {
+        let unscaled: Vec<&String> = (0..data.width())
+            .filter(|feature| !data.varies(*feature))
+            .map(|feature| &data.features[feature])
+            .collect();
+        if !unscaled.is_empty() {
+            notes.push(msg!("data-only-centred", features = Message::list(unscaled)));
+        }
+    }
+    if data.skipped > data.len() + data.held_out().map_or(0, Dataset::len) {
         notes.push(msg!("data-mostly-skipped"));
     }
     notes
@@ -43,6 +56,14 @@ fn about_file(table: &Table, file: &FileInfo, columns: &ChosenColumns, data: &Da
         ignored = file.ignored_lines.len(),
         lines = Message::list(file.ignored_lines.iter().map(|line| u64::from(*line))),
     ));
+    let could_be_a_feature = |column: &usize| {
+        let labels = || table.count_labels(*column, MAX_LABELS + 1);
+        !table.is_numeric(*column) && (2..=MAX_LABELS.min(table.len() - 1)).contains(&labels())
+    };
+    let texts: Vec<usize> = unused.iter().copied().filter(could_be_a_feature).collect();
+    if !texts.is_empty() {
+        notes.push(msg!("data-text-columns", columns = table.list_names(&texts)));
+    }
     let identifiers: Vec<usize> = unused
         .into_iter()
         .filter(|column| !table.is_auxiliary[*column] && table.is_identifier(*column))
@@ -61,9 +82,8 @@ fn about_file(table: &Table, file: &FileInfo, columns: &ChosenColumns, data: &Da
 
 fn unused_columns(table: &Table, columns: &ChosenColumns) -> Vec<usize> {
     let mut is_used = vec![false; table.width()];
-    is_used[columns.target] = true;
-    for column in &columns.features {
-        is_used[*column] = true;
+    for column in columns.all() {
+        is_used[column] = true;
     }
     (0..table.width()).filter(|column| !is_used[*column]).collect()
 }

@@ -23,6 +23,15 @@ impl Numbers {
         let _ = memory.advise(memmap2::Advice::HugePage);
         Ok(Self { memory, _claim: claim })
     }
+
+    /// The rows at `positions`, where `width` numbers make a row.
+    pub fn select_rows(&self, width: usize, positions: &[usize]) -> Result<Self> {
+        let mut selected = Self::zeros(width * positions.len())?;
+        for (row, position) in selected.chunks_exact_mut(width).zip(positions) {
+            row.copy_from_slice(&self[position * width..][..width]);
+        }
+        Ok(selected)
+    }
 }
 
 impl Deref for Numbers {

@@ -1,7 +1,8 @@
 //! Selects a data set from a table. All who make the same choice share one copy.
 
 use super::columns::{self, Choice, ChosenColumns};
-use super::{Dataset, DecimalMark, Table, copy, notes};
+use super::variable::Variable;
+use super::{Dataset, DecimalMark, Holdout, Table, TargetKind, notes, prepare};
 use crate::message::{Message, Result};
 use crate::sync::locked;
 use std::sync::{Arc, Mutex, Weak};
@@ -14,7 +15,7 @@ pub fn select(table: &Table, choice: &Choice) -> Result<(Arc<Dataset>, Vec<Messa
         constants = remove_constant_features(table, &mut columns);
     }
     let key = SelectionKey::new(&columns, choice);
-    let data = table.selections.get_or_insert(key, || copy::to_dataset(table, choice, &columns))?;
+    let data = table.selections.get_or_insert(key, || prepare::to_dataset(table, choice, &columns))?;
     let notes = notes::about_selection(table, &columns, &constants, &data);
     Ok((data, notes))
 }
@@ -22,11 +23,11 @@ pub fn select(table: &Table, choice: &Choice) -> Result<(Arc<Dataset>, Vec<Messa
 /// Removes and returns the features that cannot be standardized, unless none would be left.
 fn remove_constant_features(table: &Table, columns: &mut ChosenColumns) -> Vec<usize> {
     let (constant, varying): (Vec<usize>, Vec<usize>) =
-        columns.features.iter().partition(|column| table.is_constant(**column));
+        columns.inputs().into_iter().partition(|column| table.is_constant(*column));
     if varying.is_empty() {
         return Vec::new();
     }
-    columns.features = varying;
+    columns.features = varying.into_iter().map(Variable::Column).collect();
     constant
 }
 
@@ -35,7 +36,9 @@ fn remove_constant_features(table: &Table, columns: &mut ChosenColumns) -> Vec<u
 struct SelectionKey {
     columns: ChosenColumns,
     decimal: Option<DecimalMark>,
-    classify: bool,
+    targets: TargetKind,
+    degree: Option<u64>,
+    holdout: Option<Holdout>,
     positive: Option<String>,
     standardize: bool,
 }
@@ -45,7 +48,9 @@ impl SelectionKey {
         Self {
             columns: columns.clone(),
             decimal: choice.decimal,
-            classify: choice.classify,
+            targets: choice.targets,
+            degree: choice.degree,
+            holdout: choice.holdout,
             positive: choice.positive.map(str::to_owned),
             standardize: choice.standardize,
         }
@@ -86,6 +91,7 @@ impl SelectionCache {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::data::TargetKind;
 
     const TEXT: &str = "a,b,c\n1,5,2\n3,5,7\n";
 
@@ -110,9 +116,11 @@ mod tests {
             Choice { target: Some("b"), ..base },
             Choice { features: Some("b"), ..base },
             Choice { decimal: Some(DecimalMark::Comma), ..base },
-            Choice { classify: true, ..base },
-            Choice { classify: true, positive: Some("2"), ..base },
+            Choice { targets: TargetKind::TwoClasses, ..base },
+            Choice { targets: TargetKind::TwoClasses, positive: Some("2"), ..base },
             Choice { standardize: true, ..base },
+            Choice { degree: Some(2), ..base },
+            Choice { targets: TargetKind::Classes, ..base },
             base,
         ];
         for data in choices.map(|choice| selected(&table, &choice)) {

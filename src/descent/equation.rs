@@ -102,7 +102,8 @@ impl Equation {
 fn needs_brackets(before: &str, number: &str, after: &str) -> bool {
     let is_raised = after.starts_with(['²', '^', '⁻']);
     if number.starts_with('−') {
-        return is_raised || !before.is_empty();
+        let is_enclosed = before.ends_with("sign(") || before.ends_with('|');
+        return is_raised || !before.is_empty() && !is_enclosed;
     }
     let is_factor = before.ends_with(['·', '/', '√']) || after.starts_with(['·', '/']);
     let is_fraction = number.contains('/');

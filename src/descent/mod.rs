@@ -24,7 +24,7 @@ pub use history::{History, Series};
 pub use line_search::LineSearch;
 pub use order::Order;
 pub use plan::{Batching, Limits, Phase, Plan, Tolerance, Tuning};
-pub use row::{Row, SavedRow};
+pub use row::{BestHoldout, Row, SavedRow};
 pub use schedule::Schedule;
 pub use stepper::Stepper;
 pub use watch::{SMALL_GRADIENT, Watch};
@@ -38,6 +38,8 @@ named_choices! {
         /// It has taken all its steps or epochs.
         Steps = "steps",
         Converged = "converged",
+        /// The held-out loss has stopped improving.
+        Early = "early",
         Diverged = "diverged",
         /// The objective, or the rate, has no value where the step leads.
         Undefined = "undefined",

@@ -20,9 +20,29 @@ pub struct Row<'a, R = f64> {
     pub full_loss: Option<f64>,
     /// What `tol` is compared with; known whenever `full_loss` is.
     pub residual: Option<f64>,
+    /// The loss on the rows that are held out, if any are; known whenever `full_loss` is.
+    pub holdout_loss: Option<f64>,
+    /// The lowest of those so far, this row's included.
+    pub best_holdout: Option<BestHoldout>,
     pub watch: Watch,
     /// The optimizer's memory as it arrives at this row.
     pub state: &'a [R],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BestHoldout {
+    pub loss: f64,
+    pub step: u64,
+}
+
+impl BestHoldout {
+    /// The best once `loss` has been measured at `step`. Of equals, it is the first.
+    pub fn after(so_far: Option<Self>, loss: f64, step: u64) -> Self {
+        match so_far {
+            Some(best) if best.loss <= loss || loss.is_nan() => best,
+            _ => Self { loss, step },
+        }
+    }
 }
 
 /// A row that owns its numbers.

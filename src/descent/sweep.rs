@@ -50,7 +50,7 @@ impl Trial {
     }
 
     fn has_failed(&self) -> bool {
-        !matches!(self.stop, Stop::Converged | Stop::Steps)
+        !matches!(self.stop, Stop::Converged | Stop::Steps | Stop::Early)
     }
 
     /// The better comes first: by converging, then by doing so sooner, then by its loss times `sign`.

@@ -2,8 +2,8 @@
 //! values that the stepper really used.
 
 use super::equation::{Equation, Term};
-use super::optimizer::{HESSIAN, Notes, UNPROJECTED};
-use super::{Plan, Row, Stepper, Stop};
+use super::optimizer::{HESSIAN, Notes, UNPROJECTED, UNSHRUNK};
+use super::{Plan, Row, Stepper, Stop, Tuning};
 use crate::objective::{Contribution, Evaluator};
 use crate::real::{Real, Traced};
 use ndarray::Array2;
@@ -16,6 +16,9 @@ const MAX_CELLS: usize = 600;
 /// The step from row `t`, as a student would work it by hand.
 pub struct WorkedStep {
     pub t: u64,
+    pub theta: Vec<Traced>,
+    /// For a network: the positions of the rows in use, if they are a batch.
+    pub batch: Option<Vec<usize>>,
     pub loss: Traced,
     pub gradient: Vec<Traced>,
     pub rate: Traced,
@@ -31,7 +34,7 @@ pub struct WorkedStep {
     pub projected: bool,
 }
 
-/// What `l2` and `penalty` add to the loss and to the gradient.
+/// What `l1`, `l2` and `penalty` add to the loss and to the gradient.
 pub struct ExtraTerms {
     pub loss: Traced,
     pub gradient: Vec<Traced>,
@@ -60,6 +63,8 @@ impl WorkedStep {
         }
         Self {
             t: row.t,
+            theta: traced.theta.to_vec(),
+            batch: plan.problem.network().and_then(|_| plan.batch(row)),
             loss: traced.loss,
             gradient: traced.gradient.to_vec(),
             rate: traced.rate,
@@ -91,16 +96,21 @@ fn contributions_of(plan: &Plan, row: &Row, theta: &[Traced]) -> Vec<(usize, Con
         return Vec::new();
     }
     let positions = plan.batch(row).unwrap_or_else(|| (0..fit.data.len()).collect());
-    positions.into_iter().map(|at| (at, fit.contribution(tuning.terms.delta, theta.into(), at))).collect()
+    positions
+        .into_iter()
+        .map_while(|at| Some((at, fit.contribution(tuning.terms.delta, theta.into(), at)?)))
+        .collect()
 }
 
 fn extra_terms_of(plan: &Plan, row: &Row<Traced>) -> Option<ExtraTerms> {
-    let terms = &plan.tuning(row.t).terms;
-    if !terms.has_extra() {
+    let tuning = plan.tuning(row.t);
+    if !tuning.terms.has_extra() {
         return None;
     }
+    let mut evaluator = Evaluator::new(&plan.problem);
     let mut gradient = vec![Traced::ZERO; row.theta.len()];
-    let loss = Evaluator::new(&plan.problem).extra_terms(terms, row.theta, &mut gradient);
+    evaluator.extra_terms(&tuning.terms_in_gradient(), row.theta, &mut gradient);
+    let loss = evaluator.extra_terms(&tuning.terms, row.theta, &mut []);
     Some(ExtraTerms { loss, gradient })
 }
 
@@ -131,6 +141,12 @@ impl<'a> Quantities<'a> {
         for (symbol, value) in optimizer.constants() {
             before.set(symbol, &[value]);
         }
+        if let Some(clip) = phase.tuning.clip {
+            before.set("c", &[clip]);
+        }
+        if phase.tuning.is_proximal() {
+            before.set("λ₁", &l1_of_each(stepper.plan(), row.t));
+        }
         // The matrix is brought up to date before it is used.
         if let Some(name) = optimizer.about().matrix
             && let Ok((_, next_state)) = stepper.landing()
@@ -150,12 +166,10 @@ impl<'a> Quantities<'a> {
     fn at(stepper: &'a Stepper<Traced>, theta: &[Traced], state: &[Traced]) -> Self {
         let plan = stepper.plan();
         let gradient = stepper.row().gradient;
-        let sign = Traced::of(plan.problem.sign());
-        let signed_gradient: Vec<Traced> = gradient.iter().map(|slope| sign * *slope).collect();
         let mut quantities = Self { by_name: HashMap::new(), notes: stepper.notes() };
         quantities.set("θ", theta);
         quantities.set("∇", gradient);
-        quantities.set("g", &signed_gradient);
+        quantities.set("g", stepper.gradient_for_the_rule());
         let state_names = plan.tuning(stepper.t()).optimizer.state_names();
         for (name, values) in state_names.into_iter().zip(state.chunks(theta.len())) {
             quantities.set(name, values);
@@ -176,12 +190,42 @@ impl<'a> Quantities<'a> {
     }
 }
 
+/// The λ that shrinks each parameter at step `t`, which is zero for a bias and for one that stays put.
+fn l1_of_each(plan: &Plan, t: u64) -> Vec<Traced> {
+    let phase = plan.phase(t);
+    let moved = phase.tuning.optimizer.moved_parameters(phase.optimizer_step(t), plan.problem.size());
+    let is_shrunk = |parameter: usize| moved.contains(&parameter) && plan.problem.is_weight(parameter);
+    (0..plan.problem.size())
+        .map(|parameter| if is_shrunk(parameter) { phase.tuning.terms.l1 } else { Traced::ZERO })
+        .collect()
+}
+
+/// The rule's equations, after that of its g where that is not the gradient, and before `l1`'s shrinking.
+fn templates_of(tuning: &Tuning, maximize: bool) -> Vec<String> {
+    let mut templates: Vec<String> = tuning.optimizer.equations().into_iter().map(str::to_owned).collect();
+    let mut of_g = if maximize { "g = −{∇}" } else { "g = {∇}" }.to_owned();
+    if tuning.clip.is_some() {
+        of_g += "·min(1, {c}/{‖∇‖})";
+    } else {
+        templates = templates.iter().map(|template| with_the_gradient(template, maximize)).collect();
+    }
+    if templates.iter().any(|template| template.contains("{g}")) {
+        let of_gradient = templates.iter().position(|template| template.starts_with('∇'));
+        templates.insert(of_gradient.map_or(0, |at| at + 1), of_g);
+    }
+    if tuning.is_proximal()
+        && let Some(update) = templates.pop()
+    {
+        templates.push(update.replacen('θ', UNSHRUNK, 1));
+        templates.push("θ = sign({u})·max(0, |{u}| − {γ}·{λ₁})".to_owned());
+    }
+    templates
+}
+
 /// `known` begins as the quantities before the step, and learns the result of each equation in turn.
 fn equations_of(stepper: &Stepper<Traced>, mut known: Quantities, after: &Quantities) -> Vec<Equation> {
     let plan = stepper.plan();
-    let maximize = plan.problem.maximize;
-    let mut templates = plan.tuning(stepper.t()).optimizer.equations();
-    define_g_if_used(&mut templates, maximize);
+    let templates = templates_of(plan.tuning(stepper.t()), plan.problem.maximize);
     let mut equations: Vec<Equation> = Vec::new();
     for template in templates {
         let Some((name, right)) = template.split_once(" = ") else { continue };
@@ -189,7 +233,7 @@ fn equations_of(stepper: &Stepper<Traced>, mut known: Quantities, after: &Quanti
         if results.is_empty() {
             continue;
         }
-        let terms = terms_of(&with_the_gradient(right, maximize), &known);
+        let terms = terms_of(right, &known);
         let mut intermediates = equations.iter().filter(|earlier| earlier.name != "g" && earlier.name != "∇");
         let builds_on_others = intermediates.any(|earlier| right.contains(&format!("{{{}}}", earlier.name)));
         known.set(name, &results);
@@ -206,15 +250,6 @@ fn with_the_gradient(template: &str, maximize: bool) -> String {
     } else {
         template.replace("{g}", "{∇}")
     }
-}
-
-/// Its equation comes first, or right after that of the gradient.
-fn define_g_if_used(templates: &mut Vec<&str>, maximize: bool) {
-    if !templates.iter().any(|template| with_the_gradient(template, maximize).contains("{g}")) {
-        return;
-    }
-    let of_gradient = templates.iter().position(|template| template.starts_with('∇'));
-    templates.insert(of_gradient.map_or(0, |at| at + 1), "g = −{∇}");
 }
 
 fn terms_of(template: &str, known: &Quantities) -> Vec<Term> {

@@ -27,6 +27,9 @@ pub struct Goal {
     loss_below: Option<f64>,
     /// The least share of rows that must be classified rightly.
     accuracy: Option<f64>,
+    /// The same two, on the rows that are held out.
+    holdout_below: Option<f64>,
+    holdout_accuracy: Option<f64>,
     /// A point that θ must be close to.
     near: Option<Vec<f64>>,
     /// Settings that must be in force, as typed at the prompt.
@@ -45,6 +48,11 @@ impl Goal {
             refuse_wrong_length(near.len(), &scene.problem_of(0).names)
                 .map_err(|error| error.within("near"))?;
         }
+        if (self.holdout_below.is_some() || self.holdout_accuracy.is_some())
+            && scene.problem_of(0).fit().is_none()
+        {
+            return Err(msg!("lesson-holdout-needs-data").into());
+        }
         if *self == Self::default() {
             return Err(msg!("lesson-empty-goal").into());
         }
@@ -57,11 +65,18 @@ impl Goal {
         let plan = &scene.plans[run];
         let t = self.judged_step(plan, cursor);
         let Some(row) = history.row(t) else { return false };
+        let fit = plan.problem.fit();
         self.after.is_none_or(|after| t >= after)
             && self.status.as_ref().is_none_or(|status| Status::at(plan, history, t).name() == status)
             && self.loss_below.is_none_or(|bound| is_loss_below(bound, plan, history, t))
             && self.near.as_ref().is_none_or(|near| distance(near, row.theta) <= NEAR)
-            && self.accuracy.is_none_or(|share| classifies_at_least(share, plan, row.theta))
+            && self.holdout_below.is_none_or(|bound| is_holdout_below(bound, plan, history, t))
+            && self
+                .accuracy
+                .is_none_or(|share| classifies_at_least(share, fit.map(|fit| fit.quality(row.theta.into()))))
+            && self.holdout_accuracy.is_none_or(|share| {
+                classifies_at_least(share, fit.and_then(|fit| fit.holdout_quality(row.theta.into())))
+            })
             && self.are_its_settings_in_force(scene, run, t)
     }
 
@@ -96,9 +111,12 @@ fn is_loss_below(bound: f64, plan: &Plan, history: &History, t: u64) -> bool {
     measured.full_loss.is_some_and(|loss| loss < bound)
 }
 
-fn classifies_at_least(share: f64, plan: &Plan, theta: &[f64]) -> bool {
-    let Some(fit) = plan.problem.fit() else { return false };
-    let Quality::Accuracy { right, of } = fit.quality(theta.into()) else { return false };
+fn is_holdout_below(bound: f64, plan: &Plan, history: &History, t: u64) -> bool {
+    history.measured(plan, t).next().and_then(|row| row.holdout_loss).is_some_and(|loss| loss < bound)
+}
+
+fn classifies_at_least(share: f64, quality: Option<Quality>) -> bool {
+    let Some(Quality::Accuracy { right, of }) = quality else { return false };
     right as f64 >= share * of as f64
 }
 

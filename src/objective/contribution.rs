@@ -1,59 +1,50 @@
 //! The loss, the gradient and the Hessian by their definitions: one row at a time, with fractions kept.
 //! The worked step shows these. The kernels give the same floats faster.
 
-use super::Loss;
-use super::model::{Linearisation, Model};
+use super::model::{Differentiated, Linearisation};
+use super::{Loss, RowLoss};
 use crate::data::Rows;
 use crate::real::{Real, Traced};
 use ndarray::{Array1, Array2, ArrayView1};
 
 /// One row's part in the loss and the gradient, before any mean is taken.
 pub struct Contribution {
-    pub outputs: Array1<Traced>,
+    pub output: Traced,
     pub loss: Traced,
-    /// ∂ℓ/∂hₖ for each output.
-    pub slopes: Array1<Traced>,
-    /// ∂hₖ/∂θⱼ, as outputs × parameters.
-    jacobian: Array2<Traced>,
+    /// ∂ℓ/∂h
+    slope: Traced,
+    /// ∂h/∂θ
+    partials: Array1<Traced>,
 }
 
 impl Contribution {
-    /// Each output is held against the target `y`.
     pub fn of(
-        model: &(impl Model + ?Sized),
+        model: &dyn Differentiated,
         loss: Loss,
         delta: Traced,
         theta: ArrayView1<Traced>,
         x: ArrayView1<f64>,
         y: f64,
     ) -> Self {
-        let Linearisation { outputs, jacobian } = model.linearise(theta, x);
-        let losses = outputs.mapv(|output| loss.of_row(output, Traced::of(y), delta));
-        let total = sum(losses.iter().map(|loss| loss.value));
-        Self { outputs, loss: total, slopes: losses.mapv(|loss| loss.slope), jacobian }
+        let Linearisation { output, partials } = model.linearise(theta, x);
+        let RowLoss { value, slope } = loss.of_row(output, Traced::of(y), delta);
+        Self { output, loss: value, slope, partials }
     }
 
-    /// The chain rule: ∂ℓ/∂θⱼ = Σₖ ∂ℓ/∂hₖ·∂hₖ/∂θⱼ.
+    /// The chain rule: ∂ℓ/∂θ = ∂ℓ/∂h·∂h/∂θ.
     pub fn gradient(&self) -> Array1<Traced> {
-        let of_parameter = |partials: ArrayView1<Traced>| {
-            sum(self.slopes.iter().zip(partials).map(|(slope, partial)| *slope * *partial))
-        };
-        self.jacobian.columns().into_iter().map(of_parameter).collect()
+        self.partials.mapv(|partial| self.slope * partial)
     }
 
     /// Whether the row has no say in the step, as one beyond the margin has none under the hinge loss.
     pub fn is_idle(&self) -> bool {
-        self.slopes.iter().all(|slope| slope.value() == 0.0)
+        self.slope.value() == 0.0
     }
-}
-
-fn sum(terms: impl IntoIterator<Item = Traced>) -> Traced {
-    terms.into_iter().reduce(|sum, term| sum + term).unwrap_or(Traced::ZERO)
 }
 
 /// Σ ℓ and Σ ∇ℓ over `rows`.
 pub fn summed_loss_and_gradient(
-    model: &(impl Model + ?Sized),
+    model: &dyn Differentiated,
     loss: Loss,
     delta: Traced,
     theta: ArrayView1<Traced>,
@@ -69,9 +60,9 @@ pub fn summed_loss_and_gradient(
     (total, gradient)
 }
 
-/// Adds Σₖ ℓ″·∇hₖ∇hₖᵀ + ℓ′·∇²hₖ for each of `rows` to `hessian`.
+/// Adds ℓ″·∇h∇hᵀ + ℓ′·∇²h for each of `rows` to `hessian`.
 pub fn add_hessians(
-    model: &(impl Model + ?Sized),
+    model: &dyn Differentiated,
     loss: Loss,
     delta: Traced,
     theta: ArrayView1<Traced>,
@@ -80,13 +71,11 @@ pub fn add_hessians(
 ) {
     for (x, y) in rows.iter() {
         let row = Contribution::of(model, loss, delta, theta, x.into(), y);
-        for (output, partials) in row.outputs.iter().zip(row.jacobian.rows()) {
-            let curvature = loss.curvature(*output, Traced::of(y), delta);
-            for ((i, j), entry) in hessian.indexed_iter_mut() {
-                *entry = *entry + curvature * partials[i] * partials[j];
-            }
+        let curvature = loss.curvature(row.output, Traced::of(y), delta);
+        for ((i, j), entry) in hessian.indexed_iter_mut() {
+            *entry = *entry + curvature * row.partials[i] * row.partials[j];
         }
-        model.add_curvature(theta, x.into(), row.slopes.view(), hessian);
+        model.add_curvature(theta, x.into(), row.slope, hessian);
     }
 }
 

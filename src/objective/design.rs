@@ -104,6 +104,8 @@ impl<'a> Design<'a> {
         let centring = match fit.model {
             AnyModel::Linear(_) => Centring::of_linear_model(fit, size),
             AnyModel::Formula(_) => Some(Centring::of_formula(fit, size)),
+            // Under a squared loss it has hidden layers, and so no design.
+            AnyModel::Network(_) => None,
         };
         Self { fit, size, centring }
     }
@@ -170,7 +172,7 @@ impl<'a> Design<'a> {
     fn shifted(&self, rows: Rows) -> ShiftedRows {
         let mut y = rows.y.to_vec();
         let mut x = match &self.fit.model {
-            AnyModel::Linear(_) => rows.x.to_vec(),
+            AnyModel::Linear(_) | AnyModel::Network(_) => rows.x.to_vec(),
             AnyModel::Formula(model) => {
                 let tape = &model.derivatives.slopes;
                 let mut registers = tape.registers();

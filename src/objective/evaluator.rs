@@ -1,4 +1,4 @@
-//! The whole objective at a point: its own part, plus `l2` and the penalty.
+//! The whole objective at a point: its own part, plus `l1`, `l2` and the penalty.
 
 use super::{Objective, Problem, Terms};
 use crate::data::Rows;
@@ -86,16 +86,22 @@ impl<R: Real> Evaluator<R> {
         own + self.extra_terms(terms, theta, gradient)
     }
 
-    /// (λ/2)·‖w‖² + (μ/2)·(Σ max(0, g)² + Σ h²), negated when climbing. Adds its slope to `gradient`.
+    /// λ₁·‖w‖₁ + (λ/2)·‖w‖² + (μ/2)·(Σ max(0, g)² + Σ h²), negated when climbing. Adds its slope to `gradient`.
     #[inline(always)]
     pub fn extra_terms(&mut self, terms: &Terms, theta: &[R], gradient: &mut [R]) -> R {
         let sign = R::of(self.problem.sign());
         let half = R::of(0.5);
 
         let l2 = sign * R::from_traced(terms.l2);
-        let weights = &theta[..self.problem.weight_count()];
-        add_multiple(gradient, l2, weights);
-        let mut total = half * l2 * dot(weights, weights);
+        let mut total = R::of(0.0);
+        for range in self.problem.weight_ranges() {
+            let weights = &theta[range.clone()];
+            add_multiple(gradient.get_mut(range.clone()).unwrap_or_default(), l2, weights);
+            total = total + half * l2 * dot(weights, weights);
+        }
+        if terms.has_l1() {
+            total = total + self.problem.l1_term(terms, theta, gradient);
+        }
 
         let Some(penalty) = terms.penalty else { return total };
         let penalty = sign * R::from_traced(penalty);
@@ -141,7 +147,7 @@ impl<R: Real> Evaluator<R> {
             Objective::Fit(fit) => fit.hessian_in(terms.delta, &theta, batch.unwrap_or(fit.data.rows())),
         };
         let sign = R::of(problem.sign());
-        for index in 0..problem.weight_count() {
+        for index in problem.weights() {
             hessian[[index, index]] = hessian[[index, index]] + sign * R::from_traced(terms.l2);
         }
         if let Some(penalty) = terms.penalty {

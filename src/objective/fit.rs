@@ -1,10 +1,10 @@
 //! A model, its data and a loss.
 
 use super::hessian::KnownHessians;
-use super::{AnyModel, Contribution, LinearModel, Loss, kernel};
+use super::{AnyModel, Contribution, LinearModel, Loss, Network, Terms, kernel};
 use crate::data::{Dataset, Rows};
 use crate::message::Result;
-use crate::real::Traced;
+use crate::real::{Real, Traced};
 use ndarray::{Array2, ArrayView1, ArrayView2};
 use std::sync::Arc;
 
@@ -27,8 +27,15 @@ impl Fit {
         matches!(self.model, AnyModel::Linear(_))
     }
 
+    /// A linear softmax model is one too.
+    pub fn network(&self) -> Option<&Network> {
+        if let AnyModel::Network(network) = &self.model { Some(network) } else { None }
+    }
+
+    /// Whether the model adds a constant to the weighted features.
     pub fn has_intercept(&self) -> bool {
         matches!(self.model, AnyModel::Linear(LinearModel { has_intercept: true, .. }))
+            || self.network().is_some_and(|network| !network.layers()[0].biases().is_empty())
     }
 
     pub fn is_linear_in_parameters(&self) -> bool {
@@ -71,9 +78,15 @@ impl Fit {
         total / divisor
     }
 
-    /// What row `row` of the data adds to the loss and the gradient.
-    pub fn contribution(&self, delta: Traced, theta: ArrayView1<Traced>, row: usize) -> Contribution {
-        Contribution::of(&*self.model, self.loss, delta, theta, self.data.x().row(row), self.data.y()[row])
+    /// The loss on the rows that are held out, with nothing added for the weights.
+    pub fn holdout_loss(&self, delta: f64, theta: &[f64]) -> Option<f64> {
+        Some(self.evaluate(delta, theta, self.data.held_out()?.rows(), &mut []))
+    }
+
+    /// What row `row` of the data adds to the loss and the gradient. None for a network.
+    pub fn contribution(&self, delta: Traced, theta: ArrayView1<Traced>, row: usize) -> Option<Contribution> {
+        let model = self.model.differentiated()?;
+        Some(Contribution::of(model, self.loss, delta, theta, self.data.x().row(row), self.data.y()[row]))
     }
 
     /// The model's outputs for each row of `x`, as rows × outputs.
@@ -83,9 +96,32 @@ impl Fit {
 
     /// The loss of a model that ignores the features: it predicts the mean, or for a classifier 0.
     pub fn loss_of_a_constant(&self, delta: f64) -> f64 {
+        if let (Loss::Softmax, Some(classes)) = (self.loss, &self.data.classes) {
+            return (classes.len() as f64).ln();
+        }
         let constant = if self.loss.classifies() { 0.0 } else { self.data.target_moments().mean };
         let total: f64 = self.data.y().iter().map(|y| self.loss.of_row(constant, *y, delta).value).sum();
         total / self.loss.divisor(self.data.len())
+    }
+
+    /// Adding the same to every class's output changes no softmax, so the Hessian has no curvature that way,
+    /// and no inverse. This gives it some. The gradient has no part that way, so Newton's step stays the same.
+    pub fn pin_common_shifts<R: Real>(&self, terms: &Terms, hessian: &mut Array2<R>) {
+        let (Loss::Softmax, Some(network)) = (self.loss, self.network()) else { return };
+        let layer = network.last_layer();
+        let mut shifts: Vec<Vec<usize>> = vec![layer.biases().collect()];
+        if terms.l2.value() == 0.0 {
+            let of_input = |input: usize| (0..layer.units).map(|unit| layer.weight(unit, input)).collect();
+            shifts.extend((0..layer.inputs).map(of_input));
+        }
+        for together in shifts {
+            let curvature = together.iter().fold(R::of(0.0), |sum, place| sum + hessian[[*place, *place]]);
+            for &row in &together {
+                for &column in &together {
+                    hessian[[row, column]] = hessian[[row, column]] + curvature;
+                }
+            }
+        }
     }
 
     /// The targets' squares, summed as the loss is.

@@ -1,18 +1,19 @@
 //! A fit's results in the stepper's own kind of number. The floats always come from the kernels, so that
 //! both kinds agree to the last digit; for small data, the fractions are worked out beside them.
 
-use super::Fit;
 use super::contribution::{add_hessians, summed_loss_and_gradient};
+use super::{AnyModel, Fit};
 use crate::data::Rows;
 use crate::real::{Real, Traced, values};
 use ndarray::{Array1, Array2, Zip};
 
 /// Fractions are followed for data this small.
 const MAX_EXACT_CELLS: usize = 400;
+const MAX_EXACT_TERMS: usize = 40_000;
 
 /// θ with its fractions, if they are all known and worth following over `rows`.
 fn exact_theta<R: Real>(theta: &[R], rows: Rows) -> Option<Array1<Traced>> {
-    if rows.x.len() > MAX_EXACT_CELLS {
+    if rows.x.len() > MAX_EXACT_CELLS || rows.len() * theta.len() > MAX_EXACT_TERMS {
         return None;
     }
     let theta: Array1<Traced> = theta.iter().map(|entry| entry.traced()).collect();
@@ -40,7 +41,7 @@ impl Fit {
             }
             return R::inexact(loss);
         };
-        let (total, sums) = summed_loss_and_gradient(&*self.model, self.loss, delta, theta.view(), rows);
+        let (total, sums) = self.exact_sums(delta, &theta, rows);
         let divisor = Traced::of(self.loss.divisor(rows.len()));
         for ((entry, float), sum) in gradient.iter_mut().zip(floats).zip(sums) {
             *entry = with_fraction(float, sum / divisor);
@@ -48,14 +49,28 @@ impl Fit {
         with_fraction(loss, total / divisor)
     }
 
+    /// Σ ℓ and Σ ∇ℓ over `rows`.
+    fn exact_sums(&self, delta: Traced, theta: &Array1<Traced>, rows: Rows) -> (Traced, Array1<Traced>) {
+        let by_definition = |model| summed_loss_and_gradient(model, self.loss, delta, theta.view(), rows);
+        match &self.model {
+            AnyModel::Linear(model) => by_definition(model),
+            AnyModel::Formula(model) => by_definition(model.as_ref()),
+            AnyModel::Network(network) => {
+                let mut sums = vec![Traced::ZERO; theta.len()];
+                let total = network.backpropagate(self.loss, delta, &theta.to_vec(), rows, &mut sums);
+                (total, sums.into())
+            }
+        }
+    }
+
     pub(super) fn hessian_in<R: Real>(&self, delta: Traced, theta: &[R], rows: Rows) -> Array2<R> {
         let floats = self.summed_hessian(delta.value(), &values(theta), rows);
         let divisor = R::of(self.loss.divisor(rows.len()));
-        let Some(theta) = exact_theta(theta, rows) else {
+        let (Some(theta), Some(model)) = (exact_theta(theta, rows), self.model.differentiated()) else {
             return floats.mapv(|sum| R::inexact(sum) / divisor);
         };
         let mut sums = Array2::from_elem(floats.dim(), Traced::ZERO);
-        add_hessians(&*self.model, self.loss, delta, theta.view(), rows, &mut sums);
+        add_hessians(model, self.loss, delta, theta.view(), rows, &mut sums);
         Zip::from(&floats).and(&sums).map_collect(|float, sum| with_fraction::<R>(*float, *sum) / divisor)
     }
 }

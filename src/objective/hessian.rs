@@ -1,6 +1,6 @@
 //! The second derivatives of a model's loss on data, and a memory of the latest ones.
 
-use super::{AnyModel, Fit, LinearModel, kernel};
+use super::{AnyModel, Fit, LinearModel, MAX_PARAMETERS, kernel};
 use crate::data::Rows;
 use crate::memory::Claim;
 use crate::message::Result;
@@ -28,7 +28,7 @@ struct Remembered {
 
 impl KnownHessians {
     pub fn new(parameters: usize) -> Result<Self> {
-        let memory = Claim::new((MAX_REMEMBERED + 1) * size_of::<f64>() * parameters * parameters)?;
+        let memory = Claim::new((MAX_REMEMBERED + 1) * bytes_of_hessian(parameters))?;
         Ok(Self { gram: OnceLock::new(), latest: Mutex::default(), _memory: memory })
     }
 
@@ -102,6 +102,11 @@ impl Fit {
         });
         mirrored(&lower, size)
     }
+}
+
+/// Zero where there are too many parameters for one to be made.
+pub fn bytes_of_hessian(parameters: usize) -> usize {
+    if parameters > MAX_PARAMETERS { 0 } else { size_of::<f64>() * parameters * parameters }
 }
 
 /// The symmetric matrix whose lower triangle is that of `entries`, which lie row by row.

@@ -2,6 +2,8 @@
 //!
 //! To add a loss, name it in [`Loss`]. The compiler then points to each match that must say something of it.
 
+use super::{kernel, softmax};
+use crate::data::TargetKind;
 use crate::named_choices;
 use crate::real::{Real, softplus_and_sigmoid};
 
@@ -16,6 +18,8 @@ named_choices! {
         Huber = "huber",
         Logistic = "logistic",
         Hinge = "hinge",
+        /// The one loss with several outputs. It is in `softmax.rs`.
+        Softmax = "softmax",
     }
 }
 
@@ -41,15 +45,37 @@ impl Loss {
             Self::Huber => RowLoss { value: delta * (r.abs() - half * delta), slope: delta * r.sign() },
             // ℓ = ln(1 + e^(−yp)), with the slope −y·σ(−yp).
             Self::Logistic => {
-                let (softplus, sigmoid) = softplus_and_sigmoid(-(y * p).value());
-                RowLoss { value: R::inexact(softplus), slope: -y * R::inexact(sigmoid) }
+                let against = -(y * p);
+                let (softplus, sigmoid) = softplus_and_sigmoid(against.value());
+                let slope = -y * against.through(sigmoid, sigmoid * (1.0 - sigmoid));
+                RowLoss { value: against.through(softplus, sigmoid), slope }
             }
             // ℓ = max(0, 1 − yp)
             Self::Hinge => {
                 let shortfall = (R::of(1.0) - y * p).relu();
                 RowLoss { value: shortfall, slope: -y * shortfall.sign() }
             }
+            // An only class is certain.
+            Self::Softmax => RowLoss { value: R::of(0.0), slope: R::of(0.0) },
         }
+    }
+
+    /// Replaces the outputs of some rows by the loss's slopes there, and returns the summed loss.
+    #[inline(always)]
+    pub fn of_rows<R: Real>(self, outputs: &mut [R], targets: &[f64], delta: R) -> R {
+        if self == Self::Softmax {
+            return softmax::losses(outputs, targets);
+        }
+        if let Some(floats) = R::floats_mut(outputs) {
+            return R::inexact(kernel::losses_of_any_length(self, delta.value(), floats, targets));
+        }
+        let mut total = R::of(0.0);
+        for (output, y) in outputs.iter_mut().zip(targets) {
+            let RowLoss { value, slope } = self.of_row(*output, R::of(*y), delta);
+            total = total + value;
+            *output = slope;
+        }
+        total
     }
 
     /// ∂²ℓ/∂p²
@@ -59,6 +85,7 @@ impl Loss {
             Self::HalfMse | Self::Mse | Self::HalfSse | Self::Sse | Self::Mae | Self::Hinge => {
                 R::of(self.max_curvature())
             }
+            Self::Softmax => R::of(0.0),
             Self::Huber => {
                 let is_in_square_part = (p - y).abs().value() <= delta.value();
                 R::of(f64::from(is_in_square_part))
@@ -77,6 +104,7 @@ impl Loss {
             Self::HalfMse | Self::HalfSse | Self::Huber => 1.0,
             Self::Mse | Self::Sse => 2.0,
             Self::Logistic => 0.25,
+            Self::Softmax => 0.5,
             Self::Mae | Self::Hinge => 0.0,
         }
     }
@@ -88,6 +116,7 @@ impl Loss {
                 2.0
             }
             Self::Logistic => 6.0,
+            Self::Softmax => 12.0,
         }
     }
 
@@ -95,7 +124,13 @@ impl Loss {
     pub fn divisor(self, rows: usize) -> f64 {
         match self {
             Self::HalfSse | Self::Sse => 1.0,
-            Self::HalfMse | Self::Mse | Self::Mae | Self::Huber | Self::Logistic | Self::Hinge => rows as f64,
+            Self::HalfMse
+            | Self::Mse
+            | Self::Mae
+            | Self::Huber
+            | Self::Logistic
+            | Self::Hinge
+            | Self::Softmax => rows as f64,
         }
     }
 
@@ -103,23 +138,29 @@ impl Loss {
     pub fn is_squared(self) -> bool {
         match self {
             Self::HalfMse | Self::Mse | Self::HalfSse | Self::Sse => true,
-            Self::Mae | Self::Huber | Self::Logistic | Self::Hinge => false,
+            Self::Mae | Self::Huber | Self::Logistic | Self::Hinge | Self::Softmax => false,
         }
     }
 
-    /// Whether its targets are the classes −1 and 1.
-    pub fn classifies(self) -> bool {
+    pub fn targets(self) -> TargetKind {
         match self {
-            Self::Logistic | Self::Hinge => true,
-            Self::HalfMse | Self::Mse | Self::HalfSse | Self::Sse | Self::Mae | Self::Huber => false,
+            Self::HalfMse | Self::Mse | Self::HalfSse | Self::Sse | Self::Mae | Self::Huber => {
+                TargetKind::Number
+            }
+            Self::Logistic | Self::Hinge => TargetKind::TwoClasses,
+            Self::Softmax => TargetKind::Classes,
         }
+    }
+
+    pub fn classifies(self) -> bool {
+        self.targets() != TargetKind::Number
     }
 
     /// Whether it is convex in p, so that a linear model has no more than one valley.
     pub fn is_convex(self) -> bool {
         match self {
             Self::HalfMse | Self::Mse | Self::HalfSse | Self::Sse => true,
-            Self::Mae | Self::Huber | Self::Logistic | Self::Hinge => true,
+            Self::Mae | Self::Huber | Self::Logistic | Self::Hinge | Self::Softmax => true,
         }
     }
 
@@ -129,7 +170,7 @@ impl Loss {
             Self::HalfMse | Self::Mse | Self::HalfSse | Self::Sse | Self::Mae | Self::Huber | Self::Hinge => {
                 true
             }
-            Self::Logistic => false,
+            Self::Logistic | Self::Softmax => false,
         }
     }
 
@@ -145,6 +186,20 @@ impl Loss {
             Self::Huber => format!("Σ huber({h} − y)/N"),
             Self::Logistic => format!("Σ ln(1 + e^(−y·{factor}))/N"),
             Self::Hinge => format!("Σ max(0, 1 − y·{factor})/N"),
+            Self::Softmax => format!("−Σ ln softmax({h})[y]/N"),
+        }
+    }
+
+    /// One row's loss ℓ and its slope ∂ℓ/∂h as text.
+    pub fn row_formulas(self) -> [&'static str; 2] {
+        match self {
+            Self::HalfMse | Self::HalfSse => ["(h − y)²/2", "h − y"],
+            Self::Mse | Self::Sse => ["(h − y)²", "2(h − y)"],
+            Self::Mae => ["|h − y|", "sign(h − y)"],
+            Self::Huber => ["huber(h − y)", "huber′(h − y)"],
+            Self::Logistic => ["ln(1 + e^(−y·h))", "−y/(1 + e^(y·h))"],
+            Self::Hinge => ["max(0, 1 − y·h)", "−y·[y·h < 1]"],
+            Self::Softmax => ["−ln p[y]", "p − onehot(y)"],
         }
     }
 }

@@ -1,29 +1,84 @@
-//! The objective on the plane of two parameters, the others held still. Charts ask for thousands of
+//! The objective on a plane of parameter space. Charts ask for thousands of
 //! its points, so whatever does not vary on the plane is worked out once.
 
 use super::kernel::{BLOCK, losses};
-use super::{Evaluator, Fit, Loss, Problem, Terms};
+use super::{AnyModel, Evaluator, Fit, Loss, Problem, Terms};
 use crate::data::{Dataset, Rows};
-use crate::real::{Real, summed_softplus};
+use crate::real::{Real, difference, dot, summed_softplus};
 use crate::vectorised;
 use nalgebra::{DMatrix, DVector};
-use ndarray::{ArrayView1, aview1};
+use ndarray::aview1;
 use std::sync::Arc;
 
 /// Beyond so many rows, a sample stands in for the data.
 const MAX_ROWS_OF_LINEAR_MODEL: usize = 10_000;
 const MAX_ROWS_OF_FORMULA: usize = 2_000;
+/// A network gets as many rows as take so many nanoseconds.
+const NETWORK_SAMPLE_COST: f64 = 6e4;
+const MIN_ROWS_OF_NETWORK: usize = 50;
 const ROWS_FACTORISED_AT_ONCE: usize = 4096;
 
-/// The objective as a function of two parameters, a and b.
+/// Which θ each point (a, b) of a plane stands for.
+#[derive(Clone, Debug)]
+pub enum PlaneBasis {
+    /// The parameters `axes` are a and b, and the others those of `anchor`. The same one twice gives a line.
+    Parameters { anchor: Vec<f64>, axes: [usize; 2] },
+    /// origin + a·first + b·second, where the two are at right angles and of length 1.
+    Directions { origin: Vec<f64>, directions: [Vec<f64>; 2] },
+}
+
+impl PlaneBasis {
+    /// The nearest point of the plane.
+    pub fn point_of(&self, theta: &[f64]) -> [f64; 2] {
+        match self {
+            Self::Parameters { .. } => self.components_of(theta),
+            Self::Directions { origin, .. } => self.components_of(&difference(theta, origin)),
+        }
+    }
+
+    /// The part of a gradient or a step that lies in the plane.
+    pub fn components_of(&self, vector: &[f64]) -> [f64; 2] {
+        match self {
+            Self::Parameters { axes, .. } => axes.map(|parameter| vector[parameter]),
+            Self::Directions { directions, .. } => {
+                directions.each_ref().map(|direction| dot(direction, vector))
+            }
+        }
+    }
+
+    pub fn theta_at(&self, point: [f64; 2]) -> Vec<f64> {
+        let (Self::Parameters { anchor: base, .. } | Self::Directions { origin: base, .. }) = self;
+        let mut theta = base.clone();
+        self.move_to(point, &mut theta);
+        theta
+    }
+
+    /// `theta` is already a point of the plane.
+    #[inline(always)]
+    fn move_to(&self, [a, b]: [f64; 2], theta: &mut [f64]) {
+        match self {
+            Self::Parameters { axes, .. } => {
+                theta[axes[1]] = b;
+                theta[axes[0]] = a;
+            }
+            Self::Directions { origin, directions: [first, second] } => {
+                for (((entry, origin), first), second) in theta.iter_mut().zip(origin).zip(first).zip(second)
+                {
+                    *entry = origin + a * first + b * second;
+                }
+            }
+        }
+    }
+}
+
+/// The objective as a function of a plane's two coordinates, a and b.
 #[derive(Clone)]
 pub struct Plane {
     evaluator: Evaluator,
     terms: Terms,
     /// The last point asked for.
     theta: Vec<f64>,
-    /// The places of a and b in θ. The same parameter twice gives a line.
-    axes: [usize; 2],
+    basis: Arc<PlaneBasis>,
     shortcut: Arc<Shortcut>,
     /// What a sum over the rows in use is multiplied by.
     scale: f64,
@@ -32,7 +87,7 @@ pub struct Plane {
 /// A quicker way to a fit's summed loss.
 enum Shortcut {
     None,
-    /// Fewer rows, for a model that is a formula.
+    /// Fewer rows, for a formula or a network.
     Sample(Dataset),
     Linear(PlaneColumns),
     /// A squared loss is ‖R·(a, b, 1)‖², with R from a QR factorisation. Expanding the square
@@ -54,7 +109,12 @@ impl Plane {
         if fit.is_linear() && fit.loss.is_squared() {
             return None;
         }
-        let max_rows = if fit.is_linear() { MAX_ROWS_OF_LINEAR_MODEL } else { MAX_ROWS_OF_FORMULA };
+        let max_rows = match fit.model {
+            AnyModel::Linear(_) => MAX_ROWS_OF_LINEAR_MODEL,
+            AnyModel::Formula(_) => MAX_ROWS_OF_FORMULA,
+            AnyModel::Network(_) => ((NETWORK_SAMPLE_COST / fit.cost_of_row()) as usize)
+                .clamp(MIN_ROWS_OF_NETWORK, MAX_ROWS_OF_FORMULA),
+        };
         (fit.data.len() > max_rows).then_some(max_rows)
     }
 
@@ -74,8 +134,7 @@ impl Plane {
         }
     }
 
-    /// The plane through `anchor` along the parameters `axes`.
-    pub fn new(problem: &Arc<Problem>, terms: Terms, anchor: ArrayView1<f64>, axes: [usize; 2]) -> Self {
+    pub fn new(problem: &Arc<Problem>, terms: Terms, basis: Arc<PlaneBasis>) -> Self {
         let mut shortcut = Shortcut::None;
         let mut scale = 1.0;
         if let Some(fit) = problem.fit() {
@@ -85,16 +144,16 @@ impl Plane {
             shortcut = if !fit.is_linear() {
                 sample.map_or(Shortcut::None, Shortcut::Sample)
             } else if fit.loss.is_squared() {
-                Shortcut::Triangle(triangle(fit, rows, anchor, axes))
+                Shortcut::Triangle(triangle(fit, rows, &basis))
             } else {
-                Shortcut::Linear(PlaneColumns::new(fit, rows, anchor, axes))
+                Shortcut::Linear(PlaneColumns::new(fit, rows, &basis))
             };
         }
         Self {
             evaluator: Evaluator::new(problem),
             terms,
-            theta: anchor.to_vec(),
-            axes,
+            theta: basis.theta_at([0.0; 2]),
+            basis,
             shortcut: Arc::new(shortcut),
             scale,
         }
@@ -102,8 +161,7 @@ impl Plane {
 
     /// The objective at (a, b). On a line, b is ignored.
     pub fn at(&mut self, [a, b]: [f64; 2]) -> f64 {
-        self.theta[self.axes[1]] = b;
-        self.theta[self.axes[0]] = a;
+        self.basis.move_to([a, b], &mut self.theta);
         match self.summed_by_shortcut(a, b) {
             Some(sum) => self.scale * sum + self.evaluator.extra_terms(&self.terms, &self.theta, &mut []),
             None => self.evaluator.value(&self.terms, &self.theta),
@@ -146,16 +204,18 @@ struct PlaneColumns {
 }
 
 impl PlaneColumns {
-    fn new(fit: &Fit, rows: Rows, anchor: ArrayView1<f64>, [a, b]: [usize; 2]) -> Self {
-        let mut held = anchor.to_vec();
-        held[a] = 0.0;
-        held[b] = 0.0;
-        Self {
-            first: feature_of(a, rows),
-            second: if a == b { vec![0.0; rows.len()] } else { feature_of(b, rows) },
-            rest: fit.predict(aview1(&held), rows.x_view()).column(0).to_vec(),
-            targets: rows.y.to_vec(),
-        }
+    fn new(fit: &Fit, rows: Rows, basis: &PlaneBasis) -> Self {
+        let predictions = |theta: &[f64]| fit.predict(aview1(theta), rows.x_view()).column(0).to_vec();
+        let [first, second] = match basis {
+            PlaneBasis::Parameters { axes: [a, b], .. } if a == b => {
+                [feature_of(*a, rows), vec![0.0; rows.len()]]
+            }
+            PlaneBasis::Parameters { axes, .. } => axes.map(|parameter| feature_of(parameter, rows)),
+            PlaneBasis::Directions { directions, .. } => {
+                directions.each_ref().map(|direction| predictions(direction))
+            }
+        };
+        Self { first, second, rest: predictions(&basis.theta_at([0.0; 2])), targets: rows.y.to_vec() }
     }
 
     #[inline(always)]
@@ -190,10 +250,10 @@ fn feature_of(parameter: usize, rows: Rows) -> Vec<f64> {
 
 /// R of the matrix (first, second, rest − y). It is found from the R of the rows so far and a few more, so
 /// that no copy of the data is made.
-fn triangle(fit: &Fit, rows: Rows, anchor: ArrayView1<f64>, axes: [usize; 2]) -> DMatrix<f64> {
+fn triangle(fit: &Fit, rows: Rows, basis: &PlaneBasis) -> DMatrix<f64> {
     let mut r = DMatrix::zeros(0, 3);
     for block in rows.blocks(ROWS_FACTORISED_AT_ONCE) {
-        let PlaneColumns { first, second, rest, targets } = PlaneColumns::new(fit, block, anchor, axes);
+        let PlaneColumns { first, second, rest, targets } = PlaneColumns::new(fit, block, basis);
         let offsets = DVector::from(rest) - DVector::from(targets);
         let new_rows = DMatrix::from_columns(&[first.into(), second.into(), offsets]);
         let mut stacked = new_rows.resize_vertically(block.len() + r.nrows(), 0.0);
@@ -210,19 +270,38 @@ mod tests {
 
     #[test]
     fn each_shortcut_agrees_with_the_whole_objective() {
-        for loss in Loss::names() {
-            let plan = &scene(&format!("generate=blobs rows=70 l2=0.5 loss={loss}")).plans[0];
+        let models = Loss::names()
+            .into_iter()
+            .flat_map(|loss| [format!("loss={loss}"), format!("loss={loss} hidden=2")]);
+        for model in models {
+            let plan = &scene(&format!("generate=blobs rows=70 l1=0.1 l2=0.5 {model}")).plans[0];
             let terms = plan.tuning(0).terms;
-            let found = Plane::new(&plan.problem, terms, aview1(&[9.0, 0.3, 9.0]), [2, 0]).at([-0.4, 1.1]);
-            let expected = Evaluator::new(&plan.problem).value(&terms, &[1.1, 0.3, -0.4]);
-            assert!((found - expected).abs() < 1e-12 * expected, "{loss}");
+            let mut theta = vec![0.3; plan.problem.names.len()];
+            let basis = PlaneBasis::Parameters { anchor: theta.clone(), axes: [2, 0] };
+            let found = Plane::new(&plan.problem, terms, Arc::new(basis)).at([-0.4, 1.1]);
+            theta[2] = -0.4;
+            theta[0] = 1.1;
+            let expected = Evaluator::new(&plan.problem).value(&terms, &theta);
+            assert!((found - expected).abs() < 1e-12 * expected, "{model}");
         }
+    }
+
+    #[test]
+    fn a_slanted_plane_agrees_with_the_whole_objective() {
+        let plan = &scene("generate=blobs loss=logistic").plans[0];
+        let terms = plan.tuning(0).terms;
+        let directions = [vec![0.6, 0.8, 0.0], vec![0.0, 0.0, 1.0]];
+        let basis = PlaneBasis::Directions { origin: vec![1.0; 3], directions };
+        let found = Plane::new(&plan.problem, terms, Arc::new(basis)).at([5.0, -2.0]);
+        let expected = Evaluator::new(&plan.problem).value(&terms, &[4.0, 5.0, -1.0]);
+        assert!((found - expected).abs() < 1e-12 * expected);
     }
 
     #[test]
     fn a_line_ignores_its_second_coordinate() {
         let plan = &scene("function=x^2+y^2").plans[0];
-        let mut line = Plane::new(&plan.problem, plan.tuning(0).terms, aview1(&[0.0, 2.0]), [0, 0]);
+        let basis = PlaneBasis::Parameters { anchor: vec![0.0, 2.0], axes: [0, 0] };
+        let mut line = Plane::new(&plan.problem, plan.tuning(0).terms, Arc::new(basis));
         assert_eq!(line.at([3.0, 100.0]), 13.0);
     }
 }

@@ -2,12 +2,12 @@
 
 use super::region::Bounds;
 use super::{Axis, Point, Trace};
-use crate::formula::names;
-use crate::message::{Error, Message, Result};
+use crate::direction::Direction;
+use crate::named_choices;
+use crate::objective::Problem;
 use crate::real::Real;
 use crate::setup::table::{AXES, SCALE, ZOOM};
-use crate::setup::{Entry, Scene, View};
-use crate::{msg, named_choices};
+use crate::setup::{Entry, Pick, Scene, View};
 
 const DEFAULT_TURN: f64 = -25.0;
 const DEFAULT_TILT: f64 = 40.0;
@@ -21,6 +21,10 @@ const CENTRE: Point = [0.5, 0.5];
 pub struct Camera {
     /// The parameters along the horizontal and the vertical axis.
     pub axes: [usize; 2],
+    /// Whether a landscape of many parameters lies along `axes`, and not along the path.
+    prefers_parameters: bool,
+    /// Which of a step's rows a network's worked step follows, going round.
+    pub worked_row: usize,
     /// Where the other parameters are held. With none, at the minimum.
     pub anchor: Option<Vec<f64>>,
     /// The extent of the path, when the viewer last asked to fit it.
@@ -66,10 +70,13 @@ impl Viewport {
 
 impl Camera {
     /// As the scene's settings ask.
-    pub fn new(scene: &Scene) -> Result<Self> {
+    pub fn new(scene: &Scene) -> Self {
         let setup = &scene.setup;
+        let pick = scene.pick(0);
         let mut camera = Self {
-            axes: opening_axes(setup.text(AXES), &scene.problem_of(0).names)?,
+            axes: pick.parameters,
+            prefers_parameters: setup.text(AXES).is_some(),
+            worked_row: pick.row,
             anchor: None,
             fitted: None,
             viewports: [Viewport::WHOLE; View::ALL.len()],
@@ -81,7 +88,34 @@ impl Camera {
         let zoom = setup.entry(ZOOM, 0, 0).and_then(Entry::number).map_or(1.0, Real::value);
         camera.zoom(View::Slice, zoom, CENTRE);
         camera.zoom(View::Contour, zoom, CENTRE);
-        Ok(camera)
+        camera
+    }
+
+    /// Whether a landscape lies along the path's principal directions, and not along two parameters.
+    pub fn is_principal_for(&self, problem: &Problem) -> bool {
+        problem.has_many_parameters() && !self.prefers_parameters
+    }
+
+    pub fn pick(&self) -> Pick {
+        Pick { parameters: self.axes, row: self.worked_row }
+    }
+
+    /// Forgets what a problem of `size` parameters does not have. The runs of a race may differ in that.
+    pub fn suit(&mut self, size: usize) {
+        self.axes = self.pick().among(size).parameters;
+        self.anchor.take_if(|anchor| anchor.len() != size);
+        self.fitted.take_if(|fitted| fitted.theta.len() != size);
+    }
+
+    /// Goes on to the neighbouring parameter, with the one after it on the other axis.
+    pub fn pick_parameter(&mut self, direction: Direction, size: usize) {
+        let first = (self.axes[0] + size).saturating_add_signed(direction.sign()) % size;
+        self.axes = [first, (first + 1) % size];
+    }
+
+    /// `rows` are in the step.
+    pub fn pick_row(&mut self, direction: Direction, rows: usize) {
+        self.worked_row = (self.worked_row % rows + rows).saturating_add_signed(direction.sign()) % rows;
     }
 
     /// Magnifies by `factor` around `fixed`, a point in the unit coordinates of what is on screen.
@@ -112,13 +146,19 @@ impl Camera {
         self.fitted = if shows_path || trace.row.t == 0 { None } else { Some(bounds) };
     }
 
-    /// The next parameter for a slice, or the next pair for a landscape.
-    pub fn next_axes(&mut self, view: View, parameters: usize) {
-        self.axes = if view == View::Slice {
-            next_neighbours(self.axes[0], parameters)
+    /// The next parameter for a slice, or the next pair for a landscape. With many parameters, the principal
+    /// plane comes before the first pair; a network has too many pairs, and only goes back and forth.
+    pub fn next_axes(&mut self, view: View, problem: &Problem) {
+        if view == View::Slice {
+            self.axes = next_neighbours(self.axes[0], problem.size());
+        } else if !problem.has_many_parameters() {
+            self.axes = next_pair(self.axes, problem.size());
+        } else if !self.prefers_parameters || problem.network().is_some() {
+            self.prefers_parameters = !self.prefers_parameters;
         } else {
-            next_pair(self.axes, parameters)
-        };
+            self.axes = next_pair(self.axes, problem.size());
+            self.prefers_parameters = self.axes != [0, 1];
+        }
     }
 
     /// The part of a default horizontal axis that zooming and panning leave in view.
@@ -141,28 +181,6 @@ impl Camera {
 /// The surface shows the same part of the plane as the contours.
 fn viewport_index(view: View) -> usize {
     if view == View::Surface { View::Contour as usize } else { view as usize }
-}
-
-/// The two parameters in `list`. One that is missing or repeated is the next in order.
-fn opening_axes(list: Option<&str>, parameters: &[String]) -> Result<[usize; 2]> {
-    let mut chosen = Vec::new();
-    if let Some(list) = list {
-        for name in list.split([',', ';']) {
-            chosen.push(parameter_index(name, parameters)?);
-        }
-    }
-    let first = chosen.first().copied().unwrap_or(0);
-    match chosen.get(1) {
-        Some(&second) if second != first => Ok([first, second]),
-        _ => Ok([first, (first + 1) % parameters.len()]),
-    }
-}
-
-fn parameter_index(name: &str, parameters: &[String]) -> Result<usize> {
-    parameters.iter().position(|known| names::same(known, name.trim())).ok_or_else(|| {
-        let message = msg!("formula-unknown-name", name = name, names = Message::list(parameters));
-        Error::from(message).within(AXES.name)
-    })
 }
 
 /// The two parameters that follow `first`, going round.
@@ -198,15 +216,13 @@ mod tests {
 
     #[test]
     fn a_missing_or_repeated_axis_is_the_next_parameter() {
-        let parameters = ["x", "y", "z"].map(String::from);
-        assert_eq!(opening_axes(Some("z"), &parameters).unwrap(), [2, 0]);
-        assert_eq!(opening_axes(Some("y, y"), &parameters).unwrap(), [1, 2]);
-        assert!(opening_axes(Some("x, w"), &parameters).is_err());
+        assert_eq!(Camera::new(&scene("function=x+y+z axes=z")).axes, [2, 0]);
+        assert_eq!(Camera::new(&scene("function=x+y+z axes=y,y")).axes, [1, 2]);
     }
 
     #[test]
     fn zooming_leaves_the_fixed_point_where_it_is() {
-        let mut camera = Camera::new(&scene("function=x^2+y^2")).unwrap();
+        let mut camera = Camera::new(&scene("function=x^2+y^2"));
         camera.zoom(View::Contour, 2.0, [0.0, 1.0]);
         let axis = || Axis::linear([0.0, 8.0], "");
         assert_eq!(camera.visible_x(View::Contour, axis()).range(), Interval::new(0.0, 4.0));

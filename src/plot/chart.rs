@@ -68,6 +68,10 @@ pub enum Layer {
     Label { at: Point, text: String, ink: Ink, placement: Placement },
     /// A surface, from back to front.
     Facets(Arc<Vec<Facet>>),
+    /// A network's weight, from left to right. Its `strength` is between 0 and 1.
+    Link { ends: Segment, ink: Ink, strength: f64 },
+    /// A small field, which covers just its own lattice.
+    Inset(Field),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,16 +82,17 @@ pub enum Placement {
 }
 
 impl Layer {
-    /// None for a surface.
+    /// None for a surface or an inset.
     pub fn ink(&self) -> Option<Ink> {
         match self {
             Self::Line { ink, .. }
             | Self::Segments { ink, .. }
             | Self::Arrow { ink, .. }
             | Self::Dots { ink, .. }
+            | Self::Link { ink, .. }
             | Self::Mark { ink, .. }
             | Self::Label { ink, .. } => Some(*ink),
-            Self::Facets(_) => None,
+            Self::Facets(_) | Self::Inset(_) => None,
         }
     }
 
@@ -97,7 +102,8 @@ impl Layer {
             Self::Line { points, .. } => Box::new(points.windows(2).map(|pair| [pair[0], pair[1]])),
             Self::Segments { segments, .. } => Box::new(segments.iter().copied()),
             Self::Arrow { from, to, .. } => Box::new(iter::once([*from, *to])),
-            Self::Dots { .. } | Self::Mark { .. } | Self::Label { .. } | Self::Facets(_) => {
+            Self::Link { ends, .. } => Box::new(iter::once(*ends)),
+            Self::Dots { .. } | Self::Mark { .. } | Self::Label { .. } | Self::Facets(_) | Self::Inset(_) => {
                 Box::new(iter::empty())
             }
         }
@@ -207,8 +213,11 @@ impl Chart {
                 Layer::Line { dashed, .. } | Layer::Segments { dashed, .. } => {
                     *dashed == (entry.shape == Shape::Dashes) && is_in_view(layer)
                 }
+                Layer::Link { .. } => true,
                 _ => false,
             }),
+            Shape::Datum => in_its_ink
+                .any(|layer| matches!(layer, Layer::Dots { .. } | Layer::Mark { shape: Shape::Datum, .. })),
             wanted => in_its_ink.any(|layer| matches!(layer, Layer::Mark { shape, .. } if *shape == wanted)),
         }
     }

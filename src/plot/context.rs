@@ -1,10 +1,11 @@
 //! What charts are made from, and which chart each view gets.
 
-use super::{Camera, Chart, ChartCache, contour, data, slice, surface, sweep, time};
+use super::{Camera, Chart, ChartCache, contour, data, network, slice, surface, sweep, time, weights};
 use crate::descent::diagnosis::Status;
 use crate::descent::{History, Plan, Row, Tuning};
 use crate::objective::{Problem, Terms};
 use crate::setup::View;
+use std::borrow::Cow;
 use std::sync::Arc;
 
 /// A run, as far as it is shown.
@@ -25,9 +26,26 @@ impl<'a> Trace<'a> {
         self.plan.tuning(self.row.t)
     }
 
+    /// The slope of the objective that a chart shows, at the cursor.
+    pub(super) fn whole_gradient(&self) -> Cow<'a, [f64]> {
+        self.tuning().whole_gradient(&self.plan.problem, self.row.theta, self.row.gradient)
+    }
+
     pub(super) fn is_diverging(&self) -> bool {
         Status::at(self.plan, self.history, self.row.t) == Status::Diverging
     }
+}
+
+/// How fine the plotting area is, for a chart that lays itself out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Grain {
+    /// Its height in lines of text.
+    pub lines: u16,
+    pub is_in_cells: bool,
+}
+
+impl Grain {
+    pub const OF_A_FIGURE: Self = Self { lines: 28, is_in_cells: false };
 }
 
 /// Everything that a chart is made from.
@@ -45,6 +63,9 @@ pub struct ChartContext<'a> {
     pub hidden: bool,
     /// Whether the steps to come are drawn too, unless they are hidden.
     pub wants_forecast: bool,
+    /// Whether the worked step is open, so that charts point out what it follows.
+    pub is_explaining: bool,
+    pub grain: Grain,
     pub camera: &'a Camera,
     pub cache: &'a ChartCache,
 }
@@ -58,7 +79,10 @@ impl<'a> ChartContext<'a> {
             View::Contour if has_landscape => contour::chart(self, aspect),
             View::Surface if has_landscape => surface::chart(self, aspect),
             View::Slice | View::Contour | View::Surface => slice::chart(self),
-            View::Data => match self.problem().fit() {
+            View::Network if self.problem().network().is_some() => network::chart(self, aspect),
+            View::Weights => weights::chart(self),
+            View::Gradient => time::gradient_chart(self),
+            View::Data | View::Network => match self.problem().fit() {
                 Some(fit) => data::chart(self, fit, aspect),
                 None => slice::chart(self),
             },
@@ -103,23 +127,47 @@ impl<'a> ChartContext<'a> {
     pub fn shares_parameters_with(&self, plan: &Plan) -> bool {
         let is_scaled = |problem: &Problem| problem.fit().map(|fit| fit.data.scaling.is_some());
         let own = self.problem();
-        plan.problem.names == own.names && is_scaled(&plan.problem) == is_scaled(own)
+        Arc::ptr_eq(&plan.problem, own)
+            || plan.problem.names == own.names && is_scaled(&plan.problem) == is_scaled(own)
+    }
+
+    pub(super) fn shows_principal_plane(&self) -> bool {
+        self.camera.is_principal_for(self.problem())
+    }
+
+    /// The position of the row that a network's worked step follows, while that is open.
+    pub(super) fn followed_row(&self) -> Option<usize> {
+        let Trace { plan, row, .. } = self.focused();
+        if !self.is_explaining || plan.problem.network().is_none() {
+            return None;
+        }
+        let place = self.camera.worked_row;
+        Some(plan.batch(&row).map_or(place % plan.problem.row_count(), |batch| batch[place % batch.len()]))
     }
 }
 
 /// The views that suit a problem, the default first.
 pub fn views(plans: &[Arc<Plan>]) -> Vec<View> {
     let problem = &plans[0].problem;
+    let any = |holds: fn(&Plan) -> bool| plans.iter().any(|plan| holds(plan));
     let mut views = Vec::new();
-    if problem.size() > 1 {
+    if any(|plan| plan.problem.size() > 1) {
         views.extend([View::Contour, View::Surface]);
     }
     views.push(View::Slice);
-    if let Some(fit) = problem.fit() {
-        let position = if fit.loss.classifies() { 0 } else { 1 };
-        views.insert(position, View::Data);
+    if any(|plan| plan.problem.has_hidden_layers()) {
+        views.splice(0..0, [View::Network, View::Data, View::Loss, View::Gradient]);
+    } else {
+        if let Some(fit) = problem.fit() {
+            let has_made_features = fit.data.input_names() != fit.data.features;
+            views.insert(usize::from(!fit.loss.classifies() && !has_made_features), View::Data);
+        }
+        views.push(View::Loss);
+        views.extend(problem.network().map(|_| View::Network));
     }
-    views.push(View::Loss);
+    if any(|plan| plan.phases.iter().any(|phase| phase.tuning.terms.has_l1())) {
+        views.push(View::Weights);
+    }
     if plans.iter().any(|plan| plan.rate_varies()) {
         views.push(View::Rate);
     }

@@ -2,7 +2,6 @@
 
 use super::landscape::{Landscape, PlaneWindow};
 use super::minima::{self, MinimumMark};
-use super::region::Region;
 use super::{Chart, ChartContext, Ink, Interval, Octant, Shape, legend, paths};
 use crate::descent::optimizer::{RateScale, UNPROJECTED};
 use crate::descent::{Plan, Row, Stepper, Tuning};
@@ -21,10 +20,9 @@ const MAX_RETAKEN_STEP_COST: f64 = 1e6;
 
 pub fn chart(context: &ChartContext, aspect: f64) -> Chart {
     let title = title(context);
-    let Some(region) = Region::of(context) else { return Chart::waiting(title) };
-    let window = PlaneWindow::new(context, &region, Some(aspect));
+    let Some(window) = PlaneWindow::of(context, Some(aspect)) else { return Chart::waiting(title) };
     let landscape = Landscape::of(context, &window);
-    let minima = find_minima(context, &region, &window, landscape.as_deref());
+    let minima = find_minima(context, &window, landscape.as_deref());
     let place = |row: &Row| window.point_of(row.theta);
 
     let mut chart = Chart::new(title, window.x.clone(), window.y.clone());
@@ -41,7 +39,7 @@ pub fn chart(context: &ChartContext, aspect: f64) -> Chart {
         landscape.map_or(Interval::new(0.0, 0.0), |map| map.height_range),
     );
     if !context.is_race() {
-        draw_gradient(&mut chart, context, &window, &region, aspect);
+        draw_gradient(&mut chart, context, &window, aspect);
         draw_step_parts(&mut chart, context, &window);
     }
     paths::mark_positions(&mut chart, context, &place);
@@ -57,6 +55,9 @@ pub fn chart(context: &ChartContext, aspect: f64) -> Chart {
 
 fn title(context: &ChartContext) -> Message {
     let problem = context.problem();
+    if context.shows_principal_plane() {
+        return msg!("chart-principal", quantity = legend::objective_name(problem));
+    }
     let [first, second] = context.camera.axes.map(|parameter| subscripted(&problem.names[parameter]));
     msg!("chart-contour", quantity = legend::objective_name(problem), first = first, second = second)
 }
@@ -64,7 +65,6 @@ fn title(context: &ChartContext) -> Message {
 /// The landscape's minima. Failing those, the region's, unless the objective has been changed since.
 fn find_minima(
     context: &ChartContext,
-    region: &Region,
     window: &PlaneWindow,
     landscape: Option<&Landscape>,
 ) -> Vec<MinimumMark> {
@@ -74,10 +74,8 @@ fn find_minima(
         return landscape.minima.clone();
     }
     let is_same_objective = context.terms() == context.framing[0].tuning(0).terms;
-    match &region.minimum {
-        Some(minimum) if is_same_objective => {
-            vec![MinimumMark { at: window.point_of(&minimum.theta), loss: minimum.loss }]
-        }
+    match window.plane.minimum {
+        Some(minimum) if is_same_objective => vec![minimum],
         _ => Vec::new(),
     }
 }
@@ -98,23 +96,18 @@ fn explain_constraints(chart: &mut Chart, problem: &Problem) {
 }
 
 /// The way that the run is pulled. Its length goes as √‖∇‖, so that it still shows on a valley's floor.
-fn draw_gradient(
-    chart: &mut Chart,
-    context: &ChartContext,
-    window: &PlaneWindow,
-    region: &Region,
-    aspect: f64,
-) {
+fn draw_gradient(chart: &mut Chart, context: &ChartContext, window: &PlaneWindow, aspect: f64) {
     let problem = context.problem();
     let trace = context.focused();
     let row = trace.row;
-    let [pull_x, pull_y] = window.point_of(row.gradient).map(|slope| -problem.sign() * slope);
+    let gradient = trace.whole_gradient();
+    let [pull_x, pull_y] = window.plane.basis.components_of(&gradient).map(|slope| -problem.sign() * slope);
     let length_on_screen = (pull_x / chart.x.width() * aspect).hypot(pull_y / chart.y.width());
     // A run that has converged against a constraint is still pulled.
-    let is_flat = trace.plan.has_converged(&row) && length(row.gradient) <= row.residual.unwrap_or(0.0);
+    let is_flat = trace.plan.has_converged(&row) && length(&gradient) <= row.residual.unwrap_or(0.0);
     if length_on_screen.is_normal() && !is_flat {
         let [x, y] = window.point_of(row.theta);
-        let steepness = (pull_x.hypot(pull_y) / region.steepest).sqrt();
+        let steepness = (pull_x.hypot(pull_y) / window.plane.steepest).sqrt();
         let reach = (GRADIENT_ARROW_LENGTH * steepness).min(MAX_GRADIENT_ARROW_LENGTH) / length_on_screen;
         chart.arrow([x, y], [x + reach * pull_x, y + reach * pull_y], Ink::Gradient);
     }

@@ -27,6 +27,10 @@ pub enum Outcome {
     Converges {
         steps: u64,
     },
+    /// `patience` ends it.
+    StopsEarly {
+        steps: u64,
+    },
     Diverges,
     Cycles,
     /// No further step can be taken.
@@ -43,6 +47,7 @@ impl Outcome {
     pub fn words(self) -> Message {
         match self {
             Self::Converges { steps } => msg!("forecast-converges", steps = steps),
+            Self::StopsEarly { steps } => msg!("forecast-early", steps = steps),
             Self::Diverges => msg!("forecast-diverges"),
             Self::Cycles => msg!("forecast-cycles"),
             Self::Halts { steps } => msg!("forecast-halts", steps = steps),
@@ -85,9 +90,18 @@ impl Forecast {
             return None;
         }
         let converged = stretch.rows_after(cursor).find(|row| trace.plan.has_converged(row)).map(|row| row.t);
-        let last = converged.unwrap_or(end);
+        let had_patience = !trace
+            .history
+            .measured(trace.plan, cursor)
+            .next()
+            .is_some_and(|row| trace.plan.is_out_of_patience(&row));
+        let mut before_then =
+            stretch.rows_after(cursor).take_while(|row| had_patience && converged.is_none_or(|t| row.t < t));
+        let early = before_then.find(|row| trace.plan.is_out_of_patience(row)).map(|row| row.t);
+        let last = early.or(converged).unwrap_or(end);
         let steps = last - cursor;
         let outcome = match (stretch.stop, stretch.status) {
+            _ if early.is_some() => Outcome::StopsEarly { steps },
             _ if converged.is_some() => Outcome::Converges { steps },
             (Some(Stop::Diverged), _) | (None, Some(Status::Diverging)) => Outcome::Diverges,
             (Some(_), _) => Outcome::Halts { steps },

@@ -33,7 +33,7 @@ impl Interval {
         self.low > self.high
     }
 
-    pub(super) fn ends(self) -> [f64; 2] {
+    pub fn ends(self) -> [f64; 2] {
         [self.low, self.high]
     }
 

@@ -51,7 +51,8 @@ pub fn explain_paths(chart: &mut Chart, context: &ChartContext) {
     }
 }
 
-/// The legend of a race: best first, by the latest loss on all the data.
+/// The legend of a race: best first, by the latest loss on all the data, or on the held-out rows if there
+/// are any.
 pub fn replace_with_ranking(chart: &mut Chart, context: &ChartContext) {
     let problem = context.problem();
     let losses: Vec<f64> = context.runs.iter().map(latest_loss).collect();
@@ -80,10 +81,13 @@ fn have_the_same_loss_function(runs: &[Trace]) -> bool {
 
 /// With batches, it is that of the epoch's start unless the present one is cheap to find.
 fn latest_loss(trace: &Trace) -> f64 {
+    let measured = trace.history.measured(trace.plan, trace.row.t).next();
+    if let Some(loss) = measured.and_then(|row| row.holdout_loss) {
+        return loss;
+    }
     if trace.plan.problem.cost() < MAX_LOSS_COST {
         return full_loss(&mut Evaluator::new(&trace.plan.problem), trace.plan, &trace.row);
     }
-    let measured = trace.history.measured(trace.plan, trace.row.t).next();
     measured.and_then(|row| row.full_loss).unwrap_or(trace.row.loss)
 }
 
@@ -94,7 +98,12 @@ fn loss_in_words(trace: &Trace, loss: f64, problem: &Problem) -> Message {
     if trace.is_diverging() {
         return Status::Diverging.word();
     }
-    format!("{}={}", problem.symbol(), number::significant(loss, LOSS_DIGITS)).into()
+    let loss = number::significant(loss, LOSS_DIGITS);
+    if problem.has_holdout() {
+        msg!("legend-held-out-loss", loss = loss)
+    } else {
+        format!("{}={loss}", problem.symbol()).into()
+    }
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! The loss on all the data for runs with batches, which themselves measure it only once an epoch.
 
-use crate::descent::{Plan, Row};
+use crate::descent::{History, Plan, Row};
 use crate::objective::Evaluator;
 
 /// The work that one curve may take in a frame, in rough nanoseconds.
@@ -14,9 +14,10 @@ pub fn full_loss(evaluator: &mut Evaluator, plan: &Plan, row: &Row) -> f64 {
 
 /// Every how many steps the loss is to be found, on a curve that ends at step `last`. None if the run's own
 /// measurements are as close together.
-pub fn stride(plan: &Plan, last: u64) -> Option<u64> {
+pub fn stride(plan: &Plan, history: &History, last: u64) -> Option<u64> {
     let points = (BUDGET / plan.problem.cost()).min(MAX_POINTS);
-    if !plan.has_batches() || points < MIN_POINTS {
+    // The rows between a long history's checkpoints are not at hand.
+    if !plan.has_batches() || points < MIN_POINTS || !history.has_all_rows_at_hand() {
         return None;
     }
     // A power of two keeps the points where they are while the run grows.
@@ -28,12 +29,13 @@ pub fn stride(plan: &Plan, last: u64) -> Option<u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::setup::testing::scene;
+    use crate::plot::testing::ChartFixture;
 
     #[test]
     fn a_long_run_is_left_to_its_own_measurements() {
-        let scene = scene("generate=line rows=32 batch=1");
-        assert_eq!(stride(&scene.plans[0], 20), Some(1));
-        assert_eq!(stride(&scene.plans[0], 1_000_000), None);
+        let fixture = ChartFixture::new("generate=line rows=32 batch=1", 20);
+        let trace = fixture.context().focused();
+        assert_eq!(stride(trace.plan, trace.history, 20), Some(1));
+        assert_eq!(stride(trace.plan, trace.history, 1_000_000), None);
     }
 }

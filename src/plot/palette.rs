@@ -44,8 +44,18 @@ const FAINT: Hue = Hue { dark: [150, 157, 168], light: [100, 105, 115], unknown:
 const LEVEL: Hue = Hue { dark: [85, 125, 165], light: [115, 145, 185], unknown: [80, 110, 145] };
 const WIRE: Hue = Hue { dark: [125, 165, 200], light: [85, 115, 155], unknown: [105, 135, 165] };
 
-const POSITIVE_SIDE: Hue = Hue { dark: [14, 50, 62], light: [212, 238, 240], unknown: [14, 50, 62] };
-const NEGATIVE_SIDE: Hue = Hue { dark: [62, 40, 24], light: [253, 229, 208], unknown: [62, 40, 24] };
+/// The first two are those of a negative and a positive output.
+const CLASSES: [Hue; 7] = [ORANGE, CYAN, PURPLE, GREEN, PINK, YELLOW, LAVENDER];
+/// Where a model predicts each of those.
+const REGIONS: [Hue; 7] = [
+    Hue { dark: [62, 40, 24], light: [253, 229, 208], unknown: [62, 40, 24] },
+    Hue { dark: [14, 50, 62], light: [212, 238, 240], unknown: [14, 50, 62] },
+    Hue { dark: [52, 32, 70], light: [238, 222, 248], unknown: [52, 32, 70] },
+    Hue { dark: [22, 54, 32], light: [218, 241, 216], unknown: [22, 54, 32] },
+    Hue { dark: [68, 26, 42], light: [252, 220, 230], unknown: [68, 26, 42] },
+    Hue { dark: [56, 52, 18], light: [248, 241, 200], unknown: [56, 52, 18] },
+    Hue { dark: [34, 36, 78], light: [222, 222, 250], unknown: [34, 36, 78] },
+];
 const UNDEFINED: Hue = Hue { dark: [24, 24, 26], light: [240, 240, 240], unknown: [24, 24, 26] };
 const INFEASIBLE: Hue = Hue { dark: [44, 44, 48], light: [214, 214, 216], unknown: [44, 44, 48] };
 /// How much of the map's own colour an infeasible region covers.
@@ -57,6 +67,11 @@ const LIGHT_HEAT: [Rgb; 4] = [[164, 194, 230], [196, 217, 239], [223, 236, 244],
 // From a low facet in shadow to a high one in full light. With one ramp, 256 colours shade it smoothly.
 const DARK_FACETS: [Rgb; 4] = [[14, 16, 56], [24, 46, 112], [28, 88, 140], [52, 134, 146]];
 const LIGHT_FACETS: [Rgb; 4] = [[118, 146, 204], [160, 190, 230], [204, 225, 242], [244, 250, 246]];
+// From a unit's lowest output to its highest.
+const DARK_SIGNED: [Rgb; 3] = [[214, 128, 52], [44, 48, 58], [52, 178, 186]];
+const LIGHT_SIGNED: [Rgb; 3] = [[236, 140, 56], [240, 240, 238], [36, 160, 172]];
+/// From a network's first layer to its last.
+const LAYERS: [Hue; 4] = [ORANGE, PINK, LAVENDER, CYAN];
 /// How much of a facet's colour comes from its light, and not its height.
 const LIGHT_SHARE: f32 = 0.55;
 
@@ -101,7 +116,11 @@ impl Palette {
             Ink::Landing => self.of(PURPLE),
             Ink::Batch => self.of(YELLOW),
             Ink::Momentum | Ink::Positive => self.of(CYAN),
-            Ink::Boundary => self.of(PINK),
+            Ink::Boundary | Ink::HeldOut => self.of(PINK),
+            Ink::Class(class) => self.of(CLASSES[class % CLASSES.len()]),
+            Ink::Layer { index, of } => {
+                blend(&LAYERS.map(|hue| self.of(hue)), index as f32 / (of.max(2) - 1) as f32)
+            }
         }
     }
 
@@ -109,13 +128,15 @@ impl Palette {
         mix(self.paper, self.of(FAINT), GRID_OPACITY)
     }
 
-    /// Deep where the loss is low. No tone comes near an ink's lightness.
+    /// Deep where the loss is low. No tone that lines are drawn on comes near an ink's lightness.
     pub fn tone(self, tone: Tone) -> Rgb {
         match tone {
             Tone::Height(height) => blend(if self.is_light() { &LIGHT_HEAT } else { &DARK_HEAT }, height),
             Tone::Infeasible(height) => self.veiled(self.tone(Tone::Height(height))),
-            Tone::Side { positive: true } => self.of(POSITIVE_SIDE),
-            Tone::Side { positive: false } => self.of(NEGATIVE_SIDE),
+            Tone::Class(class) => self.of(REGIONS[class % REGIONS.len()]),
+            Tone::Signed(value) => {
+                blend(if self.is_light() { &LIGHT_SIGNED } else { &DARK_SIGNED }, 0.5 + 0.5 * value)
+            }
             Tone::Undefined => self.of(UNDEFINED),
         }
     }

@@ -94,7 +94,7 @@ fn steps_to_converge(trace: &Trace) -> Option<u64> {
     if !trace.plan.has_converged(&trace.row) {
         return None;
     }
-    let mut rows = trace.history.rows_from(0).take(MAX_COUNTED_STEPS);
+    let mut rows = trace.history.scalars_from(0).take(MAX_COUNTED_STEPS);
     rows.find(|row| trace.plan.has_converged(row)).map(|row| row.t)
 }
 

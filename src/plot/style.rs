@@ -30,12 +30,21 @@ pub enum Ink {
     Minimum,
     /// Where a constraint just holds.
     Boundary,
-    /// Class +1.
+    /// A weight above zero.
     Positive,
-    /// Class −1, or a failure.
+    /// A weight below zero, or a failure.
     Negative,
-    /// The rows of the present batch.
+    /// The class with this place among the data's.
+    Class(usize),
+    /// The rows of the present batch, or what the worked step follows.
     Batch,
+    /// The rows that are kept out of the fit.
+    HeldOut,
+    /// One of a network's layers, counted from 0.
+    Layer {
+        index: usize,
+        of: usize,
+    },
 }
 
 impl Ink {
@@ -67,11 +76,21 @@ pub enum Shape {
     Datum,
     /// A row of the present batch.
     InBatch,
-    /// A row of class +1 or −1, and whether it is on the wrong side of its margin.
+    /// A row of a class, and whether it is on the wrong side of its margin.
     Class {
-        positive: bool,
+        class: usize,
         violates: bool,
     },
+    /// A row that is kept out of the fit, and whether it is so.
+    HeldOut {
+        violates: bool,
+    },
+    /// A unit of a network that has no map.
+    Unit,
+    /// A unit that is dead or saturated.
+    IdleUnit,
+    /// A weight that is exactly zero.
+    Zero,
     /// For legends, and for the tip of an arrow in cells.
     Arrowhead(Octant),
     /// At the edge, pointing to something beyond it.
@@ -92,7 +111,9 @@ pub enum Tone {
     /// As `Height`, where a constraint is broken.
     Infeasible(f32),
     /// The class that a model predicts.
-    Side { positive: bool },
+    Class(usize),
+    /// A unit's output, from −1 at its lowest to 1 at its highest.
+    Signed(f32),
     /// There is no value here.
     Undefined,
 }

@@ -1,6 +1,6 @@
 //! Charts for unit tests, from settings as they are typed at the prompt.
 
-use super::{Camera, Chart, ChartCache, ChartContext, Ink, Layer, Point, Shape, Trace};
+use super::{Camera, Chart, ChartCache, ChartContext, Grain, Ink, Layer, Point, Shape, Trace};
 use crate::descent::{History, Plan, Stepper};
 use crate::jobs::JobQueue;
 use crate::setup::testing::scene;
@@ -22,7 +22,7 @@ impl ChartFixture {
     pub fn new(settings: &str, t: u64) -> Self {
         let scene = scene(settings);
         let histories = scene.plans.iter().map(|plan| history(plan, t + 1)).collect();
-        let camera = Camera::new(&scene).unwrap();
+        let camera = Camera::new(&scene);
         Self { scene, histories, t, camera, cache: ChartCache::new(&JobQueue::Immediate) }
     }
 
@@ -38,6 +38,8 @@ impl ChartFixture {
             framing: &self.scene.plans,
             hidden: false,
             wants_forecast: false,
+            is_explaining: false,
+            grain: Grain::OF_A_FIGURE,
             camera: &self.camera,
             cache: &self.cache,
         }
@@ -49,7 +51,7 @@ impl ChartFixture {
 }
 
 fn history(plan: &Arc<Plan>, steps: u64) -> History {
-    let mut history = History::default();
+    let mut history = History::default().following(plan);
     let mut stepper = Stepper::<f64>::start(plan).unwrap();
     history.push(&stepper.row());
     for _ in 0..steps {

@@ -1,19 +1,22 @@
 //! The numbers that the mathematics runs on: plain floats, or floats that also carry their fraction.
 
+mod dual;
 mod exponential;
 mod simd;
 mod traced;
 mod vector;
 
+pub use dual::Dual;
 pub use exponential::{exp, sigmoid, softplus, softplus_and_sigmoid, summed_softplus, tanh};
 pub use simd::with_wide_vectors;
+use std::borrow::Cow;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 #[cfg(test)]
 pub use traced::Fraction;
 pub use traced::{Precision, Traced};
 pub use vector::{all_finite, difference, distance, dot, inexact, length, max_norm, moved, values};
 
-/// `f64` or [`Traced`]. Code that is written over this gives the same floats with either.
+/// `f64`, [`Traced`] or [`Dual`]. Code that is written over this gives the same floats with each.
 pub trait Real:
     Copy
     + Send
@@ -37,6 +40,17 @@ pub trait Real:
     fn value(self) -> f64;
     fn sqrt(self) -> Self;
     fn pow(self, exponent: Self) -> Self;
+
+    /// f(self), for an irrational function f that has this value and slope here.
+    #[inline(always)]
+    fn through(self, value: f64, _slope: f64) -> Self {
+        Self::inexact(value)
+    }
+
+    /// Each as [`Real::of`] gives it.
+    fn of_all(values: &[f64]) -> Cow<'_, [Self]> {
+        values.iter().copied().map(Self::of).collect()
+    }
 
     /// The numbers themselves, if they are plain floats.
     fn floats(_: &[Self]) -> Option<&[f64]> {
@@ -74,6 +88,11 @@ pub trait Real:
 
 impl Real for f64 {
     const TRACED: bool = false;
+
+    #[inline(always)]
+    fn of_all(values: &[f64]) -> Cow<'_, [Self]> {
+        Cow::Borrowed(values)
+    }
 
     #[inline(always)]
     fn floats(numbers: &[Self]) -> Option<&[f64]> {

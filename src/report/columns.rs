@@ -1,12 +1,13 @@
 //! The columns of the iteration table, shared by the screen and every format.
 
+use super::UnitCell;
 use crate::descent::{Plan, Row};
 use crate::formula::names::spelt_out;
-use crate::message::Message;
 use crate::message::text::subscripted;
+use crate::message::{Message, number};
 use crate::msg;
 use crate::objective::Problem;
-use crate::real::Real;
+use crate::real::{Real, length};
 
 /// One column of the iteration table. `Theta` and `Gradient` carry the index of their parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -15,9 +16,15 @@ pub enum Column {
     Epoch,
     Batch,
     Theta(usize),
+    /// Only on a worksheet.
+    Unit(UnitCell),
     Gradient(usize),
     Loss,
     FullLoss,
+    HoldoutLoss,
+    Accuracy,
+    HoldoutAccuracy,
+    GradientLength,
     Rate,
 }
 
@@ -27,14 +34,15 @@ pub struct ExtraColumns {
     /// The epoch, the batch and the loss on all the data.
     pub batches: bool,
     pub rate: bool,
+    pub holdout: bool,
 }
 
 impl ExtraColumns {
-    pub const NONE: Self = Self { batches: false, rate: false };
+    pub const NONE: Self = Self { batches: false, rate: false, holdout: false };
 
     /// Those that tell one row of `plan` from another.
     pub fn of(plan: &Plan) -> Self {
-        Self { batches: plan.has_batches(), rate: plan.rate_varies() }
+        Self { batches: plan.has_batches(), rate: plan.rate_varies(), holdout: plan.problem.has_holdout() }
     }
 }
 
@@ -51,9 +59,38 @@ impl Column {
         if extra.batches {
             columns.push(Self::FullLoss);
         }
+        if extra.holdout {
+            columns.push(Self::HoldoutLoss);
+        }
         if extra.rate {
             columns.push(Self::Rate);
         }
+        columns
+    }
+
+    /// What a person can read of a run with many parameters. Of those, it has only the `picked`.
+    pub fn condensed(problem: &Problem, extra: ExtraColumns, picked: [usize; 2]) -> Vec<Self> {
+        let mut columns = Self::all(0, extra);
+        columns.extend([
+            Self::Theta(picked[0]),
+            Self::Theta(picked[1]),
+            Self::Gradient(picked[0]),
+            Self::GradientLength,
+        ]);
+        if problem.fit().is_some_and(|fit| fit.loss.classifies()) {
+            columns.push(Self::Accuracy);
+            columns.extend(extra.holdout.then_some(Self::HoldoutAccuracy));
+        }
+        columns.sort();
+        columns
+    }
+
+    /// Those that a student fills in, with the step and its batch.
+    pub fn of_worksheet(plan: &Plan) -> Vec<Self> {
+        let mut columns = Self::all(plan.problem.size(), ExtraColumns::NONE);
+        columns.extend(plan.has_batches().then_some(Self::Batch));
+        columns.extend(UnitCell::all(plan).into_iter().map(Self::Unit));
+        columns.sort();
         columns
     }
 
@@ -69,6 +106,11 @@ impl Column {
             Self::Gradient(index) => format!("grad_{}", spelt_out(&problem.names[index])),
             Self::Loss => "loss".into(),
             Self::FullLoss => "full_loss".into(),
+            Self::Unit(cell) => spelt_out(&cell.name()),
+            Self::HoldoutLoss => "holdout_loss".into(),
+            Self::Accuracy => "accuracy".into(),
+            Self::HoldoutAccuracy => "holdout_accuracy".into(),
+            Self::GradientLength => "gradient_length".into(),
             Self::Rate => "lr".into(),
         }
     }
@@ -85,6 +127,11 @@ impl Column {
             Self::Gradient(index) => format!("∂{symbol}/∂{}", subscripted(&problem.names[index])).into(),
             Self::Loss => symbol.into(),
             Self::FullLoss => msg!("column-full-loss", symbol = symbol),
+            Self::Unit(cell) => cell.name().into(),
+            Self::HoldoutLoss => msg!("column-holdout-loss"),
+            Self::Accuracy => msg!("column-accuracy"),
+            Self::HoldoutAccuracy => msg!("column-holdout-accuracy"),
+            Self::GradientLength => format!("‖∇{symbol}‖").into(),
             Self::Rate => "γ".into(),
         }
     }
@@ -92,12 +139,29 @@ impl Column {
     /// The cell of a column of real numbers.
     pub fn number<R: Real>(self, row: &Row<R>) -> Option<R> {
         match self {
-            Self::Theta(index) => Some(row.theta[index]),
-            Self::Gradient(index) => Some(row.gradient[index]),
+            Self::Theta(index) => row.theta.get(index).copied(),
+            Self::Gradient(index) => row.gradient.get(index).copied(),
             Self::Loss => Some(row.loss),
             Self::FullLoss => row.full_loss.map(R::inexact),
             Self::Rate => Some(row.rate),
-            Self::Step | Self::Epoch | Self::Batch => None,
+            Self::HoldoutLoss => row.holdout_loss.map(R::inexact),
+            Self::GradientLength => Some(R::inexact(length(row.gradient))),
+            Self::Step
+            | Self::Epoch
+            | Self::Batch
+            | Self::Unit(_)
+            | Self::Accuracy
+            | Self::HoldoutAccuracy => None,
+        }
+    }
+
+    /// As [`Column::number`], and also what has to be worked out from the data.
+    pub fn value(self, plan: &Plan, row: &Row) -> Option<f64> {
+        match self {
+            Self::Unit(cell) => cell.value(plan, row),
+            Self::Accuracy => plan.problem.fit()?.quality(row.theta.into()).accuracy(),
+            Self::HoldoutAccuracy => plan.problem.fit()?.holdout_quality(row.theta.into())?.accuracy(),
+            _ => self.number(row),
         }
     }
 
@@ -115,9 +179,16 @@ impl Column {
             Self::Step => write_integer(row.t, text),
             Self::Epoch => write_integer(plan.epoch(row), text),
             Self::Batch => write_batch(plan, row, max_listed, text),
-            Self::Theta(_) | Self::Gradient(_) | Self::Loss | Self::FullLoss | Self::Rate => {}
+            Self::Accuracy | Self::HoldoutAccuracy => text.extend(self.value(plan, row).map(percent)),
+            _ => {}
         }
     }
+}
+
+/// `97.5%`. Only all the rows make 100%.
+pub fn percent(share: f64) -> String {
+    const NEARLY_ALL: f64 = 0.999;
+    if share == 1.0 { "100%".to_owned() } else { number::fixed(100.0 * share.min(NEARLY_ALL), 1) + "%" }
 }
 
 fn write_integer(value: impl itoa::Integer, text: &mut String) {
@@ -151,7 +222,7 @@ mod tests {
     #[test]
     fn the_extra_columns_surround_the_others() {
         let scene = scene("function=x^2+y^2");
-        let columns = Column::all(2, ExtraColumns { batches: true, rate: true });
+        let columns = Column::all(2, ExtraColumns { batches: true, rate: true, holdout: false });
         let keys: Vec<String> = columns.iter().map(|column| column.key(scene.problem_of(0))).collect();
         assert_eq!(keys.join(","), "t,epoch,batch,x,y,grad_x,grad_y,loss,full_loss,lr");
     }

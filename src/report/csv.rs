@@ -6,12 +6,17 @@ use super::{Column, ExtraColumns, Summary};
 use crate::descent::{Row, Stop};
 use crate::real::Traced;
 use crate::setup::Scene;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
+use std::mem::discriminant;
 
-/// Writes all the runs as one table. In a race, its first column names the run.
+/// Writes all the runs as one table. In a race, its first column names the run, and a run leaves blank the
+/// parameters that only others have.
 pub(super) struct CsvSink<'a> {
     scene: &'a Scene,
-    columns: Vec<Column>,
+    headings: Vec<(Column, String)>,
+    /// What this run has under each heading.
+    columns: Vec<Option<Column>>,
     run: usize,
     /// What each line of this run begins with.
     prefix: String,
@@ -21,9 +26,17 @@ pub(super) struct CsvSink<'a> {
 
 impl<'a> CsvSink<'a> {
     pub fn new(scene: &'a Scene, out: &'a mut dyn Write) -> Self {
-        let batches = scene.plans.iter().any(|plan| plan.has_batches());
-        let columns = Column::all(scene.problem_of(0).size(), ExtraColumns { batches, rate: true });
-        Self { scene, columns, run: 0, prefix: String::new(), line: String::new(), out }
+        let mut headings: Vec<(Column, String)> = Vec::new();
+        let mut known = HashSet::new();
+        for run in 0..scene.plans.len() {
+            for (column, key) in keyed_columns(scene, run) {
+                if known.insert((discriminant(&column), key.clone())) {
+                    headings.push((column, key));
+                }
+            }
+        }
+        headings.sort_by_key(|(column, _)| *column);
+        Self { scene, headings, columns: Vec::new(), run: 0, prefix: String::new(), line: String::new(), out }
     }
 
     fn is_race(&self) -> bool {
@@ -35,16 +48,32 @@ impl<'a> CsvSink<'a> {
         if self.is_race() {
             keys.push("run".to_owned());
         }
-        for column in &self.columns {
-            keys.push(spreadsheet_field(&column.key(self.scene.problem_of(0))));
+        for (_, key) in &self.headings {
+            keys.push(spreadsheet_field(key));
         }
         writeln!(self.out, "{}", keys.join(","))
     }
 }
 
+fn keyed_columns(scene: &Scene, run: usize) -> impl Iterator<Item = (Column, String)> {
+    let problem = scene.problem_of(run);
+    let batches = scene.plans.iter().any(|plan| plan.has_batches());
+    let columns =
+        Column::all(problem.size(), ExtraColumns { batches, rate: true, holdout: problem.has_holdout() });
+    columns.into_iter().map(|column| (column, column.key(problem)))
+}
+
 impl Sink for CsvSink<'_> {
     fn begin_run(&mut self, run: usize) -> io::Result<()> {
         self.run = run;
+        let own: HashMap<_, Column> = keyed_columns(self.scene, run)
+            .map(|(column, key)| ((discriminant(&column), key), column))
+            .collect();
+        self.columns = self
+            .headings
+            .iter()
+            .map(|(column, key)| own.get(&(discriminant(column), key.clone())).copied())
+            .collect();
         if self.is_race() {
             self.prefix = spreadsheet_field(&self.scene.labels[run]) + ",";
         }
@@ -59,9 +88,11 @@ impl Sink for CsvSink<'_> {
         let line = &mut self.line;
         line.clone_from(&self.prefix);
         for column in &self.columns {
-            match column.number(row) {
-                Some(value) => line.push_str(zmij::Buffer::new().format(value)),
-                None => column.write_label(plan, row, usize::MAX, line),
+            if let Some(column) = column {
+                match column.number(row) {
+                    Some(value) => line.push_str(zmij::Buffer::new().format(value)),
+                    None => column.write_label(plan, row, usize::MAX, line),
+                }
             }
             line.push(',');
         }

@@ -29,7 +29,7 @@ pub fn run(scene: &Scene, run: usize, shown: Derivatives) -> Vec<Message> {
     let first = plan.tuning(0);
     let mut lines = formulas(&plan.problem, &first.terms);
     if run == 0 && shown == Derivatives::Shown {
-        lines.extend(derivatives(&plan.problem, &first.terms).into_iter().map(Message::from));
+        lines.extend(derivatives(&plan.problem, &first.terms_in_gradient()).into_iter().map(Message::from));
     }
     if run == 0 {
         lines.extend(columns(&plan.problem));
@@ -54,9 +54,13 @@ pub fn formulas(problem: &Problem, terms: &Terms) -> Vec<Message> {
         }
         Objective::Fit(fit) => {
             let prediction = prediction(problem, fit);
-            lines.push(format!("h(x) = {prediction}").into());
-            let is_short = prediction.chars().count() <= MAX_INLINE_PREDICTION;
-            format!("L = {}", fit.loss.formula(if is_short { &prediction } else { "h" }))
+            let written = match &prediction {
+                Message::Text(text) if text.chars().count() <= MAX_INLINE_PREDICTION => text,
+                _ => "h",
+            };
+            let objective = format!("L = {}", fit.loss.formula(written));
+            lines.push(msg!("describe-model", prediction = prediction));
+            objective
         }
     };
     objective += &extra_terms(problem, terms);
@@ -72,11 +76,15 @@ pub fn formulas(problem: &Problem, terms: &Terms) -> Vec<Message> {
     lines
 }
 
-/// h(x) as text.
-fn prediction(problem: &Problem, fit: &Fit) -> String {
+/// What h(x) is.
+fn prediction(problem: &Problem, fit: &Fit) -> Message {
     match &fit.model {
-        AnyModel::Formula(model) => model.text.clone(),
-        AnyModel::Linear(_) => linear_prediction(&problem.names, fit.data.width()),
+        AnyModel::Formula(model) => model.text.clone().into(),
+        AnyModel::Linear(_) => linear_prediction(&problem.names, fit.data.width()).into(),
+        AnyModel::Network(network) if network.is_deep() => {
+            msg!("describe-network", shape = network.outline(), activation = network.activation.name())
+        }
+        AnyModel::Network(_) => if fit.has_intercept() { "Wx + b" } else { "Wx" }.into(),
     }
 }
 
@@ -108,12 +116,15 @@ fn abridged(mut items: Vec<String>, separator: &str) -> String {
     items.join(separator)
 }
 
-/// What `l2` and `penalty` add to the objective, each with its sign.
+/// What `l1`, `l2` and `penalty` add to the objective, each with its sign.
 pub(super) fn extra_terms(problem: &Problem, terms: &Terms) -> String {
     let sign = sign_of_extra_terms(problem);
     let mut text = String::new();
+    let shrunk = if problem.weights().count() < problem.size() { "w" } else { "θ" };
+    if terms.has_l1() {
+        text += &format!(" {sign} λ₁‖{shrunk}‖₁");
+    }
     if terms.l2.value() != 0.0 {
-        let shrunk = if problem.weight_count() < problem.size() { "w" } else { "θ" };
         text += &format!(" {sign} (λ/2)‖{shrunk}‖²");
     }
     if terms.penalty.is_some() {
@@ -131,6 +142,9 @@ pub(super) fn extra_terms(problem: &Problem, terms: &Terms) -> String {
 fn derivative_of_extra_terms(problem: &Problem, terms: &Terms, name: &str) -> String {
     let sign = sign_of_extra_terms(problem);
     let mut text = String::new();
+    if terms.has_l1() {
+        text += &format!(" {sign} λ₁·sign({name})");
+    }
     if terms.l2.value() != 0.0 {
         text += &format!(" {sign} λ{name}");
     }
@@ -162,7 +176,7 @@ pub fn derivatives(problem: &Problem, terms: &Terms) -> Vec<String> {
         Objective::Function(function) => (function.title.as_str(), &function.derivatives.shown),
         Objective::Fit(fit) => match &fit.model {
             AnyModel::Formula(model) => ("h", &model.derivatives.shown),
-            AnyModel::Linear(_) => return Vec::new(),
+            AnyModel::Linear(_) | AnyModel::Network(_) => return Vec::new(),
         },
     };
     let mut lines = Vec::new();
@@ -182,7 +196,7 @@ pub fn derivatives(problem: &Problem, terms: &Terms) -> Vec<String> {
 pub fn columns(problem: &Problem) -> Option<Message> {
     let fit = problem.fit()?;
     let mut definitions = Vec::new();
-    if fit.is_linear() {
+    if fit.is_linear() || fit.network().is_some() {
         for (index, name) in fit.data.features.iter().enumerate() {
             definitions.extend(definition(&feature_symbol(index, fit.data.width()), name));
         }
@@ -237,7 +251,7 @@ fn rate(tuning: &Tuning, kind: RateOrigin) -> Message {
 /// The value of each symbol in the schedule, the optimizer's rule and the objective.
 fn constants(problem: &Problem, tuning: &Tuning) -> Vec<Message> {
     // No `..` here, so that a new hyperparameter cannot be forgotten.
-    let Tuning { schedule, optimizer, terms, rate: _, line_search: _, batching: _ } = tuning;
+    let Tuning { schedule, optimizer, terms, clip, rate: _, line_search: _, batching: _ } = tuning;
     let mut constants = Vec::new();
     if let Some(schedule) = schedule
         && let Some(horizon) = schedule.horizon
@@ -247,7 +261,13 @@ fn constants(problem: &Problem, tuning: &Tuning) -> Vec<Message> {
     for (symbol, value) in optimizer.constants() {
         constants.push(constant(symbol, value.value()));
     }
-    let Terms { l2, delta, penalty } = *terms;
+    if let Some(clip) = clip {
+        constants.push(constant("clip c", clip.value()));
+    }
+    let Terms { l1, l2, delta, penalty } = *terms;
+    if terms.has_l1() {
+        constants.push(constant("λ₁", l1.value()));
+    }
     if l2.value() != 0.0 {
         constants.push(constant("λ", l2.value()));
     }

@@ -37,6 +37,8 @@ struct JsonRow<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     full_loss: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    holdout_loss: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     fractions: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     explanation: Option<Vec<String>>,
@@ -53,12 +55,18 @@ impl<'a> JsonSink<'a> {
         write!(self.out, r#"{{"parameters":{}"#, json!(problem.names))?;
         if let Some(fit) = problem.fit() {
             let features: Vec<String> = fit.data.features.iter().map(|name| printable(name)).collect();
-            let data = json!({
+            let mut data = json!({
                 "rows_used": fit.data.len(),
                 "rows_skipped": fit.data.skipped,
                 "target": printable(&fit.data.target),
                 "features": features,
             });
+            if let Some(held_out) = fit.data.held_out() {
+                data["rows_held_out"] = json!(held_out.len());
+            }
+            if let Some(classes) = &fit.data.classes {
+                data["classes"] = classes.iter().map(|label| printable(label)).collect();
+            }
             write!(self.out, ",\n\"data\":{data}")?;
         }
         write!(self.out, ",\n\"runs\":[")
@@ -67,7 +75,7 @@ impl<'a> JsonSink<'a> {
     fn explanation(&self, row: &Row) -> Vec<String> {
         let plan = &self.scene.plans[self.run];
         let worked = WorkedStep::new(plan, row, self.options.fractions);
-        explain::lines(plan, &worked, self.options.detail(), Locale::default())
+        explain::lines(plan, &worked, self.options.detail(self.scene.pick(self.run)), Locale::default())
     }
 }
 
@@ -80,7 +88,11 @@ impl Sink for JsonSink<'_> {
         } else {
             self.out.write_all(b",")?;
         }
-        writeln!(self.out, "\n{{\"label\":{},\"rows\":[", json!(self.scene.labels[run]))
+        write!(self.out, "\n{{\"label\":{},", json!(self.scene.labels[run]))?;
+        if !self.scene.has_one_shape() {
+            write!(self.out, "\"parameters\":{},", json!(self.scene.problem_of(run).names))?;
+        }
+        writeln!(self.out, "\"rows\":[")
     }
 
     fn row(&mut self, row: &Row, exact: Option<&Row<Traced>>, is_last: bool) -> io::Result<()> {
@@ -94,6 +106,7 @@ impl Sink for JsonSink<'_> {
             epoch: None,
             batch: None,
             full_loss: None,
+            holdout_loss: row.holdout_loss,
             fractions: exact.map(fractions),
             explanation: None,
         };

@@ -13,9 +13,11 @@ mod summary;
 pub(crate) mod sweep;
 mod table_writer;
 mod typeset;
+mod unit_cell;
 
-pub use columns::{Column, ExtraColumns};
+pub use columns::{Column, ExtraColumns, percent};
 pub use options::{Format, ReportOptions};
 pub use runs::write;
 pub use summary::Summary;
 pub use table_writer::TableWriter;
+pub use unit_cell::UnitCell;

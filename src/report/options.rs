@@ -4,6 +4,7 @@ use super::explain::Detail;
 use crate::message::Locale;
 use crate::named_choices;
 use crate::real::Precision;
+use crate::setup::Pick;
 
 named_choices! {
     pub enum Format {
@@ -57,9 +58,9 @@ impl ReportOptions {
     }
 
     /// How the worked steps are shown.
-    pub(super) fn detail(self) -> Detail {
+    pub(super) fn detail(self, pick: Pick) -> Detail {
         let decimals = self.digits.max(Precision::DEFAULT.decimals);
-        Detail { precision: Precision { fractions: self.fractions, decimals }, hidden: false }
+        Detail { precision: Precision { fractions: self.fractions, decimals }, hidden: false, pick }
     }
 
     /// The width of a column of numbers, of which `margin` is for all but the digits.

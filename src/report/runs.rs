@@ -84,8 +84,7 @@ fn write_rows(
             next_progress = stepper.t() + progress_interval;
         }
     };
-    let full_loss = Some(stepper.full_loss());
-    writer.write(&Row { full_loss, ..stepper.row() }, true)?;
+    writer.write(&stepper.measured_row(), true)?;
     Ok(stop)
 }
 

@@ -37,7 +37,9 @@ impl<'a> TypesetSink<'a> {
     fn width(&self, column: Column) -> usize {
         match column {
             Column::Step => self.scene.plans[self.run].length().to_string().len().max(MIN_STEP_WIDTH),
-            Column::Epoch | Column::Batch => EPOCH_AND_BATCH_WIDTH,
+            Column::Epoch | Column::Batch | Column::Accuracy | Column::HoldoutAccuracy => {
+                EPOCH_AND_BATCH_WIDTH
+            }
             _ if self.options.fractions => self.options.number_width(FRACTION_MARGIN),
             _ => self.options.number_width(DECIMAL_MARGIN),
         }
@@ -75,8 +77,12 @@ impl<'a> TypesetSink<'a> {
             locale.charset = Charset::Ascii;
         }
         let plan = &self.scene.plans[self.run];
-        let lines =
-            explain::lines(plan, &WorkedStep::new(plan, row, fractions), self.options.detail(), locale);
+        let lines = explain::lines(
+            plan,
+            &WorkedStep::new(plan, row, fractions),
+            self.options.detail(self.scene.pick(self.run)),
+            locale,
+        );
         let block = if format == Format::Latex { latex::verbatim(&lines) } else { indented(&lines) };
         writeln!(self.out, "\n{block}")
     }
@@ -96,7 +102,12 @@ impl Sink for TypesetSink<'_> {
     fn begin_run(&mut self, run: usize) -> io::Result<()> {
         let plan = &self.scene.plans[run];
         self.run = run;
-        self.columns = Column::all(plan.problem.size(), ExtraColumns::of(plan));
+        let problem = &plan.problem;
+        self.columns = if problem.network().is_some() && problem.has_many_parameters() {
+            Column::condensed(problem, ExtraColumns::of(plan), self.scene.pick(run).parameters)
+        } else {
+            Column::all(problem.size(), ExtraColumns::of(plan))
+        };
         self.cells.resize(self.columns.len(), String::new());
         if run > 0 {
             writeln!(self.out)?;

@@ -10,14 +10,22 @@ pub enum Condition {
     IsTheDataSource,
     DataFile,
     GeneratedData,
-    LinearModel,
+    /// Its shape can have any number of classes.
+    GeneratedClasses,
+    /// It is linear or a network, and not typed as a formula.
+    BuiltInModel,
+    HiddenLayers,
+    /// A network's start is drawn, and not typed.
+    DrawnWeights,
+    Holdout,
+    /// It tells two classes apart.
     Classifier,
     HuberLoss,
     Constraints,
     Batches,
     NoBatches,
     RandomBatches,
-    /// The data, the start or the batches are drawn at random.
+    /// The data, the held-out rows, the start or the batches are drawn at random.
     Randomness,
     /// The schedule's formula has a T.
     ScheduleWithHorizon,

@@ -90,6 +90,8 @@ pub struct PanelRow {
     pub when: Condition,
     /// Whether it has no bearing on a run while it is off or at its default.
     pub folds: bool,
+    /// Its order while it has none.
+    pub order_when_folded: u8,
 }
 
 impl Setting {
@@ -143,7 +145,7 @@ impl Setting {
     }
 
     pub const fn in_panel_when(self, order: u8, when: Condition) -> Self {
-        Self { panel: Some(PanelRow { order, when, folds: false }), ..self }
+        Self { panel: Some(PanelRow { order, when, folds: false, order_when_folded: order }), ..self }
     }
 
     /// The panel folds it away until it is given another value than its default.
@@ -152,6 +154,14 @@ impl Setting {
             row.folds = true;
         }
         self
+    }
+
+    /// As `folded`, and until then it stands further down.
+    pub const fn folded_to(mut self, order: u8) -> Self {
+        if let Some(row) = &mut self.panel {
+            row.order_when_folded = order;
+        }
+        self.folded()
     }
 
     pub const fn steps(self, steps: Steps) -> Self {

@@ -2,14 +2,18 @@
 //! refusing a useless setting all ask here.
 
 use super::reader::Reader;
-use super::table::{DATA, EPOCHS, FUNCTION, GENERATE, MODEL, POINTS, SCHEDULE, STEPS, SUBJECT_TO};
+use super::table::{
+    DATA, EPOCHS, FUNCTION, GENERATE, HIDDEN, HOLDOUT, MODEL, POINTS, SCHEDULE, STEPS, SUBJECT_TO,
+};
 use super::{problem, start, tuning};
+use crate::data::{DataShape, Split, TargetKind};
 use crate::descent::optimizer::OptimizerKind;
 use crate::descent::{Order, Schedule};
 use crate::message::Message;
 use crate::msg;
 use crate::objective::Loss;
-use crate::setting::{Condition, Setting};
+use crate::real::Real;
+use crate::setting::{Condition, Setting, SettingValues, Value};
 
 impl Reader<'_> {
     pub fn applies(&self, setting: &Setting) -> bool {
@@ -25,8 +29,12 @@ impl Reader<'_> {
             Condition::IsTheDataSource => self.data_source() == Some(setting),
             Condition::DataFile => self.data_source() == Some(DATA),
             Condition::GeneratedData => self.data_source() == Some(GENERATE),
-            Condition::LinearModel => also(Condition::Fit) && !self.has(MODEL),
-            Condition::Classifier => problem::loss(self).classifies(),
+            Condition::GeneratedClasses => problem::shape(self).is_some_and(DataShape::can_have_many_classes),
+            Condition::BuiltInModel => also(Condition::Fit) && !self.has(MODEL),
+            Condition::HiddenLayers => self.given(HIDDEN).is_some_and(|entry| entry.value != Value::Off),
+            Condition::DrawnWeights => also(Condition::HiddenLayers) && start::typed(self).is_none(),
+            Condition::Holdout => self.number(HOLDOUT).value() > 0.0,
+            Condition::Classifier => problem::loss(self).targets() == TargetKind::TwoClasses,
             Condition::HuberLoss => problem::loss(self) == Loss::Huber,
             Condition::Constraints => self.has(SUBJECT_TO),
             Condition::Batches => self.batch_size().is_some(),
@@ -36,7 +44,9 @@ impl Reader<'_> {
             }
             Condition::Randomness => {
                 // Every run of a race sees the first run's data.
-                let draws_the_data = self.run == 0 && also(Condition::GeneratedData);
+                let draws_a_split =
+                    problem::holdout(self).is_some_and(|holdout| holdout.split == Split::Shuffle);
+                let draws_the_data = self.run == 0 && (also(Condition::GeneratedData) || draws_a_split);
                 draws_the_data || start::is_random(self) || also(Condition::RandomBatches)
             }
             Condition::ScheduleWithHorizon => {
@@ -62,18 +72,22 @@ impl Reader<'_> {
 /// What would make `setting` apply.
 pub fn needs(setting: &Setting) -> Message {
     let what = match setting.applies {
-        Condition::LinearModel => return msg!("setting-needs-linear"),
+        Condition::BuiltInModel => return msg!("setting-needs-linear"),
+        Condition::DrawnWeights => return msg!("setting-needs-drawn-weights"),
+        Condition::GeneratedClasses => "generate blobs | spiral".to_owned(),
+        Condition::HiddenLayers => "hidden".to_owned(),
+        Condition::Holdout => "holdout".to_owned(),
         Condition::DataFile => "data".to_owned(),
         Condition::GeneratedData => "generate".to_owned(),
         Condition::Classifier => {
-            let losses = Loss::ALL.iter().filter(|loss| loss.classifies());
+            let losses = Loss::ALL.iter().filter(|loss| loss.targets() == TargetKind::TwoClasses);
             one_of("loss", losses.map(|loss| loss.name()))
         }
         Condition::HuberLoss => "loss huber".to_owned(),
         Condition::Constraints => "subject-to".to_owned(),
         Condition::Batches | Condition::RandomBatches => "batch".to_owned(),
         Condition::NoBatches => "batch full".to_owned(),
-        Condition::Randomness => "generate | batch | start random".to_owned(),
+        Condition::Randomness => "generate | batch | start random | hidden | holdout".to_owned(),
         Condition::ScheduleWithHorizon => "schedule (T)".to_owned(),
         Condition::OptimizerTakesIt => {
             let takers = OptimizerKind::ALL.iter().filter(|kind| kind.takes(setting));

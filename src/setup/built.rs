@@ -1,7 +1,7 @@
 //! Problems and tables with what they were built from, so that tuning builds neither again.
 
 use super::reader::Reader;
-use super::table::{self, GENERATE, SEED};
+use super::table::{self, GENERATE, HOLDOUT, SEED};
 use super::{Entry, Setup, problem};
 use crate::data::Table;
 use crate::message::{Message, Result};
@@ -78,7 +78,9 @@ fn problem_recipe(setup: &Setup, run: usize) -> Vec<String> {
     let own = invalidating(Derived::Problem)
         .filter(|setting| !is_shared(setting))
         .filter_map(|setting| setup.entry(setting, run, 0));
-    shared.chain(own).map(Entry::assignment).collect()
+    // The seed draws the rows that are held out.
+    let seed = setup.entry(HOLDOUT, 0, 0).and(setup.entry(SEED, 0, 0));
+    shared.chain(own).chain(seed).map(Entry::assignment).collect()
 }
 
 #[cfg(test)]

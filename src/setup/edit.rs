@@ -1,7 +1,7 @@
 //! Changing settings during a run. A hyperparameter applies from the cursor on; anything that alters the
 //! problem begins it again.
 
-use super::table::{AXES, LENGTHS, NO_INTERCEPT, TOL};
+use super::table::{AXES, LENGTHS, NO_INTERCEPT, TOL, WORKED_ROW, WORKED_WEIGHT};
 use super::words::Assignment;
 use super::{Entry, Origin, Scene, Setup};
 use crate::descent::Tolerance;
@@ -142,7 +142,8 @@ impl Scene {
 }
 
 fn outlives_its_problem(setting: &Setting) -> bool {
-    let belongs_to_it = matches!(setting.scope, Scope::Problem | Scope::Start) || setting == AXES;
+    let belongs_to_it = matches!(setting.scope, Scope::Problem | Scope::Start)
+        || [AXES, WORKED_ROW, WORKED_WEIGHT].contains(&setting);
     !belongs_to_it || setting == NO_INTERCEPT
 }
 
@@ -156,6 +157,7 @@ impl Edited<'_> {
             let is_history = unused.entry.setting.scope == Scope::Hyper && unused.from < self.from;
             is_in_a_new_rival || was_just_given && !is_history
         })?;
+        scene.check_pick(|entry| self.edits.iter().any(|edit| edit.entry() == Some(entry)))?;
         Ok(scene)
     }
 }

@@ -1,10 +1,13 @@
 //! Which settings the hyperparameter panel lists, what they read, and what `+` and `-` would make them.
 
 use super::reader::Reader;
-use super::table::{self, BATCH, HORIZON, LINE_SEARCH, OPTIMIZER, SGD, START, STEPS, TOL};
-use super::{Entry, Origin, Scene};
+use super::table::{
+    self, BATCH, HIDDEN, HORIZON, INIT, LINE_SEARCH, LOSS, OPTIMIZER, SGD, START, STEPS, TOL,
+};
+use super::{Entry, Origin, Scene, network};
 use crate::descent::Tolerance;
 use crate::direction::Direction;
+use crate::objective::Network;
 use crate::real::Precision;
 use crate::setting::{Setting, Value};
 
@@ -21,7 +24,8 @@ impl Scene {
                 && reader.meets(row.when, setting)
                 && reader.applies(setting)
             {
-                listed.push((row.order, setting));
+                let order = if self.is_idle(setting, run, t) { row.order_when_folded } else { row.order };
+                listed.push((order, setting));
             }
         }
         listed.sort_by_key(|(order, _)| *order);
@@ -31,8 +35,25 @@ impl Scene {
             if setting == OPTIMIZER {
                 rows.extend(reader.optimizer_kind().about.settings);
             }
+            if setting == HIDDEN {
+                rows.extend(&network::LAYER_ROWS[..self.hidden_widths(run).len()]);
+            }
         }
         rows
+    }
+
+    fn hidden_widths(&self, run: usize) -> Vec<usize> {
+        let layers = self.problem_of(run).network().map(Network::hidden_layers).unwrap_or_default();
+        layers.iter().map(|layer| layer.units).collect()
+    }
+
+    /// `entry` as a setup takes it: for a layer's row, that is `hidden` with the layer resized.
+    pub fn entry_for_row(&self, entry: Entry, run: usize) -> Entry {
+        let mut widths = self.hidden_widths(run);
+        let width = network::layer_of(entry.setting).and_then(|layer| widths.get_mut(layer));
+        let (Some(width), Some(units)) = (width, entry.count()) else { return entry };
+        *width = units as usize;
+        network::entry_of(&widths)
     }
 
     /// The value of `setting` for `run` at step `t`, whether it was given or not.
@@ -56,6 +77,9 @@ impl Scene {
             return self.setup.entry(START, run, t).is_none();
         }
         let entry = self.in_force(setting, run, t);
+        if setting == LOSS && self.setup.entry(LOSS, run, t).is_none() {
+            return true;
+        }
         matches!(entry.value, Value::Off | Value::Automatic | Value::Flag(false))
             || setting.default == Some(&entry.text)
     }
@@ -64,7 +88,14 @@ impl Scene {
     fn as_planned(&self, setting: &Setting, run: usize, t: u64) -> Option<Value> {
         let plan = &self.plans[run];
         let tuning = plan.tuning(t);
-        if setting == STEPS {
+        let reader = Reader { setup: &self.setup, run, t };
+        if let Some(layer) = network::layer_of(setting) {
+            self.hidden_widths(run).get(layer).map(|units| Value::Count(*units as u64))
+        } else if setting == LOSS {
+            Some(Value::Choice(plan.problem.fit()?.loss.name()))
+        } else if setting == INIT {
+            Some(Value::Text(network::init_text(&reader).to_owned()))
+        } else if setting == STEPS {
             plan.limits.steps.map(Value::Count)
         } else if setting == TOL {
             plan.limits.tol.map(|tol| match tol {
@@ -93,13 +124,19 @@ impl Scene {
         t: u64,
         direction: Direction,
     ) -> Vec<Entry> {
+        if setting == HIDDEN {
+            return network::with_another_depth(self.hidden_widths(run), direction).into_iter().collect();
+        }
         let plan = &self.plans[run];
         let mut current = self.in_force(setting, run, t).value;
         if current == Value::Choice(SGD) {
             current = Value::Choice(plan.tuning(t).optimizer.name());
         }
         let values = setting.neighbours(&current, direction, plan.epoch_length());
-        values.into_iter().map(|value| Entry::new(setting, value, Origin::User)).collect()
+        values
+            .into_iter()
+            .map(|value| self.entry_for_row(Entry::new(setting, value, Origin::User), run))
+            .collect()
     }
 }
 

@@ -16,6 +16,12 @@ named_choices! {
         Loss = "loss",
         /// The learning rate against time.
         Rate = "rate",
+        /// The gradient's length against time, layer by layer.
+        Gradient = "gradient",
+        /// A network's layers, and what each unit computes.
+        Network = "network",
+        /// Each weight's value.
+        Weights = "weights",
         /// The result against the learning rate.
         Sweep = "sweep",
     }
@@ -43,8 +49,14 @@ impl View {
     /// Whether its horizontal axis counts steps, epochs or rows.
     pub fn is_against_time(self) -> bool {
         match self {
-            Self::Loss | Self::Rate => true,
-            Self::Slice | Self::Contour | Self::Surface | Self::Data | Self::Sweep => false,
+            Self::Loss | Self::Rate | Self::Gradient => true,
+            Self::Slice
+            | Self::Contour
+            | Self::Surface
+            | Self::Data
+            | Self::Network
+            | Self::Weights
+            | Self::Sweep => false,
         }
     }
 }

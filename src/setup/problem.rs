@@ -2,10 +2,11 @@
 
 use super::reader::Reader;
 use super::table::{
-    DATA, DECIMAL, FEATURES, FUNCTION, GENERATE, IGNORE, LOSS, MAXIMIZE, MODEL, NO_INTERCEPT, NOISE, POINTS,
-    POSITIVE, ROWS, SEED, STANDARDIZE, SUBJECT_TO, TARGET,
+    CLASSES, DATA, DECIMAL, DEGREE, FEATURES, FUNCTION, GENERATE, HOLDOUT, IGNORE, LOSS, MAXIMIZE, MODEL,
+    NO_INTERCEPT, NOISE, POINTS, POSITIVE, ROWS, SEED, SPLIT, STANDARDIZE, SUBJECT_TO, TARGET,
 };
-use crate::data::{self, Choice, DataShape, Dataset, DecimalMark, Table};
+use super::{Entry, network};
+use crate::data::{self, Choice, DataShape, Dataset, DecimalMark, Holdout, Recipe, Split, Table, TargetKind};
 use crate::formula::{Formula, Relation, names};
 use crate::message::{Error, Message, Result};
 use crate::msg;
@@ -41,11 +42,14 @@ pub fn table(reader: &Reader) -> Result<Option<Arc<Table>>> {
         let table = data::points(text).map_err(within(POINTS))?;
         return Ok(Some(Arc::new(table)));
     }
-    if let Some(shape) = DataShape::named(reader.choice(GENERATE)) {
-        let seed = reader.count(SEED).unwrap_or_default();
-        let rows = reader.count(ROWS).unwrap_or_default();
-        let noise = reader.optional_number(NOISE).map(Real::value);
-        let table = data::generate(shape, rows, noise, seed).map_err(within(ROWS))?;
+    if let Some(shape) = shape(reader) {
+        let table = data::generate(Recipe {
+            shape,
+            rows: reader.count(ROWS).unwrap_or(shape.default_rows()),
+            noise: reader.optional_number(NOISE).map(Real::value),
+            classes: reader.count(CLASSES),
+            seed: reader.count(SEED).unwrap_or_default(),
+        })?;
         return Ok(Some(Arc::new(table)));
     }
     if reader.given(DATA).is_none() {
@@ -54,8 +58,28 @@ pub fn table(reader: &Reader) -> Result<Option<Arc<Table>>> {
     Ok(reader.setup.table.clone())
 }
 
+/// None unless the data is generated.
+pub fn shape(reader: &Reader) -> Option<DataShape> {
+    DataShape::named(reader.choice(GENERATE))
+}
+
+/// Generated classes have a default of their own.
 pub fn loss(reader: &Reader) -> Loss {
+    if reader.given(LOSS).is_none() && reader.given(CLASSES).is_some() {
+        return Loss::Softmax;
+    }
+    if reader.given(LOSS).is_none() && shape(reader).is_some_and(DataShape::is_not_linear) {
+        return Loss::Logistic;
+    }
     Loss::named(reader.choice(LOSS)).unwrap_or(Loss::HalfMse)
+}
+
+/// Every run of a race holds out the first run's rows.
+pub fn holdout(reader: &Reader) -> Option<Holdout> {
+    let split = Split::named(reader.given(SPLIT).map_or(SPLIT.default?, |entry| &entry.text))?;
+    let seed = reader.setup.entry(SEED, 0, 0).and_then(Entry::count).unwrap_or_default();
+    let share = reader.number(HOLDOUT);
+    (share.value() > 0.0).then_some(Holdout { share, split, seed })
 }
 
 /// None for the linear model.
@@ -73,7 +97,9 @@ pub fn column_choice<'a>(reader: &Reader<'a>, model: Option<&'a Formula>) -> Cho
         ignore: reader.text(IGNORE),
         model_names: model.map(|formula| formula.names.as_slice()),
         decimal: DecimalMark::named(reader.choice(DECIMAL)),
-        classify: loss(reader).classifies(),
+        targets: loss(reader).targets(),
+        degree: reader.count(DEGREE),
+        holdout: holdout(reader),
         positive: reader.text(POSITIVE),
         standardize: reader.flag(STANDARDIZE),
     }
@@ -122,20 +148,33 @@ fn fit(reader: &Reader, table: &Table, notes: &mut Vec<Message>) -> Result<WithP
     let formula = model_formula(reader, table)?;
     let (data, notes_on_data) = data::select(table, &column_choice(reader, formula.as_ref()))?;
     notes.extend(notes_on_data);
-    if let Some([negative, positive]) = &data.classes
-        && (negative != "-1" || positive != "1")
-    {
-        notes.push(msg!("note-classes", positive = positive, negative = negative));
-    }
-    let WithParameters { names, inner: model } = match &formula {
-        Some(formula) => formula_model(formula, table, &data).map_err(within(MODEL))?,
-        None => linear_model(data.width(), !reader.flag(NO_INTERCEPT))?,
+    notes.extend(note_on_classes(&data, loss(reader)));
+    let WithParameters { names, inner: model } = if let Some(formula) = &formula {
+        if loss(reader) == Loss::Softmax {
+            return Err(msg!("softmax-needs-outputs").into());
+        }
+        formula_model(formula, table, &data).map_err(within(MODEL))?
+    } else if let Some(network) = network::build(reader, &data)? {
+        WithParameters { names: network.parameter_names(), inner: AnyModel::Network(network) }
+    } else {
+        linear_model(data.width(), !reader.flag(NO_INTERCEPT))?
     };
     if formula.is_some() {
         notes.push(msg!("note-parameters", names = Message::list(&names)));
     }
     let fit = Fit::new(data, model, loss(reader), names.len())?;
     Ok(WithParameters { names, inner: Objective::Fit(fit) })
+}
+
+/// None where it goes without saying.
+fn note_on_classes(data: &Dataset, loss: Loss) -> Option<Message> {
+    match (loss.targets(), data.classes.as_deref()?) {
+        (TargetKind::TwoClasses, [negative, positive]) if negative == "-1" && positive == "1" => None,
+        (TargetKind::TwoClasses, [negative, positive]) => {
+            Some(msg!("note-classes", positive = positive, negative = negative))
+        }
+        (_, classes) => Some(msg!("note-outputs", classes = Message::list(classes))),
+    }
 }
 
 fn linear_model(features: usize, has_intercept: bool) -> Result<WithParameters<AnyModel>> {
@@ -172,6 +211,7 @@ impl FeasibleRegion {
     fn of(reader: &Reader, names: &[String]) -> Result<Self> {
         let mut region = Self::default();
         for text in reader.all(SUBJECT_TO) {
+            refuse_too_many(names.len())?;
             for relation in Formula::relations(text, names)? {
                 region.add(relation, names)?;
             }

@@ -50,6 +50,10 @@ impl Scene {
             Origin::File => is_present_format && !is_overridden,
             Origin::Default | Origin::Example | Origin::Automatic | Origin::Upgrade => false,
         })?;
+        scene.check_pick(|entry| {
+            entry.origin == Origin::User
+                || entry.origin == Origin::File && !is_overridden && is_present_format
+        })?;
         Ok(scene)
     }
 
@@ -118,9 +122,6 @@ impl Scene {
     /// The second half: holds the runs against each other, and finds what none of them needs.
     pub(super) fn finished(mut self) -> Result<Self> {
         self.refuse_different_targets()?;
-        if self.plans.iter().any(|plan| plan.problem.names != self.problem_of(0).names) {
-            return Err(msg!("setup-two-shapes").into());
-        }
         self.unused = self.setup.unused_entries();
         self.labels = (0..self.plans.len()).map(|run| self.label(run)).collect();
         Ok(self)
@@ -165,6 +166,11 @@ impl Scene {
     fn is_set_by_a_rival(&self, setting: &Setting) -> bool {
         let mut entries = self.setup.rivals.iter().flat_map(|rival| rival.at(0));
         entries.any(|entry| entry.setting == setting && entry.origin != Origin::Automatic)
+    }
+
+    /// Whether all the runs have the same parameters.
+    pub fn has_one_shape(&self) -> bool {
+        self.plans.iter().all(|plan| plan.problem.names == self.problem_of(0).names)
     }
 
     pub fn problem_of(&self, run: usize) -> &Arc<Problem> {

@@ -1,8 +1,9 @@
 //! θ(0): typed, zero or random, and moved to a feasible point if need be.
 
 use super::entry::parse_number;
+use super::network;
 use super::reader::Reader;
-use super::table::{SEED, START};
+use super::table::{INIT, SEED, START};
 use crate::data::split_outside_brackets;
 use crate::descent::constraint::project;
 use crate::descent::optimizer::{Gd, Optimizer};
@@ -10,6 +11,7 @@ use crate::descent::{Plan, Stepper, Stop, Tuning};
 use crate::formula::MAX_PIECES;
 use crate::message::{Error, Message, Result, text::clip};
 use crate::msg;
+use crate::objective::network::Init;
 use crate::objective::{Evaluator, Problem, Terms};
 use crate::random::{self, Purpose};
 use crate::real::{Precision, Real, Traced, values};
@@ -18,34 +20,51 @@ use std::sync::Arc;
 
 const MAX_QUOTED_CONSTRAINT_COLUMNS: usize = 60;
 
+/// The `start` that applies, unless that is random. A rival with a network's own `init` takes none from the
+/// first run.
+pub fn typed<'a>(reader: &Reader<'a>) -> Option<&'a str> {
+    let own = reader.setup.script(reader.run);
+    let has_own_init = reader.run > 0 && own.get(INIT, 0).is_some() && own.get(START, 0).is_none();
+    reader.text(START).filter(|text| !has_own_init && !text.eq_ignore_ascii_case("random"))
+}
+
 /// With none given, only a linear model starts at zero.
 pub fn is_random(reader: &Reader) -> bool {
-    match reader.text(START) {
-        Some(text) => text.eq_ignore_ascii_case("random"),
-        None => !reader.meets(Condition::LinearModel, START),
+    if typed(reader).is_some() {
+        return false;
     }
+    if reader.meets(Condition::HiddenLayers, START) {
+        return !network::init(reader).is_ok_and(|init| init == Init::Deviation(0.0));
+    }
+    reader.text(START).is_some() || !reader.meets(Condition::BuiltInModel, START)
 }
 
 /// The start that the settings ask for. A random one follows the run's own seed.
 pub fn wanted(reader: &Reader, problem: &Arc<Problem>) -> Result<Vec<Traced>> {
-    if is_random(reader) {
-        return Ok(random_point(problem, reader.count(SEED).unwrap_or_default()));
+    let seed = reader.count(SEED).unwrap_or_default();
+    if let Some(text) = typed(reader) {
+        return parse_point(text, &problem.names).map_err(|error| error.within(START.name));
     }
-    match reader.text(START) {
-        Some(text) => parse_point(text, &problem.names).map_err(|error| error.within(START.name)),
-        None => Ok(vec![Traced::ZERO; problem.size()]),
+    match problem.network() {
+        Some(network) if network.is_deep() => {
+            Ok(Traced::of_all(&network::init(reader)?.draw(network, seed)).into())
+        }
+        _ if is_random(reader) => Ok(random_point(problem, seed)),
+        _ => Ok(vec![Traced::ZERO; problem.size()]),
     }
 }
 
-/// One number for each of `names`.
+/// One number for each of `names`, or one for all.
 fn parse_point(text: &str, names: &[String]) -> Result<Vec<Traced>> {
     let coordinates = split_coordinates(without_outer_brackets(text), names.len());
-    refuse_wrong_length(coordinates.len(), names)?;
+    if coordinates.len() != 1 {
+        refuse_wrong_length(coordinates.len(), names)?;
+    }
     let mut point = Vec::new();
     for coordinate in coordinates {
         point.push(parse_number(coordinate).map_err(|_| msg!("start-number", text = coordinate))?);
     }
-    Ok(point)
+    Ok(point.into_iter().cycle().take(names.len()).collect())
 }
 
 /// An error unless a point of `length` coordinates has one for each of `names`.
@@ -122,9 +141,8 @@ fn scale_of(attempt: usize) -> f64 {
 /// Whether the bare objective and its gradient are defined at `theta`, and far from overflowing.
 fn has_usable_values(evaluator: &mut Evaluator<f64>, theta: &[f64]) -> bool {
     const MAX_SIZE: f64 = 1e50;
-    let bare = Terms { l2: Traced::ZERO, delta: Traced::ONE, penalty: None };
     let mut gradient = theta.to_vec();
-    let loss = evaluator.value_and_gradient(&bare, theta, None, &mut gradient);
+    let loss = evaluator.value_and_gradient(&Terms::BARE, theta, None, &mut gradient);
     loss.abs() < MAX_SIZE && gradient.iter().all(|slope| slope.abs() < MAX_SIZE)
 }
 

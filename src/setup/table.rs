@@ -1,13 +1,14 @@
 //! The one table of settings. The optimizers add their own.
 
 use super::{ColorChoice, Glyphs, View};
-use crate::data::{DataShape, DecimalMark};
+use crate::data::{DataShape, DecimalMark, Split};
 use crate::descent::optimizer::OptimizerKind;
 use crate::descent::{LineSearch, Order, Schedule};
 use crate::message::{Error, Lang, Result};
 use crate::msg;
 use crate::objective::Loss;
-use crate::setting::Range::{NonNegative, Positive};
+use crate::objective::network::{Activation, Init};
+use crate::setting::Range::{BelowOne, NonNegative, Positive};
 use crate::setting::Scope::{Hyper, Presentation, Problem, Script, Source, Start, Stop, Variant};
 use crate::setting::ValueKind::{Choice, Count, Flag, Number, Path, Repeated, Text};
 use crate::setting::{Condition, Derived, Setting, Steps};
@@ -20,6 +21,8 @@ macro_rules! settings {
         const GENERAL: &[&Setting] = &[$($name),+];
     };
 }
+
+const NEW_PARAMETERS: &[Derived] = &[Derived::Problem, Derived::Parameters, Derived::AutomaticRate];
 
 settings! {
     EXAMPLE = Setting::new("example", Script, Text("NAME"));
@@ -35,12 +38,14 @@ settings! {
         .applies(Condition::IsTheDataSource)
         .invalidating(&[Derived::Table]);
     ROWS = Setting::new("rows", Problem, Count { least: 1 })
-        .default("40")
         .applies(Condition::GeneratedData)
         .invalidating(&[Derived::Table]);
     NOISE = Setting::new("noise", Problem, Number(NonNegative))
         .applies(Condition::GeneratedData)
         .invalidating(&[Derived::Table]);
+    CLASSES = Setting::new("classes", Problem, Count { least: 2 })
+        .applies(Condition::GeneratedClasses)
+        .invalidating(&[Derived::Table, Derived::Parameters]);
     DECIMAL = Setting::new("decimal", Problem, Choice(DecimalMark::names))
         .applies(Condition::DataFile);
     SHEET = Setting::new("sheet", Problem, Text("NAME"))
@@ -57,12 +62,45 @@ settings! {
     IGNORE = Setting::new("ignore", Problem, Text("A,B"))
         .applies(Condition::Fit)
         .invalidating(&[Derived::Parameters]);
+    DEGREE = Setting::new("degree", Variant, Count { least: 1 })
+        .default("1")
+        .applies(Condition::BuiltInModel)
+        .invalidating(NEW_PARAMETERS)
+        .in_panel(38)
+        .folded_to(180)
+        .steps(Steps::ByOne);
+    HOLDOUT = Setting::new("holdout", Problem, Number(BelowOne))
+        .default("0")
+        .applies(Condition::Fit)
+        .in_panel(190)
+        .folded();
+    SPLIT = Setting::new("split", Problem, Choice(Split::names))
+        .default("shuffle")
+        .applies(Condition::Holdout)
+        .in_panel(191)
+        .folded();
 
     MODEL = Setting::new("model", Problem, Text("FORMULA"))
         .applies(Condition::Fit)
         .invalidating(&[Derived::Parameters]);
+    HIDDEN = Setting::new("hidden", Variant, Text("A,B"))
+        .off_with("none")
+        .applies(Condition::BuiltInModel)
+        .invalidating(NEW_PARAMETERS)
+        .in_panel(35)
+        .folded_to(170);
+    ACTIVATION = Setting::new("activation", Variant, Choice(Activation::names))
+        .default("tanh")
+        .applies(Condition::HiddenLayers)
+        .invalidating(&[Derived::Problem, Derived::AutomaticRate])
+        .in_panel(36);
+    INIT = Setting::new("init", Variant, Text("NAME|DEVIATION"))
+        .applies(Condition::DrawnWeights)
+        .invalidating(&[Derived::AutomaticRate])
+        .in_panel(37)
+        .steps(Steps::Among(|| Init::NAMES.to_vec()));
     NO_INTERCEPT = Setting::new("no-intercept", Problem, Flag)
-        .applies(Condition::LinearModel);
+        .applies(Condition::BuiltInModel);
     STANDARDIZE = Setting::new("standardize", Variant, Flag)
         .applies(Condition::Fit)
         .invalidating(&[Derived::Problem, Derived::AutomaticRate])
@@ -131,6 +169,16 @@ settings! {
         .invalidating(&[Derived::AutomaticRate])
         .in_panel(110)
         .folded();
+    L1 = Setting::new("l1", Hyper, Number(NonNegative))
+        .symbol("λ₁")
+        .default("0")
+        .in_panel(111)
+        .folded_to(185);
+    CLIP = Setting::new("clip", Hyper, Number(Positive))
+        .symbol("c")
+        .off_with("none")
+        .in_panel(112)
+        .folded_to(186);
     PENALTY = Setting::new("penalty", Hyper, Number(Positive))
         .symbol("μ")
         .off_with("none")
@@ -151,12 +199,19 @@ settings! {
         .in_panel(140)
         .folded()
         .steps(Steps::Decades);
+    PATIENCE = Setting::new("patience", Stop, Count { least: 1 })
+        .off_with("none")
+        .applies(Condition::Holdout)
+        .in_panel(192)
+        .folded();
 
     AT = Setting::new("at", Script, Repeated("T:KEY=VALUE"));
     VS = Setting::new("vs", Script, Repeated("KEY=VALUE"));
 
     VIEW = Setting::new("view", Presentation, Choice(View::names));
     AXES = Setting::new("axes", Presentation, Text("A,B"));
+    WORKED_ROW = Setting::new("worked-row", Presentation, Count { least: 1 });
+    WORKED_WEIGHT = Setting::new("worked-weight", Presentation, Text("NAME"));
     ZOOM = Setting::new("zoom", Presentation, Number(Positive))
         .default("1");
     SCALE = Setting::new("scale", Presentation, Choice(|| vec!["linear", "log"]));

@@ -2,14 +2,15 @@
 
 use super::reader::Reader;
 use super::table::{
-    self, DELTA, EPOCHS, HORIZON, L2, LINE_SEARCH, LR, OPTIMIZER, ORDER, PENALTY, SCHEDULE, STEPS, TOL,
+    self, CLIP, DELTA, EPOCHS, HORIZON, L1, L2, LINE_SEARCH, LR, OPTIMIZER, ORDER, PATIENCE, PENALTY,
+    SCHEDULE, STEPS, TOL,
 };
 use super::{Located, Origin};
 use crate::descent::optimizer::RateScale;
 use crate::descent::{Batching, Limits, LineSearch, Order, Schedule, Tolerance, Tuning};
 use crate::message::Result;
 use crate::msg;
-use crate::objective::{Problem, Terms};
+use crate::objective::{MAX_PARAMETERS, Problem, Terms};
 use crate::real::Traced;
 use crate::setting::{Derived, Scope, SettingValues, Value};
 
@@ -27,7 +28,7 @@ pub fn limits(reader: &Reader) -> Limits {
         Some(Value::Number(length)) => Some(Tolerance::Given(length)),
         Some(_) => None,
     };
-    Limits { steps, epochs, tol }
+    Limits { steps, epochs, tol, patience: reader.count(PATIENCE) }
 }
 
 pub fn batching(reader: &Reader) -> Option<Batching> {
@@ -44,6 +45,7 @@ pub fn unscheduled(reader: &Reader, problem: &Problem) -> Result<Tuning> {
         None => kind.about.line_search,
     };
     let terms = Terms {
+        l1: reader.number(L1),
         l2: reader.number(L2),
         delta: reader.number(DELTA),
         penalty: reader.optional_number(PENALTY),
@@ -57,8 +59,16 @@ pub fn unscheduled(reader: &Reader, problem: &Problem) -> Result<Tuning> {
     if problem.projects(&terms) && kind.about.scale != RateScale::Gradient {
         return Err(msg!("optimizer-cannot-project", optimizer = kind.about.name).into());
     }
+    if problem.projects(&terms) && terms.has_l1() {
+        return Err(msg!("l1-cannot-project").into());
+    }
+    if (kind.about.needs_hessian || kind.about.matrix.is_some()) && problem.size() > MAX_PARAMETERS {
+        let message = msg!("optimizer-needs-hessian", optimizer = kind.about.name, count = problem.size());
+        return Err(message.with("limit", MAX_PARAMETERS).into());
+    }
+    let clip = reader.optional_number(CLIP);
     let optimizer = (kind.build)(reader);
-    Ok(Tuning { rate: Traced::ONE, schedule: None, line_search, optimizer, batching, terms })
+    Ok(Tuning { rate: Traced::ONE, schedule: None, line_search, optimizer, batching, terms, clip })
 }
 
 /// `length` is the run's, which stands for T unless a horizon is given.
@@ -110,7 +120,10 @@ mod tests {
     #[test]
     fn a_run_with_no_length_stops_when_it_converges() {
         let limits = scene("function=x^2").plans[0].limits;
-        assert_eq!(limits, Limits { steps: Some(1000), epochs: None, tol: Some(Tolerance::Automatic) });
+        assert_eq!(
+            limits,
+            Limits { steps: Some(1000), epochs: None, tol: Some(Tolerance::Automatic), patience: None }
+        );
     }
 
     #[test]

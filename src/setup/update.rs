@@ -1,6 +1,6 @@
 //! Setting and unsetting the entries of a setup, and forgetting what that makes stale.
 
-use super::table::{AT, HORIZON, LENGTHS, LR, START, VS};
+use super::table::{AT, HIDDEN, HORIZON, INIT, LENGTHS, LR, START, VS};
 use super::{Entry, Located, Origin, SavedPlace, Script, Setup};
 use crate::message::Result;
 use crate::msg;
@@ -35,7 +35,13 @@ impl Setup {
         if self.run_count() == MAX_RUNS {
             return Err(msg!("setup-too-many-runs", limit = MAX_RUNS).into());
         }
-        self.rivals.push(Script::parse_rival(&entry.text, entry.origin)?);
+        let rival = Script::parse_rival(&entry.text, entry.origin)?;
+        // An example's start has the length of its own model.
+        let reshapes = rival.at(0).iter().any(|own| own.setting.invalidates(Derived::Parameters));
+        if reshapes && entry.origin != Origin::Example {
+            self.main.retain(|_, old| !(old.origin == Origin::Example && old.setting == START));
+        }
+        self.rivals.push(rival);
         Ok(())
     }
 
@@ -45,7 +51,13 @@ impl Setup {
             self.table = None;
         }
         if setting.invalidates(Derived::Parameters) && change.entry.origin != Origin::Example {
-            self.retain(|_, old| !(old.origin == Origin::Example && [START, LR].contains(&old.setting)));
+            // A rate that was chosen for one network mostly suits the next.
+            let outdated: &[&Setting] =
+                if setting == HIDDEN && self.text(HIDDEN).is_some() { &[START] } else { &[START, LR] };
+            self.retain(|_, old| !(old.origin == Origin::Example && outdated.contains(&old.setting)));
+        }
+        if setting == INIT && change.entry.origin != Origin::Example {
+            self.main.retain(|_, old| !(old.origin == Origin::Example && old.setting == START));
         }
         if setting.invalidates(Derived::AutomaticRate) {
             // The rivals take from the first run whatever they do not set themselves.

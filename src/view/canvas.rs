@@ -4,7 +4,7 @@
 use super::dots::{DOTS_ACROSS, DOTS_DOWN, DotPattern};
 use super::labels::{self, Occupant};
 use super::pen::{Pen, width};
-use super::shading;
+use super::{inset, shading};
 use crate::app::CellGlyphs;
 use crate::plot::{Chart, Facet, Field, Ink, Layer, Octant, Placement, Point, Shape, Tone};
 use ndarray::Array2;
@@ -14,8 +14,9 @@ use std::collections::HashSet;
 
 /// A lower chart has room for the major level curves only.
 const MIN_HEIGHT_FOR_MINOR_LEVELS: u16 = 30;
-/// The dots in a dash, and in the gap after it.
-const DASH_LENGTH: usize = 2;
+// A weaker link is dotted, and a stronger one thick.
+const MIN_SOLID_STRENGTH: f64 = 0.25;
+const MIN_THICK_STRENGTH: f64 = 0.6;
 /// The cells from one line of hatching to the next.
 const HATCH_SPACING: usize = 4;
 
@@ -29,6 +30,20 @@ struct Canvas<'a> {
     occupants: Array2<Occupant>,
     /// Whether a cell's background is painted.
     painted: Vec<bool>,
+}
+
+#[derive(Clone, Copy)]
+struct LineStyle {
+    /// In dots.
+    dash: usize,
+    gap: usize,
+    is_thick: bool,
+}
+
+impl LineStyle {
+    const SOLID: Self = Self { dash: 1, gap: 0, is_thick: false };
+    const DASHED: Self = Self { dash: 2, gap: 2, is_thick: false };
+    const DOTTED: Self = Self { dash: 1, gap: 2, is_thick: false };
 }
 
 /// What the lines have left in one cell.
@@ -165,6 +180,8 @@ impl Canvas<'_> {
                 }
             }
             Layer::Facets(facets) => self.draw_surface(facets),
+            Layer::Link { ends, ink, strength } => self.add_link(*ends, *ink, *strength),
+            Layer::Inset(field) => self.draw_inset(field),
             // These go on top of every line.
             Layer::Mark { .. } | Layer::Label { .. } => {}
         }
@@ -182,21 +199,38 @@ impl Canvas<'_> {
         }
     }
 
+    fn add_segment(&mut self, ends: [Point; 2], ink: Ink, dashed: bool) {
+        // Among a map's level curves, a path must be heavier to stand out.
+        let is_on_a_map = self.chart.field.is_some() || !self.chart.has_axes;
+        let is_thick = is_on_a_map && matches!(ink, Ink::Run(_));
+        self.add_line(
+            ends,
+            ink,
+            LineStyle { is_thick, ..if dashed { LineStyle::DASHED } else { LineStyle::SOLID } },
+        );
+    }
+
+    /// Where colour cannot tell a weight's sign, dashes do.
+    fn add_link(&mut self, ends: [Point; 2], ink: Ink, strength: f64) {
+        let mut style = if strength < MIN_SOLID_STRENGTH { LineStyle::DOTTED } else { LineStyle::SOLID };
+        if !self.pen.theme.has_colours() {
+            style = if ink == Ink::Negative { LineStyle::DASHED } else { LineStyle::SOLID };
+        }
+        self.add_line(ends, ink, LineStyle { is_thick: strength >= MIN_THICK_STRENGTH, ..style });
+    }
+
     /// One dot wherever the segment crosses the middle of a dot along its longer way, so that a curve
     /// is one dot thick however finely it was sampled.
-    fn add_segment(&mut self, ends: [Point; 2], ink: Ink, dashed: bool) {
+    fn add_line(&mut self, ends: [Point; 2], ink: Ink, style: LineStyle) {
         let Some(visible) = self.chart.clipped(ends) else { return };
         let [from, to] = visible.map(|end| self.in_dots(end));
         let change = [to[0] - from[0], to[1] - from[1]];
         let long_axis = if change[1].abs() > change[0].abs() { 1 } else { 0 };
         let first = (from[long_axis].min(to[long_axis]) - 0.5).ceil() as usize;
         let end = (from[long_axis].max(to[long_axis]) - 0.5).ceil() as usize;
-        // Among a map's level curves, a path must be heavier to stand out.
-        let is_on_a_map = self.chart.field.is_some() || !self.chart.has_axes;
-        let is_thick =
-            is_on_a_map && matches!(ink, Ink::Run(_)) && self.pen.theme.glyphs() == CellGlyphs::Braille;
+        let is_thick = style.is_thick && self.pen.theme.glyphs() == CellGlyphs::Braille;
         for dot in first..end {
-            if dashed && dot % (2 * DASH_LENGTH) >= DASH_LENGTH {
+            if dot % (style.dash + style.gap) >= style.dash {
                 continue;
             }
             let share = (dot as f64 + 0.5 - from[long_axis]) / change[long_axis];
@@ -228,6 +262,16 @@ impl Canvas<'_> {
                 self.painted[cell] = style.bg.is_some();
                 self.pen.put(x, y, glyph, style);
             }
+        }
+    }
+
+    fn draw_inset(&mut self, field: &Field) {
+        for (position, halves) in inset::cells(self.chart, field, self.area) {
+            let (glyph, style) = halves.appearance(self.pen.theme);
+            let cell = usize::from(position.y - self.area.y) * self.columns()
+                + usize::from(position.x - self.area.x);
+            self.painted[cell] = style.bg.is_some();
+            self.pen.put(position.x, position.y, glyph, style);
         }
     }
 

@@ -5,7 +5,7 @@ use super::legend::{self, LegendLayout};
 use super::pen::{BORDER_MARGIN, Pen, after, last_line, line, width};
 use super::target::MouseTarget;
 use super::{axes, canvas, picture};
-use crate::plot::{Chart, ChartContext};
+use crate::plot::{Chart, ChartContext, Grain};
 use crate::setup::View;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
@@ -21,7 +21,11 @@ const TITLE_MARGIN: u16 = 4;
 
 pub fn draw(pen: &mut Pen, context: &ChartContext, view: View, area: Rect, style: PanelStyle) -> MouseTarget {
     let expected = if style.is_boxed() { expected_plot(pen, context, area) } else { area };
-    let chart = context.chart(view, aspect(pen, expected));
+    let mut chart = chart_for(pen, context, view, expected);
+    // A diagram is laid out to the very cell, so it is made again once its legend is known.
+    if view == View::Network && style.is_boxed() && plot_in_box(pen, &chart, area) != expected {
+        chart = chart_for(pen, context, view, plot_in_box(pen, &chart, area));
+    }
     draw_chart(pen, context, chart, area, style)
 }
 
@@ -32,6 +36,17 @@ pub fn draw_linked(pen: &mut Pen, context: &ChartContext, view: View, area: Rect
         chart.legend.clear();
     }
     draw_chart(pen, context, chart, area, PanelStyle::Boxed);
+}
+
+fn chart_for(pen: &Pen, context: &ChartContext, view: View, plot: Rect) -> Chart {
+    if view != View::Network || context.focused().plan.problem.network().is_none() {
+        return context.chart(view, aspect(pen, plot));
+    }
+    let images = pen.theme.images();
+    let [cell_width, cell_height] = images.map_or([1.0, CELL_ASPECT], |images| images.cell.map(f64::from));
+    let grain = Grain { lines: plot.height, is_in_cells: images.is_none() };
+    let aspect = f64::from(plot.width.max(1)) * cell_width / (f64::from(plot.height.max(1)) * cell_height);
+    ChartContext { grain, ..context.clone() }.chart(view, aspect)
 }
 
 fn aspect(pen: &Pen, plot: Rect) -> f64 {
@@ -79,24 +94,48 @@ fn aspect_in_cells(area: Rect) -> f64 {
     f64::from(columns) / (CELL_ASPECT * f64::from(rows))
 }
 
-/// Notes go beside the title if they fit there, and else on the bottom border, which is otherwise the
-/// legend's last line. Returns what is left for the plot.
+/// How a chart's box is shared out. Notes go beside the title if they fit there, and else on the bottom border,
+/// which is otherwise the legend's last line.
+struct BoxLayout {
+    beside_title: Rect,
+    notes: Vec<String>,
+    are_notes_beside_title: bool,
+    legend: LegendLayout,
+    foot: Rect,
+    plot: Rect,
+}
+
+impl BoxLayout {
+    fn new(pen: &Pen, chart: &Chart, area: Rect) -> Self {
+        let inside = area.inner(Margin::new(1, 1));
+        let before_corner = Rect { width: area.width.saturating_sub(1), ..line(area, 0) };
+        let beside_title = after(before_corner, width(&pen.say(&chart.title)) + TITLE_MARGIN);
+        let notes: Vec<String> = chart.notes.iter().map(|note| pen.say(note)).collect();
+        let are_notes_beside_title =
+            notes.is_empty() || width(&notes.join(NOTES_SEPARATOR)) + 2 <= beside_title.width;
+        let legend = LegendLayout::new(pen, &chart.legend, inside);
+        let has_the_border = are_notes_beside_title && legend.lines > 0;
+        let with_legend = Rect { height: inside.height + u16::from(has_the_border), ..inside };
+        let (plot, foot) = split_top(with_legend, with_legend.height.saturating_sub(legend.lines));
+        Self { beside_title, notes, are_notes_beside_title, legend, foot, plot }
+    }
+}
+
+fn plot_in_box(pen: &Pen, chart: &Chart, area: Rect) -> Rect {
+    BoxLayout::new(pen, chart, area).plot
+}
+
+/// Returns what is left for the plot.
 fn draw_box(pen: &mut Pen, chart: &Chart, area: Rect) -> Rect {
-    let inside = pen.frame(area, &chart.title);
-    let before_corner = Rect { width: area.width.saturating_sub(1), ..line(area, 0) };
-    let mut beside_title = after(before_corner, width(&pen.say(&chart.title)) + TITLE_MARGIN);
-    let mut notes: Vec<String> = chart.notes.iter().map(|note| pen.say(note)).collect();
-    let padded = format!(" {} ", notes.join(NOTES_SEPARATOR));
-    if !notes.is_empty() && width(&padded) <= beside_title.width {
-        beside_title = pen.write_right(beside_title, &padded, Style::reset());
+    pen.frame(area, &chart.title);
+    let BoxLayout { mut beside_title, mut notes, are_notes_beside_title, legend, foot, plot } =
+        BoxLayout::new(pen, chart, area);
+    if are_notes_beside_title && !notes.is_empty() {
+        beside_title =
+            pen.write_right(beside_title, &format!(" {} ", notes.join(NOTES_SEPARATOR)), Style::reset());
         notes.clear();
     }
     legend::draw_colour_scale(pen, chart, beside_title);
-
-    let legend = LegendLayout::new(pen, &chart.legend, inside);
-    let has_the_border = notes.is_empty() && legend.lines > 0;
-    let with_legend = Rect { height: inside.height + u16::from(has_the_border), ..inside };
-    let (plot, foot) = split_top(with_legend, with_legend.height.saturating_sub(legend.lines));
     legend.draw(pen, chart, foot);
     let alert = chart.alert.as_ref().map(|alert| pen.say(alert));
     draw_notes(pen, alert.into_iter().chain(notes), last_line(area));

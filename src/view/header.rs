@@ -132,9 +132,13 @@ fn playback(session: &Session) -> Message {
 fn status_style(theme: Theme, status: &Message) -> Style {
     match Status::ALL.iter().find(|known| known.word() == *status) {
         Some(Status::Converged | Status::Converging | Status::Improving) => theme.good(),
-        Some(Status::Overshooting | Status::Cycling | Status::Crawling | Status::Wandering) => {
-            theme.warning().bold()
-        }
+        Some(
+            Status::Overshooting
+            | Status::Cycling
+            | Status::Crawling
+            | Status::Wandering
+            | Status::Overfitting,
+        ) => theme.warning().bold(),
         Some(Status::Starting | Status::Sampling) => Style::new().bold(),
         Some(Status::Diverging) | None => theme.bad(),
     }

@@ -3,7 +3,7 @@
 use super::key_names;
 use super::pen::{Pen, after, width};
 use crate::app::keymap::{BINDINGS, Binding, Context};
-use crate::app::{App, Command, Travel};
+use crate::app::{App, Command, Mode, Travel, ViewChange};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
@@ -72,6 +72,9 @@ fn is_useful(app: &App, contexts: &[Context], binding: &Binding) -> bool {
     match binding.command() {
         Command::Close => true,
         _ if are_panels_covered && binding.context == Context::General => false,
+        Command::ChangeView(ViewChange::PickParameter(_) | ViewChange::PickRow(_)) => {
+            matches!(app.mode(), Mode::Explain { .. }) && contexts.contains(&Context::Network)
+        }
         Command::Hint => is_task_pending,
         Command::Proceed => {
             !is_task_pending || app.course().is_some_and(|course| course.question().is_some())

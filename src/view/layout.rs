@@ -25,9 +25,10 @@ const MIN_COMPACT_TABLE_WIDTH: u16 = 22;
 /// A table of several parameters has a line for each step if that leaves the chart this wide.
 const MIN_CHART_WIDTH_BESIDE_WIDE_TABLE: u16 = 90;
 
-/// In a narrower body, text takes the whole width.
+/// In a narrower body, text or a network's diagram takes the whole width.
 const MIN_WIDTH_FOR_TEXT_BESIDE: u16 = 116;
 const MIN_HEIGHT_UNDER_TEXT: u16 = 5;
+const MIN_HEIGHT_UNDER_DIAGRAM: u16 = 6;
 const MIN_CHART_HEIGHT_OVER_TEXT: u16 = 11;
 const MIN_SCROLLING_TEXT_HEIGHT: u16 = 14;
 const TEXT_HEIGHT_LEAP: u16 = 4;
@@ -36,7 +37,8 @@ const MIN_WIDTH_FOR_LINKED_CHARTS: u16 = 96;
 /// The heights of a body that has room for one, and for two.
 const MIN_HEIGHTS_FOR_LINKED_CHARTS: [u16; 2] = [26, 42];
 /// The most telling first. A fit shows its data beside its loss, whichever is in the main panel.
-const LINKED_VIEWS: [View; 4] = [View::Data, View::Loss, View::Contour, View::Rate];
+const LINKED_VIEWS: [View; 6] =
+    [View::Data, View::Loss, View::Weights, View::Gradient, View::Contour, View::Rate];
 
 /// The screen from top to bottom: the header, the banner, the body with its panels, and the footer.
 pub struct ScreenLayout {
@@ -76,10 +78,12 @@ pub enum PanelStyle {
 #[derive(Clone, Copy)]
 struct PanelNeeds<'a> {
     shows_text: bool,
+    /// A network's diagram needs width more than height.
+    shows_network: bool,
     is_enlarged: bool,
     /// With every column.
     table_width: u16,
-    /// None for one parameter.
+    /// None for one parameter, and for many.
     stacked_table_width: Option<u16>,
     hyperparameters_height: u16,
     other_views: &'a [View],
@@ -90,9 +94,11 @@ impl ScreenLayout {
         let above_footer = Rect { height: screen.height.saturating_sub(FOOTER_HEIGHT), ..screen };
         let [header, banner, body] =
             Layout::vertical([Length(header_height), Length(banner_height), Fill(1)]).areas(above_footer);
-        let has_several_parameters = app.session().plan().problem.size() > 1;
+        let problem = &app.session().plan().problem;
+        let has_several_parameters = problem.size() > 1 && !problem.has_many_parameters();
         let needs = PanelNeeds {
             shows_text: matches!(app.mode(), Mode::Explain { .. } | Mode::Summary { .. }),
+            shows_network: app.main_view() == View::Network,
             is_enlarged: app.is_enlarged(),
             table_width: table::natural_width(app, TableForm::Wide) + BORDERS_WIDTH,
             stacked_table_width: has_several_parameters
@@ -108,6 +114,10 @@ impl ScreenLayout {
 fn other_views(app: &App) -> Vec<View> {
     let suitable = plot::views(&app.session().scene().plans);
     let mut views = LINKED_VIEWS.to_vec();
+    if app.main_view() == View::Network {
+        // It has the data in it, where that can be drawn.
+        views.rotate_left(1);
+    }
     if app.main_view() == View::Data && !suitable.contains(&View::Contour) {
         views.insert(0, View::Slice);
     }
@@ -122,7 +132,9 @@ impl Panels {
         } else if body.width < MIN_BOXED_WIDTH || body.height < MIN_BOXED_HEIGHT {
             Self::compact(body, needs)
         } else if needs.shows_text && body.width < MIN_WIDTH_FOR_TEXT_BESIDE {
-            Self::text_above(body)
+            Self::stacked(body, MIN_HEIGHT_UNDER_TEXT)
+        } else if needs.shows_network && body.width < MIN_WIDTH_FOR_TEXT_BESIDE {
+            Self::stacked(body, MIN_HEIGHT_UNDER_DIAGRAM)
         } else {
             Self::side_column(body, needs)
         }
@@ -160,9 +172,9 @@ impl Panels {
         Self { style, chart_style: style, ..Self::boxed(chart, table, hyperparameters) }
     }
 
-    /// Text takes the whole width, above the table and the hyperparameters.
-    fn text_above(body: Rect) -> Self {
-        let lower_height = (body.height / 4).max(MIN_HEIGHT_UNDER_TEXT);
+    /// Text or a diagram takes the whole width, above the table and the hyperparameters.
+    fn stacked(body: Rect, min_lower_height: u16) -> Self {
+        let lower_height = (body.height / 4).max(min_lower_height);
         let [chart, lower] = Layout::vertical([Fill(1), Length(lower_height)]).areas(body);
         let [table, hyperparameters] =
             Layout::horizontal([Fill(1), Length(HYPERPARAMETERS_WIDTH)]).areas(lower);
@@ -239,6 +251,7 @@ mod tests {
 
     const ONE_PARAMETER: PanelNeeds = PanelNeeds {
         shows_text: false,
+        shows_network: false,
         is_enlarged: false,
         table_width: 36,
         stacked_table_width: None,

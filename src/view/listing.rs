@@ -2,6 +2,7 @@
 
 use crate::app::{App, Course};
 use crate::setting::{Scope, Setting};
+use crate::setup::layer_of;
 use crate::setup::table::{LR, OPTIMIZER, START, TOL};
 
 /// How much a setting's line is needed, the most first.
@@ -60,7 +61,10 @@ fn need(app: &App, setting: &'static Setting) -> Need {
         Need::Always
     } else if is_idle(app, setting) {
         Need::Idle
-    } else if setting == START || (setting.scope == Scope::Stop && setting != TOL) {
+    } else if setting == START
+        || layer_of(setting).is_some()
+        || (setting.scope == Scope::Stop && setting != TOL)
+    {
         Need::Repeated
     } else if setting == OPTIMIZER || setting.default != Some(&value) {
         Need::Telling

@@ -11,6 +11,7 @@ mod gauge;
 mod header;
 mod help;
 mod hints;
+mod inset;
 mod key_names;
 mod labels;
 mod layout;
@@ -91,7 +92,7 @@ pub fn draw(app: &App, cache: &JobCache, [width, height]: [u16; 2]) -> Frame {
     let panels = &layout.panels;
     let mut target = draw_charts(&mut pen, app, cache, panels);
     if !panels.table.is_empty() {
-        table::draw(&mut pen, app, panels.table, panels.style, panels.table_form);
+        table::draw(&mut pen, app, cache, panels.table, panels.style, panels.table_form);
     }
     let mut gauge = panel::draw(&mut pen, app, cache, panels.hyperparameters, panels.style);
     let scroll_limit = text_scroll_limit.max(draw_overlay(&mut pen, app, &layout));

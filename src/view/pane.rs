@@ -14,7 +14,11 @@ use ratatui::style::Style;
 const MIN_BOXED_SIZE: Size = Size::new(64, 6);
 
 pub fn detail(app: &App) -> explain::Detail {
-    explain::Detail { precision: Precision::new(app.shows_fractions()), hidden: app.hides_answer() }
+    explain::Detail {
+        precision: Precision::new(app.shows_fractions()),
+        hidden: app.hides_answer(),
+        pick: app.camera().pick(),
+    }
 }
 
 /// The text that is open, wrapped ahead of drawing because the layout needs its height.
@@ -99,7 +103,7 @@ fn advice(app: &App, cache: &JobCache) -> Vec<Message> {
 
 fn problem_notes(app: &App) -> Vec<Message> {
     let plan = app.session().plan();
-    let terms = &plan.tuning(app.session().row().t).terms;
+    let terms = &plan.tuning(app.session().row().t).terms_in_gradient();
     let mut notes = app.session().scene().notes.clone();
     notes.extend(describe::columns(&plan.problem));
     notes.extend(describe::derivatives(&plan.problem, terms).into_iter().map(Message::from));

@@ -11,8 +11,8 @@ use crate::message::{Error, Message, number};
 use crate::msg;
 use crate::plot::{Ink, Outcome};
 use crate::setting::Setting;
-use crate::setup::Origin;
 use crate::setup::table::{LR, STEPS};
+use crate::setup::{Origin, layer_of};
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use std::ops::Range;
@@ -108,7 +108,7 @@ fn draw_forecast(pen: &mut Pen, app: &App, cache: &JobCache, area: Rect) {
     let theme = pen.theme;
     let style = match forecast.outcome {
         Outcome::Converges { .. } => theme.ink(Ink::Minimum),
-        Outcome::Unfinished { .. } => Style::new(),
+        Outcome::Unfinished { .. } | Outcome::StopsEarly { .. } => Style::new(),
         Outcome::Cycles | Outcome::Halts { .. } => theme.warning(),
         Outcome::Diverges => theme.ink(Ink::Boundary),
     };
@@ -179,9 +179,11 @@ fn draw_field(pen: &mut Pen, app: &App, setting: &'static Setting, area: Rect, l
     pen.write(value_area, &value(pen, app.session(), setting), style)
 }
 
-/// The setting's name and symbol. Only the rate and the steps have a translated name.
+/// The setting's name and symbol. Only the rate, the steps and a layer have a translated name.
 fn label(pen: &Pen, setting: &'static Setting) -> String {
-    let name = if setting == LR || setting == STEPS {
+    let name = if let Some(layer) = layer_of(setting) {
+        msg!("panel-layer", number = layer + 1)
+    } else if setting == LR || setting == STEPS {
         Message::new(format!("panel-{}", setting.name))
     } else {
         setting.name.into()

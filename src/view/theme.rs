@@ -16,12 +16,16 @@ const ASCII_BORDER: border::Set = border::Set {
 const RUN_COLOURS: [Color; 6] =
     [Color::LightBlue, Color::Red, Color::Green, Color::Magenta, Color::Cyan, Color::LightRed];
 
+const CLASS_COLOURS: [Color; 5] = [Color::Red, Color::Cyan, Color::Magenta, Color::Green, Color::LightBlue];
+
 // Of 256 colours, those from 16 are a 6×6×6 cube, and the last 24 are greys.
 const CUBE_START: u8 = 16;
 const GREYS_START: u8 = 232;
 /// The nearest colours of the cube would be greys, or too bright. These run from the best height to the worst.
 const DARK_MAP: [u8; 5] = [16, 17, 17, 18, 23];
 const LIGHT_MAP: [u8; 5] = [111, 117, 153, 195, 231];
+const DARK_REGIONS: [u8; 7] = [52, 17, 53, 22, 88, 58, 18];
+const LIGHT_REGIONS: [u8; 7] = [223, 195, 225, 194, 224, 230, 189];
 /// From a facet in shadow to one in full light.
 const DARK_SURFACE: [u8; 5] = [17, 17, 18, 23, 24];
 /// A colour whose channels differ by no more is taken for a grey.
@@ -54,6 +58,10 @@ impl Theme {
         self.palette
     }
 
+    pub fn has_colours(self) -> bool {
+        self.profile.depth != Depth::None
+    }
+
     pub fn paints_backgrounds(self) -> bool {
         matches!(self.profile.depth, Depth::Indexed | Depth::True)
     }
@@ -70,8 +78,10 @@ impl Theme {
                 pick(if is_light { &LIGHT_MAP } else { &DARK_MAP }, height)
             }
             (Depth::Indexed, Tone::Infeasible(_)) => self.colour(self.palette.veil()),
-            (Depth::Indexed, Tone::Side { positive: true }) if !is_light => Color::Indexed(17),
-            (Depth::Indexed, Tone::Side { positive: false }) if !is_light => Color::Indexed(52),
+            (Depth::Indexed, Tone::Class(class)) => {
+                let regions = if is_light { &LIGHT_REGIONS } else { &DARK_REGIONS };
+                Color::Indexed(regions[class % regions.len()])
+            }
             _ => self.colour(self.palette.tone(tone)),
         }
     }
@@ -173,10 +183,13 @@ impl Theme {
             Shape::LocalMinimum => '+',
             Shape::Datum => self.either('•', 'o'),
             Shape::InBatch => self.either('◆', '#'),
-            Shape::Class { positive: false, violates: false } => self.either('▲', 'x'),
-            Shape::Class { positive: false, violates: true } => self.either('△', 'X'),
-            Shape::Class { positive: true, violates: false } => self.either('●', 'o'),
-            Shape::Class { positive: true, violates: true } => self.either('○', 'O'),
+            Shape::Class { class, violates: false } => self.either_nth("▲●■▼★", "xosvz", class),
+            Shape::Class { class, violates: true } => self.either_nth("△○□▽☆", "XOSVZ", class),
+            Shape::HeldOut { violates: false } => '+',
+            Shape::HeldOut { violates: true } => self.either('×', '!'),
+            Shape::Unit => self.either('○', 'O'),
+            Shape::IdleUnit => self.either('⊘', 'X'),
+            Shape::Zero => '0',
             Shape::Arrowhead(octant) => self.either_nth("→↗↑↖←↙↓↘", ">>^<<<v>", octant.index()),
             Shape::Beyond(octant) => self.either_nth("▶◥▲◤◀◣▼◢", ">^^^<vvv", octant.index()),
             Shape::Line => self.either('─', '-'),
@@ -199,7 +212,8 @@ fn one_of_sixteen(ink: Ink) -> Color {
         Ink::Run(run) | Ink::Forecast(run) => RUN_COLOURS[run % RUN_COLOURS.len()],
         Ink::Gradient | Ink::Negative | Ink::Boundary => Color::Red,
         Ink::Minimum | Ink::Batch => Color::Green,
-        Ink::Landing => Color::Magenta,
+        Ink::Landing | Ink::HeldOut => Color::Magenta,
+        Ink::Class(index) | Ink::Layer { index, .. } => CLASS_COLOURS[index % CLASS_COLOURS.len()],
         Ink::Momentum | Ink::Positive => Color::Cyan,
     }
 }

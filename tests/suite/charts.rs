@@ -2,10 +2,9 @@
 
 use crate::support::{CHART_ASPECT, Visualizer, assert_case_close, assert_close, plan};
 use gradus::message::Lang;
-use gradus::objective::{Evaluator, Plane};
+use gradus::objective::{Evaluator, Plane, PlaneBasis};
 use gradus::plot::{Chart, Layer, Point, Shape};
 use gradus::setup::View;
-use ndarray::aview1;
 
 fn marks(chart: &Chart, wanted: Shape) -> Vec<Point> {
     let mut points = Vec::new();
@@ -207,7 +206,8 @@ fn a_plane_agrees_with_the_objective() {
     for loss in ["half-mse", "sse --l2 0.3", "huber", "hinge", "logistic --model a*tanh(b*x1+c*x2)"] {
         let plan = plan(&format!("--generate blobs --rows 70 --loss {loss}"));
         let terms = plan.tuning(0).terms;
-        let height = Plane::new(&plan.problem, terms, aview1(&[9.0, 0.3, 9.0]), [2, 0]).at([-0.4, 1.1]);
+        let basis = PlaneBasis::Parameters { anchor: vec![9.0, 0.3, 9.0], axes: [2, 0] };
+        let height = Plane::new(&plan.problem, terms, basis.into()).at([-0.4, 1.1]);
         let value = Evaluator::new(&plan.problem).value(&terms, &[1.1, 0.3, -0.4]);
         assert_case_close(loss, &[height], &[value], 1e-12);
     }
@@ -216,7 +216,8 @@ fn a_plane_agrees_with_the_objective() {
 #[test]
 fn a_plane_keeps_its_digits_near_zero_loss() {
     let plan = plan("--points '1000,2001; 2000,4001; 3000,6001'");
-    let mut plane = Plane::new(&plan.problem, plan.tuning(0).terms, aview1(&[0.0; 2]), [0, 1]);
+    let basis = PlaneBasis::Parameters { anchor: vec![0.0; 2], axes: [0, 1] };
+    let mut plane = Plane::new(&plan.problem, plan.tuning(0).terms, basis.into());
     let height = plane.at([2.0, 1.000001]);
     assert_close(&[1e12 * height], &[0.5], 1e-4);
 }

@@ -93,8 +93,8 @@ fn a_constant_column_is_left_out_of_standardizing_and_named() {
 }
 
 #[test]
-fn a_standardized_rival_that_would_lose_a_constant_column_is_refused() {
-    run_on_table(WITH_CONSTANT, "--vs standardize").assert_refused(&["same parameters", "--ignore"]);
+fn a_standardized_rival_loses_a_constant_column_and_says_so() {
+    assert_contains(&run_on_table(WITH_CONSTANT, "--vs standardize --steps 0").stderr, "never varying: k");
 }
 
 const WITH_HALF_NUMERIC: &str = "ticket,age,cost,tip\n101,2,1,1\nPC 7,3,2,0\n103,4,2,1\n";

@@ -47,6 +47,8 @@ fn evaluate_by_hand(loss: Loss) -> Evaluation {
             (mean, -0.253_673_632_707_115_1)
         }
         Loss::Hinge => (0.0, 0.0),
+        // Both classes' weights are 1, so each has the probability ½.
+        Loss::Softmax => return Evaluation { loss: 2f64.ln(), gradient: vec![0.75, -0.75] },
     };
     Evaluation { loss, gradient: vec![slope] }
 }

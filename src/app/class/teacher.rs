@@ -155,7 +155,7 @@ impl Teacher {
     }
 
     fn put_on_show(&mut self, name: String, mut session: Session, workspace: &mut Workspace) -> Result<()> {
-        let viewpoint = Viewpoint { view: workspace.viewpoint.view, camera: Camera::new(session.scene())? };
+        let viewpoint = Viewpoint { view: workspace.viewpoint.view, camera: Camera::new(session.scene()) };
         let teachers_own = match self.on_show.take() {
             Some(shown) => shown.teachers_own,
             None => Box::new(workspace.clone()),

@@ -3,7 +3,7 @@
 use super::Session;
 use crate::app::Notice;
 use crate::descent::{Plan, Row, Stop};
-use crate::msg;
+use crate::message::Message;
 
 /// A target that is never reached, and that steps can still be added to.
 const FAR_AHEAD: u64 = u64::MAX / 2;
@@ -84,11 +84,15 @@ impl Session {
             next = t;
             self.target = t;
             self.is_playing = false;
-            let words = if stop == Stop::Converged { msg!("notice-converged") } else { msg!("notice-steps") };
+            let words = Message::new(format!("notice-{}", stop.name()));
             self.notice = Some(Notice::Remark(vec![words.with("steps", t)]));
         }
         self.cursor = next;
         self.reached = self.reached.max(next);
+        for run in 0..self.tracks.len() {
+            let t = self.step_of(run, next);
+            self.tracks[run].history.turn_to(t);
+        }
         let is_at_the_end = next == self.tracks[self.focus].last_step() && !self.can_grow(self.focus);
         if is_at_the_end && next < self.target {
             self.target = next;
@@ -112,19 +116,19 @@ impl Session {
         ready
     }
 
-    /// The first step after the cursor, up to `last`, that newly reaches `steps` or `tol`.
+    /// The first step after the cursor, up to `last`, that newly reaches `steps`, `tol` or `patience`.
     fn first_limit(&self, last: u64) -> Option<Limit> {
         let length = self.plan().length();
         let last_measured = self.history().measured(self.plan(), self.cursor).next();
-        let mut had_converged = last_measured.is_some_and(|row| self.have_all_converged(&row));
-        for row in self.history().rows_from(self.cursor + 1).take_while(|row| row.t <= last) {
+        let mut stop_before = last_measured.and_then(|row| self.stop_of_all(&row));
+        for row in self.history().scalars_from(self.cursor + 1).take_while(|row| row.t <= last) {
             // With batches, the residual is only measured once an epoch.
             if row.residual.is_some() {
-                let has_converged = self.have_all_converged(&row);
-                if has_converged && !had_converged {
-                    return Some(Limit { t: row.t, stop: Stop::Converged });
+                let stop = self.stop_of_all(&row);
+                if let (Some(stop), None) = (stop, stop_before) {
+                    return Some(Limit { t: row.t, stop });
                 }
-                had_converged = has_converged;
+                stop_before = stop;
             }
             if row.t == length {
                 return Some(Limit { t: row.t, stop: Stop::Steps });
@@ -133,14 +137,15 @@ impl Session {
         None
     }
 
-    /// A race goes on until every run in it has converged or ended. `row` is of the focus.
-    fn have_all_converged(&self, row: &Row) -> bool {
+    /// A race goes on until every run in it has converged, stopped early or ended. `row` is of the focus.
+    fn stop_of_all(&self, row: &Row) -> Option<Stop> {
+        let stop_at = |plan: &Plan, row: &Row| plan.limit_at(row).filter(|stop| *stop != Stop::Steps);
         let is_done = |run: usize| {
-            let t = self.step_of(run, row.t);
-            let its_row = self.tracks[run].row_near(t);
-            its_row.t < t || self.scene.plans[run].limit_at(&its_row) == Some(Stop::Converged)
+            let its_row = self.tracks[run].history.scalars(self.step_of(run, row.t));
+            its_row.is_none_or(|its_row| stop_at(&self.scene.plans[run], &its_row).is_some())
         };
-        self.plan().limit_at(row) == Some(Stop::Converged) && (0..self.tracks.len()).all(is_done)
+        let stop = stop_at(self.plan(), row)?;
+        (0..self.tracks.len()).all(is_done).then_some(stop)
     }
 }
 
@@ -162,6 +167,7 @@ fn step_keeping_pace(follower: &Plan, leader: &Plan, t: u64) -> u64 {
 mod tests {
     use super::super::tests::{catch_up, session};
     use super::*;
+    use crate::msg;
     use crate::setup::testing::scene;
 
     #[test]

@@ -284,6 +284,7 @@ impl Session {
     fn leave_ghost(&mut self) {
         let mut history = self.history().clone();
         history.truncate(self.reached() + 1);
+        history.turn_to(self.reached());
         self.ghosts.add(self.plan().clone(), history);
     }
 

@@ -15,7 +15,7 @@ pub struct Track {
 impl Track {
     pub fn start(plan: &Arc<Plan>) -> Result<Self> {
         let stepper: Stepper = Stepper::start(plan).map_err(refusal)?;
-        Ok(Self::ending_with(History::default(), &stepper.row()))
+        Ok(Self::ending_with(History::default().following(plan), &stepper.row()))
     }
 
     fn ending_with(mut history: History, row: &Row) -> Self {
@@ -38,9 +38,9 @@ impl Track {
         let Some(old_row) = self.history.row(t) else {
             // A step that could not be taken may be possible now, if it is the one that has changed.
             let end = if t > self.history.len() { self.end } else { None };
-            return Ok(Self { history: self.history.clone(), end });
+            return Ok(Self { history: self.history.clone().following(new), end });
         };
-        let mut history = self.history.clone();
+        let mut history = self.history.clone().following(new);
         history.truncate(t);
         // Most tuning leaves the row's gradient as it was, which on large data is the costly part.
         if has_same_gradient(old, new, t) {
@@ -72,7 +72,7 @@ fn has_same_gradient(old: &Plan, new: &Plan, t: u64) -> bool {
     let before = old.phase(t);
     let after = new.phase(t);
     // No `..` here, so that a new hyperparameter cannot be forgotten.
-    let Tuning { optimizer, batching, terms, rate: _, schedule: _, line_search: _ } = &before.tuning;
+    let Tuning { optimizer, batching, terms, rate: _, schedule: _, line_search: _, clip: _ } = &before.tuning;
     // The stored residual of an optimizer with momentum includes its next step, which has changed.
     is_same_run
         && !optimizer.about().carries_momentum

@@ -20,7 +20,7 @@ pub fn automatic_rate(plan: &Plan, tuning: &Tuning) -> f64 {
     }
     let guess = match tuning.optimizer.about().scale {
         RateScale::Curvature => return 1.0,
-        RateScale::Normalised { default_rate } => default_rate,
+        RateScale::Normalised { default_rate } => guess::for_normalised_steps(plan, tuning, default_rate),
         RateScale::Gradient => guess::from_curvature(plan, tuning),
     };
     let guess = if guess.is_normal() { guess.clamp(MIN_GUESS, MAX_GUESS) } else { DEFAULT_GUESS };

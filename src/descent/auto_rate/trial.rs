@@ -47,8 +47,8 @@ pub fn descends(plan: &Plan, tuning: &Tuning, rate: f64) -> bool {
     }
     trial.limits = Limits {
         steps: Some(trial.step_of_epoch(epochs.max(MIN_EPOCHS)).min(MAX_STEPS)),
-        epochs: None,
         tol: Some(Tolerance::for_a_trial(TOLERANCE, plan, &tuning.terms)),
+        ..Limits::default()
     };
     // No other rate would help a run that cannot start.
     let Ok(stepper) = Stepper::start(&Arc::new(trial)) else { return true };
@@ -88,11 +88,15 @@ impl LossCurve {
             Stop::Undefined | Stop::Stalled | Stop::Singular => false,
             // Falling without end is the function's doing, not the rate's.
             Stop::Diverged => self.never_rises() && self.losses.len() >= MIN_LOSSES_OF_ENDLESS_FALL,
-            Stop::Steps | Stop::Converged if tuning.batching.is_some() => self.settles(SETBACK_WITH_BATCHES),
-            Stop::Steps | Stop::Converged => {
+            Stop::Steps | Stop::Converged | Stop::Early if tuning.batching.is_some() => {
+                self.settles(SETBACK_WITH_BATCHES)
+            }
+            Stop::Steps | Stop::Converged | Stop::Early => {
                 let about = tuning.optimizer.about();
-                let may_overshoot =
-                    about.scale != RateScale::Gradient || about.carries_momentum || !problem.is_smooth();
+                let may_overshoot = about.scale != RateScale::Gradient
+                    || about.carries_momentum
+                    || tuning.meets_kinks(problem)
+                    || problem.has_hidden_layers();
                 self.never_rises() || may_overshoot && self.begins_downhill() && self.settles(SETBACK)
             }
         }

@@ -4,7 +4,7 @@ use super::decomposition::Decomposition;
 use super::terrain::Terrain;
 use crate::descent::Tuning;
 use crate::message::number;
-use crate::objective::{Fit, Loss, Problem, Terms};
+use crate::objective::{Fit, Problem, Terms};
 use crate::real::dot;
 use nalgebra::DMatrix;
 use ndarray::ArrayView1;
@@ -85,7 +85,10 @@ impl Curvature {
     pub fn limits_rate(problem: &Problem, tuning: &Tuning) -> bool {
         let is_plain =
             tuning.batching.is_none() && tuning.line_search.is_none() && problem.constraints.is_empty();
-        is_plain && tuning.optimizer.stability().is_some()
+        is_plain
+            && !problem.has_hidden_layers()
+            && tuning.clip.is_none()
+            && tuning.optimizer.stability().is_some()
     }
 
     pub fn rates(&self, problem: &Problem, tuning: &Tuning) -> Option<Rates> {
@@ -113,10 +116,10 @@ fn lowest_from_inverse(hessian: &DMatrix<f64>) -> Option<f64> {
     Some(1.0 / directions.tr_mul(&directions).symmetric_eigenvalues().max())
 }
 
-/// Whether a logistic loss is so sure of nearly every row that it has lost most of its curvature.
+/// Whether a logistic or softmax loss is so sure of nearly every row that it has lost most of its curvature.
 fn is_saturated(fit: &Fit, trace: f64) -> bool {
     const SHARE_LEFT: f64 = 0.05;
-    if fit.loss != Loss::Logistic || !fit.is_linear() {
+    if fit.loss.has_a_floor() || !(fit.is_linear() || fit.network().is_some()) {
         return false;
     }
     let squares: f64 = fit.data.feature_moments().iter().map(|column| column.mean_square()).sum();

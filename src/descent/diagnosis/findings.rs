@@ -1,8 +1,8 @@
 //! What can be measured at the row where a run stands.
 
-use super::{Curvature, PointKind, Rates};
+use super::{Curvature, PointKind, Rates, is_overfitting};
 use crate::descent::constraint::Kkt;
-use crate::descent::{Plan, Stepper, Stop, Tolerance, Tuning};
+use crate::descent::{BestHoldout, Plan, Stepper, Stop, Tolerance, Tuning};
 use crate::objective::Evaluator;
 use crate::real::{distance, length};
 use std::sync::Arc;
@@ -27,6 +27,24 @@ pub struct Findings {
     /// What kind of place it is, if the run has come to rest in one.
     pub kind: Option<PointKind>,
     pub curvature: Option<Curvature>,
+    pub holdout: Option<HoldoutFindings>,
+}
+
+/// How the run does on the rows that are held out.
+#[derive(Clone, Copy)]
+pub struct HoldoutFindings {
+    pub loss: f64,
+    pub best: BestHoldout,
+    pub is_overfitting: bool,
+}
+
+impl HoldoutFindings {
+    fn at(stepper: &Stepper) -> Option<Self> {
+        stepper.row().best_holdout?;
+        let row = stepper.measured_row();
+        let is_overfitting = is_overfitting(stepper.plan(), &row, &|| Some(row));
+        Some(Self { loss: row.holdout_loss?, best: row.best_holdout?, is_overfitting })
+    }
 }
 
 impl Findings {
@@ -39,6 +57,9 @@ impl Findings {
         let mut evaluator = Evaluator::new(problem);
         let mut gradient = vec![0.0; row.theta.len()];
         let loss = evaluator.value_and_gradient(&terms, row.theta, None, &mut gradient);
+        if terms.has_l1() {
+            problem.shorten_at_zeros(&terms, row.theta, &mut gradient);
+        }
         let kkt = problem.projects(&terms).then(|| Kkt::at(&mut evaluator, row.theta, &gradient));
         let residual = kkt.as_ref().map_or_else(|| length(&gradient), |kkt| kkt.residual);
 
@@ -51,13 +72,15 @@ impl Findings {
         let has_diverged = stop == Some(Stop::Diverged);
         let curvature = Curvature::at(problem, &terms, row.theta.into())
             .filter(|curvature| curvature.exact || !has_diverged);
+        let holdout = HoldoutFindings::at(stepper);
         Self {
             stop,
             t: row.t,
             theta: row.theta.to_vec(),
             loss,
             residual,
-            noise: distance(&gradient, row.gradient),
+            noise: distance(&gradient, &plan.tuning(row.t).whole_gradient(problem, row.theta, row.gradient)),
+            holdout,
             kkt,
             has_converged,
             kind: if is_resting { PointKind::at(&plan, &terms, row.theta) } else { None },
@@ -68,6 +91,10 @@ impl Findings {
 
     pub fn tuning(&self) -> &Tuning {
         self.plan.tuning(self.t)
+    }
+
+    pub fn is_overfitting(&self) -> bool {
+        self.holdout.is_some_and(|holdout| holdout.is_overfitting)
     }
 
     pub fn is_on_a_boundary(&self) -> bool {

@@ -69,7 +69,7 @@ impl<'a> RidgeLoss<'a> {
             design,
             transform: to_nalgebra(transform.view()),
             origin: to_column(origin.view()),
-            is_weight: DVector::from_fn(problem.size(), |index, _| f64::from(index < problem.weight_count())),
+            is_weight: DVector::from_fn(problem.size(), |index, _| f64::from(problem.is_weight(index))),
             l2,
         }
     }

@@ -17,16 +17,19 @@ pub struct Minimum {
 }
 
 /// Follows the slope from `from` with a line search, for at most `steps` steps. None unless the descent came
-/// to rest in a minimum.
+/// to rest in a minimum. A network has too many of those for one to be worth finding.
 pub fn settle(plan: &Plan, terms: Terms, from: ArrayView1<f64>, steps: u64) -> Option<Minimum> {
-    // Projection leads to the right point only after a step along the gradient.
-    let tuning = if plan.problem.projects(&terms) {
+    if plan.problem.has_hidden_layers() || !plan.problem.affords_hessian() {
+        return None;
+    }
+    // Projection and shrinking lead to the right point only after a step along the gradient.
+    let tuning = if plan.problem.projects(&terms) || terms.has_l1() {
         Tuning::plain(Optimizer::Gd(Gd), Some(LineSearch::Exact), terms)
     } else {
         Tuning::plain(Optimizer::Bfgs(Bfgs), Some(LineSearch::Backtracking), terms)
     };
     let tol = Tolerance::for_a_trial(TOLERANCE, plan, &terms);
-    let limits = Limits { steps: Some(steps), epochs: None, tol: Some(tol) };
+    let limits = Limits { steps: Some(steps), tol: Some(tol), ..Limits::default() };
     // From outside the feasible set no step may be better, and the descent would stay there.
     let mut start = from.to_vec();
     if plan.problem.projects(&terms) {

@@ -3,10 +3,10 @@
 use super::decomposition::Bends;
 use super::kink;
 use super::quadratic::Quadratic;
-use super::rest::StoppingPoint;
+use super::rest::{StoppingPoint, is_at_rest};
 use crate::descent::{Plan, SMALL_GRADIENT};
 use crate::named_choices;
-use crate::objective::{Problem, Terms};
+use crate::objective::{Fit, Problem, Terms};
 
 /// The share of the loss's scale that may be left to gain at a point that is named. It is more than at
 /// rest, since the user's own `tol` may have ended the run.
@@ -25,9 +25,15 @@ named_choices! {
 
 impl PointKind {
     /// The kind of place where a run has ended with a small gradient, or on a kink. None if the nearest
-    /// stationary point is somewhere else.
+    /// stationary point is somewhere else, or there is no Hessian to tell by.
     pub fn at(plan: &Plan, terms: &Terms, theta: &[f64]) -> Option<Self> {
         let problem = &plan.problem;
+        if !problem.affords_hessian() {
+            return (is_convex_fit(problem)
+                && terms.charges_weights()
+                && is_at_rest(plan, terms, theta, false))
+            .then_some(Self::Minimum);
+        }
         let Some(mut point) = StoppingPoint::new(plan, terms, theta) else { return Some(Self::Flat) };
         let has_kinks = !problem.is_smooth();
 
@@ -48,7 +54,9 @@ impl PointKind {
             return Some(Self::Minimum);
         }
 
-        let kind = Self::by_curvature(&point.quadratic);
+        // A softmax is level along a shift of all its outputs, which leads nowhere lower.
+        let is_convex_softmax = is_convex_fit(problem) && problem.network().is_some();
+        let kind = if is_convex_softmax { Self::Minimum } else { Self::by_curvature(&point.quadratic) };
         if has_kinks && (kind != Self::Minimum || kink::falls_away(problem, terms, theta)) {
             return Some(Self::Flat);
         }
@@ -72,8 +80,12 @@ impl PointKind {
 
 /// Whether wherever a run can rest is a minimum.
 fn is_convex_with_a_floor(problem: &Problem) -> bool {
+    is_convex_fit(problem) && problem.fit().is_some_and(|fit| fit.loss.has_a_floor())
+}
+
+fn is_convex_fit(problem: &Problem) -> bool {
     let is_free_descent = problem.constraints.is_empty() && !problem.maximize;
-    is_free_descent && problem.fit().is_some_and(|fit| fit.is_convex() && fit.loss.has_a_floor())
+    is_free_descent && problem.fit().is_some_and(Fit::is_convex)
 }
 
 /// A quadratic under linear constraints, if any.

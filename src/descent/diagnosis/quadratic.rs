@@ -40,6 +40,14 @@ struct FreeCurvature {
 }
 
 impl BoundaryContact {
+    /// The kink of `l1` holds a weight at zero as a boundary would. `gradient` is the shortest there.
+    fn of_zero_weights(problem: &Problem, theta: &[f64], gradient: &DVector<f64>) -> Self {
+        let mut held = problem.zero_weights(theta);
+        held.retain(|weight| gradient[*weight] == 0.0);
+        let free = DMatrix::identity(theta.len(), theta.len()).remove_columns_at(&held);
+        Self { has_pushing_inequality: !held.is_empty(), free: Some(free), has_idle_inequality: false }
+    }
+
     /// Also adds Σ λ·∇²g to `lagrangian`.
     fn at(evaluator: &mut Evaluator, theta: &[f64], kkt: &Kkt, lagrangian: &mut DMatrix<f64>) -> Self {
         let problem = evaluator.problem().clone();
@@ -96,6 +104,9 @@ impl Quadratic {
             let kkt = Kkt::at(&mut terrain.evaluator, theta, unsigned_gradient.as_slice());
             slope = kkt.residual;
             contact = BoundaryContact::at(&mut terrain.evaluator, theta, &kkt, &mut lagrangian);
+        }
+        if terms.has_l1() {
+            contact = BoundaryContact::of_zero_weights(problem, theta, &gradient);
         }
         if !all_finite(lagrangian.as_slice()) {
             return None;

@@ -2,7 +2,7 @@
 
 use super::quadratic::Quadratic;
 use super::terrain::Terrain;
-use super::{LeastSquares, kink};
+use super::{LeastSquares, estimate, kink};
 use crate::data::Moments;
 use crate::descent::{Plan, SMALL_GRADIENT};
 use crate::objective::{Evaluator, Problem, Terms};
@@ -21,6 +21,9 @@ const LONG_STEP: f64 = 0.01;
 /// Whether the gradient is small, or only rounding keeps it up, and next to nothing is left to gain.
 /// A search that `has_stalled` need not have a small gradient.
 pub fn is_at_rest(plan: &Plan, terms: &Terms, theta: &[f64], has_stalled: bool) -> bool {
+    if !plan.problem.affords_hessian() {
+        return is_at_rest_by_estimate(plan, terms, theta);
+    }
     let Some(mut point) = StoppingPoint::new(plan, terms, theta) else {
         return length(&Evaluator::new(&plan.problem).full_gradient(terms, theta)) == 0.0;
     };
@@ -44,6 +47,15 @@ pub fn is_at_rest(plan: &Plan, terms: &Terms, theta: &[f64], has_stalled: bool) 
     let negligible = point.negligible_gain(LEFT_AT_REST);
     let is_on_a_brink = point.quadratic.bends().down > 0 && point.quadratic.drops_by(negligible);
     !is_on_a_brink
+}
+
+fn is_at_rest_by_estimate(plan: &Plan, terms: &Terms, theta: &[f64]) -> bool {
+    let (loss, gradient) = Terrain::new(&plan.problem, terms).loss_and_gradient(theta);
+    let negligible = LEFT_AT_REST * scale_of_loss(plan, terms, loss);
+    // No fit's loss is below zero.
+    length(&gradient) <= SMALL_GRADIENT
+        && (loss.abs() <= negligible
+            || estimate::left_to_gain(&plan.problem, terms, theta, &gradient) <= negligible)
 }
 
 /// A point where a run might stop, with the yardsticks that the run gives for it.

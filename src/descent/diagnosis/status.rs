@@ -1,6 +1,6 @@
 //! One word for what the latest steps have been doing.
 
-use super::divergence;
+use super::{divergence, is_overfitting};
 use crate::descent::{History, Plan, Row, Series, Stepper};
 use crate::message::Message;
 use crate::named_choices;
@@ -35,6 +35,8 @@ named_choices! {
         /// With batches: the full loss has been measured only once.
         Sampling = "sampling",
         Converged = "converged",
+        /// It does well on the fitted rows, and badly on those that are held out.
+        Overfitting = "overfitting",
     }
 }
 
@@ -46,10 +48,15 @@ impl Status {
     /// At step `t` of a run that has come that far.
     pub fn at(plan: &Arc<Plan>, history: &History, t: u64) -> Self {
         let rows: Vec<Row> = history.measured(plan, t).take(ROWS_BEHIND).collect();
-        let status = Self::of(plan, t, &rows);
+        let status = Self::of(plan, t, &rows, &|t| history.row(t));
+        if status != Self::Diverging
+            && rows.first().is_some_and(|row| is_overfitting(plan, row, &|| history.row(t)))
+        {
+            return Self::Overfitting;
+        }
         let is_gaining = matches!(status, Self::Converging | Self::Crawling | Self::Improving);
         // Between two kicks from a kink, a long slide can look like progress.
-        if is_gaining && !plan.problem.is_smooth() && was_better(plan, history, t) {
+        if is_gaining && plan.tuning(t).meets_kinks(&plan.problem) && was_better(plan, history, t) {
             return Self::Wandering;
         }
         status
@@ -72,11 +79,11 @@ impl Status {
         // A history numbers its rows from 0.
         let mut rows: Vec<Row> = recent.rows_from(0).map(|row| Row { t: first + row.t, ..row }).collect();
         rows.reverse();
-        Some(Self::of(plan, ahead.t(), &rows))
+        Some(Self::of(plan, ahead.t(), &rows, &|t| rows.iter().find(|row| row.t == t).copied()))
     }
 
     /// `rows` are the latest ones that know their full loss, newest first; `t` is the present step.
-    fn of(plan: &Arc<Plan>, t: u64, rows: &[Row]) -> Self {
+    fn of<'a>(plan: &'a Arc<Plan>, t: u64, rows: &'a [Row<'a>], whole_row: WholeRow<'a>) -> Self {
         let Some(now) = rows.first() else { return Self::Sampling };
         if now.t == t && plan.has_converged(now) {
             return Self::Converged;
@@ -87,22 +94,26 @@ impl Status {
         // Rows from before the last change say nothing about the present settings.
         let phase = plan.phase(now.t - 1);
         let in_phase = rows.iter().take_while(|row| row.t >= phase.from).count();
-        let recent = RecentRows { plan, rows: &rows[..in_phase.max(2)] };
+        let recent = RecentRows { plan, rows: &rows[..in_phase.max(2)], whole_row };
         if phase.tuning.batching.is_some() { recent.status_with_batches() } else { recent.status() }
     }
 }
 
-/// Two or more rows that know their full loss, newest first.
+/// Gives the row of a step with its vectors, which may take work.
+type WholeRow<'a> = &'a dyn Fn(u64) -> Option<Row<'a>>;
+
+/// The scalars of two or more rows that know their full loss, newest first.
 struct RecentRows<'a> {
     plan: &'a Arc<Plan>,
     rows: &'a [Row<'a>],
+    whole_row: WholeRow<'a>,
 }
 
 impl RecentRows<'_> {
     fn status_with_batches(&self) -> Status {
         if self.is_record_low() {
             Status::Converging
-        } else if self.is_record_high() && divergence::is_under_way(self.plan, self.rows) {
+        } else if self.is_record_high() && self.is_diverging() {
             Status::Diverging
         } else {
             Status::Wandering
@@ -117,7 +128,7 @@ impl RecentRows<'_> {
         if self.cycles() {
             return Status::Cycling;
         }
-        if self.is_record_high() && slope > slope_before && divergence::is_under_way(self.plan, self.rows) {
+        if self.is_record_high() && slope > slope_before && self.is_diverging() {
             return Status::Diverging;
         }
         if self.has_risen_since(self.before()) || self.has_passed_the_bottom() {
@@ -129,6 +140,20 @@ impl RecentRows<'_> {
         let is_slow =
             slope > CRAWLING_SLOPE * slope_before && loss_before - loss < CRAWLING_GAIN * loss.abs();
         if is_slow { Status::Crawling } else { Status::Converging }
+    }
+
+    fn is_diverging(&self) -> bool {
+        let mut rows = self.rows.to_vec();
+        // With batches, only the latest is gone on from.
+        let compared = if self.plan.tuning(self.now().t).batching.is_some() { 1 } else { 2 };
+        for row in &mut rows[..compared] {
+            *row = self.whole(row);
+        }
+        divergence::is_under_way(self.plan, &rows)
+    }
+
+    fn whole(&self, row: &Row) -> Row<'_> {
+        (self.whole_row)(row.t).unwrap_or_default()
     }
 
     fn now(&self) -> &Row<'_> {
@@ -160,18 +185,22 @@ impl RecentRows<'_> {
     /// Whether θ moves, and is back where it was a few steps ago.
     fn cycles(&self) -> bool {
         const SAME_PLACE: f64 = 1e-6;
-        let theta = self.now().theta;
-        let step = distance(theta, self.before().theta);
+        let theta = self.whole(self.now()).theta;
+        let step = distance(theta, self.whole(self.before()).theta);
         let mut earlier = self.rows.iter().take(MAX_CYCLE_LENGTH + 1).skip(2);
-        step > ROUNDING * length(theta) && earlier.any(|row| distance(theta, row.theta) <= SAME_PLACE * step)
+        step > ROUNDING * length(theta)
+            && earlier.any(|row| distance(theta, self.whole(row).theta) <= SAME_PLACE * step)
     }
 
     /// Whether the last step went past the lowest point on its line.
     fn has_passed_the_bottom(&self) -> bool {
         const LEVEL: f64 = 1e-6;
-        let step = difference(self.now().theta, self.before().theta);
-        let slope_now = self.plan.problem.sign() * dot(&step, self.now().gradient);
-        slope_now > LEVEL * dot(&step, self.before().gradient).abs()
+        let problem = &self.plan.problem;
+        let [now, before] = [self.now(), self.before()].map(|row| self.whole(row));
+        let step = difference(now.theta, before.theta);
+        let slope_at =
+            |row: Row| dot(&step, &self.plan.tuning(row.t).whole_gradient(problem, row.theta, row.gradient));
+        problem.sign() * slope_at(now) > LEVEL * slope_at(before).abs()
     }
 }
 

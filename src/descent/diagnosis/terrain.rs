@@ -35,14 +35,20 @@ impl Terrain {
     pub fn loss_and_gradient(&mut self, theta: &[f64]) -> (f64, Vec<f64>) {
         let mut gradient = vec![0.0; theta.len()];
         let loss = self.evaluator.value_and_gradient(&self.terms, theta, None, &mut gradient);
+        if self.terms.has_l1() {
+            self.evaluator.problem().shorten_at_zeros(&self.terms, theta, &mut gradient);
+        }
         for slope in &mut gradient {
             *slope *= self.sign();
         }
         (self.sign() * loss, gradient)
     }
 
-    /// None where it has no value.
+    /// None where it has no value, or is too dear.
     pub fn hessian(&mut self, theta: &[f64]) -> Option<DMatrix<f64>> {
+        if !self.evaluator.problem().affords_hessian() {
+            return None;
+        }
         let matrix = to_nalgebra(self.evaluator.hessian(&self.terms, theta.into(), None).t());
         let is_usable = matrix.iter().all(|entry| entry.abs() < MAX_CURVATURE);
         is_usable.then(|| matrix * self.sign())

@@ -3,16 +3,15 @@
 use super::History;
 use super::chunk::ROWS_IN_SUMMARY;
 
-/// What can be drawn against time. Each one's number is its place in a stored row.
-#[derive(Clone, Copy, Debug)]
+/// What can be drawn against time.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Series {
-    Loss = 0,
-    Rate = 1,
-    FullLoss = 2,
-}
-
-impl Series {
-    pub(super) const COUNT: usize = 3;
+    Loss,
+    Rate,
+    FullLoss,
+    HoldoutLoss,
+    /// The length of the gradient in one of `Problem::layers`.
+    Gradient(usize),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -74,8 +73,8 @@ impl History {
                     add(highest);
                 }
             }
-            for index in summaries * ROWS_IN_SUMMARY..rows {
-                add(chunk.point(series, index));
+            for point in chunk.points(series, summaries * ROWS_IN_SUMMARY..rows) {
+                add(point);
             }
         }
         stretches

@@ -10,7 +10,7 @@ use crate::setting::SettingValues;
 pub struct Gd;
 
 impl Rule for Gd {
-    const ABOUT: About = About::new("gd", RateScale::Gradient);
+    const ABOUT: About = About { is_proximal: true, ..About::new("gd", RateScale::Gradient) };
 
     fn from_settings(_: &dyn SettingValues) -> Self {
         Self

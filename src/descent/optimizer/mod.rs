@@ -5,6 +5,7 @@ mod adam;
 mod adamw;
 mod adaptive;
 mod bfgs;
+mod coordinate;
 mod gd;
 mod momentum;
 mod nesterov;
@@ -21,9 +22,10 @@ use crate::setting::{Setting, SettingValues};
 pub use bfgs::Bfgs;
 pub use gd::Gd;
 pub use newton::Newton;
-pub use notes::{HESSIAN, Notes, UNPROJECTED};
+pub use notes::{GRADIENT_LENGTH, HESSIAN, Notes, UNPROJECTED, UNSHRUNK};
 use rule::Rule;
 pub use rule::{About, BatchGradient, RateScale, Stability, Step};
+use std::ops::Range;
 
 /// Declares [`Optimizer`] with a variant for each rule, in the order in which users see them.
 macro_rules! optimizers {
@@ -59,6 +61,7 @@ optimizers! {
     newton::Newton,
     bfgs::Bfgs,
     svrg::Svrg,
+    coordinate::Coordinate,
 }
 
 /// A rule that users can choose by name, before its settings are known.
@@ -112,6 +115,10 @@ impl Optimizer {
         with_rule!(self, rule => rule.equations())
     }
 
+    pub fn moved_parameters(&self, count: u64, size: usize) -> Range<usize> {
+        with_rule!(self, rule => rule.moved_parameters(count, size))
+    }
+
     pub fn stability(&self) -> Option<Stability> {
         with_rule!(self, rule => rule.stability())
     }
@@ -135,7 +142,7 @@ impl Optimizer {
     pub fn extra_cost(&self, problem: &Problem) -> f64 {
         const PER_NUMBER: f64 = 3.0;
         if self.about().needs_hessian {
-            return problem.curvature_cost();
+            return problem.hessian_cost();
         }
         PER_NUMBER * (problem.size() + self.state_length(problem.size())) as f64
     }

@@ -4,6 +4,10 @@ use crate::real::Real;
 
 /// The name of where the rule led, before projection.
 pub const UNPROJECTED: &str = "θ′";
+/// The same before `l1` shrinks the weights.
+pub const UNSHRUNK: &str = "u";
+/// Before clipping.
+pub const GRADIENT_LENGTH: &str = "‖∇‖";
 pub const HESSIAN: &str = "H";
 
 /// Named values, a component at a time. With plain floats it stays empty, and costs nothing.

@@ -7,6 +7,7 @@ use crate::objective::{Evaluator, Terms};
 use crate::real::{Real, Traced};
 use crate::setting::{Setting, SettingValues};
 use ndarray::Array2;
+use std::ops::Range;
 
 /// An optimizer's arithmetic. A rule is a value that holds its own settings; what it remembers from step
 /// to step is in [`Step::state`], so that any row can be resumed.
@@ -39,6 +40,11 @@ pub trait Rule {
     #[inline(always)]
     fn correct_gradient<R: Real>(&self, _: BatchGradient<R>) {}
 
+    /// Which of `size` parameters its step number `count` moves.
+    fn moved_parameters(&self, _count: u64, size: usize) -> Range<usize> {
+        0..size
+    }
+
     /// How it behaves on a quadratic, if curvature sets a limit to its rate.
     fn stability(&self) -> Option<Stability> {
         None
@@ -61,6 +67,8 @@ pub struct About {
     pub carries_momentum: bool,
     pub needs_batch: bool,
     pub needs_hessian: bool,
+    /// Whether `l1` is a proximal step after the rule's own, which leaves exact zeros.
+    pub is_proximal: bool,
     /// The search that it uses unless told otherwise.
     pub line_search: Option<LineSearch>,
 }
@@ -76,6 +84,7 @@ impl About {
             carries_momentum: false,
             needs_batch: false,
             needs_hessian: false,
+            is_proximal: false,
             line_search: None,
         }
     }

@@ -12,7 +12,8 @@ use crate::setting::SettingValues;
 pub struct Svrg;
 
 impl Rule for Svrg {
-    const ABOUT: About = About { needs_batch: true, ..About::new("svrg", RateScale::Gradient) };
+    const ABOUT: About =
+        About { needs_batch: true, is_proximal: true, ..About::new("svrg", RateScale::Gradient) };
 
     fn from_settings(_: &dyn SettingValues) -> Self {
         Self

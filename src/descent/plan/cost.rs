@@ -4,6 +4,8 @@ use super::Plan;
 
 /// A hundredth of a second.
 const SLICE: f64 = 1e7;
+/// What a loss costs without its gradient.
+const VALUE_ALONE: f64 = 0.5;
 const STEP_OVERHEAD: f64 = 50.0;
 /// For each parameter, and for every few pieces of the boundary.
 const PROJECTION: f64 = 2_000.0;
@@ -26,7 +28,10 @@ impl Plan {
                 .min(MAX_PASSES_OVER_DATA),
             None => 1.0,
         };
-        STEP_OVERHEAD + passes * self.step_cost(t)
+        // The rule takes as long for a batch as for all the rows.
+        let of_the_rule = self.tuning(t).optimizer.extra_cost(&self.problem);
+        let is_per_row = self.tuning(t).optimizer.about().needs_hessian;
+        STEP_OVERHEAD + (passes * self.step_cost(t)).max(if is_per_row { 0.0 } else { of_the_rule })
     }
 
     /// The cost of the dearest step near `t`.
@@ -34,6 +39,11 @@ impl Plan {
         let problem = &self.problem;
         let tuning = self.tuning(t);
         let mut cost = tuning.optimizer.extra_cost(problem) + problem.cost();
+        if let Some(fit) = problem.fit()
+            && let Some(held_out) = fit.data.held_out()
+        {
+            cost += VALUE_ALONE * fit.cost_of_row() * held_out.len() as f64;
+        }
         if problem.projects(&tuning.terms) {
             cost += PROJECTION * (problem.size() + problem.boundary.len() / PIECES_PER_PARAMETER) as f64;
         }

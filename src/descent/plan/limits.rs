@@ -11,6 +11,8 @@ pub struct Limits {
     pub steps: Option<u64>,
     pub epochs: Option<u64>,
     pub tol: Option<Tolerance>,
+    /// How often the held-out loss may be measured without a new best.
+    pub patience: Option<u64>,
 }
 
 /// What counts as converged.
@@ -55,25 +57,35 @@ impl Limits {
 impl Plan {
     /// The limit that ends the run at `row`, if any.
     pub fn limit_at(&self, row: &Row) -> Option<Stop> {
-        self.limit(row.t, row.seen, |tol| tol.is_met(row))
+        self.limit(row.t, row.seen, || *row)
     }
 
-    /// As [`Plan::limit_at`], for a caller that would rather not work out a residual unless it is asked for.
+    /// As [`Plan::limit_at`], for a caller that would rather not work out a row unless it is asked for.
     #[inline(always)]
-    pub(in crate::descent) fn limit(
+    pub(in crate::descent) fn limit<'a, R: Real>(
         &self,
         t: u64,
         seen: u64,
-        is_met: impl FnOnce(Tolerance) -> bool,
+        row: impl Fn() -> Row<'a, R>,
     ) -> Option<Stop> {
-        let Limits { steps, epochs, tol } = self.limits;
-        if tol.is_some_and(is_met) {
+        let Limits { steps, epochs, tol, patience } = self.limits;
+        if tol.is_some_and(|tol| tol.is_met(&row())) {
             return Some(Stop::Converged);
+        }
+        if patience.is_some() && self.is_out_of_patience(&row()) {
+            return Some(Stop::Early);
         }
         let is_out_of_epochs =
             epochs.is_some_and(|epochs| seen >= epochs.saturating_mul(self.epoch_length()));
         let is_out_of_steps = steps.is_some_and(|steps| t >= steps);
         (is_out_of_epochs || is_out_of_steps).then_some(Stop::Steps)
+    }
+
+    pub fn is_out_of_patience(&self, row: &Row<impl Real>) -> bool {
+        let (Some(patience), Some(best)) = (self.limits.patience, row.best_holdout) else { return false };
+        // The held-out loss is measured once an epoch.
+        let epochs_since = row.seen / self.epoch_length() - self.seen_at(best.step) / self.epoch_length();
+        row.holdout_loss.is_some() && epochs_since >= patience
     }
 
     pub fn has_converged(&self, row: &Row<impl Real>) -> bool {

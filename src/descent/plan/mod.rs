@@ -38,7 +38,7 @@ pub struct Phase {
 impl Phase {
     /// k, the optimizer's own number for step `t`, from 1.
     #[inline(always)]
-    pub(super) fn optimizer_step(&self, t: u64) -> u64 {
+    pub fn optimizer_step(&self, t: u64) -> u64 {
         t - self.optimizer_since + 1
     }
 }

@@ -1,6 +1,6 @@
 //! A point of the descent, in memory that is used again from step to step.
 
-use crate::descent::{Plan, Row, Watch};
+use crate::descent::{BestHoldout, Plan, Row, Watch};
 use crate::real::{Real, inexact};
 
 /// θ(t) with what is known there. The fields are those of a [`Row`].
@@ -17,6 +17,8 @@ pub struct Iterate<R> {
     pub full_loss: Option<f64>,
     /// How far the full gradient is from zero, where that is not simply the length of `gradient`.
     pub slope: Option<f64>,
+    pub holdout_loss: Option<f64>,
+    pub best_holdout: Option<BestHoldout>,
     pub watch: Watch,
 }
 
@@ -33,6 +35,8 @@ impl<R: Real> Iterate<R> {
             loss: R::of(0.0),
             full_loss: None,
             slope: None,
+            holdout_loss: None,
+            best_holdout: None,
             watch: Watch::default(),
         }
     }
@@ -48,6 +52,8 @@ impl<R: Real> Iterate<R> {
             loss: R::inexact(row.loss),
             full_loss: row.full_loss,
             slope: row.residual,
+            holdout_loss: row.holdout_loss,
+            best_holdout: row.best_holdout,
             watch: row.watch,
         }
     }

@@ -38,7 +38,9 @@ impl<'a, R: Real> StepLine<'a, R> {
 
 impl<R: Real> SearchLine<R> for StepLine<'_, R> {
     fn origin(&self) -> TrialPoint {
-        TrialPoint::new(&self.plan.problem, &self.here.theta, self.here.loss, &self.here.gradient)
+        let Iterate { theta, gradient, loss, .. } = self.here;
+        let gradient = self.phase().tuning.whole_gradient(&self.plan.problem, theta, gradient);
+        TrialPoint::new(&self.plan.problem, theta, *loss, &gradient)
     }
 
     fn direction(&mut self) -> Result<Vec<f64>, Stop> {
@@ -58,13 +60,15 @@ impl<R: Real> SearchLine<R> for StepLine<'_, R> {
     }
 
     fn bends(&self) -> bool {
-        self.plan.problem.projects(self.terms())
+        self.plan.problem.projects(self.terms()) || self.phase().tuning.is_proximal()
     }
 
     fn is_convex(&self) -> bool {
         let problem = &self.plan.problem;
         let is_convex_fit = !problem.maximize && problem.fit().is_some_and(Fit::is_convex);
-        problem.constraints.is_empty() && (is_convex_fit || problem.is_quadratic(self.terms()))
+        problem.constraints.is_empty()
+            && !self.bends()
+            && (is_convex_fit || problem.is_quadratic(self.terms()))
     }
 
     fn is_unscaled(&self) -> bool {
@@ -79,6 +83,9 @@ impl<R: Real> SearchLine<R> for StepLine<'_, R> {
         let terms = self.terms();
         let loss =
             self.work.evaluator.value_and_gradient(terms, &self.next.theta, None, &mut self.trial_gradient);
+        if terms.has_l1() {
+            self.plan.problem.shorten_at_zeros(terms, &self.next.theta, &mut self.trial_gradient);
+        }
         Ok(TrialPoint::new(&self.plan.problem, &self.next.theta, loss, &self.trial_gradient))
     }
 }

@@ -6,8 +6,9 @@ mod rest;
 mod workspace;
 
 use super::optimizer::Notes;
-use super::{Phase, Plan, Row, Stop, Tolerance, Tuning, Watch, line_search};
-use crate::real::{Real, Traced, distance, inexact, length};
+use super::{BestHoldout, Phase, Plan, Row, Stop, Tolerance, Tuning, Watch, line_search};
+use crate::objective::Evaluator;
+use crate::real::{Real, Traced, distance, inexact, length, values};
 use crate::vectorised;
 use iterate::Iterate;
 use line::StepLine;
@@ -110,6 +111,8 @@ impl<R: Real> Stepper<R> {
             rate: self.rate,
             full_loss: here.full_loss,
             residual: self.residual(),
+            holdout_loss: here.holdout_loss,
+            best_holdout: here.best_holdout,
             watch: here.watch,
             state: &here.state,
         }
@@ -140,18 +143,35 @@ impl<R: Real> Stepper<R> {
         if stop == Stop::Stalled && self.plan.has_converged(&self.row()) { Stop::Converged } else { stop }
     }
 
+    /// This row's gradient as the rule got it: negated when climbing, and clipped.
+    pub fn gradient_for_the_rule(&self) -> &[R] {
+        let is_scaled = self.plan.problem.maximize || self.tuning().clip.is_some();
+        if is_scaled { &self.work.rule_gradient } else { &self.here.gradient }
+    }
+
     /// The named intermediates of the step from this row. Plain floats record none.
     pub fn notes(&self) -> &Notes<R> {
         &self.work.notes
     }
 
     /// The loss on all the data at this row, computed if need be.
-    pub fn full_loss(&mut self) -> f64 {
-        if let Some(known) = self.here.full_loss {
-            return known;
+    pub fn full_loss(&self) -> f64 {
+        self.measured_row().full_loss.unwrap_or(f64::NAN)
+    }
+
+    /// The row that it stands on, with the losses that are otherwise known only at an epoch's start.
+    pub fn measured_row(&self) -> Row<'_, R> {
+        let row = self.row();
+        if row.full_loss.is_some() {
+            return row;
         }
-        let terms = &self.plan.phases[self.here.phase].tuning.terms;
-        self.work.evaluator.value(terms, &self.here.theta).value()
+        let terms = &self.tuning().terms;
+        let theta = values(row.theta);
+        let full_loss = Some(Evaluator::new(&self.plan.problem).value(terms, &theta));
+        let holdout_loss =
+            self.plan.problem.fit().and_then(|fit| fit.holdout_loss(terms.delta.value(), &theta));
+        let best_holdout = holdout_loss.map(|loss| BestHoldout::after(row.best_holdout, loss, row.t));
+        Row { full_loss, holdout_loss, best_holdout, ..row }
     }
 
     /// Takes one step, whatever the limits. If it cannot, the stepper stays on its row.
@@ -181,7 +201,7 @@ impl<R: Real> Stepper<R> {
     fn run_sized(&mut self, t: u64, size: usize) -> Option<Stop> {
         let watches_for_rest = self.plan.limits.tol == Some(Tolerance::Automatic);
         loop {
-            let limit = self.plan.limit(self.here.t, self.here.seen, |tol| tol.is_met(&self.row()));
+            let limit = self.plan.limit(self.here.t, self.here.seen, || self.row());
             if limit.is_some() || self.here.t >= t {
                 return limit;
             }
@@ -198,6 +218,7 @@ impl<R: Real> Stepper<R> {
         self.next.t = self.here.t + 1;
         self.next.seen = self.here.seen + self.rows_in_step();
         self.next.phase = self.here.phase;
+        self.next.best_holdout = self.here.best_holdout;
         self.next.watch = if watches_for_rest { self.here.watch } else { Watch::default() };
         self.begin_phase_if_due(size);
         self.arrive(size)?;

@@ -4,11 +4,13 @@
 mod chunks;
 mod lanes;
 mod linear;
+mod product;
 
 use super::{Loss, RowLoss};
 pub use chunks::summed;
 pub use lanes::dot;
 pub use linear::{linear, linear_row, outer_products};
+pub use product::{Matrix, add_product};
 
 /// Rows that are taken through predict, loss and gradient together, while they are in the cache.
 pub const BLOCK: usize = 32;
@@ -24,6 +26,19 @@ pub fn losses(loss: Loss, delta: f64, predictions: &mut [f64; BLOCK], targets: &
     }
 }
 
+/// As [`losses`], for any number of rows.
+#[inline(always)]
+pub fn losses_of_any_length(loss: Loss, delta: f64, predictions: &mut [f64], targets: &[f64]) -> f64 {
+    let mut total = 0.0;
+    let mut block = [0.0; BLOCK];
+    for (predictions, targets) in predictions.chunks_mut(BLOCK).zip(targets.chunks(BLOCK)) {
+        block[..targets.len()].copy_from_slice(predictions);
+        total += losses(loss, delta, &mut block, targets);
+        predictions.copy_from_slice(&block[..targets.len()]);
+    }
+    total
+}
+
 #[inline(always)]
 fn losses_of_length(loss: Loss, delta: f64, predictions: &mut [f64; BLOCK], targets: &[f64]) -> f64 {
     let mut values = [0.0; BLOCK];
@@ -37,6 +52,7 @@ fn losses_of_length(loss: Loss, delta: f64, predictions: &mut [f64; BLOCK], targ
         Loss::Huber => apply(Loss::Huber, delta, predictions, targets, &mut values),
         Loss::Logistic => apply(Loss::Logistic, delta, predictions, targets, &mut values),
         Loss::Hinge => apply(Loss::Hinge, delta, predictions, targets, &mut values),
+        Loss::Softmax => apply(Loss::Softmax, delta, predictions, targets, &mut values),
     }
     lanes::sum(&values[..targets.len()])
 }

@@ -1,6 +1,6 @@
 //! A model that the user typed. Its loops give each row of a block one lane of the formula's tape.
 
-use super::{Linearisation, Model};
+use super::{Differentiated, Linearisation, Model};
 use crate::cancel;
 use crate::data::Rows;
 use crate::formula::{Derivatives, Formula, Registers, Tape};
@@ -8,7 +8,7 @@ use crate::objective::Loss;
 use crate::objective::kernel::{BLOCK, dot, losses};
 use crate::real::{Real, Traced};
 use crate::vectorised;
-use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, array};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2};
 
 /// Fewer rows than this are not worth a block's lanes.
 const MIN_ROWS_IN_LANES: usize = 4;
@@ -31,11 +31,28 @@ fn inputs<R: Real>(theta: ArrayView1<R>, x: ArrayView1<f64>) -> Vec<R> {
     theta.iter().copied().chain(x.iter().copied().map(R::of)).collect()
 }
 
-impl Model for FormulaModel {
-    fn output_count(&self) -> usize {
-        1
+impl Differentiated for FormulaModel {
+    fn linearise(&self, theta: ArrayView1<Traced>, x: ArrayView1<f64>) -> Linearisation {
+        let tape = &self.derivatives.slopes;
+        let mut partials = theta.to_vec();
+        let output = tape.all_at(&inputs(theta, x), &mut tape.registers(), &mut partials);
+        Linearisation { output, partials: Array1::from(partials) }
     }
 
+    fn add_curvature(
+        &self,
+        theta: ArrayView1<Traced>,
+        x: ArrayView1<f64>,
+        weight: Traced,
+        hessian: &mut Array2<Traced>,
+    ) {
+        if !self.is_linear_in_parameters() {
+            self.derivatives.add_hessian(&inputs(theta, x), weight, hessian.view_mut());
+        }
+    }
+}
+
+impl Model for FormulaModel {
     fn predict(&self, theta: ArrayView1<f64>, x: ArrayView2<f64>) -> Array2<f64> {
         let tape = &self.derivatives.value;
         let mut registers = tape.registers();
@@ -47,25 +64,6 @@ impl Model for FormulaModel {
             *output = tape.value_at(&inputs, &mut registers);
         }
         outputs
-    }
-
-    fn linearise(&self, theta: ArrayView1<Traced>, x: ArrayView1<f64>) -> Linearisation {
-        let tape = &self.derivatives.slopes;
-        let mut partials = theta.to_vec();
-        let output = tape.all_at(&inputs(theta, x), &mut tape.registers(), &mut partials);
-        Linearisation { outputs: array![output], jacobian: Array1::from(partials).insert_axis(Axis(0)) }
-    }
-
-    fn add_curvature(
-        &self,
-        theta: ArrayView1<Traced>,
-        x: ArrayView1<f64>,
-        weights: ArrayView1<Traced>,
-        hessian: &mut Array2<Traced>,
-    ) {
-        if !self.is_linear_in_parameters() {
-            self.derivatives.add_hessian(&inputs(theta, x), weights[0], hessian.view_mut());
-        }
     }
 
     fn is_linear_in_parameters(&self) -> bool {

@@ -1,10 +1,10 @@
 //! The linear model h = w·x + b. θ holds the weights, then b if there is one.
 
-use super::{Linearisation, Model};
+use super::{Differentiated, Linearisation, Model};
 use crate::data::Rows;
 use crate::objective::{Loss, kernel};
 use crate::real::{Real, Traced};
-use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, array};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
 
 #[derive(Clone, Copy, Debug)]
 pub struct LinearModel {
@@ -18,20 +18,7 @@ impl LinearModel {
     }
 }
 
-impl Model for LinearModel {
-    fn output_count(&self) -> usize {
-        1
-    }
-
-    fn predict(&self, theta: ArrayView1<f64>, x: ArrayView2<f64>) -> Array2<f64> {
-        let theta = theta.to_vec();
-        let intercept = theta.get(self.features).copied().unwrap_or(0.0);
-        // Summed in order: ndarray's own product would change the last digit with the processor.
-        let of_row =
-            |x: ArrayView1<f64>| x.iter().zip(&theta).fold(0.0, |sum, (x, w)| sum + w * x) + intercept;
-        x.map_axis(Axis(1), of_row).insert_axis(Axis(1))
-    }
-
+impl Differentiated for LinearModel {
     /// ∂h/∂w = x and ∂h/∂b = 1.
     fn linearise(&self, theta: ArrayView1<Traced>, x: ArrayView1<f64>) -> Linearisation {
         let mut partials: Vec<Traced> = x.iter().copied().map(Traced::of).collect();
@@ -39,17 +26,21 @@ impl Model for LinearModel {
             partials.push(Traced::ONE);
         }
         let output = theta.iter().zip(&partials).fold(Traced::ZERO, |sum, (w, x)| sum + *w * *x);
-        Linearisation { outputs: array![output], jacobian: Array1::from(partials).insert_axis(Axis(0)) }
+        Linearisation { output, partials: Array1::from(partials) }
     }
 
     /// ∇²h = 0.
-    fn add_curvature(
-        &self,
-        _: ArrayView1<Traced>,
-        _: ArrayView1<f64>,
-        _: ArrayView1<Traced>,
-        _: &mut Array2<Traced>,
-    ) {
+    fn add_curvature(&self, _: ArrayView1<Traced>, _: ArrayView1<f64>, _: Traced, _: &mut Array2<Traced>) {}
+}
+
+impl Model for LinearModel {
+    fn predict(&self, theta: ArrayView1<f64>, x: ArrayView2<f64>) -> Array2<f64> {
+        let theta = theta.to_vec();
+        let intercept = theta.get(self.features).copied().unwrap_or(0.0);
+        // Summed in order: ndarray's own product would change the last digit with the processor.
+        let of_row =
+            |x: ArrayView1<f64>| x.iter().zip(&theta).fold(0.0, |sum, (x, w)| sum + w * x) + intercept;
+        x.map_axis(Axis(1), of_row).insert_axis(Axis(1))
     }
 
     fn is_linear_in_parameters(&self) -> bool {
@@ -81,6 +72,7 @@ impl Model for LinearModel {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use ndarray::array;
 
     #[test]
     fn the_intercept_comes_last() {

@@ -1,13 +1,15 @@
-//! One feature: each model as a curve, with the residuals.
+//! One input: each model as a curve, with the residuals. A softmax has a curve for each class's probability.
 
 use super::scatter::Scatter;
 use super::{RunModel, empty_chart, short_name};
 use crate::msg;
-use crate::objective::Fit;
+use crate::objective::{Fit, Loss, softmax};
 use crate::plot::{Axis, Chart, ChartContext, Ink, Interval, Point, Shape};
 
 /// The classes are at −1 and 1.
 const CLASSIFIER_Y: Interval = Interval::new(-2.2, 2.2);
+/// The rows lie just above 1.
+const PROBABILITY_Y: Interval = Interval::new(-0.03, 1.2);
 /// With fewer points, the horizontal axis takes in zero too.
 const MIN_POINTS_WITHOUT_ORIGIN: usize = 5;
 /// An axis takes in zero if that is nearer than so many of its widths.
@@ -21,6 +23,10 @@ const MARK_SPACING: usize = 8;
 
 pub fn chart(context: &ChartContext, fit: &Fit, scatter: &Scatter) -> Chart {
     let mut chart = empty_chart(context, msg!("chart-data"), x_axis(fit, scatter), y_axis(fit, scatter));
+    if fit.loss == Loss::Softmax {
+        draw_probabilities(&mut chart, context, fit);
+        return chart;
+    }
     chart.explain(Shape::Line, Ink::Run(context.focus), "h(x)");
     if fit.loss.classifies() {
         chart.dashes(vec![[chart.x.low, 0.0], [chart.x.high, 0.0]], Ink::Faint);
@@ -41,11 +47,14 @@ fn x_axis(fit: &Fit, scatter: &Scatter) -> Axis {
     if scatter.point_count() < MIN_POINTS_WITHOUT_ORIGIN {
         range = with_zero_if_near(range);
     }
-    Axis::linear(range, short_name(&fit.data.features[0]))
+    Axis::linear(range, short_name(&fit.data.input_names()[0]))
 }
 
 /// A model that starts at zero should be seen from its first step, unless that hides the data.
 fn y_axis(fit: &Fit, scatter: &Scatter) -> Axis {
+    if fit.loss == Loss::Softmax {
+        return Axis::linear(PROBABILITY_Y, "p");
+    }
     let range = if fit.loss.classifies() { CLASSIFIER_Y } else { with_zero_if_near(scatter.y_range()) };
     Axis::linear(range, short_name(&fit.data.target))
 }
@@ -61,7 +70,7 @@ fn with_zero_if_near(range: Interval) -> Interval {
 
 fn draw_residuals(chart: &mut Chart, scatter: &Scatter) {
     let mut residuals = Vec::new();
-    for point in scatter.points() {
+    for point in scatter.points().filter(|point| !point.is_held_out) {
         let [x, target] = point.at;
         residuals.push([[x, target], [x, point.prediction]]);
     }
@@ -83,9 +92,25 @@ fn draw_model(chart: &mut Chart, context: &ChartContext, model: &RunModel) {
     }
 }
 
-fn model_curve(model: &RunModel, axis: &Axis) -> Vec<Point> {
+/// Those of the run in focus.
+fn draw_probabilities(chart: &mut Chart, context: &ChartContext, fit: &Fit) {
+    let on_axis = points_along(&chart.x);
+    let outputs = RunModel { run: context.focus, fit, theta: context.focused().row.theta }.predict(&on_axis);
+    let probabilities: Vec<Vec<f64>> =
+        outputs.rows().into_iter().map(|row| softmax::probabilities(&row.to_vec())).collect();
+    for class in 0..outputs.ncols() {
+        let curve = on_axis.iter().zip(&probabilities).map(|([x, _], of_classes)| [*x, of_classes[class]]);
+        chart.line(curve.collect(), Ink::Class(class));
+    }
+}
+
+fn points_along(axis: &Axis) -> Vec<Point> {
     let shares = (0..=CURVE_SEGMENTS).map(|index| f64::from(index) / f64::from(CURVE_SEGMENTS));
-    let on_axis: Vec<Point> = shares.map(|share| [axis.value(share), 0.0]).collect();
+    shares.map(|share| [axis.value(share), 0.0]).collect()
+}
+
+fn model_curve(model: &RunModel, axis: &Axis) -> Vec<Point> {
+    let on_axis = points_along(axis);
     let predictions = model.predict(&on_axis);
     on_axis.into_iter().zip(predictions).map(|([x, _], prediction)| [x, prediction]).collect()
 }

@@ -8,12 +8,13 @@ mod scatter;
 
 use super::forecast::Forecast;
 use super::{Axis, Chart, ChartContext, Point, Trace, legend};
+use crate::data::Dataset;
 use crate::message::Message;
 use crate::message::text::{clip, subscripted};
 use crate::msg;
-use crate::objective::Fit;
+use crate::objective::{Fit, Loss};
 use crate::setup::View;
-use ndarray::{Array2, aview1};
+use ndarray::{Array2, ArrayView2, aview1};
 pub use quality::QualityRequest;
 use scatter::Scatter;
 use std::mem;
@@ -22,20 +23,20 @@ const MAX_NAME_WIDTH: usize = 24;
 
 /// What goes on the axes, which depends on the features and the loss.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum DataLayout {
-    /// The only feature against the target.
+pub enum DataLayout {
+    /// The only input against the target.
     Curve,
-    /// A classifier's two features.
+    /// A classifier's two inputs.
     Boundary,
-    /// A row's number against a classifier's score for it.
+    /// A row's number against a classifier's score for it, or with several outputs its margin.
     Scores,
     /// The target against the prediction.
     Predictions,
 }
 
 impl DataLayout {
-    fn of(fit: &Fit) -> Self {
-        match fit.data.width() {
+    pub fn of(fit: &Fit) -> Self {
+        match fit.data.input_names().len() {
             1 => Self::Curve,
             2 if fit.loss.classifies() => Self::Boundary,
             _ if fit.loss.classifies() => Self::Scores,
@@ -46,7 +47,7 @@ impl DataLayout {
 
 /// `fit` is that of the run in focus.
 pub fn chart(context: &ChartContext, fit: &Fit, aspect: f64) -> Chart {
-    let scatter = Scatter::new(&context.focused(), fit);
+    let scatter = Scatter::new(context, fit);
     let mut chart = match DataLayout::of(fit) {
         DataLayout::Curve => curve::chart(context, fit, &scatter),
         DataLayout::Boundary => boundary::chart(context, fit, &scatter, aspect),
@@ -59,8 +60,9 @@ pub fn chart(context: &ChartContext, fit: &Fit, aspect: f64) -> Chart {
     if !context.is_race() {
         chart.notes.extend(quality::note(context));
     }
-    if scatter.sample.len() < fit.data.len() {
-        chart.notes.push(msg!("chart-sample", size = scatter.sample.len(), rows = fit.data.len()));
+    let rows = fit.data.len() + fit.data.held_out().map_or(0, Dataset::len);
+    if scatter.sample.len() < rows {
+        chart.notes.push(msg!("chart-sample", size = scatter.sample.len(), rows = rows));
     }
     chart
 }
@@ -69,10 +71,11 @@ pub fn chart(context: &ChartContext, fit: &Fit, aspect: f64) -> Chart {
 fn complete_legend(chart: &mut Chart, context: &ChartContext, scatter: &Scatter) {
     if context.is_race() {
         legend::replace_with_ranking(chart, context);
+        chart.notes.extend(context.problem().has_holdout().then(|| msg!("chart-plus-held-out")));
         return;
     }
     let model_entries = mem::take(&mut chart.legend);
-    scatter.explain_classes(chart);
+    scatter.explain_rows(chart);
     chart.legend.extend(model_entries);
     scatter.explain_batch(chart);
     legend::explain_forecast(chart, context);
@@ -84,7 +87,7 @@ fn empty_chart(context: &ChartContext, title: Message, x: Axis, y: Axis) -> Char
 }
 
 /// The name of a column or a class, as a chart has room for it.
-fn short_name(name: &str) -> String {
+pub fn short_name(name: &str) -> String {
     subscripted(&clip(name, MAX_NAME_WIDTH))
 }
 
@@ -96,12 +99,13 @@ struct RunModel<'a> {
 }
 
 impl<'a> RunModel<'a> {
-    /// Those of the runs that have the same features as `focused`, from back to front.
+    /// Those of the runs that have the same inputs and outputs as `focused`, from back to front.
     fn all(context: &ChartContext<'a>, focused: &Fit) -> Vec<Self> {
         let mut models = Vec::new();
         for (run, Trace { plan, row, .. }) in context.back_to_front() {
             if let Some(fit) = plan.problem.fit()
-                && fit.data.features == focused.data.features
+                && fit.data.input_names() == focused.data.input_names()
+                && (fit.loss == Loss::Softmax) == (focused.loss == Loss::Softmax)
             {
                 models.push(Self { run, fit, theta: row.theta });
             }
@@ -116,14 +120,20 @@ impl<'a> RunModel<'a> {
         Self::all(context, focused).into_iter().filter_map(at_its_end).collect()
     }
 
-    /// `points` are features in their original units, which all runs of a race share. A model of one
-    /// feature reads only x.
-    fn predict(&self, points: &[Point]) -> Vec<f64> {
-        let data = &self.fit.data;
-        let shape = (points.len(), data.width());
-        let features = Array2::from_shape_fn(shape, |(row, column)| data.scaled(column, points[row][column]));
-        self.fit.predict(aview1(self.theta), features.view()).column(0).to_vec()
+    /// As points × outputs.
+    fn predict(&self, points: &[Point]) -> Array2<f64> {
+        let features = features_at(self.fit, points);
+        let shape = (points.len(), self.fit.data.width());
+        let features = ArrayView2::from_shape(shape, &features).expect("each point has all the features");
+        self.fit.predict(aview1(self.theta), features)
     }
+}
+
+/// Row by row. `points` are inputs in their original units, and a model of one input reads only x.
+pub fn features_at(fit: &Fit, points: &[Point]) -> Vec<f64> {
+    let width = fit.data.input_names().len();
+    let inputs: Vec<f64> = points.iter().flat_map(|point| &point[..width]).copied().collect();
+    fit.data.features_at(&inputs)
 }
 
 #[cfg(test)]

@@ -22,12 +22,17 @@ pub fn chart(context: &ChartContext, fit: &Fit, scatter: &Scatter) -> Chart {
     chart
 }
 
-/// A classifier's score for each row, whose sign is the class that it predicts.
+/// A classifier's score for each row, whose sign is the class that it predicts. With several outputs it is
+/// how far the true class is ahead. The held-out rows come after the others.
 pub fn scores_chart(context: &ChartContext, fit: &Fit, scatter: &Scatter) -> Chart {
     let rows = scatter.x_range();
     let x = Axis { whole: true, ..Axis::linear(rows, msg!("explain-row")) };
-    let y = Axis::linear(score_range(scatter.y_range()), "h");
-    let mut chart = empty_chart(context, msg!("chart-scores"), x, y);
+    let (title, label) = if fit.loss == Loss::Softmax {
+        (msg!("chart-margins"), msg!("legend-margin"))
+    } else {
+        (msg!("chart-scores"), "h".into())
+    };
+    let mut chart = empty_chart(context, title, x, Axis::linear(score_range(scatter.y_range()), label));
     draw_forecast(&mut chart, context, scatter);
     if fit.loss == Loss::Hinge {
         chart.dashes(horizontal(rows, -HINGE_MARGIN), Ink::Plain);

@@ -17,7 +17,13 @@ const R_SQUARED_DIGITS: usize = 3;
 pub fn note(context: &ChartContext) -> Option<Message> {
     let theta = Bits(context.focused().row.theta.to_vec());
     let request = QualityRequest { problem: context.problem().clone(), theta };
-    match context.cache.qualities.get(request).flatten()? {
+    let [fitted, held_out] = context.cache.qualities.get(request)?.map(|quality| in_words(quality?));
+    let Some(held_out) = held_out else { return fitted };
+    Some(msg!("chart-with-held-out", fitted = fitted?, held = held_out))
+}
+
+fn in_words(quality: Quality) -> Option<Message> {
+    match quality {
         Quality::Accuracy { right, of } => Some(msg!("chart-accuracy", right = right, of = of)),
         Quality::RSquared(value) => {
             Some(format!("R² = {}", number::significant(value?, R_SQUARED_DIGITS)).into())
@@ -32,15 +38,16 @@ pub struct QualityRequest {
 }
 
 impl Request for QualityRequest {
-    /// None for a problem that is not a fit.
-    type Output = Option<Quality>;
+    /// On the fitted rows and on the held-out ones, where there are any.
+    type Output = [Option<Quality>; 2];
 
     fn cost(&self) -> f64 {
         self.problem.fit().map_or(0.0, |fit| QUALITY_COST * fit.cost_of_row() * fit.data.len() as f64)
     }
 
-    fn compute(self) -> Option<Quality> {
-        self.problem.fit().map(|fit| fit.quality(aview1(&self.theta)))
+    fn compute(self) -> Self::Output {
+        let Some(fit) = self.problem.fit() else { return [None; 2] };
+        [Some(fit.quality(aview1(&self.theta))), fit.holdout_quality(aview1(&self.theta))]
     }
 
     fn subject(&self) -> impl Hash {

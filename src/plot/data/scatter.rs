@@ -1,9 +1,11 @@
 //! The rows of data on a chart.
 
 use super::{DataLayout, short_name};
+use crate::data::{Dataset, class_of};
+use crate::message::Message;
 use crate::msg;
-use crate::objective::{Fit, Loss};
-use crate::plot::{Chart, Ink, Interval, Layer, Point, Segment, Shape, Trace};
+use crate::objective::{Fit, Loss, margin_of};
+use crate::plot::{Chart, ChartContext, Ink, Interval, Layer, LegendEntry, Point, Segment, Shape, Trace};
 use ndarray::aview1;
 
 /// The work that predicting the shown rows may take, in rough nanoseconds.
@@ -14,6 +16,10 @@ const MAX_SAMPLE: f64 = 2_000.0;
 const MAX_MARKED_BATCH: u64 = 256;
 /// More rows than this are drawn as dots instead of marks.
 const MAX_MARKS: usize = 150;
+/// More classes are not all in the legend.
+const MAX_EXPLAINED_CLASSES: usize = 7;
+/// Over one input, a softmax's rows lie in lines of their class from this height on, which take up so much.
+const CLASS_LINES: [f64; 2] = [1.06, 0.12];
 const PADDING: f64 = 0.08;
 /// The score that an SVM wants of each row, with the sign of its class.
 pub const HINGE_MARGIN: f64 = 1.0;
@@ -23,7 +29,10 @@ pub struct DataPoint {
     /// As the `DataLayout` places it.
     pub at: Point,
     pub prediction: f64,
-    target: f64,
+    pub is_held_out: bool,
+    /// Only of a classifier.
+    class: usize,
+    violates_margin: bool,
 }
 
 pub struct Scatter<'a> {
@@ -33,14 +42,29 @@ pub struct Scatter<'a> {
     pub sample: Vec<DataPoint>,
     /// The rows of the next step's batch, if it is a small one.
     batch: Vec<DataPoint>,
+    /// Whether the one row that a network's worked step follows stands in the batch's place.
+    is_following: bool,
 }
 
 impl<'a> Scatter<'a> {
-    pub fn new(trace: &Trace<'a>, fit: &'a Fit) -> Self {
-        let sample_size = (SAMPLE_BUDGET / fit.cost_of_row()).clamp(MIN_SAMPLE, MAX_SAMPLE) as usize;
-        let sample = data_points(fit, trace.row.theta, &fit.data.spread(sample_size));
-        let batch = data_points(fit, trace.row.theta, &marked_batch(trace));
-        Self { fit, theta: trace.row.theta, sample, batch }
+    pub fn new(context: &ChartContext<'a>, fit: &'a Fit) -> Self {
+        let trace = context.focused();
+        let theta = trace.row.theta;
+        let size = (SAMPLE_BUDGET / fit.cost_of_row()).clamp(MIN_SAMPLE, MAX_SAMPLE) as usize;
+        let held_rows = fit.data.held_out().map_or(0, Dataset::len);
+        let held_size = (size * held_rows).div_ceil(fit.data.len() + held_rows);
+        let mut sample = data_points(fit, &fit.data, theta, &fit.data.spread((size - held_size).max(1)));
+        if let Some(held_out) = fit.data.held_out() {
+            sample.extend(data_points(fit, held_out, theta, &held_out.spread(held_size)));
+        }
+        let followed = context.followed_row();
+        let batch = data_points(
+            fit,
+            &fit.data,
+            theta,
+            &followed.map_or_else(|| marked_batch(&trace), |row| vec![row]),
+        );
+        Self { fit, theta, sample, batch, is_following: followed.is_some() }
     }
 
     /// The sample, and then the batch.
@@ -51,8 +75,8 @@ impl<'a> Scatter<'a> {
     /// From each of a few rows to where it would be under `theta`.
     pub fn moves_to(&self, theta: &[f64]) -> Vec<Segment> {
         let positions = self.fit.data.spread(self.sample.len().min(MAX_MARKS));
-        let now = data_points(self.fit, self.theta, &positions);
-        let then = data_points(self.fit, theta, &positions);
+        let now = data_points(self.fit, &self.fit.data, self.theta, &positions);
+        let then = data_points(self.fit, &self.fit.data, theta, &positions);
         now.iter().zip(then).map(|(now, then)| [now.at, then.at]).collect()
     }
 
@@ -70,40 +94,92 @@ impl<'a> Scatter<'a> {
     }
 
     pub fn draw(&self, chart: &mut Chart) {
-        if self.fit.loss.classifies() {
-            for point in &self.sample {
-                let positive = point.target > 0.0;
-                let violates = violates_margin(point, self.fit.loss);
-                chart.mark(point.at, Shape::Class { positive, violates }, class_ink(positive));
-            }
-        } else if self.sample.len() <= MAX_MARKS {
-            for point in &self.sample {
-                chart.mark(point.at, Shape::Datum, Ink::Plain);
+        let classifies = self.fit.loss.classifies();
+        let is_a_cloud = !classifies && self.sample.len() > MAX_MARKS;
+        if is_a_cloud {
+            // A cloud of dots goes behind the model.
+            for (is_held_out, ink) in [(true, Ink::HeldOut), (false, Ink::Plain)] {
+                let points: Vec<Point> = self
+                    .points()
+                    .filter(|point| point.is_held_out == is_held_out)
+                    .map(|point| point.at)
+                    .collect();
+                chart.layers.splice(0..0, (!points.is_empty()).then_some(Layer::Dots { points, ink }));
             }
         } else {
-            // A cloud of dots goes behind the model.
-            let points = self.points().map(|point| point.at).collect();
-            chart.layers.insert(0, Layer::Dots { points, ink: Ink::Plain });
+            for &DataPoint { at, is_held_out, class, violates_margin: violates, .. } in &self.sample {
+                match (classifies, is_held_out) {
+                    (true, true) => chart.mark(at, Shape::HeldOut { violates }, Ink::Class(class)),
+                    (true, false) => chart.mark(at, Shape::Class { class, violates }, Ink::Class(class)),
+                    (false, true) => chart.mark(at, Shape::HeldOut { violates: false }, Ink::HeldOut),
+                    (false, false) => chart.mark(at, Shape::Datum, Ink::Plain),
+                }
+            }
         }
         for point in &self.batch {
             chart.mark(point.at, Shape::InBatch, Ink::Batch);
         }
     }
 
-    pub fn explain_classes(&self, chart: &mut Chart) {
-        let Some([negative, positive]) = &self.fit.data.classes else { return };
-        let wrong = if self.fit.loss == Loss::Hinge { msg!("legend-violates") } else { msg!("legend-wrong") };
-        chart.explain(Shape::Class { positive: true, violates: false }, Ink::Positive, short_name(positive));
-        chart.explain(Shape::Class { positive: false, violates: false }, Ink::Negative, short_name(negative));
-        chart.explain(Shape::Class { positive: true, violates: true }, Ink::Positive, "");
-        chart.explain(Shape::Class { positive: false, violates: true }, Ink::Negative, wrong);
+    pub fn explain_rows(&self, chart: &mut Chart) {
+        let has_holdout = self.fit.data.held_out().is_some();
+        let Some(names) = &self.fit.data.classes else {
+            if has_holdout {
+                chart.explain(Shape::Datum, Ink::Plain, msg!("legend-fitted"));
+                let shape = if self.sample.len() > MAX_MARKS {
+                    Shape::Datum
+                } else {
+                    Shape::HeldOut { violates: false }
+                };
+                chart.explain(shape, Ink::HeldOut, msg!("legend-held-out"));
+            }
+            return;
+        };
+        let mut classes: Vec<usize> = (0..names.len().min(MAX_EXPLAINED_CLASSES)).collect();
+        if self.fit.loss != Loss::Softmax {
+            classes.reverse();
+        }
+        for &class in &classes {
+            chart.explain(
+                Shape::Class { class, violates: false },
+                Ink::Class(class),
+                short_name(&names[class]),
+            );
+        }
+        let mut wrong_marks: Vec<(Shape, usize)> =
+            classes.iter().map(|&class| (Shape::Class { class, violates: true }, class)).collect();
+        if has_holdout {
+            let held = classes.iter().map(|class| (Shape::HeldOut { violates: false }, *class)).collect();
+            explain_together(chart, held, msg!("legend-held-out"));
+            wrong_marks.extend(classes.iter().map(|class| (Shape::HeldOut { violates: true }, *class)));
+        }
+        explain_together(
+            chart,
+            wrong_marks,
+            if self.fit.loss == Loss::Hinge { msg!("legend-violates") } else { msg!("legend-wrong") },
+        );
     }
 
     pub fn explain_batch(&self, chart: &mut Chart) {
         if !self.batch.is_empty() {
-            chart.explain(Shape::InBatch, Ink::Batch, msg!("legend-batch"));
+            chart.explain(
+                Shape::InBatch,
+                Ink::Batch,
+                if self.is_following { msg!("legend-followed") } else { msg!("legend-batch") },
+            );
         }
     }
+}
+
+/// Marks of several classes that share their words. Those in view come last, so that the words are in view too.
+fn explain_together(chart: &mut Chart, marks: Vec<(Shape, usize)>, words: Message) {
+    let entry = |(shape, class)| LegendEntry { shape, ink: Ink::Class(class), words: "".into(), value: None };
+    let mut entries: Vec<LegendEntry> = marks.into_iter().map(entry).collect();
+    entries.sort_by_key(|entry| chart.shows(entry));
+    if let Some(last) = entries.last_mut() {
+        last.words = words;
+    }
+    chart.legend.extend(entries);
 }
 
 /// The positions of the rows that the next step uses, or none if they are many.
@@ -112,51 +188,60 @@ fn marked_batch(trace: &Trace) -> Vec<usize> {
     if is_small { trace.plan.batch(&trace.row).unwrap_or_default() } else { Vec::new() }
 }
 
-fn data_points(fit: &Fit, theta: &[f64], positions: &[usize]) -> Vec<DataPoint> {
-    let data = &fit.data;
-    let layout = DataLayout::of(fit);
-    let features = data.x().select(ndarray::Axis(0), positions);
-    let predictions = fit.predict(aview1(theta), features.view());
+/// `data` is the fit's own, or its held-out rows.
+fn data_points(fit: &Fit, data: &Dataset, theta: &[f64], positions: &[usize]) -> Vec<DataPoint> {
+    let is_held_out = !std::ptr::eq(data, &*fit.data);
+    let first_number = if is_held_out { fit.data.len() + 1 } else { 1 };
+    let class_count = data.classes.as_ref().map_or(1, Vec::len);
+    // With no margin, a row need only be strictly on its own side.
+    let wanted_margin = if fit.loss == Loss::Hinge { HINGE_MARGIN } else { f64::MIN_POSITIVE };
+    let outputs = fit.predict(aview1(theta), data.x().select(ndarray::Axis(0), positions).view());
     let mut points = Vec::with_capacity(positions.len());
-    for ((&position, x), &prediction) in positions.iter().zip(features.rows()).zip(predictions.column(0)) {
+    for (&position, outputs) in positions.iter().zip(outputs.rows()) {
         let target = data.y()[position];
-        let at = match layout {
-            DataLayout::Curve => [data.original(0, x[0]), target],
-            DataLayout::Boundary => [data.original(0, x[0]), data.original(1, x[1])],
-            DataLayout::Scores => [position as f64 + 1.0, prediction],
+        let class = if fit.loss.classifies() { class_of(target) } else { 0 };
+        let margin = margin_of(class, outputs);
+        let prediction = if fit.loss == Loss::Softmax { margin } else { outputs[0] };
+        let at = match DataLayout::of(fit) {
+            DataLayout::Curve if fit.loss == Loss::Softmax => {
+                [data.input(position, 0), CLASS_LINES[0] + CLASS_LINES[1] * class as f64 / class_count as f64]
+            }
+            DataLayout::Curve => [data.input(position, 0), target],
+            DataLayout::Boundary => [data.input(position, 0), data.input(position, 1)],
+            DataLayout::Scores => [(position + first_number) as f64, prediction],
             DataLayout::Predictions => [target, prediction],
         };
-        points.push(DataPoint { at, prediction, target });
+        points.push(DataPoint {
+            at,
+            prediction,
+            is_held_out,
+            class,
+            violates_margin: margin < wanted_margin,
+        });
     }
     points
-}
-
-/// With no margin, a row need only be strictly on its own side.
-fn violates_margin(point: &DataPoint, loss: Loss) -> bool {
-    let margin = if loss == Loss::Hinge { HINGE_MARGIN } else { f64::MIN_POSITIVE };
-    point.target * point.prediction < margin
-}
-
-fn class_ink(positive: bool) -> Ink {
-    if positive { Ink::Positive } else { Ink::Negative }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::setup::testing::scene;
 
-    fn negative_row(prediction: f64) -> DataPoint {
-        DataPoint { at: [0.0, 0.0], prediction, target: -1.0 }
+    /// Of the row x = −1 in class −1, which gets `score`.
+    fn violates_margin(loss: &str, score: f64) -> bool {
+        let scene = scene(&format!("points=-1,-1;1,1 loss={loss}"));
+        let fit = scene.plans[0].problem.fit().unwrap();
+        data_points(fit, &fit.data, &[0.0, score], &[0])[0].violates_margin
     }
 
     #[test]
     fn only_an_svm_minds_a_right_answer_inside_the_margin() {
-        assert!(violates_margin(&negative_row(-0.5), Loss::Hinge));
-        assert!(!violates_margin(&negative_row(-0.5), Loss::Logistic));
+        assert!(violates_margin("hinge", -0.5));
+        assert!(!violates_margin("logistic", -0.5));
     }
 
     #[test]
     fn a_score_of_zero_is_wrong() {
-        assert!(violates_margin(&negative_row(0.0), Loss::Logistic));
+        assert!(violates_margin("logistic", 0.0));
     }
 }

@@ -7,6 +7,7 @@ use crate::plot::{Chart, Ink, Layer, Tone};
 use foldhash::HashMap;
 use std::collections::BTreeSet;
 
+const MAX_COLOURS: usize = 256;
 const SURFACE_SHADES: usize = 96;
 const WIRE_COVER: f32 = 0.45;
 
@@ -56,12 +57,14 @@ impl ColourTable {
         let strong = in_use.filter(|ink| !matches!(ink, Ink::Level { .. } | Ink::Wire));
         let inks: BTreeSet<Rgb> =
             strong.chain([Ink::Plain, Ink::Faint]).map(|ink| palette.ink(ink)).collect();
+        colours.extend(&inks);
         for ink in inks {
-            colours.push(ink);
             for background in &under_lines {
                 colours.extend(smoothing.edge_covers().iter().map(|cover| mix(*background, ink, *cover)));
             }
         }
+        // The edges of lines come last, and can best do without.
+        colours.truncate(MAX_COLOURS);
         Self(colours)
     }
 
@@ -140,14 +143,21 @@ impl Backgrounds {
                         );
                         colours.extend(is_veiled.then(|| palette.veiled(tone)));
                     }
-                    Tone::Side { .. } => under_lines.push(tone),
-                    Tone::Infeasible(_) | Tone::Undefined => {}
+                    Tone::Class(class) if class < 2 => under_lines.push(tone),
+                    Tone::Class(_) | Tone::Signed(_) | Tone::Infeasible(_) | Tone::Undefined => {}
                 }
             }
             if !field.levels.is_empty() {
                 under_lines.push(palette.tone(Tone::Height(0.35)));
             }
         }
+        let mut of_insets = BTreeSet::new();
+        for layer in &chart.layers {
+            if let Layer::Inset(inset) = layer {
+                of_insets.extend(inset.areas.iter().map(|area| palette.tone(area.tone)));
+            }
+        }
+        colours.extend(of_insets);
         Self { colours, under_lines }
     }
 }

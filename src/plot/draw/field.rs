@@ -1,4 +1,4 @@
-//! A chart's background: a map's bands of colour, or the two sides of a boundary.
+//! A chart's background: a map's bands of colour, or the regions of the classes.
 
 use super::drawing::{Paint, StrokeStyle, add_polygon, lines};
 use super::{Drawing, Plot};
@@ -10,8 +10,12 @@ const HATCH_SPACING: f64 = 14.0;
 const HATCH_OPACITY: f32 = 0.3;
 
 pub fn draw(plot: &Plot, field: &Field, drawing: &mut Drawing) {
+    drawing.rectangle(plot.area, plot.style.palette.tone(Tone::Undefined));
+    draw_areas(plot, field, drawing);
+}
+
+pub fn draw_areas(plot: &Plot, field: &Field, drawing: &mut Drawing) {
     let palette = plot.style.palette;
-    drawing.rectangle(plot.area, palette.tone(Tone::Undefined));
     for area in field.areas.iter() {
         let outlines = in_pixels(plot, &area.outlines);
         let mut path = PathBuilder::new();

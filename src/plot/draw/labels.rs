@@ -129,7 +129,7 @@ fn occupancy_of_lines_and_marks(plot: &Plot) -> Occupancy {
         if let Layer::Mark { at, shape, .. } = layer {
             let side = 1.5 * marks::reach(*shape) * plot.style.scale;
             occupancy.take(centred(plot.pixel_of(*at), [side, side]));
-        } else if layer.ink().is_some_and(|ink| !ink.is_faint()) {
+        } else if !matches!(layer, Layer::Link { .. }) && layer.ink().is_some_and(|ink| !ink.is_faint()) {
             for segment in layers::visible_segments(plot, layer) {
                 occupancy.take_segment(segment);
             }

@@ -1,7 +1,8 @@
 //! A chart's lines, arrows, dots and surface.
 
 use super::drawing::{Paint, StrokeStyle, lines, polygon};
-use super::{DrawStyle, Drawing, Plot};
+use super::{DrawStyle, Drawing, Plot, field};
+use crate::plot::grid::lerp;
 use crate::plot::{Ink, Layer, Point, Segment};
 use crate::real::distance;
 use tiny_skia::PathBuilder;
@@ -11,6 +12,9 @@ const DOT_RADIUS: f64 = 1.6;
 const DOT_OPACITY: f32 = 0.6;
 const FORECAST_OPACITY: f32 = 0.5;
 const LEVEL_OPACITY: f32 = 0.55;
+// From the weakest to the strongest.
+const LINK_WIDTHS: [f64; 2] = [0.6, 4.0];
+const LINK_OPACITIES: [f64; 2] = [0.15, 1.0];
 const ARROWHEAD_LENGTH: f64 = 11.0;
 /// Half its width over its length.
 const ARROWHEAD_SPREAD: f64 = 0.45;
@@ -24,7 +28,7 @@ pub fn is_scenery(layer: &Layer) -> bool {
             matches!(ink, Ink::Plain | Ink::Faint | Ink::Level { .. } | Ink::Wire | Ink::Boundary)
         }
         Layer::Facets(_) | Layer::Dots { .. } | Layer::Label { .. } => true,
-        Layer::Arrow { .. } | Layer::Mark { .. } => false,
+        Layer::Arrow { .. } | Layer::Mark { .. } | Layer::Link { .. } | Layer::Inset(_) => false,
     }
 }
 
@@ -72,6 +76,10 @@ pub fn draw(plot: &Plot, layers: &[Layer], drawing: &mut Drawing) {
                     drawing.tile(corners, plot.style.palette.facet(facet));
                 }
             }
+            Layer::Link { ends, ink, strength } => {
+                draw_link(ends.map(|end| plot.pixel_of(end)), *ink, *strength, plot.style, drawing)
+            }
+            Layer::Inset(inset) => field::draw_areas(plot, inset, drawing),
             Layer::Mark { .. } | Layer::Label { .. } => {}
         }
     }
@@ -92,6 +100,21 @@ pub fn draw_arrow([tail, tip]: Segment, ink: Ink, style: DrawStyle, drawing: &mu
     let barb = |side: f64| [neck[0] - side * back_y, neck[1] + side * back_x];
     drawing.stroke(lines([[tail, neck]]), style.stroke(ink, false));
     drawing.fill(polygon([tip, barb(ARROWHEAD_SPREAD), barb(-ARROWHEAD_SPREAD)]), style.paint(ink));
+}
+
+/// It leaves one unit and meets the other on the level. A stronger one is wider, and less transparent.
+fn draw_link([from, to]: Segment, ink: Ink, strength: f64, style: DrawStyle, drawing: &mut Drawing) {
+    let [[from_x, from_y], [to_x, to_y]] = [from, to].map(|end| end.map(|coordinate| coordinate as f32));
+    let middle = 0.5 * (from_x + to_x);
+    let mut path = PathBuilder::new();
+    path.move_to(from_x, from_y);
+    path.cubic_to(middle, from_y, middle, to_y, to_x, to_y);
+    let paint =
+        Paint { opacity: lerp(LINK_OPACITIES[0], LINK_OPACITIES[1], strength) as f32, ..style.paint(ink) };
+    drawing.stroke(
+        path,
+        StrokeStyle::solid(paint, lerp(LINK_WIDTHS[0], LINK_WIDTHS[1], strength.powi(2)) * style.scale),
+    );
 }
 
 fn draw_dots(plot: &Plot, points: &[Point], ink: Ink, drawing: &mut Drawing) {

@@ -17,6 +17,7 @@ const CROWDED_SCALE: f64 = 0.6;
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Outline {
     Circle,
+    StruckCircle,
     Diamond,
     Square,
     /// Pointing so many degrees anticlockwise from east.
@@ -58,10 +59,15 @@ impl Symbol {
             Shape::Minimum => hollow(Outline::Cross, 6.4),
             Shape::LocalMinimum => hollow(Outline::Plus, 3.0),
             Shape::InBatch => filled(Outline::Diamond, 5.0),
-            Shape::Class { positive, violates } => {
-                let outline = if positive { Outline::Circle } else { UPWARDS };
-                Self { outline, radius: 4.0, is_filled: !violates }
+            Shape::Class { class, violates } => {
+                let outlines = [UPWARDS, Outline::Circle, Outline::Square, DOWNWARDS, Outline::Diamond];
+                Self { outline: outlines[class % outlines.len()], radius: 4.0, is_filled: !violates }
             }
+            Shape::HeldOut { violates: false } => hollow(Outline::Plus, 4.4),
+            Shape::HeldOut { violates: true } => hollow(Outline::Cross, 4.4),
+            Shape::Unit => hollow(Outline::Circle, 6.0),
+            Shape::IdleUnit => hollow(Outline::StruckCircle, 7.0),
+            Shape::Zero => hollow(Outline::Circle, 4.5),
             Shape::Arrowhead(way) | Shape::Beyond(way) => filled(Outline::Triangle(way.degrees()), 4.5),
             Shape::Line | Shape::Dashes | Shape::Hatch => filled(Outline::Square, 5.5),
         }
@@ -75,8 +81,10 @@ impl Symbol {
             [x + reach * radius * cos, y - reach * radius * sin]
         };
         match self.outline {
-            Outline::Circle => {
-                let mut path = PathBuilder::new();
+            Outline::Circle | Outline::StruckCircle => {
+                let stroke =
+                    (self.outline == Outline::StruckCircle).then(|| [corner(45, 1.0), corner(225, 1.0)]);
+                let mut path = lines(stroke);
                 path.push_circle(x as f32, y as f32, radius as f32);
                 path
             }
@@ -97,14 +105,16 @@ pub(super) fn reach(shape: Shape) -> f64 {
 }
 
 pub(super) fn draw(plot: &Plot, drawing: &mut Drawing) {
-    let is_row = |shape: &Shape| matches!(shape, Shape::Class { .. } | Shape::Datum);
+    let is_row = |shape: &Shape| matches!(shape, Shape::Class { .. } | Shape::HeldOut { .. } | Shape::Datum);
     let layers = &plot.chart.layers;
     let rows =
         layers.iter().filter(|layer| matches!(layer, Layer::Mark { shape, .. } if is_row(shape))).count();
+    // A chart with no axes has its data in an inset.
+    let is_crowded = rows > MAX_FULL_SIZE_MARKS || !plot.chart.has_axes;
     for layer in layers {
         let Layer::Mark { at, shape, ink } = layer else { continue };
         let mut style = plot.style;
-        if rows > MAX_FULL_SIZE_MARKS && is_row(shape) {
+        if is_crowded && is_row(shape) {
             style.scale *= CROWDED_SCALE;
         }
         let mut centre = plot.pixel_of(*at);
@@ -123,6 +133,9 @@ fn draw_mark(centre: Point, shape: Shape, ink: Ink, style: DrawStyle, drawing: &
     let path = symbol.path(centre, style.scale);
     if let Shape::Present(_) = shape {
         drawing.stroke(path.clone(), StrokeStyle::solid(style.palette.paper, RIM_WIDTH * style.scale));
+    }
+    if matches!(shape, Shape::Unit | Shape::IdleUnit | Shape::Zero) {
+        drawing.fill(path.clone(), style.palette.paper);
     }
     if shape == Shape::Foreseen {
         // It often lies on a bright curve.

@@ -3,6 +3,7 @@
 
 mod levels;
 mod minima;
+mod principal;
 mod request;
 mod window;
 
@@ -10,6 +11,7 @@ use super::grid::SampleGrid;
 use super::minima::MinimumMark;
 use super::{Field, Interval, Segment};
 use crate::jobs::RequestKey;
+pub use principal::PrincipalRequest;
 pub use request::LandscapeRequest;
 use std::sync::Arc;
 pub use window::PlaneWindow;

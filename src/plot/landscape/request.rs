@@ -8,15 +8,17 @@ use crate::objective::{Plane, Problem};
 use crate::plot::grid::{GridSize, Lattice, SampleGrid};
 use crate::plot::level_curve::{LevelSet, level_curve};
 use crate::plot::{ChartContext, Field, FieldArea, Interval, Segment, Tone};
-use ndarray::aview1;
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 use std::hash::Hash;
 use std::sync::Arc;
 
 const FINE: GridSize = GridSize { columns: 160, rows: 80 };
+const MEDIUM: GridSize = GridSize { columns: 80, rows: 48 };
 const COARSE: GridSize = GridSize { columns: 32, rows: 20 };
 /// What sorting, shading and level curves add to the cost of each point, in rough nanoseconds.
 const OVERHEAD_PER_POINT: f64 = 150.0;
+/// In rough nanoseconds.
+const MAX_POINT_COST_FOR_FINE: f64 = 1e4;
 /// Cheaper points are not worth sharing among threads.
 const MAX_SERIAL_POINT_COST: f64 = 300.0;
 
@@ -25,7 +27,11 @@ impl Landscape {
     pub fn of(context: &ChartContext, window: &PlaneWindow) -> Option<Arc<Self>> {
         let landscapes = &context.cache.landscapes;
         let request = |size| LandscapeRequest { window: window.clone(), size };
-        landscapes.get(request(FINE)).or_else(|| landscapes.get_or_stand_in(request(COARSE)))
+        // No minimum is looked for among a network's weights, and its points are dear.
+        let is_dear = context.problem().network().is_some()
+            && Plane::cost(context.problem()).point > MAX_POINT_COST_FOR_FINE;
+        let fine = if is_dear { MEDIUM } else { FINE };
+        landscapes.get(request(fine)).or_else(|| landscapes.get_or_stand_in(request(COARSE)))
     }
 }
 
@@ -75,7 +81,7 @@ impl Request for LandscapeRequest {
     }
 
     fn subject(&self) -> impl Hash {
-        (&self.window.plan.problem, self.window.axes)
+        (&self.window.plan.problem, self.window.plane.name)
     }
 }
 
@@ -89,7 +95,7 @@ impl PlaneSamples {
     fn take(window: &PlaneWindow, size: GridSize) -> Self {
         let problem = &window.plan.problem;
         let lattice = Lattice { x: window.x.range(), y: window.y.range(), size };
-        let plane = Plane::new(problem, window.terms, aview1(&window.anchor), window.axes);
+        let plane = Plane::new(problem, window.terms, window.plane.basis.clone());
         let token = cancel::current();
         let sample_row = |row| RowSamples::take(plane.clone(), &lattice, row, &token);
         let rows: Vec<RowSamples> = if Plane::cost(problem).point > MAX_SERIAL_POINT_COST {

@@ -2,9 +2,8 @@
 
 use super::minima;
 use crate::jobs::{Bits, Request};
-use crate::objective::{Plane, Problem, Terms};
+use crate::objective::{Plane, PlaneBasis, Problem, Terms};
 use crate::plot::{ChartContext, Interval, Point};
-use ndarray::aview1;
 use std::hash::Hash;
 use std::sync::Arc;
 
@@ -98,7 +97,8 @@ struct SliceSample {
 
 impl<'a> SliceObjective<'a> {
     fn new(problem: &'a Arc<Problem>, terms: Terms, anchor: &[f64], parameter: usize) -> Self {
-        Self { problem, plane: Plane::new(problem, terms, aview1(anchor), [parameter, parameter]) }
+        let line = PlaneBasis::Parameters { anchor: anchor.to_vec(), axes: [parameter, parameter] };
+        Self { problem, plane: Plane::new(problem, terms, Arc::new(line)) }
     }
 
     fn at(&mut self, x: f64) -> SliceSample {

@@ -38,8 +38,8 @@ pub fn chart(context: &ChartContext) -> Chart {
     let mut chart = Chart::new(title, x, y);
     draw_curve(&mut chart, problem, &curve);
     if !context.is_race() {
-        let row = context.focused().row;
-        draw_tangent(&mut chart, place(&row), row.gradient[parameter]);
+        let focused = context.focused();
+        draw_tangent(&mut chart, place(&focused.row), focused.whole_gradient()[parameter]);
     }
     let minima: Vec<MinimumMark> =
         curve.minima.iter().map(|at| MinimumMark { at: *at, loss: at[1] }).collect();

@@ -8,7 +8,6 @@ use super::axis::equalise_scales;
 use super::grid::{GridSize, SampleGrid};
 use super::landscape::{Landscape, PlaneWindow};
 use super::minima::{self, MinimumMark};
-use super::region::Region;
 use super::{Axis, Chart, ChartContext, Ink, Interval, Layer, Point, Shape, legend, paths};
 use crate::descent::Row;
 use crate::message::{Message, number};
@@ -34,13 +33,12 @@ const MAX_HEIGHT_DIGITS: usize = 6;
 pub fn chart(context: &ChartContext, aspect: f64) -> Chart {
     let problem = context.problem();
     let title = msg!("chart-surface", quantity = legend::objective_name(problem));
-    let Some(region) = Region::of(context) else { return Chart::waiting(title) };
-    let window = PlaneWindow::new(context, &region, None);
+    let Some(window) = PlaneWindow::of(context, None) else { return Chart::waiting(title) };
     let Some(landscape) = Landscape::of(context, &window) else { return Chart::waiting(title) };
 
     let log = context.camera.log.unwrap_or_else(|| !problem.maximize && is_mostly_lowland(&landscape));
     let scale = BoxScale::new(&landscape, log);
-    let destination = region.minimum.as_ref().map(|minimum| scale.on_floor(window.point_of(&minimum.theta)));
+    let destination = window.plane.minimum.map(|minimum| scale.on_floor(minimum.at));
     let [extra_turn, tilt] = context.camera.angles;
     let turn = turn_to_open_side(&landscape.heights, &scale, destination) + extra_turn;
     let Some(relief) = Relief::of(context, &landscape, log, turn, tilt) else { return Chart::waiting(title) };

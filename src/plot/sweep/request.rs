@@ -37,7 +37,12 @@ impl SweepRequest {
         let plan = trace.plan.with_tuning(tuning);
         let epochs = (BUDGET / epoch_cost(&plan)).max(MIN_EPOCHS) as u64;
         let steps = plan.length().min(plan.step_of_epoch(epochs));
-        let limits = Limits { steps: Some(steps), epochs: None, tol: Some(plan.limits.tol_or_default()) };
+        let limits = Limits {
+            steps: Some(steps),
+            epochs: None,
+            tol: Some(plan.limits.tol_or_default()),
+            ..plan.limits
+        };
         Self { plan: Plan { limits, ..plan } }
     }
 }

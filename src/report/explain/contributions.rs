@@ -106,7 +106,7 @@ impl<'a> ContributionTable<'a> {
     fn push_row(&mut self, position: usize, contribution: &Contribution) {
         let data = &self.fit.data;
         let y = Traced::of(data.y()[position]);
-        let h = contribution.outputs[0];
+        let h = contribution.output;
         // A classifier has a margin in place of a residual.
         let residual = if self.fit.loss.classifies() { y * h } else { h - y };
         let mut values: Vec<Traced> =

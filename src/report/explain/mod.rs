@@ -1,5 +1,6 @@
 //! The worked step as lines of text.
 
+mod backpropagation;
 mod contributions;
 mod equations;
 
@@ -11,6 +12,7 @@ use crate::message::{Locale, Message};
 use crate::msg;
 use crate::objective::Problem;
 use crate::real::{Precision, Traced};
+use crate::setup::Pick;
 pub use equations::{EquationParts, joined};
 
 /// Further components of a vector are left out.
@@ -24,11 +26,13 @@ pub struct Detail {
     pub precision: Precision,
     /// Whether the step's results are left as questions.
     pub hidden: bool,
+    /// What is followed through a network.
+    pub pick: Pick,
 }
 
 impl Default for Detail {
     fn default() -> Self {
-        Self { precision: Precision::DEFAULT, hidden: false }
+        Self { precision: Precision::DEFAULT, hidden: false, pick: Pick::FIRST }
     }
 }
 
@@ -36,8 +40,11 @@ impl Default for Detail {
 pub fn lines(plan: &Plan, worked: &WorkedStep, detail: Detail, locale: Locale) -> Vec<String> {
     let problem = &plan.problem;
     let precision = detail.precision;
+    if let Some(lines) = backpropagation::lines(plan, worked, detail, locale) {
+        return lines.iter().map(|line| locale.say(line)).collect();
+    }
     let mut lines: Vec<Message> = Vec::new();
-    let derivatives = describe::derivatives(problem, &plan.tuning(worked.t).terms);
+    let derivatives = describe::derivatives(problem, &plan.tuning(worked.t).terms_in_gradient());
     lines.extend(derivatives.into_iter().map(Message::from));
     if let Some(fit) = problem.fit() {
         lines.extend(contributions::lines(problem, fit, worked, precision, locale));
@@ -54,7 +61,7 @@ pub fn lines(plan: &Plan, worked: &WorkedStep, detail: Detail, locale: Locale) -
     lines.iter().map(|line| locale.say(line)).collect()
 }
 
-/// What `l2` and `penalty` add to the loss and to the gradient.
+/// What `l1`, `l2` and `penalty` add to the loss and to the gradient.
 fn extra_terms(plan: &Plan, worked: &WorkedStep, precision: Precision) -> Vec<Message> {
     let Some(extra) = &worked.extra else { return Vec::new() };
     let terms = &plan.tuning(worked.t).terms;
@@ -65,6 +72,9 @@ fn extra_terms(plan: &Plan, worked: &WorkedStep, precision: Precision) -> Vec<Me
         loss = scalar(extra.loss, precision),
         slope = vector(&extra.gradient, precision)
     )];
+    if plan.tuning(worked.t).is_proximal() {
+        lines.push(msg!("explain-proximal"));
+    }
     if terms.penalty.is_some() {
         lines.push(msg!("explain-penalty"));
     }

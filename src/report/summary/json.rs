@@ -10,7 +10,7 @@ impl Summary {
     /// A field that does not apply, or is not finite, is left out.
     pub fn to_json(&self) -> Value {
         let findings = &self.findings;
-        let mut summary = json!({
+        without_nulls(json!({
             "steps": findings.t,
             "loss": findings.loss,
             "residual": findings.residual,
@@ -21,24 +21,23 @@ impl Summary {
             "ridge": self.ridge.as_ref().map(least_squares_to_json),
             "advice": self.advice.as_ref().map(advice_to_json),
             "original_units": self.in_original_units(&findings.theta),
-            "accuracy": self.accuracy(),
-            "r_squared": self.r_squared(),
+            "accuracy": self.quality.and_then(Quality::accuracy),
+            "r_squared": self.quality.and_then(Quality::r_squared),
+            "holdout": self.holdout_to_json(),
+            "zero_weights": self.zero_weights(),
             "constraints": self.constraints_to_json(),
-        });
-        if let Some(fields) = summary.as_object_mut() {
-            fields.retain(|_, value| !value.is_null());
-        }
-        summary
+        }))
     }
 
-    fn accuracy(&self) -> Option<f64> {
-        let Quality::Accuracy { right, of } = self.quality? else { return None };
-        Some(right as f64 / of as f64)
-    }
-
-    fn r_squared(&self) -> Option<f64> {
-        let Quality::RSquared(value) = self.quality? else { return None };
-        value
+    fn holdout_to_json(&self) -> Option<Value> {
+        let holdout = self.findings.holdout?;
+        Some(without_nulls(json!({
+            "loss": holdout.loss,
+            "accuracy": self.holdout_quality.and_then(Quality::accuracy),
+            "r_squared": self.holdout_quality.and_then(Quality::r_squared),
+            "best_step": holdout.best.step,
+            "best_loss": holdout.best.loss,
+        })))
     }
 
     fn constraints_to_json(&self) -> Option<Vec<Value>> {
@@ -48,6 +47,13 @@ impl Summary {
         let pairs = self.problem().constraints.iter().zip(&self.constraints);
         Some(pairs.map(|(constraint, state)| constraint_to_json(constraint, state)).collect())
     }
+}
+
+fn without_nulls(mut object: Value) -> Value {
+    if let Some(fields) = object.as_object_mut() {
+        fields.retain(|_, value| !value.is_null());
+    }
+    object
 }
 
 fn rates_to_json(rates: Rates) -> Value {

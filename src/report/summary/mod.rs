@@ -6,6 +6,7 @@ mod words;
 use crate::advice::{Advice, Budget, Case, RemedyForm};
 use crate::descent::diagnosis::{Findings, LeastSquares, PointKind, Status};
 use crate::descent::{Stepper, Stop};
+use crate::objective::network::Unit;
 use crate::objective::{Evaluator, Problem, Quality, Terms};
 use crate::real::{Real, Traced};
 use crate::setup::Scene;
@@ -20,6 +21,9 @@ pub struct Summary {
     /// The same with what `l2` adds, if that is anything.
     ridge: Option<LeastSquares>,
     quality: Option<Quality>,
+    holdout_quality: Option<Quality>,
+    /// Only of a network with hidden layers.
+    idle_units: Vec<Unit>,
     /// One for each of the problem's constraints.
     constraints: Vec<ConstraintState>,
     advice: Option<Advice>,
@@ -41,9 +45,13 @@ impl Summary {
         Self {
             ended_at: findings.t,
             is_cycling: !findings.has_converged && Status::ahead(stepper) == Some(Status::Cycling),
-            least_squares: LeastSquares::of(problem, &Terms { l2: Traced::ZERO, ..terms }),
+            least_squares: LeastSquares::of(problem, &Terms { l2: Traced::ZERO, ..terms.without_l1() }),
             ridge: if terms.l2.value() == 0.0 { None } else { LeastSquares::of(problem, &terms) },
             quality: problem.fit().map(|fit| fit.quality(ndarray::aview1(&findings.theta))),
+            holdout_quality: problem
+                .fit()
+                .and_then(|fit| fit.holdout_quality(ndarray::aview1(&findings.theta))),
+            idle_units: problem.fit().map(|fit| fit.idle_units(&findings.theta)).unwrap_or_default(),
             constraints: constraint_states(&findings),
             advice: None,
             findings,
@@ -61,6 +69,16 @@ impl Summary {
 
     fn problem(&self) -> &Problem {
         &self.findings.plan.problem
+    }
+
+    /// The names of the weights that are exactly zero. None without `l1`.
+    fn zero_weights(&self) -> Option<Vec<&str>> {
+        let problem = self.problem();
+        let zeros = problem
+            .zero_weights(&self.findings.theta)
+            .into_iter()
+            .map(|weight| problem.names[weight].as_str());
+        self.findings.tuning().terms.has_l1().then(|| zeros.collect())
     }
 
     /// The kind of point in terms of the objective itself, also when climbing.

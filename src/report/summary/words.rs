@@ -1,17 +1,21 @@
 //! The summary as sentences.
 
 use super::{ConstraintState, Summary};
+use crate::advice::Cause;
 use crate::descent::Stop;
 use crate::descent::diagnosis::{Curvature, PointKind, Rates};
 use crate::message::text::subscripted;
 use crate::message::{Message, number};
 use crate::msg;
-use crate::objective::{Constraint, Quality};
+use crate::objective::network::Activation;
+use crate::objective::{Constraint, MAX_PARAMETERS, Quality};
 
 /// Significant digits.
 const VALUE_DIGITS: usize = 6;
 const PERCENT_DIGITS: usize = 4;
 const CONDITION_DIGITS: usize = 3;
+/// Two losses that differ by no more than this share would be shown alike.
+const SAME_LOSS: f64 = 1e-5;
 /// A best rate above this share of the limit would be shown as the same number.
 const CLOSE_TO_LIMIT: f64 = 0.999;
 
@@ -32,7 +36,12 @@ impl Summary {
         for (constraint, state) in self.problem().constraints.iter().zip(&self.constraints) {
             sentences.push(self.constraint_sentence(constraint, state));
         }
-        sentences.extend(self.quality_sentence());
+        if findings.stop != Some(Stop::Diverged) {
+            sentences.extend(self.quality.and_then(quality_sentence));
+            sentences.extend(self.holdout_sentences());
+            sentences.extend(self.zero_weights_sentence());
+            sentences.extend(self.idle_units_sentence());
+        }
         if let Some(point) = self.point_in_original_units(&findings.theta) {
             sentences.push(msg!("summary-original-units", point = point));
         }
@@ -41,6 +50,11 @@ impl Summary {
             let scope = if curvature.exact { msg!("scope-exact") } else { msg!("scope-local") };
             sentences.push(self.curvature_sentence(curvature).with("scope", scope));
             sentences.extend(findings.rates().map(rates_sentence));
+        }
+        if self.problem().size() > MAX_PARAMETERS {
+            sentences.push(msg!("summary-no-hessian", limit = MAX_PARAMETERS));
+        } else if !self.problem().affords_hessian() {
+            sentences.push(msg!("summary-hessian-too-dear"));
         }
         if let Some(advice) = &self.advice {
             sentences.extend(advice.sentences(findings));
@@ -58,14 +72,13 @@ impl Summary {
         let symbol = self.problem().symbol();
         let is_projected = self.problem().projects(&self.findings.tuning().terms);
         let slope = if is_projected { msg!("summary-kkt") } else { format!("‖∇{symbol}‖").into() };
-        msg!(
-            "summary-place",
-            point = self.point(&self.findings.theta),
-            symbol = symbol,
-            loss = rounded(self.findings.loss),
-            slope = slope,
-            residual = self.findings.residual
-        )
+        let words = if self.problem().network().is_some() && self.problem().has_many_parameters() {
+            msg!("summary-place-of-many", count = self.problem().size())
+        } else {
+            msg!("summary-place", point = self.point(&self.findings.theta))
+        };
+        let with_loss = words.with("symbol", symbol).with("loss", rounded(self.findings.loss));
+        with_loss.with("slope", slope).with("residual", self.findings.residual)
     }
 
     fn point_kind_sentence(&self, kind: PointKind) -> Message {
@@ -86,18 +99,55 @@ impl Summary {
         }
     }
 
-    fn quality_sentence(&self) -> Option<Message> {
-        if self.findings.stop == Some(Stop::Diverged) {
+    fn holdout_sentences(&self) -> Vec<Message> {
+        let Some(holdout) = self.findings.holdout else { return Vec::new() };
+        let quality = self.holdout_quality.and_then(quality_sentence).unwrap_or_else(|| "".into());
+        let mut sentences = vec![msg!("summary-holdout", loss = rounded(holdout.loss), quality = quality)];
+        if holdout.best.loss < (1.0 - SAME_LOSS) * holdout.loss {
+            sentences.push(msg!(
+                "summary-holdout-best",
+                loss = rounded(holdout.best.loss),
+                step = holdout.best.step
+            ));
+        }
+        // The advice says so itself.
+        if holdout.is_overfitting && self.advice.as_ref().is_none_or(|advice| advice.cause != Cause::Overfit)
+        {
+            sentences.push(Cause::Overfit.words());
+        }
+        sentences
+    }
+
+    fn zero_weights_sentence(&self) -> Option<Message> {
+        let zeros = self.zero_weights()?;
+        let count = self.problem().weights().count();
+        if zeros.is_empty() {
+            let is_proximal = self.findings.tuning().is_proximal();
+            return Some(if is_proximal {
+                msg!("summary-no-zeros")
+            } else {
+                msg!("summary-no-zeros-by-sign")
+            });
+        }
+        Some(msg!(
+            "summary-zeros",
+            zeros = zeros.len(),
+            weights = count,
+            names = Message::list(zeros.into_iter().map(subscripted))
+        ))
+    }
+
+    fn idle_units_sentence(&self) -> Option<Message> {
+        let network = self.problem().network()?;
+        if self.idle_units.is_empty() {
             return None;
         }
-        match self.quality? {
-            Quality::Accuracy { right, of } => {
-                let percent = number::significant(100.0 * right as f64 / of as f64, PERCENT_DIGITS);
-                Some(msg!("summary-accuracy", right = right, of = of, percent = percent))
-            }
-            Quality::RSquared(Some(value)) => Some(format!("R² = {}.", number::brief(value)).into()),
-            Quality::RSquared(None) => None,
-        }
+        let words = if network.activation == Activation::Relu {
+            msg!("summary-dead")
+        } else {
+            msg!("summary-saturated")
+        };
+        Some(words.with("units", Message::list(self.idle_units.iter().map(|unit| unit.name("a")))))
     }
 
     /// The answers that can be had without descent.
@@ -150,6 +200,16 @@ impl Summary {
         let features = &self.problem().fit()?.data.features;
         let names = features.iter().map(String::as_str).chain(["b"]);
         Some(Message::list(names.zip(values).map(|(name, value)| format!("{name}: {}", rounded(value)))))
+    }
+}
+
+fn quality_sentence(quality: Quality) -> Option<Message> {
+    match quality {
+        Quality::Accuracy { right, of } => {
+            let percent = number::significant(100.0 * right as f64 / of as f64, PERCENT_DIGITS);
+            Some(msg!("summary-accuracy", right = right, of = of, percent = percent))
+        }
+        Quality::RSquared(value) => Some(format!("R² = {}.", number::brief(value?)).into()),
     }
 }
 

@@ -5,22 +5,25 @@ mod stacked;
 
 use super::layout::{PanelStyle, split_top};
 use super::pen::{Pen, after, last_line, line, width};
-use crate::app::{App, Session};
+use crate::app::{App, JobCache, Session};
 use crate::descent::{Plan, Row};
 use crate::message::{Locale, Message, number, text};
 use crate::msg;
 use crate::plot::Ink;
-use crate::report::{Column, ExtraColumns};
+use crate::report::{Column, ExtraColumns, percent};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use stacked::StackedTable;
 use std::cmp::Ordering;
+use std::ops::Range;
 
 const DECIMALS: usize = 4;
 const MAX_RATE_DIGITS: usize = 4;
 /// A larger batch is given by its size, and not by its rows.
 const MAX_BATCH_LISTED: usize = 3;
 const MAX_COLUMNS: usize = 40;
+const USUAL_CONDENSED_COLUMNS: usize = 5;
+const ACCURACY_WIDTH: u16 = 5;
 const POINTER_WIDTH: u16 = 1;
 const COLUMN_GAP: u16 = 1;
 const MIN_COUNTER_WIDTH: u16 = 3;
@@ -57,17 +60,31 @@ pub fn natural_width(app: &App, form: TableForm) -> u16 {
         return StackedTable::new(app, locale).width();
     }
     let plan = app.session().plan();
-    let all = Column::all(plan.problem.size(), ExtraColumns { rate: true, ..ExtraColumns::of(plan) });
-    POINTER_WIDTH + by_priority(app, locale, all).iter().map(|sized| sized.width).sum::<u16>()
+    let mut all =
+        by_priority(app, locale, columns(app, ExtraColumns { rate: true, ..ExtraColumns::of(plan) }));
+    if plan.problem.has_many_parameters() {
+        // The chart has more need of the room.
+        all.truncate(USUAL_CONDENSED_COLUMNS);
+    }
+    POINTER_WIDTH + all.iter().map(|sized| sized.width).sum::<u16>()
 }
 
-pub fn draw(pen: &mut Pen, app: &App, area: Rect, style: PanelStyle, form: TableForm) {
+fn columns(app: &App, extra: ExtraColumns) -> Vec<Column> {
+    let problem = &app.session().plan().problem;
+    if problem.has_many_parameters() {
+        Column::condensed(problem, extra, app.camera().axes)
+    } else {
+        Column::all(problem.size(), extra)
+    }
+}
+
+pub fn draw(pen: &mut Pen, app: &App, cache: &JobCache, area: Rect, style: PanelStyle, form: TableForm) {
     let plan = app.session().plan();
     let inside = if style.is_boxed() { pen.frame(area, &title(app.session())) } else { area };
-    let all = Column::all(plan.problem.size(), ExtraColumns::of(plan));
+    let all = columns(app, ExtraColumns::of(plan));
     let column_count = all.len();
     let shown_count = match form {
-        TableForm::Wide => draw_wide(pen, app, all, inside),
+        TableForm::Wide => draw_wide(pen, app, cache, all, inside),
         TableForm::Stacked => draw_stacked(pen, app, inside),
     };
     if style.is_boxed() && shown_count < column_count {
@@ -77,15 +94,22 @@ pub fn draw(pen: &mut Pen, app: &App, area: Rect, style: PanelStyle, form: Table
 }
 
 /// Returns how many of `columns` it had room for.
-fn draw_wide(pen: &mut Pen, app: &App, columns: Vec<Column>, area: Rect) -> usize {
+fn draw_wide(pen: &mut Pen, app: &App, cache: &JobCache, columns: Vec<Column>, area: Rect) -> usize {
     let plan = app.session().plan();
     let shown =
         those_that_fit(by_priority(app, pen.locale, columns), area.width.saturating_sub(POINTER_WIDTH));
     let headings = aligned(&shown, |column, _| pen.say(&column.heading(&plan.problem)));
     let body = draw_headings(pen, &headings, area);
-    draw_rows(pen, app, body, 1, |row| {
-        vec![aligned(&shown, |column, room| cell_text(plan, row, column, room))]
-    });
+    let mut computed: Vec<Column> = shown.iter().map(|sized| sized.column).collect();
+    computed.retain(|column| matches!(column, Column::Accuracy | Column::HoldoutAccuracy));
+    let accuracies = app.session().accuracies(computed, steps_in_view(app, body, 1), cache);
+    let text_of = |row: &Row, column: Column, room: usize| match column {
+        Column::Accuracy | Column::HoldoutAccuracy => {
+            accuracies.get(&(row.t, column)).copied().map(percent).unwrap_or_default()
+        }
+        _ => cell_text(plan, row, column, room),
+    };
+    draw_rows(pen, app, body, 1, |row| vec![aligned(&shown, |column, room| text_of(row, column, room))]);
     shown.len()
 }
 
@@ -124,11 +148,8 @@ fn draw_rows(
     let session = app.session();
     let theme = pen.theme;
     let cursor = session.cursor();
-    let steps = (usize::from(area.height) / lines_in_a_step).max(1);
-    let first = first_row(cursor, steps as u64).min(cursor);
-    let last = if app.hides_answer() { cursor } else { session.reached() };
-    let rows = session.history().rows_from(first).take_while(|row| row.t <= last);
-    for (index, row) in rows.take(steps).enumerate() {
+    let rows = steps_in_view(app, area, lines_in_a_step).map_while(|t| session.history().row(t));
+    for (index, row) in rows.enumerate() {
         let style = match row.t.cmp(&cursor) {
             Ordering::Less => Style::new(),
             Ordering::Equal => theme.ink(Ink::Run(session.focus())).bold(),
@@ -139,6 +160,14 @@ fn draw_rows(
             pen.write(line(area, index * lines_in_a_step + offset), &format!("{pointer}{cells}"), style);
         }
     }
+}
+
+fn steps_in_view(app: &App, area: Rect, lines_in_a_step: usize) -> Range<u64> {
+    let cursor = app.session().cursor();
+    let steps = (usize::from(area.height) / lines_in_a_step).max(1) as u64;
+    let first = first_row(cursor, steps).min(cursor);
+    let last = if app.hides_answer() { cursor } else { app.session().reached() };
+    first..(first + steps).min(last + 1)
 }
 
 /// The first row to show. The table turns half a page at a time, since moving every row on every step
@@ -175,6 +204,8 @@ fn rate_text(rate: f64, room: usize) -> String {
 
 /// The columns with their widths, the most needed first.
 fn by_priority(app: &App, locale: Locale, mut columns: Vec<Column>) -> Vec<SizedColumn> {
+    let priority =
+        if app.session().plan().problem.has_many_parameters() { priority_among_many } else { priority };
     columns.sort_by_key(|column| priority(*column, app.camera().axes));
     columns.truncate(MAX_COLUMNS);
     let sized = |column: Column| {
@@ -191,6 +222,7 @@ fn priority(column: Column, axes: [usize; 2]) -> u8 {
         Column::Step => 0,
         Column::Theta(index) if index == axes[0] => 1,
         Column::Loss => 2,
+        Column::HoldoutLoss => 3,
         Column::Theta(index) if axes.contains(&index) => 3,
         Column::Gradient(index) if axes.contains(&index) => 4,
         Column::Rate => 5,
@@ -198,7 +230,27 @@ fn priority(column: Column, axes: [usize; 2]) -> u8 {
         Column::FullLoss => 7,
         Column::Theta(_) => 8,
         Column::Epoch => 9,
-        Column::Gradient(_) => 10,
+        Column::Gradient(_)
+        | Column::Unit(_)
+        | Column::Accuracy
+        | Column::HoldoutAccuracy
+        | Column::GradientLength => 10,
+    }
+}
+
+fn priority_among_many(column: Column, axes: [usize; 2]) -> u8 {
+    match column {
+        Column::Step => 0,
+        Column::Loss => 1,
+        Column::HoldoutLoss => 2,
+        Column::Accuracy => 3,
+        Column::Theta(index) if index == axes[0] => 4,
+        Column::GradientLength => 5,
+        Column::HoldoutAccuracy => 6,
+        Column::FullLoss => 7,
+        Column::Rate => 8,
+        Column::Gradient(_) => 9,
+        Column::Theta(_) | Column::Unit(_) | Column::Epoch | Column::Batch => 10,
     }
 }
 
@@ -209,7 +261,8 @@ fn content_width(session: &Session, column: Column) -> u16 {
         Column::Batch => batch_width(session.plan()),
         Column::Rate if session.plan().problem.size() == 1 => NARROW_RATE_WIDTH,
         Column::Rate => RATE_WIDTH,
-        Column::Theta(_) | Column::Gradient(_) | Column::Loss | Column::FullLoss => NUMBER_WIDTH,
+        Column::Accuracy | Column::HoldoutAccuracy => ACCURACY_WIDTH,
+        _ => NUMBER_WIDTH,
     }
 }
 

@@ -15,7 +15,7 @@ const NUMBER_COLUMNS: u16 = 3;
 
 pub struct StackedTable {
     parameters: Vec<usize>,
-    /// What a run with batches has in one more line, each with its name.
+    /// What a run with batches or held-out rows has in one more line, each with its name.
     remarks: Vec<(String, Column)>,
     names: Vec<String>,
     step_width: u16,
@@ -34,13 +34,17 @@ impl StackedTable {
             .map(|index| locale.say(&Column::Theta(*index).heading(&plan.problem)))
             .collect();
         let extra = ExtraColumns::of(plan);
-        let mut remarks = Vec::new();
+        let mut remarked = Vec::new();
         if extra.batches {
-            remarks.extend(
-                [Column::Batch, Column::FullLoss]
-                    .map(|column| (locale.say(&column.heading(&plan.problem)), column)),
-            );
+            remarked.extend([Column::Batch, Column::FullLoss]);
         }
+        if extra.holdout {
+            // There is room for two.
+            remarked.truncate(1);
+            remarked.push(Column::HoldoutLoss);
+        }
+        let remarks =
+            remarked.into_iter().map(|column| (locale.say(&column.heading(&plan.problem)), column)).collect();
         Self {
             parameters,
             remarks,

@@ -81,6 +81,6 @@ impl Run {
     pub fn contribution(&self, theta: &[f64], row: usize) -> Contribution {
         let theta: Array1<Traced> = theta.iter().copied().map(Traced::of).collect();
         let huber_delta = Traced::of(1.0);
-        self.plan.problem.fit().unwrap().contribution(huber_delta, theta.view(), row)
+        self.plan.problem.fit().unwrap().contribution(huber_delta, theta.view(), row).unwrap()
     }
 }

@@ -1,9 +1,10 @@
-//! Classes that a logistic model can separate, so that its weights grow for ever.
+//! Classes that a logistic or softmax model can separate, so that its weights grow for ever.
 
+use crate::data::class_of;
 use crate::descent::optimizer::{Newton, Optimizer};
 use crate::descent::{Limits, LineSearch, Plan, Stepper, Tuning};
-use crate::objective::{Fit, Loss, Terms};
-use crate::real::{Real, Traced, difference, length};
+use crate::objective::{Fit, Terms, margin_of};
+use crate::real::{Traced, difference, length};
 use ndarray::Array1;
 use std::sync::Arc;
 
@@ -16,27 +17,28 @@ const CLEAR_SETBACK: f64 = 1e-3;
 /// Most directions fail within a few rows.
 const ROWS_AT_ONCE: usize = 64;
 
-/// The fit, if its logistic loss has nothing to hold the weights back.
-fn free_logistic<'a>(plan: &'a Plan, terms: &Terms) -> Option<&'a Fit> {
+/// The fit, if its loss has nothing to hold the weights back.
+fn free_classifier<'a>(plan: &'a Plan, terms: &Terms) -> Option<&'a Fit> {
     let problem = &plan.problem;
     let fit = problem.fit()?;
-    let is_free = terms.l2.value() == 0.0 && problem.constraints.is_empty() && !problem.maximize;
-    (is_free && fit.loss == Loss::Logistic && fit.is_linear_in_parameters()).then_some(fit)
+    let is_free = !terms.charges_weights() && problem.constraints.is_empty() && !problem.maximize;
+    (is_free && !fit.loss.has_a_floor() && fit.is_linear_in_parameters()).then_some(fit)
 }
 
 /// Whether moving along `direction` makes the model surer of some rows, and less sure of none.
 pub fn separates(plan: &Plan, terms: &Terms, direction: &[f64]) -> bool {
-    let Some(fit) = free_logistic(plan, terms) else { return false };
+    let Some(fit) = free_classifier(plan, terms) else { return false };
     let origin = Array1::zeros(direction.len());
-    // Of the changes in the rows' margins y·h.
+    // Of the changes in the rows' margins.
     let mut worst = 0.0f64;
     let mut best = 0.0f64;
     for block in fit.data.rows().blocks(ROWS_AT_ONCE) {
         let changes =
             fit.predict(direction.into(), block.x_view()) - fit.predict(origin.view(), block.x_view());
-        for (change, y) in changes.column(0).iter().zip(block.y) {
-            worst = worst.min(y * change);
-            best = best.max(y * change);
+        for (change, y) in changes.rows().into_iter().zip(block.y) {
+            let margin = margin_of(class_of(*y), change);
+            worst = worst.min(margin);
+            best = best.max(margin);
             if worst < -CLEAR_SETBACK * best.max(1.0) {
                 return false;
             }
@@ -47,15 +49,15 @@ pub fn separates(plan: &Plan, terms: &Terms, direction: &[f64]) -> bool {
 
 /// The work that [`can_be_separated`] takes at most.
 pub fn cost_of_separating(plan: &Plan, terms: &Terms) -> f64 {
-    if free_logistic(plan, terms).is_none() {
+    if free_classifier(plan, terms).is_none() {
         return 0.0;
     }
-    0.5 * MAX_NEWTON_STEPS as f64 * plan.problem.curvature_cost()
+    0.5 * MAX_NEWTON_STEPS as f64 * plan.problem.hessian_cost()
 }
 
 /// Whether any direction separates the classes, even in part. If one does, Newton's steps settle on it.
 pub fn can_be_separated(plan: &Plan, terms: &Terms) -> bool {
-    if free_logistic(plan, terms).is_none() {
+    if free_classifier(plan, terms).is_none() {
         return false;
     }
     let tuning = Tuning::plain(Optimizer::Newton(Newton), Some(LineSearch::Backtracking), *terms);

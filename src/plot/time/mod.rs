@@ -1,14 +1,17 @@
-//! The loss and the learning rate against time.
+//! The loss, the learning rate and the gradient's length against time.
+
+mod gradient;
 
 use super::axis::{MAX_LINEAR_RATIO, MIN_LOG_SHARE};
 use super::forecast::{Forecast, Outcome};
-use super::{Axis, Chart, ChartContext, Ink, Interval, Point, Shape, TimeUnit, Trace, legend, losses};
+use super::{Axis, Chart, ChartContext, Ink, Interval, Layer, Point, Shape, TimeUnit, Trace, legend, losses};
 use crate::descent::{Plan, Row, Series};
 use crate::direction::Direction;
 use crate::message::{Message, number};
 use crate::msg;
 use crate::objective::Evaluator;
 use crate::setup::View;
+pub use gradient::gradient_chart;
 
 /// A long run is drawn as the extremes of so many stretches, and of more when it is zoomed.
 const STRETCHES: u64 = 400;
@@ -61,23 +64,53 @@ pub fn loss_chart(context: &ChartContext) -> Chart {
     let batch_losses = batch_losses(context);
     let title = msg!("chart-time", quantity = legend::objective_name(problem));
     let x = time_axis(context, &forecasts);
-    let y = loss_axis(context, &[values_of(&curves), values_of(&forecasts)].concat(), &batch_losses);
+    let held_out =
+        if problem.has_holdout() { run_curves(context, View::Loss, Series::HoldoutLoss) } else { Vec::new() };
+    let y = loss_axis(
+        context,
+        &[values_of(&curves), values_of(&forecasts), values_of(&held_out)].concat(),
+        &batch_losses,
+    );
 
     let mut chart = empty_chart(context, View::Loss, title, x, y);
     for ghost in &context.ghosts {
         chart.dashes(series_points(context, View::Loss, ghost, Series::FullLoss), Ink::Ghost);
     }
+    if problem.has_holdout() {
+        chart.explain(Shape::Line, Ink::Run(0), msg!("legend-fitted"));
+        chart.explain(Shape::Line, Ink::HeldOut, msg!("legend-held-out"));
+        chart.explain(Shape::Minimum, Ink::HeldOut, msg!("legend-best-step"));
+    } else if !batch_losses.is_empty() {
+        chart.explain(Shape::Line, Ink::Run(0), msg!("legend-full-loss"));
+    }
     if !batch_losses.is_empty() {
         chart.line(batch_losses, Ink::Faint);
-        chart.explain(Shape::Line, Ink::Run(0), msg!("legend-full-loss"));
         chart.explain(Shape::Line, Ink::Faint, msg!("legend-batch-loss"));
     }
     draw_forecasts(&mut chart, context, forecasts);
     if !context.ghosts.is_empty() {
         chart.explain(Shape::Dashes, Ink::Ghost, msg!("legend-ghost"));
     }
+    draw_held_out(&mut chart, context, held_out);
     draw_runs(&mut chart, context, curves);
     chart
+}
+
+/// Each with its best step marked. A race has no colour to spare, and so dashes them.
+fn draw_held_out(chart: &mut Chart, context: &ChartContext, curves: Vec<RunCurve>) {
+    if context.is_race() && !curves.is_empty() {
+        chart.notes.insert(0, msg!("chart-dashed-held-out"));
+    }
+    for RunCurve { run, points } in curves {
+        let Trace { plan, row, .. } = context.runs[run];
+        let ink = if context.is_race() { Ink::Run(run) } else { Ink::HeldOut };
+        chart.layers.push(Layer::Line { points, ink, dashed: context.is_race() });
+        if let Some(best) = row.best_holdout {
+            let at = [time_at(context.time_unit(), plan, best.step), best.loss];
+            chart.mark(at, Shape::Minimum, ink);
+            chart.label(at, format!("t = {}", best.step), ink);
+        }
+    }
 }
 
 pub fn rate_chart(context: &ChartContext) -> Chart {
@@ -107,7 +140,7 @@ fn time_at(unit: TimeUnit, plan: &Plan, t: u64) -> f64 {
 fn series_points(context: &ChartContext, view: View, trace: &Trace, series: Series) -> Vec<Point> {
     let Trace { plan, history, row, .. } = *trace;
     let unit = context.time_unit();
-    if let (Series::FullLoss, Some(stride)) = (series, losses::stride(plan, row.t)) {
+    if let (Series::FullLoss, Some(stride)) = (series, losses::stride(plan, history, row.t)) {
         let earlier = (0..row.t).step_by(stride as usize).filter_map(|t| history.row(t));
         return loss_points(unit, plan, earlier.chain([row]));
     }
@@ -135,7 +168,7 @@ fn forecast_losses(context: &ChartContext, curves: &[RunCurve]) -> Vec<RunCurve>
     for curve in curves {
         let Some(forecast) = &forecasts[curve.run] else { continue };
         let mut points: Vec<Point> = curve.points.last().copied().into_iter().collect();
-        points.extend(foreseen_losses(context.time_unit(), context.runs[curve.run].plan, forecast));
+        points.extend(foreseen_losses(context.time_unit(), &context.runs[curve.run], forecast));
         if forecast.outcome == Outcome::Diverges
             && let Some(beyond) =
                 points.iter().position(|[_, loss]| loss.abs() > MAX_FORECAST_RISE * sizes.high)
@@ -147,8 +180,9 @@ fn forecast_losses(context: &ChartContext, curves: &[RunCurve]) -> Vec<RunCurve>
     foreseen
 }
 
-fn foreseen_losses(unit: TimeUnit, plan: &Plan, forecast: &Forecast) -> Vec<Point> {
-    let stride = losses::stride(plan, forecast.last);
+fn foreseen_losses(unit: TimeUnit, trace: &Trace, forecast: &Forecast) -> Vec<Point> {
+    let plan = trace.plan;
+    let stride = losses::stride(plan, trace.history, forecast.last);
     let is_wanted = |row: &Row| stride.map_or(row.full_loss.is_some(), |stride| row.t.is_multiple_of(stride));
     loss_points(unit, plan, forecast.rows().filter(is_wanted))
 }
