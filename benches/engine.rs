@@ -4,6 +4,7 @@
 use gradus::descent::Stepper;
 use gradus::host::files::load_data;
 use gradus::objective::{Plane, PlaneBasis};
+use gradus::real::values;
 use gradus::setup::words::assignments;
 use gradus::setup::{Entry, Origin, Scene, Setup};
 use rayon::prelude::*;
@@ -88,12 +89,24 @@ fn time_reading(path: &str) -> Value {
     })
 }
 
-fn main() {
-    let paths: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
-    let [small, large, others @ ..] = &paths[..] else {
-        eprintln!("run by benches/peers.py");
-        return;
-    };
+/// Each with the start, which the peers take over.
+fn time_networks(spiral: &str, classes: &str) -> Value {
+    let wide = "loss=softmax hidden=32,32";
+    let works = [
+        ("spiral", spiral, "loss=logistic hidden=8,8 lr=0.03 batch=10 order=cyclic epochs=100", 100),
+        ("epoch", classes, &format!("{wide} optimizer=adam lr=0.001 batch=50 order=cyclic epochs=1"), 1),
+        ("full-batch", classes, &format!("{wide} lr=0.1 steps=5"), 5),
+    ];
+    let mut results = json!({});
+    for (name, path, settings, units) in works {
+        let data = load(path);
+        results[name] = time_descent(&data, settings, units);
+        results[name]["start"] = values(&scene(&data, settings).plans[0].start).into();
+    }
+    results
+}
+
+fn time_linear_models(small: &str, large: &str, others: &[String]) -> Value {
     let data = load(large);
     let mut results = json!({
         "half-mse": time_descent(&data, "lr=0.1 steps=20", 20),
@@ -107,5 +120,16 @@ fn main() {
     for path in others {
         results[path] = time_reading(path);
     }
-    println!("{results}");
+    results
+}
+
+fn main() {
+    let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
+    match &words[..] {
+        [part, spiral, classes] if part == "networks" => println!("{}", time_networks(spiral, classes)),
+        [part, small, large, others @ ..] if part == "linear" => {
+            println!("{}", time_linear_models(small, large, others));
+        }
+        _ => eprintln!("run by benches/peers.py"),
+    }
 }

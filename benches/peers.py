@@ -1,12 +1,13 @@
 """Time gradus beside JAX, NumPy, scikit-learn and polars on the same data, and compare the answers.
 
     pip install -r benches/requirements.txt
-    python benches/peers.py
+    python benches/peers.py [linear] [networks]
 """
 
 import json
 import multiprocessing
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -16,6 +17,7 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
+import network_peers
 import numpy as np
 import polars as pl
 import sklearn
@@ -139,13 +141,16 @@ def report(work: str, own: Result, peers: dict[str, Result], tolerance: float) -
     for name, (_, answer) in peers.items():
         if not np.allclose(own[1], answer, rtol=tolerance, atol=tolerance):
             raise SystemExit(f"{work}: gradus gives {own[1]}, and {name} {answer}")
-    times = ", ".join(f"{name} {ms:.1f}" for name, (ms, _) in peers.items())
+    times = ", ".join(f"{name} {ms:.3g}" for name, (ms, _) in peers.items())
     ratio = min(ms for ms, _ in peers.values()) / own[0]
-    print(f"{work:10} gradus {own[0]:7.1f} ms   {ratio:4.1f}x   {times}", flush=True)
+    print(f"{work:10} gradus {own[0]:7.3g} ms   {ratio:4.1f}x   {times}", flush=True)
 
 
-def main() -> None:
-    subprocess.run(["cargo", "build", "--release", "--bins", "--bench", "engine"], cwd=ROOT, check=True)
+def engine(*words: str) -> Any:
+    return output("cargo", "bench", "--quiet", "--bench", "engine", "--", *words)
+
+
+def linear() -> None:
     random = np.random.default_rng(0)
     x = random.normal(size=(ROWS, FEATURES)).round(6)
     y = np.sign(x @ random.normal(size=FEATURES) + random.normal(size=ROWS))
@@ -156,8 +161,8 @@ def main() -> None:
         for name, (content, options) in files.items():
             content.write_csv(f"{folder}/{name}", **options)
         paths = [f"{folder}/{name}" for name in ["small", *files]]
-        engine = output("cargo", "bench", "--quiet", "--bench", "engine", "--", *paths)
-        own = {Path(work).name: (done["ms"], np.array(done["answer"])) for work, done in engine.items()}
+        results = engine("linear", *paths)
+        own = {Path(work).name: (done["ms"], np.array(done["answer"])) for work, done in results.items()}
         for name, (_, options) in files.items():
             report(name, own[name], {"polars": timed(partial(last_features, f"{folder}/{name}", options))}, 0)
     on_jax = jnp.asarray(x), jnp.asarray(y)
@@ -174,6 +179,33 @@ def main() -> None:
     whole_process = timed(gradus_adam)
     report("adam", whole_process, {"JAX": adam_in_new_processes()}, 0.01)
     report("adam-warm", whole_process, {"JAX": timed(adam)}, 0.01)
+
+
+def networks() -> None:
+    spiral, classes = network_peers.spiral(), network_peers.three_classes()
+    with tempfile.TemporaryDirectory() as folder:
+        for name, (x, y) in {"spiral": spiral, "classes": classes}.items():
+            pl.DataFrame(x).with_columns(target=y).write_csv(f"{folder}/{name}")
+        results = engine("networks", f"{folder}/spiral", f"{folder}/classes")
+    own = {work: (done["ms"], np.array(done["answer"])) for work, done in results.items()}
+    starts = {work: np.array(done["start"]) for work, done in results.items()}
+    jax_spiral = timed(network_peers.small_epochs(starts["spiral"], *spiral, epochs=100), 100)
+    report("spiral", own["spiral"], {"JAX": jax_spiral}, 1e-9)
+    peers = {
+        "JAX": timed(network_peers.adam_epoch(starts["epoch"], *classes)),
+        "scikit-learn": timed(network_peers.scikit_epoch(starts["epoch"], *classes)),
+    }
+    # scikit-learn adds Adam's epsilon before it corrects the bias, which changes the last digits.
+    report("epoch", own["epoch"], peers, 1e-3)
+    jax_steps = timed(network_peers.full_batch_steps(starts["full-batch"], *classes, steps=5), 5)
+    report("full-batch", own["full-batch"], {"JAX": jax_steps}, 1e-9)
+
+
+def main() -> None:
+    subprocess.run(["cargo", "build", "--release", "--bins", "--bench", "engine"], cwd=ROOT, check=True)
+    parts = {"linear": linear, "networks": networks}
+    for name in sys.argv[1:] or parts:
+        parts[name]()
 
 
 if __name__ == "__main__":

@@ -332,6 +332,7 @@ explain-unlisted = The sums include { $rows } more { $rows ->
        *[other] {" "}Rows that add nothing: { $idle }.
     }
 explain-count = k = { $count }, this step's number counted from 1
+explain-turn = This step moves { $name } alone: e is 1 for it, and 0 for the others
 explain-line-search = γ = { $rate }, found by the { $search } line search
 explain-projected = Projected onto the constraints: { $name } = { $point }
 explain-proximal = The gradient leaves l1 out. After the step, each weight moves γ·λ₁ toward 0.
@@ -650,8 +651,8 @@ chart-network = Network
 chart-weights = Weights
 chart-gradient = Gradient over time
 chart-gradient-layers = Each layer's gradient
-chart-principal = { $quantity } around the path
-chart-holds = plane holds { $percent }% of the path to t = { $step }
+chart-principal = { $quantity } in the path's plane
+chart-holds = holds { $percent }% of the path to t = { $step }
 chart-strongest = strongest weights only
 chart-first-and-last = first layer; dashed: last
 chart-dashed-held-out = dashed: held out

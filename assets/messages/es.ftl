@@ -332,6 +332,7 @@ explain-unlisted = Las sumas incluyen { $rows } { $rows ->
        *[other] {" "}Filas que no suman nada: { $idle }.
     }
 explain-count = k = { $count }, el número de este paso contado desde 1
+explain-turn = Este paso solo mueve { $name }: e vale 1 para él, y 0 para los demás
 explain-line-search = γ = { $rate }, según la búsqueda lineal { $search }
 explain-projected = Proyectado sobre las restricciones: { $name } = { $point }
 explain-proximal = El gradiente no incluye l1. Tras el paso, cada peso se acerca γ·λ₁ a 0.
@@ -650,8 +651,8 @@ chart-network = Red
 chart-weights = Pesos
 chart-gradient = Gradiente en el tiempo
 chart-gradient-layers = Gradiente de cada capa
-chart-principal = { $quantity } junto al camino
-chart-holds = el plano recoge el { $percent }% del camino hasta t = { $step }
+chart-principal = { $quantity } en el plano del camino
+chart-holds = abarca el { $percent }% de él hasta t = { $step }
 chart-strongest = solo los pesos mayores
 chart-first-and-last = primera capa; a trazos: la última
 chart-dashed-held-out = a trazos: validación

@@ -332,6 +332,7 @@ explain-unlisted = As somas incluem mais { $rows } { $rows ->
        *[other] {" "}Linhas que não somam nada: { $idle }.
     }
 explain-count = k = { $count }, o número deste passo contado a partir de 1
+explain-turn = Este passo só move { $name }: e vale 1 para ele, e 0 para os outros
 explain-line-search = γ = { $rate }, pela busca em linha { $search }
 explain-projected = Projetado sobre as restrições: { $name } = { $point }
 explain-proximal = O gradiente não inclui l1. Após o passo, cada peso se aproxima γ·λ₁ de 0.
@@ -650,8 +651,8 @@ chart-network = Rede
 chart-weights = Pesos
 chart-gradient = Gradiente no tempo
 chart-gradient-layers = Gradiente de cada camada
-chart-principal = { $quantity } junto ao caminho
-chart-holds = o plano contém { $percent }% do caminho até t = { $step }
+chart-principal = { $quantity } no plano do caminho
+chart-holds = contém { $percent }% dele até t = { $step }
 chart-strongest = só os pesos maiores
 chart-first-and-last = primeira camada; tracejado: a última
 chart-dashed-held-out = tracejado: validação

@@ -7,7 +7,8 @@ use std::sync::Arc;
 fn one_note_says_what_was_used_and_what_was_not() {
     let table = "Title\nid,kind,Size,price\n1,a,1,2\n2,b,n/a,3\n3,A,3,5\n4,b,4,9\n";
     let note = "Predicting price from Size, on 3 rows. Left out: id, kind. Rows skipped for a missing cell: 1. \
-        Lines passed over as title, total or footer: 1.\n";
+        Lines passed over as title, total or footer: 1.\n\
+        Text is used only if named (kind): --features brings it in, and --loss softmax predicts it.\n";
     assert_eq!(run_on_table(table, "--steps 0").stderr, note);
 }
 

@@ -294,10 +294,12 @@ proptest! {
         loss in prop::sample::select(Loss::names()),
         model in prop::sample::select(MODELS.to_vec()),
         rows in 2u64..80,
-        theta in prop::collection::vec(-1.0..1.0f64, 3),
+        theta in prop::collection::vec(-1.0..1.0f64, 6),
     ) {
+        // A softmax has a weight for each class, and no formula.
+        let model = if loss == "softmax" { "" } else { model };
         let plan = plan(&format!("--generate blobs --rows {rows} --lr 1 --l2 0.1 --loss {loss} {model}"));
-        assert_derivatives_match_differences(&plan, &theta);
+        assert_derivatives_match_differences(&plan, &theta[..plan.problem.size()]);
     }
 
     #[test]

@@ -251,7 +251,7 @@ fn awkward_functions_draw() {
 #[test]
 fn the_panel_folds_what_does_nothing_until_the_selection_reaches_it() {
     let mut app = Visualizer::open("--l2 0.5");
-    app.shows("l2 λ").hides("line-search").hides("schedule").shows("7 more");
+    app.shows("l2 λ").hides("line-search").hides("schedule").shows("12 more");
     app.keys("↓↓↓").shows("▶ batch").shows("schedule");
 }
 

@@ -202,7 +202,8 @@ fn a_full_history_says_so_and_pauses() {
 
 #[test]
 fn ghosts_give_way_to_the_run_within_one_allowance() {
-    const MAX_BYTES: u64 = 100_000;
+    // Of about 1,560 rows.
+    const MAX_BYTES: u64 = 112_500;
     let mut app = Visualizer::open("--steps 1000000");
     app.limit_history_bytes(MAX_BYTES);
     app.keys(":goto 500\nr:goto 500\nr:goto 500\n");

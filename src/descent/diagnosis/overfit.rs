@@ -9,7 +9,9 @@ use crate::real::Real;
 const MAX_ROWS_PER_PARAMETER: usize = 20;
 /// With no more, a wide gap needs no rise to confirm it.
 const FEW_ROWS_PER_PARAMETER: usize = 5;
-const STANDARD_ERRORS: f64 = 3.0;
+// Between the two losses, in standard errors.
+const MIN_GAP: f64 = 3.0;
+const WIDE_GAP: f64 = 4.0;
 /// The held-out loss has risen if it is so many times its best.
 const MIN_RISE: f64 = 1.2;
 // As shares of the loss of a model that ignores the features: a rise, and a held-out loss, that matter.
@@ -43,14 +45,15 @@ pub fn is_overfitting<'a>(plan: &Plan, measured: &Row, nearby: &dyn Fn() -> Opti
     let per_row = |loss: f64, rows: usize| loss * fit.loss.divisor(rows) / rows as f64;
     let fitted = per_row(own_loss, rows);
     let held = per_row(held_loss, held_out.len());
-    // The mean of n squared errors varies by the share √(2/n).
-    let by_chance = 1.0 + STANDARD_ERRORS * (2.0 / rows as f64 + 2.0 / held_out.len() as f64).sqrt();
-    if held <= by_chance * fitted {
+    // The logarithm of a mean of n squared errors has the standard error √(2/n).
+    let standard_error = (2.0 / rows as f64 + 2.0 / held_out.len() as f64).sqrt();
+    let gap = (held / fitted.max(0.0)).ln() / standard_error;
+    if gap <= MIN_GAP {
         return false;
     }
     let constant = per_row(fit.loss_of_a_constant(terms.delta.value()), rows);
     let rise_matters = has_risen && held - per_row(best.loss, held_out.len()) > MIN_RISE_SHARE * constant;
-    let is_wide = rows <= FEW_ROWS_PER_PARAMETER * problem.size() && held > by_chance.powi(2) * fitted;
+    let is_wide = rows <= FEW_ROWS_PER_PARAMETER * problem.size() && gap > WIDE_GAP;
     fitted < constant && (rise_matters || is_wide && held > MIN_LOSS_SHARE * constant)
 }
 

@@ -35,7 +35,7 @@ impl Rule for Coordinate {
     }
 
     fn equations(&self) -> Vec<&str> {
-        vec!["e = [i = ({k} − 1) mod n + 1]", "θ = {θ} − {γ}·{g}·{e}"]
+        vec!["θ = {θ} − {γ}·{g}·{e}"]
     }
 }
 

@@ -9,6 +9,7 @@ use crate::descent::Plan;
 use crate::descent::equation::{Notation, signed};
 use crate::descent::worked::{StepMatrix, WorkedStep};
 use crate::message::{Locale, Message};
+use crate::message::text::subscripted;
 use crate::msg;
 use crate::objective::Problem;
 use crate::real::{Precision, Traced};
@@ -91,11 +92,14 @@ fn loss_and_gradient(problem: &Problem, worked: &WorkedStep, precision: Precisio
 /// The optimizer's own count of its steps, k, if its rule uses that.
 fn step_count(plan: &Plan, t: u64) -> Option<Message> {
     let phase = plan.phase(t);
-    let uses_count = phase.tuning.optimizer.equations().iter().any(|template| template.contains("{k}"));
-    if !uses_count {
-        return None;
+    let optimizer = &phase.tuning.optimizer;
+    let count = t - phase.optimizer_since + 1;
+    let uses = |symbol: &str| optimizer.equations().iter().any(|template| template.contains(symbol));
+    if uses("{e}") {
+        let moved = optimizer.moved_parameters(count, plan.problem.size()).start;
+        return Some(msg!("explain-turn", name = subscripted(&plan.problem.names[moved])));
     }
-    Some(msg!("explain-count", count = t - phase.optimizer_since + 1))
+    uses("{k}").then(|| msg!("explain-count", count = count))
 }
 
 /// Where γ comes from, unless it is constant.
