@@ -5,6 +5,7 @@
 mod classroom;
 #[path = "../../tests/suite/emulator.rs"]
 mod emulator;
+mod networks;
 mod pictures;
 #[path = "../../tests/suite/pty.rs"]
 mod pty;
@@ -122,8 +123,6 @@ fn small_problems() {
 fn long_history() {
     const LENGTH: u64 = 1_000_000;
     const STEPS_A_VIEW: u64 = 100;
-    // Multiples of the golden ratio scatter evenly.
-    const JUMP: u64 = 618_033;
 
     let settings = "--generate line --optimizer adam --lr 0.001 --schedule inverse --steps 2000000";
     let mut pty = open(settings, LARGE_SCREEN);
@@ -136,15 +135,22 @@ fn long_history() {
         println!("200x60, a million steps, {view}: {timings}");
     }
 
+    println!("going to any of them: {}", time_jumps(&mut pty, LENGTH));
+    println!("memory with them: {:.0} MB", peak_megabytes(&pty));
+}
+
+/// To a hundred steps below `length`.
+fn time_jumps(pty: &mut Pty, length: u64) -> Timings {
+    // Multiples of the golden ratio scatter evenly.
+    const JUMP: u64 = 618_033;
     let mut jumps = Timings::default();
     for index in 1..=100 {
-        let t = index * JUMP % LENGTH;
+        let t = index * JUMP % length;
         let began = Instant::now();
         pty.send(&format!(":goto {t}\r")).shows(&format!("t = {t} /"));
         jumps.record_since(began);
     }
-    println!("going to any of them: {jumps}");
-    println!("memory with them: {:.0} MB", peak_megabytes(&pty));
+    jumps
 }
 
 fn busy_landscape() {
@@ -185,12 +191,13 @@ fn tuning_on_large_data() {
 }
 
 fn main() {
-    let parts: [(&str, fn()); 7] = [
+    let parts: [(&str, fn()); 8] = [
         ("first-frame", first_frame),
         ("small", small_problems),
         ("history", long_history),
         ("landscape", busy_landscape),
         ("tuning", tuning_on_large_data),
+        ("networks", networks::run),
         ("pictures", pictures::run),
         ("classroom", classroom::run),
     ];

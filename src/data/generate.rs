@@ -238,6 +238,9 @@ mod tests {
 
     #[test]
     fn more_cells_than_the_limit_are_refused() {
-        assert_eq!(generate(recipe(DataShape::Wave, MAX_CELLS / 2 + 1)).err(), Some(too_large().within("rows")));
+        assert_eq!(
+            generate(recipe(DataShape::Wave, MAX_CELLS / 2 + 1)).err(),
+            Some(too_large().within("rows"))
+        );
     }
 }

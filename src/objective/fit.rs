@@ -65,9 +65,15 @@ impl Fit {
         {
             return kernel::linear_row(self.loss, delta, theta, rows.x, *y, gradient);
         }
-        let total = kernel::summed(rows, self.cost_of_row(), gradient, |rows, gradient| {
+        let cost = self.cost_of_row();
+        let work = |rows: Rows, gradient: &mut [f64]| {
             self.model.summed_loss(self.loss, delta, theta, rows, gradient)
-        });
+        };
+        let total = if self.network().is_some() {
+            kernel::summed_in_chunks(kernel::rows_in_chunk(cost), rows, cost, gradient, work)
+        } else {
+            kernel::summed(rows, cost, gradient, work)
+        };
         let divisor = self.loss.divisor(rows.len());
         if divisor == 1.0 {
             return total;

@@ -151,7 +151,8 @@ mod tests {
 
     #[test]
     fn a_function_has_no_rows_about_data() {
-        let expected = ["lr", "steps", "optimizer", "schedule", "l2", "line-search", "tol", "start", "l1", "clip"];
+        let expected =
+            ["lr", "steps", "optimizer", "schedule", "l2", "line-search", "tol", "start", "l1", "clip"];
         assert_eq!(names("function=x^2"), expected);
     }
 

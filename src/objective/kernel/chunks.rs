@@ -6,7 +6,9 @@ use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 
 /// Rows whose sums are kept apart, then added in order.
 const CHUNK: usize = 4096;
-/// In nanoseconds.
+const MIN_CHUNK: usize = 64;
+// In nanoseconds.
+const MAX_COST_OF_CHUNK: f64 = 120_000.0;
 const MIN_COST_FOR_THREADS: f64 = 200_000.0;
 /// Long vectors, such as Hessians, are added a few chunks at a time to bound the memory in use.
 const MAX_NUMBERS_AT_ONCE: usize = 1 << 17;
@@ -25,18 +27,39 @@ pub fn summed(
     vector: &mut [f64],
     work: impl Fn(Rows, &mut [f64]) -> f64 + Sync,
 ) -> f64 {
+    summed_in_chunks(CHUNK, rows, cost_of_row, vector, work)
+}
+
+/// How many rows make a chunk that is worth a thread. The dearer they are, the fewer.
+#[inline(always)]
+pub fn rows_in_chunk(cost_of_row: f64) -> usize {
+    if cost_of_row * CHUNK as f64 <= MAX_COST_OF_CHUNK {
+        return CHUNK;
+    }
+    ((MAX_COST_OF_CHUNK / cost_of_row) as usize).next_power_of_two().max(MIN_CHUNK)
+}
+
+/// As [`summed`], with `chunk` rows in each chunk.
+#[inline(always)]
+pub fn summed_in_chunks(
+    chunk: usize,
+    rows: Rows,
+    cost_of_row: f64,
+    vector: &mut [f64],
+    work: impl Fn(Rows, &mut [f64]) -> f64 + Sync,
+) -> f64 {
     vector.fill(0.0);
-    if rows.len() <= CHUNK {
+    if rows.len() <= chunk {
         return work(rows, vector);
     }
     let length = vector.len();
     let token = cancel::current();
     let sum_chunk = |index: usize| {
         let mut vector = vec![0.0; length];
-        let number = token.enter(|| work(rows.part(index * CHUNK, CHUNK), &mut vector));
+        let number = token.enter(|| work(rows.part(index * chunk, chunk), &mut vector));
         ChunkSum { number, vector }
     };
-    let chunk_count = rows.len().div_ceil(CHUNK);
+    let chunk_count = rows.len().div_ceil(chunk);
     let at_once = (MAX_NUMBERS_AT_ONCE / length.max(1)).max(MIN_CHUNKS_AT_ONCE);
     let is_worth_threads = cost_of_row * rows.len() as f64 > MIN_COST_FOR_THREADS;
     let mut total = 0.0;

@@ -5,12 +5,13 @@ mod chunks;
 mod lanes;
 mod linear;
 mod product;
+mod vectors;
 
 use super::{Loss, RowLoss};
-pub use chunks::summed;
+pub use chunks::{rows_in_chunk, summed, summed_in_chunks};
 pub use lanes::dot;
 pub use linear::{linear, linear_row, outer_products};
-pub use product::{Matrix, add_product};
+pub use product::{Matrix, Product};
 
 /// Rows that are taken through predict, loss and gradient together, while they are in the cache.
 pub const BLOCK: usize = 32;

@@ -10,7 +10,7 @@
 
 use super::{Activation, Network};
 use crate::objective::Loss;
-use crate::objective::kernel::{Matrix, add_product};
+use crate::objective::kernel::{Matrix, Product};
 use crate::real::Real;
 
 /// One of the three numbers that a unit has for each row.
@@ -82,13 +82,9 @@ impl<'a, R: Real> Pass<'a, R> {
             let inputs = if index == 0 { x } else { &earlier[layers[index - 1].cells(rows)] };
             let sums = &mut later[..rows * layer.units];
 
-            fill_rows(sums, &self.theta[layer.biases()]);
-            add_product(
-                sums,
-                Matrix::new(inputs, rows, layer.inputs),
-                &self.transposed[layer.weights()],
-                layer.units,
-            );
+            let left = Matrix::new(inputs, rows, layer.inputs);
+            let weighted = Product { left, right: &self.transposed[layer.weights()], width: layer.units };
+            weighted.write_to(sums, &self.theta[layer.biases()]);
             observer.observe(Quantity::Sum, index, sums);
             if index + 1 < layers.len() {
                 self.network.activation.apply(sums);
@@ -119,37 +115,19 @@ impl<'a, R: Real> Pass<'a, R> {
             observer.observe(Quantity::Delta, index, deltas);
             let matrix = Matrix::new(&*deltas, rows, layer.units);
 
-            add_product(&mut gradient[layer.weights()], matrix.transposed(), inputs, layer.inputs);
-            add_rows(&mut gradient[layer.biases()], deltas, rows);
+            let of_weights = Product { left: matrix.transposed(), right: inputs, width: layer.inputs };
+            of_weights.add_to(&mut gradient[layer.weights()]);
+            let one = [R::of(1.0)];
+            let of_biases =
+                Product { left: Matrix::row_of(&one, rows), right: deltas, width: layer.biases().len() };
+            of_biases.add_to(&mut gradient[layer.biases()]);
             if index > 0 {
                 let deltas_before = &mut earlier[layers[index - 1].cells(rows)];
-                deltas_before.fill(R::of(0.0));
-                add_product(deltas_before, matrix, &self.theta[layer.weights()], layer.inputs);
+                let weighted =
+                    Product { left: matrix, right: &self.theta[layer.weights()], width: layer.inputs };
+                weighted.write_to(deltas_before, &[]);
                 self.activation.chain(deltas_before, inputs);
             }
         }
     }
-}
-
-/// Makes each row of `matrix` a copy of `row`, or zero if that is empty.
-#[inline(always)]
-fn fill_rows<R: Real>(matrix: &mut [R], row: &[R]) {
-    if row.is_empty() {
-        matrix.fill(R::of(0.0));
-        return;
-    }
-    // What is filled is doubled each time, since a short copy costs as much as a long one.
-    matrix[..row.len()].copy_from_slice(row);
-    let mut filled = row.len();
-    while filled < matrix.len() {
-        let count = filled.min(matrix.len() - filled);
-        matrix.copy_within(..count, filled);
-        filled += count;
-    }
-}
-
-/// Adds each of the `rows` rows of `matrix` to `total`, unless that is empty.
-#[inline(always)]
-fn add_rows<R: Real>(total: &mut [R], matrix: &[R], rows: usize) {
-    add_product(total, Matrix::row_of(&[R::of(1.0)], rows), matrix, total.len());
 }
