@@ -48,6 +48,22 @@ impl Run {
         }
     }
 
+    /// The loss on the held-out rows at step `t`, or at the last step if the run is shorter.
+    fn holdout_loss(&self, t: u64) -> f64 {
+        let row = self.history.measured(&self.plan, t.min(self.last_step())).next().unwrap();
+        row.holdout_loss.unwrap()
+    }
+
+    fn final_quality(&self) -> f64 {
+        self.quality(self.final_theta())
+    }
+
+    /// The length of each layer's gradient at step `t`.
+    fn layer_gradients(&self, t: u64) -> Vec<f64> {
+        let gradient = self.history.row(t).unwrap().gradient;
+        self.plan.problem.layers().into_iter().map(|layer| length(&gradient[layer])).collect()
+    }
+
     /// The first step with a loss below `loss`, or `u64::MAX` if there is none.
     fn steps_to(&self, loss: f64) -> u64 {
         self.history.rows_from(0).find(|row| row.loss < loss).map_or(u64::MAX, |row| row.t)
@@ -269,4 +285,79 @@ fn on_a_line_stays_on_it_until_the_gradient_is_at_a_right_angle() {
         let excess = row.theta[0] + row.theta[1] - 3.0;
         assert!(excess.abs() < 1e-9, "step {} is {excess} off the line", row.t);
     }
+}
+
+#[test]
+fn overfitting_is_better_on_its_own_points_and_worse_on_the_others() {
+    let [wild, tame] = example("overfitting");
+    assert_below("the loss at degree 9", wild.final_loss(), tame.final_loss());
+    assert_above("its held-out loss", wild.holdout_loss(100), 10.0 * tame.holdout_loss(100));
+    assert_eq!(Status::at(&wild.plan, &wild.history, wild.last_step()), Status::Overfitting);
+    assert_ne!(Status::at(&tame.plan, &tame.history, tame.last_step()), Status::Overfitting);
+}
+
+#[test]
+fn early_stopping_ends_100_steps_after_the_best() {
+    let [run] = example("early-stopping");
+    assert_eq!(run.stop, Stop::Early);
+    let best = run.holdout_loss(run.last_step() - 100);
+    assert!((0..=run.last_step()).all(|t| run.holdout_loss(t) >= best));
+    assert_above("the first held-out loss", run.holdout_loss(0), 2.0 * best);
+    assert_above("the last", run.holdout_loss(run.last_step()), 2.0 * best);
+}
+
+#[test]
+fn lasso_zeroes_five_weights_and_ridge_none() {
+    let [lasso, ridge] = example("lasso");
+    let zeros = |run: &Run| run.final_theta()[..6].iter().filter(|weight| **weight == 0.0).count();
+    assert_eq!([zeros(&lasso), zeros(&ridge)], [5, 0]);
+}
+
+#[test]
+fn three_classes_are_mostly_parted_by_a_linear_model() {
+    let [run] = example("three-classes");
+    assert!(!run.plan.problem.has_hidden_layers());
+    assert_eq!(run.plan.problem.size(), 3 * 3);
+    assert_above("the accuracy", run.final_quality(), 0.85);
+}
+
+#[test]
+fn xor_is_parted_by_the_network_and_not_by_a_line() {
+    let [run] = example("xor");
+    assert_eq!(run.final_quality(), 1.0);
+    assert_below("a line's accuracy", Run::of("--example xor --hidden none").final_quality(), 0.7);
+}
+
+#[test]
+fn spiral_is_learnt_also_where_it_is_held_out() {
+    let [run] = example("spiral");
+    let held_out = run.plan.problem.fit().unwrap().holdout_quality(run.final_theta().into());
+    assert_above("the held-out accuracy", held_out.unwrap().accuracy().unwrap(), 0.97);
+}
+
+#[test]
+fn zero_start_never_moves_a_weight() {
+    let [zeros, drawn] = example("zero-start");
+    for row in zeros.history.rows_from(0) {
+        assert!(zeros.plan.problem.weights().all(|weight| row.gradient[weight] == 0.0));
+    }
+    assert_above("the accuracy from random weights", drawn.final_quality(), 0.95);
+}
+
+#[test]
+fn vanishing_starves_the_first_layer_of_the_sigmoid_network() {
+    let [sigmoid, tanh] = example("vanishing");
+    let first = sigmoid.layer_gradients(0);
+    assert_below("the first layer's gradient", first[0], 1e-3 * first[6]);
+    assert!((0..=500).all(|t| sigmoid.layer_gradients(t)[0] < 1e-4));
+    assert_below("the accuracy with sigmoid", sigmoid.final_quality(), 0.6);
+    assert_above("the accuracy with tanh", tanh.final_quality(), 0.95);
+}
+
+#[test]
+fn clipping_learns_at_the_rate_that_explodes_without_it() {
+    let [clipped, free] = example("clipping");
+    assert_eq!(free.stop, Stop::Diverged);
+    assert_above("the last gradient", free.layer_gradients(free.last_step())[0], 1e10);
+    assert_above("R² with clipping", clipped.final_quality(), 0.9);
 }

@@ -19,7 +19,9 @@ fn every_example_converges_when_the_forecast_says_and_no_sooner() {
         let mut app = Visualizer::open(&format!("--example {name}"));
         let Some(steps) = foreseen_steps(&app.keys("  ").screen()) else { continue };
         app.keys(&format!(":goto {}\n", 1 + steps)).shows("converges in 1 step").hides("converged");
-        app.keys(" ").shows("converged").hides("converges in");
+        // That a model overfits matters more than that it has converged.
+        let status = if name == "overfitting" { "overfitting" } else { "converged" };
+        app.keys(" ").shows(status).hides("converges in");
         checked += 1;
     }
     assert!(checked >= 10, "only {checked} examples converge");
