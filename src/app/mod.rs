@@ -42,7 +42,7 @@ pub use profile::{CellGlyphs, Depth, ImageProtocol, ImageSupport, TerminalProfil
 pub use session::{Allowance, Session, StepJob, Stepped};
 use std::sync::Arc;
 use viewpoint::Viewpoint;
-pub use worksheet::Worksheet;
+pub use worksheet::{Arrangement, Worksheet, WorksheetCell};
 use workspace::Workspace;
 
 /// In steps a second. A faster run would use up each forecast as soon as it was made.

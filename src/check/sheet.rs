@@ -29,9 +29,15 @@ pub struct SheetLine {
 
 impl Sheet {
     /// Each line has room for `width` answers.
-    pub fn new(mut lines: Vec<SheetLine>, width: usize, numbered: bool) -> Self {
+    pub fn new(lines: Vec<SheetLine>, width: usize, numbered: bool) -> Self {
+        let cell_count = width * lines.len();
+        Self::with_cells(lines, cell_count, numbered)
+    }
+
+    /// `cell_count` counts the blank ones too.
+    pub fn with_cells(mut lines: Vec<SheetLine>, cell_count: usize, numbered: bool) -> Self {
         let first_number = lines.first().map_or(0, |line| line.number);
-        let blank = lines.iter().map(|line| width - line.cells.len()).sum();
+        let blank = cell_count - lines.iter().map(|line| line.cells.len()).sum::<usize>();
         lines.retain(|line| !line.cells.is_empty());
         Self { lines, numbered, first_number, blank }
     }
