@@ -310,9 +310,9 @@ file-kept = Nothing was written; the file is as it was.
 column-epoch = epoch
 column-batch = rows
 column-full-loss = full { $symbol }
-column-holdout-loss = held out
-column-accuracy = right
-column-holdout-accuracy = held right
+column-holdout-loss = L held
+column-accuracy = acc.
+column-holdout-accuracy = acc. held
 describe-model = h(x) = { $prediction }
 describe-network = { $shape } { $activation } network
 describe-maximize = maximise { $formula }
@@ -460,6 +460,7 @@ advice-loose-tol = The gradient is under tol, but the run is still short of wher
 advice-unfinished = The run ends before it has converged.
 advice-overfit = The model overfits: it does far better on the rows that it was fitted to than on the held-out ones.
 advice-symmetric = A layer's units began alike, so they get the same steps and stay alike.
+advice-dead = Every unit of one layer is dead, so the network gives the same output for all the fitted rows.
 advice-vanishing = The gradient vanishes on its way back: at the start, the first layer gets under a hundredth of the last one's.
 remedy-converges = With { $remedy } it converges in { $steps } { $steps ->
         [1] step
@@ -670,6 +671,7 @@ chart-log = log scale
 chart-height = height: { $symbol }, { $low } to { $high }
 chart-height-log = log height: { $symbol }, { $low } to { $high }
 chart-accuracy = { $right } of { $of } right
+chart-share-right = { $share } right
 chart-picked = γ = { $rate }: { $result }, t = { $steps }, { $loss }
 chart-picked-best = best γ = { $rate }: { $result }, t = { $steps }
 axis-steps = steps

@@ -310,7 +310,7 @@ file-kept = No se escribió nada; el archivo queda como estaba.
 column-epoch = época
 column-batch = filas
 column-full-loss = { $symbol } total
-column-holdout-loss = validac.
+column-holdout-loss = L val.
 column-accuracy = acierto
 column-holdout-accuracy = acierto val.
 describe-model = h(x) = { $prediction }
@@ -460,6 +460,7 @@ advice-loose-tol = El gradiente es menor que tol, pero aún falta para llegar a 
 advice-unfinished = La ejecución termina antes de converger.
 advice-overfit = El modelo sobreajusta: acierta mucho más en las filas del ajuste que en las de validación.
 advice-symmetric = Las neuronas de una capa empezaron iguales, así que dan los mismos pasos y siguen iguales.
+advice-dead = Todas las neuronas de una capa están muertas, así que la red da la misma salida en todas las filas del ajuste.
 advice-vanishing = El gradiente se desvanece hacia atrás: al inicio, la primera capa recibe menos de una centésima del de la última.
 remedy-converges = Con { $remedy } converge en { $steps } { $steps ->
         [1] paso
@@ -670,6 +671,7 @@ chart-log = escala logarítmica
 chart-height = altura: { $symbol }, de { $low } a { $high }
 chart-height-log = altura log: { $symbol }, de { $low } a { $high }
 chart-accuracy = { $right } de { $of } bien
+chart-share-right = { $share } bien
 chart-picked = γ = { $rate }: { $result }, t = { $steps }, { $loss }
 chart-picked-best = mejor γ = { $rate }: { $result }, t = { $steps }
 axis-steps = pasos

@@ -310,7 +310,7 @@ file-kept = Nada foi gravado; o arquivo ficou como estava.
 column-epoch = época
 column-batch = linhas
 column-full-loss = { $symbol } total
-column-holdout-loss = validaç.
+column-holdout-loss = L val.
 column-accuracy = acerto
 column-holdout-accuracy = acerto val.
 describe-model = h(x) = { $prediction }
@@ -460,6 +460,7 @@ advice-loose-tol = O gradiente é menor que tol, mas ainda falta chegar aonde el
 advice-unfinished = A execução termina antes de convergir.
 advice-overfit = O modelo sobreajusta: acerta muito mais nas linhas do ajuste do que nas de validação.
 advice-symmetric = Os neurônios de uma camada começaram iguais, então dão os mesmos passos e continuam iguais.
+advice-dead = Todos os neurônios de uma camada estão mortos, então a rede dá a mesma saída em todas as linhas do ajuste.
 advice-vanishing = O gradiente desaparece no caminho de volta: no início, a primeira camada recebe menos de um centésimo do da última.
 remedy-converges = Com { $remedy } converge em { $steps } { $steps ->
         [1] passo
@@ -670,6 +671,7 @@ chart-log = escala logarítmica
 chart-height = altura: { $symbol }, de { $low } a { $high }
 chart-height-log = altura log: { $symbol }, de { $low } a { $high }
 chart-accuracy = { $right } de { $of } certos
+chart-share-right = { $share } certos
 chart-picked = γ = { $rate }: { $result }, t = { $steps }, { $loss }
 chart-picked-best = melhor γ = { $rate }: { $result }, t = { $steps }
 axis-steps = passos

@@ -16,14 +16,14 @@ fn shown_step(pty: &Pty) -> u64 {
 
 /// The keys open the prompt and close it.
 fn playing(model: Model, view: &str) {
-    let settings = format!("{SPIRAL} --steps 5000000 --speed max --view {view}");
+    let settings = format!("{SPIRAL} --steps 9000000 --speed max --view {view}");
     let mut pty = open_in(model, &settings, MEDIUM_SCREEN);
     pty.wait_for_silence(SETTLED);
     let began = Instant::now();
     pty.send("p").shows("playing");
     let mut keys = Timings::default();
     for _ in 0..100 {
-        for (key, is_open) in [(":", true), ("\x7f", false)] {
+        for (key, is_open) in [(":", true), ("\r", false)] {
             let pressed = Instant::now();
             pty.send(key).wait_until("the prompt", |pty| pty.text().contains("q quit") != is_open);
             keys.record_since(pressed);

@@ -70,17 +70,19 @@ pub fn for_cause(cause: Cause, case: &Case) -> Vec<Changes> {
             vec![entry(INIT, Value::Text("xavier".to_owned())), automatic_rate()],
             vec![entry(START, Value::Text("random".to_owned())), automatic_rate()],
         ],
-        Cause::Vanishing => {
-            let with = |name: &'static str| vec![entry(ACTIVATION, Value::Choice(name)), automatic_rate()];
-            vec![
-                with("tanh"),
-                with("relu"),
-                vec![entry(INIT, Value::Text("he".to_owned())), automatic_rate()],
-                switch_to("adam"),
-            ]
-        }
+        Cause::Dead => [other_rates(case, &[0.1]), vec![with_activation("tanh")]].concat(),
+        Cause::Vanishing => against_vanishing(),
         Cause::Unfinished => vec![longer_run(limits)],
     }
+}
+
+fn with_activation(name: &'static str) -> Changes {
+    vec![entry(ACTIVATION, Value::Choice(name)), automatic_rate()]
+}
+
+fn against_vanishing() -> Vec<Changes> {
+    let wider_start = vec![entry(INIT, Value::Text("he".to_owned())), automatic_rate()];
+    vec![with_activation("tanh"), with_activation("relu"), wider_start, switch_to("adam")]
 }
 
 /// A charge on the weights, a lower degree, or an earlier end.

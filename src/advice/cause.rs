@@ -30,6 +30,8 @@ named_choices! {
         Overfit = "overfit",
         /// The units of a layer are alike, and so get alike steps.
         Symmetric = "symmetric",
+        /// Every relu of some layer is off for every row.
+        Dead = "dead",
         /// Next to no gradient reaches the first layer.
         Vanishing = "vanishing",
         Unfinished = "unfinished",

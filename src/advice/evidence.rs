@@ -5,7 +5,7 @@ use super::{Budget, Case, Cause};
 use crate::descent::diagnosis::{Findings, LeastSquares, PointKind, Status, endless};
 use crate::descent::optimizer::{Optimizer, RateScale};
 use crate::descent::{SMALL_GRADIENT, Stop, Tolerance};
-use crate::objective::network::Layer;
+use crate::objective::network::{Activation, Layer};
 use crate::objective::{Evaluator, Fit, Terms};
 use crate::real::{Real, length, values};
 
@@ -71,6 +71,7 @@ impl<'a> Evidence<'a> {
         let is_a_network = self.findings.plan.problem.has_hidden_layers();
         let borne_out = [
             (Cause::Symmetric, has_alike_units(self.findings)),
+            (Cause::Dead, has_a_dead_layer(self.findings)),
             (Cause::Separable, self.is_separable),
             (Cause::Unbounded, self.is_unbounded),
             (Cause::Domain, stop == Some(Stop::Undefined)),
@@ -189,6 +190,16 @@ fn has_alike_units(findings: &Findings) -> bool {
     let was_so_at_the_start =
         network.layers()[0].weights().all(|weight| findings.plan.start[weight] == findings.plan.start[0]);
     was_so_at_the_start && network.layers().windows(2).any(are_alike)
+}
+
+fn has_a_dead_layer(findings: &Findings) -> bool {
+    let Some(fit) = findings.plan.problem.fit() else { return false };
+    let Some(network) = fit.network().filter(|network| network.activation == Activation::Relu) else {
+        return false;
+    };
+    let dead = fit.idle_units(&findings.theta);
+    let mut layers = dead.chunk_by(|a, b| a.layer == b.layer);
+    layers.any(|units| units.len() == network.layers()[units[0].layer].units)
 }
 
 /// Whether a deep network has learnt little, and its first layer started with a tiny share of the last's gradient.

@@ -120,7 +120,8 @@ impl Workspace {
     pub fn show_typed_points(&mut self) {
         let setup = &self.session.scene().setup;
         let is_typed = |setting| setup.entry(setting, 0, 0).is_some_and(|entry| entry.origin == Origin::User);
-        if is_typed(POINTS) && !is_typed(VIEW) {
+        // A network's own view shows the points too.
+        if is_typed(POINTS) && !is_typed(VIEW) && !self.session.plan().problem.has_hidden_layers() {
             self.viewpoint.view = View::Data;
         }
     }

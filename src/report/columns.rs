@@ -179,16 +179,10 @@ impl Column {
             Self::Step => write_integer(row.t, text),
             Self::Epoch => write_integer(plan.epoch(row), text),
             Self::Batch => write_batch(plan, row, max_listed, text),
-            Self::Accuracy | Self::HoldoutAccuracy => text.extend(self.value(plan, row).map(percent)),
+            Self::Accuracy | Self::HoldoutAccuracy => text.extend(self.value(plan, row).map(number::percent)),
             _ => {}
         }
     }
-}
-
-/// `97.5%`. Only all the rows make 100%.
-pub fn percent(share: f64) -> String {
-    const NEARLY_ALL: f64 = 0.999;
-    if share == 1.0 { "100%".to_owned() } else { number::fixed(100.0 * share.min(NEARLY_ALL), 1) + "%" }
 }
 
 fn write_integer(value: impl itoa::Integer, text: &mut String) {

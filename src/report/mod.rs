@@ -15,7 +15,7 @@ mod table_writer;
 mod typeset;
 mod unit_cell;
 
-pub use columns::{Column, ExtraColumns, percent};
+pub use columns::{Column, ExtraColumns};
 pub use options::{Format, ReportOptions};
 pub use runs::write;
 pub use summary::Summary;

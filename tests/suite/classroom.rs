@@ -383,6 +383,20 @@ async fn a_student_cannot_generate_large_data() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_student_follows_a_network_and_reshapes_her_copy_within_a_limit() {
+    let mut class = Class::begin(&["--example", "xor"]);
+    let mut ana = class.join("ana").await;
+    class.teacher.send("  ");
+    ana.shows("t = 2").await;
+    ana.shows("2-4-2-1").await;
+    ana.send(":hidden=3\r").await;
+    ana.shows("2-3-1").await;
+    ana.send(":hidden=100,100\r").await;
+    ana.shows("at most 2000").await;
+    class.teacher.shows("2-4-2-1");
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_student_cannot_use_the_teachers_commands() {
     let class = Class::begin(&[]);
     let mut eve = class.join("eve").await;

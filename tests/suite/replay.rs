@@ -5,7 +5,12 @@ use gradus::descent::History;
 use gradus::setup::Scene;
 use proptest::prelude::{Strategy, prop, prop_oneof, proptest};
 
-const SCENES: [&str; 11] = [
+const SCENES: [&str; 16] = [
+    "--generate xor --rows 30 --hidden 3,2 --steps 300",
+    "--generate spiral --rows 30 --classes 3 --hidden 5 --holdout 0.3 --batch 4 --optimizer adam --vs hidden=2",
+    "--points '1,2; 2,3; 4,9; 5,9' --hidden 2 --activation relu --batch 1",
+    "--example lasso",
+    "--example overfitting",
     "--example network",
     "--example noise-floor",
     "",
@@ -20,7 +25,10 @@ const SCENES: [&str; 11] = [
 ];
 
 #[rustfmt::skip]
-const LINES: [&str; 44] = [
+const LINES: [&str; 62] = [
+    "hidden=3", "hidden=none", "vs hidden=2,2", "vs degree=2", "degree=3", "holdout=0.3", "patience=2", "l1=0.1", "clip=0.5",
+    "loss=softmax", "activation=relu", "init=zeros", "optimizer=coordinate", "view=network", "view=gradient", "view=weights",
+    "goto 280", "check",
     "vs seed=3", "vs momentum=0.5", "vs batch=1 order=cyclic", "vs standardize", "vs start=random", "optimizer=bfgs", "optimizer=gd",
     "order=random", "tol=auto", "tol=", "subject-to=", "model=", "loss=huber delta=2", "points=1,2; 3,5",
     "lr=1/3", "lr=auto", "lr=50", "optimizer=adam", "optimizer=newton", "optimizer=sgd", "optimizer=svrg", "optimizer=nesterov",
@@ -30,7 +38,7 @@ const LINES: [&str; 44] = [
 ];
 
 /// A key that is listed more often is pressed more often.
-const CHARACTERS: &str = "      nnp<>++--rRxeddbbscayvFzZwmigl?,.t";
+const CHARACTERS: &str = "      nnp<>++--rRxeddbbscayvFzZwmigl?,.t[]{}";
 const NAMED_KEYS: [Key; 11] = [
     Key::Left,
     Key::Right,

@@ -15,7 +15,7 @@ const WIDE_GAP: f64 = 4.0;
 /// The held-out loss has risen if it is so many times its best.
 const MIN_RISE: f64 = 1.2;
 // As shares of the loss of a model that ignores the features: a rise, and a held-out loss, that matter.
-const MIN_RISE_SHARE: f64 = 0.02;
+const MIN_RISE_SHARE: f64 = 0.04;
 const MIN_LOSS_SHARE: f64 = 0.15;
 
 /// `measured` are the scalars of a row that knows its full loss. `nearby` gives a row at or soon after it,

@@ -19,6 +19,7 @@ const ROUNDING: f64 = 1e-12;
 /// A run crawls when a step keeps more than this share of the slope, and gains less than this of the loss.
 const CRAWLING_SLOPE: f64 = 0.99;
 const CRAWLING_GAIN: f64 = 0.03;
+const CRAWLING_GAIN_OF_A_NETWORK: f64 = 1e-4;
 
 named_choices! {
     pub enum Status {
@@ -95,7 +96,14 @@ impl Status {
         let phase = plan.phase(now.t - 1);
         let in_phase = rows.iter().take_while(|row| row.t >= phase.from).count();
         let recent = RecentRows { plan, rows: &rows[..in_phase.max(2)], whole_row };
-        if phase.tuning.batching.is_some() { recent.status_with_batches() } else { recent.status() }
+        let status =
+            if phase.tuning.batching.is_some() { recent.status_with_batches() } else { recent.status() };
+        if plan.problem.has_hidden_layers()
+            && matches!(status, Self::Converging | Self::Crawling | Self::Improving)
+        {
+            return recent.pace_of_a_network();
+        }
+        status
     }
 }
 
@@ -118,6 +126,13 @@ impl RecentRows<'_> {
         } else {
             Status::Wandering
         }
+    }
+
+    /// A network's slope tells little of where it will end, and it learns well at a pace that is slow elsewhere.
+    fn pace_of_a_network(&self) -> Status {
+        let loss = self.loss(self.now());
+        let is_slow = self.loss(self.before()) - loss < CRAWLING_GAIN_OF_A_NETWORK * loss.abs();
+        if is_slow { Status::Crawling } else { Status::Improving }
     }
 
     fn status(&self) -> Status {

@@ -134,6 +134,12 @@ fn non_finite_name(value: f64) -> &'static str {
     }
 }
 
+/// `97.5%`. Only all the rows make 100%.
+pub fn percent(share: f64) -> String {
+    const NEARLY_ALL: f64 = 0.999;
+    if share == 1.0 { "100%".to_owned() } else { fixed(100.0 * share.min(NEARLY_ALL), 1) + "%" }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

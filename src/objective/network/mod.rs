@@ -140,7 +140,7 @@ mod tests {
         fn new(mut widths: Vec<usize>, activation: Activation, loss: Loss, rows: usize, seed: u64) -> Self {
             let classes = 2 + seed as usize % 4;
             widths.push(if loss == Loss::Softmax { classes } else { 1 });
-            let network = Network::new(&widths, activation, seed % 5 != 0);
+            let network = Network::new(&widths, activation, !seed.is_multiple_of(5));
             let mut stream = crate::random::stream(seed, crate::random::Purpose::Data);
             let mut draw = |count: usize| -> Vec<f64> {
                 (0..count).map(|_| 0.6 * crate::random::normal(&mut stream)).collect()

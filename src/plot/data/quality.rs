@@ -17,17 +17,29 @@ const R_SQUARED_DIGITS: usize = 3;
 pub fn note(context: &ChartContext) -> Option<Message> {
     let theta = Bits(context.focused().row.theta.to_vec());
     let request = QualityRequest { problem: context.problem().clone(), theta };
-    let [fitted, held_out] = context.cache.qualities.get(request)?.map(|quality| in_words(quality?));
-    let Some(held_out) = held_out else { return fitted };
-    Some(msg!("chart-with-held-out", fitted = fitted?, held = held_out))
+    let [fitted, held_out] = context.cache.qualities.get(request)?;
+    let fitted = fitted?;
+    let Some(held_out) = held_out.and_then(figure) else {
+        return match fitted {
+            Quality::Accuracy { right, of } => Some(msg!("chart-accuracy", right = right, of = of)),
+            Quality::RSquared(_) => in_brief(fitted),
+        };
+    };
+    Some(msg!("chart-with-held-out", fitted = in_brief(fitted)?, held = held_out))
 }
 
-fn in_words(quality: Quality) -> Option<Message> {
+fn in_brief(quality: Quality) -> Option<Message> {
+    let figure = figure(quality)?;
+    Some(match quality {
+        Quality::Accuracy { .. } => msg!("chart-share-right", share = figure),
+        Quality::RSquared(_) => format!("R² = {figure}").into(),
+    })
+}
+
+fn figure(quality: Quality) -> Option<String> {
     match quality {
-        Quality::Accuracy { right, of } => Some(msg!("chart-accuracy", right = right, of = of)),
-        Quality::RSquared(value) => {
-            Some(format!("R² = {}", number::significant(value?, R_SQUARED_DIGITS)).into())
-        }
+        Quality::Accuracy { .. } => quality.accuracy().map(number::percent),
+        Quality::RSquared(value) => Some(number::significant(value?, R_SQUARED_DIGITS)),
     }
 }
 

@@ -4,7 +4,7 @@ use super::{DataLayout, short_name};
 use crate::data::{Dataset, class_of};
 use crate::message::Message;
 use crate::msg;
-use crate::objective::{Fit, Loss, margin_of};
+use crate::objective::{Fit, Loss, margin_of, predicted_class};
 use crate::plot::{Chart, ChartContext, Ink, Interval, Layer, LegendEntry, Point, Segment, Shape, Trace};
 use ndarray::aview1;
 
@@ -193,8 +193,6 @@ fn data_points(fit: &Fit, data: &Dataset, theta: &[f64], positions: &[usize]) ->
     let is_held_out = !std::ptr::eq(data, &*fit.data);
     let first_number = if is_held_out { fit.data.len() + 1 } else { 1 };
     let class_count = data.classes.as_ref().map_or(1, Vec::len);
-    // With no margin, a row need only be strictly on its own side.
-    let wanted_margin = if fit.loss == Loss::Hinge { HINGE_MARGIN } else { f64::MIN_POSITIVE };
     let outputs = fit.predict(aview1(theta), data.x().select(ndarray::Axis(0), positions).view());
     let mut points = Vec::with_capacity(positions.len());
     for (&position, outputs) in positions.iter().zip(outputs.rows()) {
@@ -211,13 +209,9 @@ fn data_points(fit: &Fit, data: &Dataset, theta: &[f64], positions: &[usize]) ->
             DataLayout::Scores => [(position + first_number) as f64, prediction],
             DataLayout::Predictions => [target, prediction],
         };
-        points.push(DataPoint {
-            at,
-            prediction,
-            is_held_out,
-            class,
-            violates_margin: margin < wanted_margin,
-        });
+        let violates_margin =
+            if fit.loss == Loss::Hinge { margin < HINGE_MARGIN } else { predicted_class(outputs) != class };
+        points.push(DataPoint { at, prediction, is_held_out, class, violates_margin });
     }
     points
 }
@@ -241,7 +235,8 @@ mod tests {
     }
 
     #[test]
-    fn a_score_of_zero_is_wrong() {
-        assert!(violates_margin("logistic", 0.0));
+    fn a_score_of_zero_stands_for_the_first_class_as_it_does_in_the_accuracy() {
+        assert!(!violates_margin("logistic", 0.0));
+        assert!(violates_margin("logistic", 1e-9));
     }
 }

@@ -77,7 +77,7 @@ pub fn draw(plot: &Plot, layers: &[Layer], drawing: &mut Drawing) {
                 }
             }
             Layer::Link { ends, ink, strength } => {
-                draw_link(ends.map(|end| plot.pixel_of(end)), *ink, *strength, plot.style, drawing)
+                draw_link(ends.map(|end| plot.pixel_of(end)), *ink, *strength, plot.style, drawing);
             }
             Layer::Inset(inset) => field::draw_areas(plot, inset, drawing),
             Layer::Mark { .. } | Layer::Label { .. } => {}

@@ -10,7 +10,7 @@ use crate::descent::{Plan, Row};
 use crate::message::{Locale, Message, number, text};
 use crate::msg;
 use crate::plot::Ink;
-use crate::report::{Column, ExtraColumns, percent};
+use crate::report::{Column, ExtraColumns};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use stacked::StackedTable;
@@ -105,7 +105,7 @@ fn draw_wide(pen: &mut Pen, app: &App, cache: &JobCache, columns: Vec<Column>, a
     let accuracies = app.session().accuracies(computed, steps_in_view(app, body, 1), cache);
     let text_of = |row: &Row, column: Column, room: usize| match column {
         Column::Accuracy | Column::HoldoutAccuracy => {
-            accuracies.get(&(row.t, column)).copied().map(percent).unwrap_or_default()
+            accuracies.get(&(row.t, column)).copied().map(number::percent).unwrap_or_default()
         }
         _ => cell_text(plan, row, column, room),
     };
