@@ -68,17 +68,22 @@ pub fn exp(x: f64) -> f64 {
     (1.0 + excess) * power * unshift
 }
 
-/// −m/(2 + m) with m = e^(−2|x|) − 1, which keeps its digits near zero.
+/// (1 − m)/(1 + m) with m = e^(−2|x|) = 2ᵏ·(even + odd)/(even − odd), as one fraction. Near zero that is
+/// −odd/even, which keeps its digits.
 #[inline(always)]
 pub fn tanh(x: f64) -> f64 {
-    /// Below this, m is already −1.
+    /// Below this, the result is already 1.
     const MIN_EXPONENT: f64 = -80.0;
-    let ExpFactors { excess, power } = exp_factors((-2.0 * x.abs()).clamp(MIN_EXPONENT, 0.0), 0);
-    let m = excess * power + (power - 1.0);
-    (-m / (2.0 + m)).copysign(x)
+    let Reduced { r, power } = reduced((-2.0 * x.abs()).clamp(MIN_EXPONENT, 0.0), 0);
+    // The terms of Padé's approximant of eʳ of degree 6.
+    let square = r * r;
+    let even = ((square + 840.0) * square + 75_600.0) * square + 665_280.0;
+    let odd = ((42.0 * square + 10_080.0) * square + 332_640.0) * r;
+    let [less, more] = [1.0 - power, 1.0 + power];
+    ((less * even - more * odd) / (more * even - less * odd)).copysign(x)
 }
 
-/// eˣ·2ˢʰⁱᶠᵗ = (1 + excess)·power, from x = k·ln 2 + r with k whole and |r| ≤ ln 2 / 2.
+/// eˣ·2ˢʰⁱᶠᵗ = (1 + excess)·power
 struct ExpFactors {
     /// eʳ − 1
     excess: f64,
@@ -86,9 +91,22 @@ struct ExpFactors {
     power: f64,
 }
 
-/// `shift` has to leave the power a normal float.
 #[inline(always)]
 fn exp_factors(x: f64, shift: i64) -> ExpFactors {
+    let Reduced { r, power } = reduced(x, shift);
+    ExpFactors { excess: r + r * r * polynomial(&EXP_SERIES, r), power }
+}
+
+/// x = k·ln 2 + r, with k whole and |r| ≤ ln 2 / 2.
+struct Reduced {
+    r: f64,
+    /// 2ᵏ⁺ˢʰⁱᶠᵗ
+    power: f64,
+}
+
+/// `shift` has to leave the power a normal float.
+#[inline(always)]
+fn reduced(x: f64, shift: i64) -> Reduced {
     /// Adding 1.5·2⁵² rounds to a whole number and leaves it in the low bits.
     const ROUNDER: f64 = 6_755_399_441_055_744.0;
     /// ln 2 in two parts, the first short enough for k·LN_2_HIGH to be exact.
@@ -100,9 +118,8 @@ fn exp_factors(x: f64, shift: i64) -> ExpFactors {
     let rounded = x * LOG2_E + ROUNDER;
     let k = rounded - ROUNDER;
     let r = (x - k * LN_2_HIGH) - k * LN_2_LOW;
-    let excess = r + r * r * polynomial(&EXP_SERIES, r);
     let biased_exponent = rounded.to_bits().wrapping_add_signed(EXPONENT_BIAS + shift);
-    ExpFactors { excess, power: f64::from_bits(biased_exponent << FRACTION_BITS) }
+    Reduced { r, power: f64::from_bits(biased_exponent << FRACTION_BITS) }
 }
 
 /// (eʳ − 1 − r)/r² = 1/2! + r/3! + r²/4! + …

@@ -1,11 +1,13 @@
 //! The matrix product that a network's layers are made of. ndarray's packs its operands first, which takes
-//! longer than a small layer's whole product, and its last digits depend on the processor.
+//! longer than a small layer's whole product.
 
 use super::vectors::{Floats, Singly, Vectors};
 use crate::real::Real;
 
 /// Narrower rows would leave most of a vector empty.
 const MIN_WIDTH_FOR_VECTORS: usize = 3;
+/// Fused sums are faster, but leave a trace of a·b − a·b, which would show in a network that is worked by hand.
+const MIN_FUSED_SIZE: usize = 16;
 
 /// A matrix in a slice: entry (i, j) is at i·`row_step` + j·`column_step`.
 #[derive(Clone, Copy)]
@@ -96,7 +98,11 @@ impl pulp::WithSimd for Job<'_, f64> {
 
     #[inline(always)]
     fn with_simd<S: pulp::Simd>(self, simd: S) {
-        self.run(Floats(simd));
+        if self.product.width.min(self.product.left.columns) >= MIN_FUSED_SIZE {
+            self.run(Floats::<S, true>(simd));
+        } else {
+            self.run(Floats::<S, false>(simd));
+        }
     }
 }
 
@@ -121,6 +127,10 @@ impl<R: Real> Job<'_, R> {
         let columns = (self.product.width - first).min(WIDTH * V::LANES);
         let rows = self.product.left.rows;
         let mut top = 0;
+        while WIDTH == 1 && top + 8 <= rows {
+            self.tile::<V, 8, WIDTH>(vectors, top, first, columns);
+            top += 8;
+        }
         while top + 4 <= rows {
             self.tile::<V, 4, WIDTH>(vectors, top, first, columns);
             top += 4;
@@ -194,7 +204,7 @@ mod tests {
     }
 
     #[test]
-    fn vector_instructions_change_no_digit() {
+    fn vector_instructions_change_no_digit_of_a_small_product() {
         fn square<R: Real>(entries: &[R]) -> Vec<f64> {
             let mut result = entries.to_vec();
             Product { left: Matrix::new(entries, 11, 11), right: entries, width: 11 }.add_to(&mut result);

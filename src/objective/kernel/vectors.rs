@@ -13,7 +13,7 @@ pub trait Vectors<R: Real>: Copy {
     /// `numbers` may be fewer than a vector holds.
     fn load(self, numbers: &[R]) -> Self::Vector;
     fn store(self, numbers: &mut [R], vector: Self::Vector);
-    /// sum + a·b, rounded twice, as every processor can.
+    /// sum + a·b
     fn plus_product(self, sum: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
     /// `numbers` fill all the vectors but the last.
@@ -37,11 +37,12 @@ pub trait Vectors<R: Real>: Copy {
     }
 }
 
-/// Floats, in the processor's widest registers.
+/// Floats, in the processor's widest registers. If `FUSED`, a product is added without being rounded first,
+/// where the processor can do that.
 #[derive(Clone, Copy)]
-pub struct Floats<S>(pub S);
+pub struct Floats<S, const FUSED: bool>(pub S);
 
-impl<S: Simd> Vectors<f64> for Floats<S> {
+impl<S: Simd, const FUSED: bool> Vectors<f64> for Floats<S, FUSED> {
     type Vector = S::f64s;
     const LANES: usize = S::F64_LANES;
     const MAX_TILE_WIDTH: usize = S::REGISTER_COUNT / 8;
@@ -69,7 +70,7 @@ impl<S: Simd> Vectors<f64> for Floats<S> {
 
     #[inline(always)]
     fn plus_product(self, sum: S::f64s, a: S::f64s, b: S::f64s) -> S::f64s {
-        self.0.add_f64s(sum, self.0.mul_f64s(a, b))
+        if FUSED { self.0.mul_add_e_f64s(a, b, sum) } else { self.0.add_f64s(sum, self.0.mul_f64s(a, b)) }
     }
 }
 
