@@ -49,7 +49,9 @@ pub fn that_fits(scene: &Scene, sheet: &Sheet) -> Option<Entry> {
 
 fn is_right_under(convention: &Entry, scene: &Scene, sheet: &Sheet) -> bool {
     let Ok(other) = scene.with_entry(convention.clone()) else { return false };
-    matches!(first_mistake(&other.plans[0], sheet, 0), Ok(None))
+    // A softmax has other parameters than any other loss.
+    other.problem_of(0).names == scene.problem_of(0).names
+        && matches!(first_mistake(&other.plans[0], sheet, 0), Ok(None))
 }
 
 #[cfg(test)]

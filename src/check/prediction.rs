@@ -29,7 +29,8 @@ pub fn causes_of_prediction(
     if answer.agrees_with_any(&accepted) {
         return Vec::new();
     }
-    WrongCell { plan, before: Some(&before), row: &next, column, answer, accepted: &accepted }.causes()
+    WrongCell { line: None, plan, before: Some(&before), row: &next, column, answer, accepted: &accepted }
+        .causes()
 }
 
 /// The numbers that a student reads off the table's cells.

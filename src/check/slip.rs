@@ -1,6 +1,7 @@
 //! The usual slips, each replayed to see whether it gives the student's number.
 
 use super::Answer;
+use super::SheetLine;
 use super::by_hand::{self, HandWorked, NetworkSlip};
 use crate::descent::{Plan, Row, SavedRow, Stepper, Stop, Tuning};
 use crate::message::Message;
@@ -49,8 +50,11 @@ pub struct WrongCell<'a> {
     pub before: Option<&'a SavedRow>,
     /// The cell's row, as it should be.
     pub row: &'a SavedRow,
+    /// What else the student wrote in it.
+    pub line: Option<&'a SheetLine>,
     pub column: Column,
     pub answer: &'a Answer,
+    /// The exact one first.
     pub accepted: &'a [f64],
 }
 
@@ -63,7 +67,10 @@ impl WrongCell<'_> {
         let start = if self.row.scalars.t <= MAX_REPLAYED_STEPS { first_row(self.plan) } else { None };
         let mut causes = Vec::new();
         for slip in Slip::ALL {
-            if self.rows_under(slip, start.as_ref()).iter().any(|row| self.is_given_by(slip, row)) {
+            let replayed = self.rows_under(slip, start.as_ref());
+            let replayed =
+                replayed.iter().filter_map(|row| self.column.number(&slip.written(self.plan, row)?.row()));
+            if replayed.chain(self.within_a_network(slip)).any(|value| self.is_given_by(value)) {
                 causes.push(slip.cause());
             }
         }
@@ -93,14 +100,34 @@ impl WrongCell<'_> {
         rows
     }
 
-    fn is_given_by(&self, slip: Slip, row: &SavedRow) -> bool {
-        let Some(value) = slip.cell(self.plan, row, self.column) else { return false };
+    /// What the cell may be if `slip` is made in this row, by someone who goes on from their own intermediates.
+    fn within_a_network(&self, slip: Slip) -> Vec<f64> {
+        let is_backward = match self.column {
+            Column::Unit(cell) => cell.quantity == Quantity::Delta,
+            column => matches!(column, Column::Gradient(_)) && self.plan.problem.network().is_some(),
+        };
+        let times = |factor: f64| self.accepted.iter().map(|value| factor * value).collect();
+        match slip {
+            Slip::Scaled(factor) if is_backward => times(factor),
+            Slip::Uphill if is_backward => times(-1.0),
+            Slip::InNetwork(slip) if !matches!(self.column, Column::Theta(_)) => {
+                let Some(next) = next_row(self.plan, self.row) else { return Vec::new() };
+                let ways = by_hand::ways_with_slip(self.plan, self.row, self.line, slip, &next.theta);
+                ways.iter().filter_map(|worked| worked.value(self.column)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn is_given_by(&self, value: f64) -> bool {
         // A slip that merely rounds to a cell that was cut short is the poorer explanation.
         if self.is_cut_short() { self.answer.is_exactly(value) } else { self.answer.agrees(value) }
     }
 
     fn is_cut_short(&self) -> bool {
-        self.accepted.iter().any(|value| self.answer.cuts_short(*value))
+        // The verdict shows the exact value, beside which a larger one would not look cut short.
+        self.accepted.first().is_some_and(|exact| self.answer.value.abs() <= exact.abs())
+            && self.accepted.iter().any(|value| self.answer.cuts_short(*value))
     }
 }
 
@@ -147,18 +174,6 @@ impl Slip {
             Self::InNetwork(NetworkSlip::NoActivationSlope) => MistakeCause::NoActivationSlope,
             Self::InNetwork(NetworkSlip::UpdatedWeights) => MistakeCause::UpdatedWeights,
             Self::InNetwork(NetworkSlip::NoBiases) => MistakeCause::MissingBias,
-        }
-    }
-
-    /// One cell of [`Slip::written`].
-    fn cell(self, plan: &Arc<Plan>, row: &SavedRow, column: Column) -> Option<f64> {
-        let Column::Unit(cell) = column else { return column.number(&self.written(plan, row)?.row()) };
-        let right = column.value(plan, &row.row())?;
-        match self {
-            Self::InNetwork(slip) => worked_with(slip, plan, row)?.value(column),
-            Self::Scaled(factor) if cell.quantity == Quantity::Delta => Some(factor * right),
-            Self::Uphill if cell.quantity == Quantity::Delta => Some(-right),
-            _ => Some(right),
         }
     }
 

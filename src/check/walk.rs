@@ -86,8 +86,8 @@ fn walk(plan: &Arc<Plan>, sheet: &Sheet, shift: i64, required_steps: u64) -> Res
             return Ok(Some(rows.mistake(students_t, column, None, vec![MistakeCause::Unfinished])));
         }
         let has_more_lines = lines.peek().is_some();
-        let has_done_enough =
-            step >= required_steps || plan.limit_at(&rows.exact.row()) == Some(Stop::Converged);
+        let has_done_enough = step >= required_steps
+            || matches!(plan.limit_at(&rows.exact.row()), Some(Stop::Converged | Stop::Early));
         if !has_more_lines && has_done_enough {
             return Ok(None);
         }
@@ -156,8 +156,8 @@ impl<'a> HonestRows<'a> {
         // For one step, θ and the gradient may also be taken in any other pairing.
         let exact_theta = with_written_gradient(&self.exact, line);
         let exact_gradient = SavedRow { gradient: self.exact.gradient.clone(), ..self.rounded.clone() };
-        let hand_worked = self.hand_worked.iter().map(|worked| &worked.row);
-        for row in [&self.rounded, &exact_theta, &exact_gradient].into_iter().chain(hand_worked) {
+        let hand_worked: Vec<SavedRow> = self.hand_worked.iter().flat_map(HandWorked::rows).collect();
+        for row in [&self.rounded, &exact_theta, &exact_gradient].into_iter().chain(&hand_worked) {
             if let Some(next) = slip::next_row(plan, row) {
                 thetas.push(next.theta);
             }
@@ -193,6 +193,7 @@ impl<'a> HonestRows<'a> {
                     plan: self.plan,
                     before: self.rounded_before.as_ref(),
                     row: &self.rounded,
+                    line: Some(line),
                     column: *column,
                     answer,
                     accepted: &accepted,

@@ -1,10 +1,12 @@
 //! Networks and softmax, from the command line to the screen.
 
 use crate::support::{
-    Key, Run, Visualizer, assert_above, assert_below, assert_close, assert_contains, call, call_with_input,
-    numbers, plan, run, run_on_table, summary,
+    Folder, Key, Run, Visualizer, assert_above, assert_below, assert_close, assert_contains, call,
+    call_with_input, numbers, plan, run, run_on_table, summary,
 };
 use gradus::descent::{History, Stepper};
+use gradus::plot::Ink;
+use gradus::setup::View;
 use serde_json::Value;
 
 /// A 1-2-1 relu network on the point (2, 1): z = (1, −1), h = 2, and δ = (2, 0) behind the output's 1.
@@ -158,5 +160,100 @@ fn a_network_that_cannot_be_is_refused_by_its_cause() {
 #[test]
 fn a_network_crawls_only_when_it_gains_next_to_nothing() {
     Visualizer::open("--example xor").keys(":goto 300\n").shows("improving");
-    Visualizer::open("--example vanishing").keys(":goto 300\n").shows("crawling");
+    Visualizer::open("--example vanishing --lr 0.2 --steps 500").keys(":goto 300\n").shows("crawling");
+}
+
+/// Of a 2-2-1 network with the columns `header`, where the start is w = (0.32, −0.24, −1.49, −0.61, 1.98, 0.34).
+fn cause_in(header: &str, rows: &str) -> Value {
+    let settings = "--points 1,2,1 --hidden 2 --lr 0.1 --start 0.32,-0.24,-1.49,-0.61,0,0,1.98,0.34,0";
+    let verdict =
+        call_with_input(&format!("check - {settings} --format json"), format!("t,{header}\n{rows}"));
+    verdict.json()["first_mistake"]["cause"].take()
+}
+
+#[test]
+fn a_slope_or_a_gradient_may_be_rounded_on_the_way() {
+    // 1 − 0.16² is kept as 0.97.
+    assert_eq!(cause_in("a1_1,z2_1,delta2_1,delta1_1", "0,-0.16,-0.65,-1.65,-3.17"), Value::Null);
+    assert_eq!(cause_in("a1_1,z2_1,delta2_1,delta1_1", "0,-0.16,-0.65,-1.65,-3.15"), "arithmetic");
+
+    let weights = "w1_1_1,w1_1_2,w1_2_1,w1_2_2,b1_1,b1_2,w2_1_1,w2_1_2,b2_1";
+    let steps = "1,0.6387,0.3974,-1.4890,-0.6080,0.3187,0.0010,1.9538,0.1764,0.1651\n\
+        2,0.6203,0.3606,-1.4893,-0.6085,0.3003,0.0007,1.8757,0.2587,0.0821";
+    assert_eq!(cause_in(weights, steps), Value::Null);
+}
+
+#[test]
+fn a_slip_is_named_after_rounded_intermediates_too() {
+    let cause = |deltas: &str| {
+        cause_in("a1_1,a1_2,z2_1,delta2_1,delta1_1", &format!("0,-0.1586,-0.9912,-0.6510,{deltas}"))
+    };
+    assert_eq!(cause("1.6510,3.1868"), "sign");
+    assert_eq!(cause("-3.3020,-6.3735"), "loss-factor");
+    assert_eq!(cause("-1.6510,-3.2690"), "no-activation-slope");
+    assert_eq!(cause("-1.6510,-3.1446"), "updated-weights");
+}
+
+#[test]
+fn a_wrong_softmax_sheet_is_marked_wrong() {
+    let sheet = "t,w1_1_1,b1_3\n0,0,0\n1,7,7\n";
+    call_with_input("check - --points '1,0; 2,1; 3,2' --loss softmax --lr 0.1", sheet).assert_status(1);
+}
+
+#[test]
+fn a_start_does_not_stand_in_the_way_of_another_shape() {
+    let mut app = Visualizer::open("--generate xor --hidden 1 --start 1,2,3,4,5 --vs hidden=2");
+    assert_eq!(app.scene().plans[1].start.len(), 9);
+    app.keys(":hidden=3\n").shows("2-3-1");
+}
+
+#[test]
+fn a_pick_that_an_edit_has_left_behind_does_not_keep_the_scene_from_being_saved() {
+    let cases = [
+        ("--generate xor --hidden 3 --worked-weight w1_3_1", "hidden=2"),
+        ("--generate xor --hidden 3 --worked-row 5", "batch=2"),
+        ("--generate blobs --axes w1,b", "no-intercept"),
+    ];
+    for (settings, edit) in cases {
+        let folder = Folder::new();
+        let line = format!(":{edit}\n:save {}\n", folder.path("saved.toml"));
+        Visualizer::open(settings).keys(&line).perform_file_effects();
+        assert_eq!(folder.file_names(), ["saved.toml"], "{settings}");
+    }
+}
+
+#[test]
+fn axes_matter_only_to_what_draws_a_chart() {
+    call("run --function x^2 --axes x,y --steps 1").assert_status(0);
+    Folder::new().call("plot -o a.svg --function x^2+y^2 --axes x,w").assert_refused(&["axes", "w"]);
+}
+
+#[test]
+fn a_softmax_at_rest_has_converged_however_long_it_has_rested() {
+    for steps in [3_000, 4_000, 5_000, 6_000] {
+        let summary = summary(&format!("--generate blobs --classes 3 --l1 0.05 --steps {steps}"));
+        assert_eq!(summary["point"], "minimum", "after {steps} steps");
+        assert_eq!(summary["rates"], Value::Null);
+    }
+}
+
+#[test]
+fn a_target_far_from_1_is_named_and_scaling_it_helps() {
+    let table = "x,y\n1,410000\n2,455000\n3,430000\n4,520000\n5,580000\n";
+    let summary = |settings: &str| {
+        let settings = format!("--hidden 4 --standardize --last --format json {settings}");
+        run_on_table(table, &settings).json()["runs"][0]["summary"].take()
+    };
+    assert_eq!(summary("")["advice"]["cause"], "large-target");
+    assert_above("R²", summary("--target y/100000")["r_squared"].as_f64().unwrap(), 0.8);
+}
+
+#[test]
+fn a_networks_principal_plane_has_only_the_run_that_it_goes_through() {
+    let mut app = Visualizer::open("--example zero-start --view contour");
+    let runs_in_legend = |app: &Visualizer| -> Vec<Ink> {
+        app.chart(View::Contour).legend.iter().map(|entry| entry.ink).collect()
+    };
+    assert_eq!(runs_in_legend(&app), [Ink::Run(0)]);
+    assert_eq!(runs_in_legend(app.keys("v")), [Ink::Run(1)]);
 }
