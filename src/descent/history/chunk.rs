@@ -52,6 +52,11 @@ impl ChunkShape {
         }
     }
 
+    fn index_in_summary(&self, series: Series) -> Option<usize> {
+        let place = self.place_of(series)?;
+        self.summarised().position(|summarised| summarised == place)
+    }
+
     /// The places of the series, which are summarised.
     fn summarised(&self) -> impl Iterator<Item = usize> + use<> {
         (0..3)
@@ -94,6 +99,8 @@ struct Lasting {
     scalars: Stored,
     /// For each few rows, the extremes of each series.
     summaries: Vec<Extremes>,
+    /// The same for all the rows together, once it has been asked for.
+    overall: OnceLock<Vec<Extremes>>,
     /// The first row's vectors, if the others may be forgotten.
     checkpoint: Stored,
 }
@@ -120,7 +127,13 @@ impl HistoryChunk {
         let rows = if first == 0 { 0 } else { shape.max_rows };
         let vectors = Arc::new(Stored::with_capacity(rows * shape.vector_length()));
         let scalars = Stored::with_capacity(rows * shape.scalar_count());
-        let lasting = Lasting { shape, scalars, summaries: Vec::new(), checkpoint: Stored::default() };
+        let lasting = Lasting {
+            shape,
+            scalars,
+            summaries: Vec::new(),
+            overall: OnceLock::new(),
+            checkpoint: Stored::default(),
+        };
         Self { first, lasting: Arc::new(lasting), vectors: vectors.into() }
     }
 
@@ -148,6 +161,7 @@ impl HistoryChunk {
     pub fn push(&mut self, row: &Row) {
         let index = self.len();
         let lasting = Arc::make_mut(&mut self.lasting);
+        lasting.overall.take();
         let unknown = f64::NAN;
         let [full_loss, residual] = [row.full_loss, row.residual].map(|number| number.unwrap_or(unknown));
         let scalars = &mut lasting.scalars;
@@ -252,6 +266,7 @@ impl HistoryChunk {
             Arc::make_mut(vectors).numbers.truncate(length * lasting.shape.vector_length());
         }
         lasting.scalars.numbers.truncate(length * lasting.shape.scalar_count());
+        lasting.overall.take();
         let whole_summaries = length / ROWS_IN_SUMMARY;
         lasting.summaries.truncate(whole_summaries * lasting.shape.summarised().count());
         for index in whole_summaries * ROWS_IN_SUMMARY..length {
@@ -273,9 +288,26 @@ impl HistoryChunk {
     /// The extremes of `series` in each of the first `count` summaries.
     pub fn summaries(&self, series: Series, count: usize) -> impl Iterator<Item = Extremes> {
         let Lasting { shape, summaries, .. } = &*self.lasting;
-        let place = shape.summarised().position(|place| Some(place) == shape.place_of(series));
+        let index = shape.index_in_summary(series);
         let series_count = shape.summarised().count();
-        (0..count).filter_map(move |summary| Some(summaries[summary * series_count + place?]))
+        (0..count).filter_map(move |summary| Some(summaries[summary * series_count + index?]))
+    }
+
+    /// The extremes of `series` in all its rows.
+    pub fn overall(&self, series: Series) -> Extremes {
+        let Lasting { shape, summaries, overall, .. } = &*self.lasting;
+        let overall = overall.get_or_init(|| {
+            let mut overall = vec![Extremes::default(); shape.summarised().count()];
+            for summary in summaries.chunks(overall.len()) {
+                for (overall, part) in overall.iter_mut().zip(summary) {
+                    for point in part.points() {
+                        overall.add(point);
+                    }
+                }
+            }
+            overall
+        });
+        shape.index_in_summary(series).map(|index| overall[index]).unwrap_or_default()
     }
 }
 

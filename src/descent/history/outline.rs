@@ -32,6 +32,16 @@ pub enum Extremes {
 }
 
 impl Extremes {
+    /// The earlier first.
+    pub fn points(self) -> impl Iterator<Item = SeriesPoint> {
+        let points = match self {
+            Self::Empty => None,
+            Self::Between { lowest, highest } if lowest.t <= highest.t => Some([lowest, highest]),
+            Self::Between { lowest, highest } => Some([highest, lowest]),
+        };
+        points.into_iter().flatten()
+    }
+
     pub fn add(&mut self, point: SeriesPoint) {
         if point.value.is_nan() {
             return;
@@ -51,27 +61,27 @@ impl History {
     pub fn outline(&self, series: Series, last: u64, stretches: u64) -> Vec<(u64, f64)> {
         // A power of two keeps the stretches where they are while the run grows.
         let width = (last / stretches.max(1) + 1).next_power_of_two();
-        let mut points = Vec::new();
-        for extremes in self.extremes_of_stretches(series, last, width) {
-            let Extremes::Between { lowest, highest } = extremes else { continue };
-            let in_order = if lowest.t <= highest.t { [lowest, highest] } else { [highest, lowest] };
-            points.extend(in_order.map(|point| (point.t, point.value)));
-        }
+        let stretches = self.extremes_of_stretches(series, last, width).into_iter();
+        let mut points: Vec<_> =
+            stretches.flat_map(Extremes::points).map(|point| (point.t, point.value)).collect();
         points.dedup_by_key(|(t, _)| *t);
         points
     }
 
     fn extremes_of_stretches(&self, series: Series, last: u64, width: u64) -> Vec<Extremes> {
         let mut stretches = vec![Extremes::default(); (last / width + 1) as usize];
-        let mut add = |point: SeriesPoint| stretches[(point.t / width) as usize].add(point);
+        let mut add = |point: SeriesPoint| stretches[(point.t >> width.ilog2()) as usize].add(point);
         for chunk in self.chunks.iter().take_while(|chunk| chunk.first <= last) {
             let rows = chunk.len().min((last - chunk.first + 1) as usize);
-            let summaries = if width >= ROWS_IN_SUMMARY as u64 { rows / ROWS_IN_SUMMARY } else { 0 };
-            for extremes in chunk.summaries(series, summaries) {
-                if let Extremes::Between { lowest, highest } = extremes {
-                    add(lowest);
-                    add(highest);
+            if chunk.steps().end <= last && chunk.len() as u64 <= width {
+                for point in chunk.overall(series).points() {
+                    add(point);
                 }
+                continue;
+            }
+            let summaries = if width >= ROWS_IN_SUMMARY as u64 { rows / ROWS_IN_SUMMARY } else { 0 };
+            for point in chunk.summaries(series, summaries).flat_map(Extremes::points) {
+                add(point);
             }
             for point in chunk.points(series, summaries * ROWS_IN_SUMMARY..rows) {
                 add(point);
