@@ -12,7 +12,7 @@ use std::sync::Arc;
 use tui_input::Input;
 
 const MAX_PARAMETERS: usize = 3;
-const MAX_NETWORK_PARAMETERS: usize = 25;
+const MAX_PARAMETERS_IN_A_FORM: usize = 25;
 const START_DIGITS: usize = 8;
 const NETWORK_START_DIGITS: usize = 4;
 /// The cells in a line of a network's step.
@@ -50,7 +50,7 @@ impl Worksheet {
         let plan = &scene.plans[0];
         let parameters = plan.problem.size();
         let is_a_network = plan.problem.network().is_some();
-        let limit = if is_a_network { MAX_NETWORK_PARAMETERS } else { MAX_PARAMETERS };
+        let limit = if is_a_network { MAX_PARAMETERS_IN_A_FORM } else { MAX_PARAMETERS };
         if parameters > limit {
             return Err(msg!("worksheet-too-wide", limit = limit).into());
         }

@@ -37,6 +37,7 @@ pub enum EditOutcome {
 
 impl Workspace {
     pub fn new(scene: Arc<Scene>, allowance: Allowance) -> Result<Self> {
+        scene.check_axes()?;
         let viewpoint = Viewpoint::new(&scene);
         let mut workspace = Self { session: Session::new(scene, allowance)?, course: None, viewpoint };
         workspace.suit_camera();
@@ -45,7 +46,15 @@ impl Workspace {
 
     /// The run in focus may have changed to one with other parameters.
     pub fn suit_camera(&mut self) {
-        self.viewpoint.camera.suit(self.session.plan().problem.size());
+        let size = self.session.plan().problem.size();
+        self.viewpoint.camera.suit(size);
+        // Of many parameters only the picked ones are shown, so one that a lesson asks for is picked.
+        if let Some(Column::Theta(asked) | Column::Gradient(asked)) = self.question()
+            && self.session.plan().problem.network().is_some()
+            && asked < size
+        {
+            self.viewpoint.camera.axes = [asked, (asked + 1) % size];
+        }
     }
 
     /// Takes the place of this one, under this one's allowance.

@@ -18,6 +18,8 @@ pub enum Condition {
     /// A network's start is drawn, and not typed.
     DrawnWeights,
     Holdout,
+    /// A fit without `maximize`.
+    Minimised,
     /// It tells two classes apart.
     Classifier,
     HuberLoss,

@@ -3,7 +3,7 @@
 
 use super::reader::Reader;
 use super::table::{
-    DATA, EPOCHS, FUNCTION, GENERATE, HIDDEN, HOLDOUT, MODEL, POINTS, SCHEDULE, STEPS, SUBJECT_TO,
+    DATA, EPOCHS, FUNCTION, GENERATE, HIDDEN, HOLDOUT, MAXIMIZE, MODEL, POINTS, SCHEDULE, STEPS, SUBJECT_TO,
 };
 use super::{problem, start, tuning};
 use crate::data::{DataShape, Split, TargetKind};
@@ -33,6 +33,7 @@ impl Reader<'_> {
             Condition::BuiltInModel => also(Condition::Fit) && !self.has(MODEL),
             Condition::HiddenLayers => self.given(HIDDEN).is_some_and(|entry| entry.value != Value::Off),
             Condition::DrawnWeights => also(Condition::HiddenLayers) && start::typed(self).is_none(),
+            Condition::Minimised => also(Condition::Fit) && !self.flag(MAXIMIZE),
             Condition::Holdout => self.number(HOLDOUT).value() > 0.0,
             Condition::Classifier => problem::loss(self).targets() == TargetKind::TwoClasses,
             Condition::HuberLoss => problem::loss(self) == Loss::Huber,
@@ -76,6 +77,7 @@ pub fn needs(setting: &Setting) -> Message {
         Condition::DrawnWeights => return msg!("setting-needs-drawn-weights"),
         Condition::GeneratedClasses => "generate blobs | spiral".to_owned(),
         Condition::HiddenLayers => "hidden".to_owned(),
+        Condition::Minimised => return msg!("setting-needs-minimised-fit"),
         Condition::Holdout => "holdout".to_owned(),
         Condition::DataFile => "data".to_owned(),
         Condition::GeneratedData => "generate".to_owned(),

@@ -1,7 +1,7 @@
 //! Changing settings during a run. A hyperparameter applies from the cursor on; anything that alters the
 //! problem begins it again.
 
-use super::table::{AXES, LENGTHS, NO_INTERCEPT, TOL, WORKED_ROW, WORKED_WEIGHT};
+use super::table::{AXES, LENGTHS, NO_INTERCEPT, START, TOL, WORKED_ROW, WORKED_WEIGHT};
 use super::words::Assignment;
 use super::{Entry, Origin, Scene, Setup};
 use crate::descent::Tolerance;
@@ -150,7 +150,10 @@ fn outlives_its_problem(setting: &Setting) -> bool {
 impl Edited<'_> {
     /// Refuses a new setting that is of no use. An old one that has gone out of use stays, for later.
     pub fn build(self) -> Result<Scene> {
-        let scene = Scene::build(self.setup, Some(self.before))?;
+        let mut scene = match Scene::build(self.setup.clone(), Some(self.before)) {
+            Ok(scene) => scene,
+            Err(error) => self.reshaped_with_a_new_start().ok_or(error)?,
+        };
         scene.refuse_unused(|unused| {
             let is_in_a_new_rival = unused.run >= self.before.plans.len();
             let was_just_given = self.edits.iter().any(|edit| edit.entry() == Some(unused.entry));
@@ -158,7 +161,19 @@ impl Edited<'_> {
             is_in_a_new_rival || was_just_given && !is_history
         })?;
         scene.check_pick(|entry| self.edits.iter().any(|edit| edit.entry() == Some(entry)))?;
+        scene.drop_stale_picks();
         Ok(scene)
+    }
+
+    /// The scene without its earlier start, if the edits give it another number of parameters.
+    fn reshaped_with_a_new_start(&self) -> Option<Scene> {
+        if self.edits.iter().any(|edit| edit.setting() == START) {
+            return None;
+        }
+        let mut setup = self.setup.clone();
+        setup.unset(START);
+        let scene = Scene::build(setup, Some(self.before)).ok()?;
+        (scene.problem_of(0).size() != self.before.problem_of(0).size()).then_some(scene)
     }
 }
 

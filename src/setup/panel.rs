@@ -4,7 +4,7 @@ use super::reader::Reader;
 use super::table::{
     self, BATCH, HIDDEN, HORIZON, INIT, LINE_SEARCH, LOSS, OPTIMIZER, SGD, START, STEPS, TOL,
 };
-use super::{Entry, Origin, Scene, network};
+use super::{Entry, Origin, Scene, layer_rows, network};
 use crate::descent::Tolerance;
 use crate::direction::Direction;
 use crate::objective::Network;
@@ -36,7 +36,7 @@ impl Scene {
                 rows.extend(reader.optimizer_kind().about.settings);
             }
             if setting == HIDDEN {
-                rows.extend(&network::LAYER_ROWS[..self.hidden_widths(run).len()]);
+                rows.extend(&layer_rows::LAYER_ROWS[..self.hidden_widths(run).len()]);
             }
         }
         rows
@@ -50,10 +50,10 @@ impl Scene {
     /// `entry` as a setup takes it: for a layer's row, that is `hidden` with the layer resized.
     pub fn entry_for_row(&self, entry: Entry, run: usize) -> Entry {
         let mut widths = self.hidden_widths(run);
-        let width = network::layer_of(entry.setting).and_then(|layer| widths.get_mut(layer));
+        let width = layer_rows::layer_of(entry.setting).and_then(|layer| widths.get_mut(layer));
         let (Some(width), Some(units)) = (width, entry.count()) else { return entry };
         *width = units as usize;
-        network::entry_of(&widths)
+        layer_rows::entry_of(&widths)
     }
 
     /// The value of `setting` for `run` at step `t`, whether it was given or not.
@@ -89,7 +89,7 @@ impl Scene {
         let plan = &self.plans[run];
         let tuning = plan.tuning(t);
         let reader = Reader { setup: &self.setup, run, t };
-        if let Some(layer) = network::layer_of(setting) {
+        if let Some(layer) = layer_rows::layer_of(setting) {
             self.hidden_widths(run).get(layer).map(|units| Value::Count(*units as u64))
         } else if setting == LOSS {
             Some(Value::Choice(plan.problem.fit()?.loss.name()))
@@ -125,7 +125,7 @@ impl Scene {
         direction: Direction,
     ) -> Vec<Entry> {
         if setting == HIDDEN {
-            return network::with_another_depth(self.hidden_widths(run), direction).into_iter().collect();
+            return layer_rows::with_another_depth(self.hidden_widths(run), direction).into_iter().collect();
         }
         let plan = &self.plans[run];
         let mut current = self.in_force(setting, run, t).value;

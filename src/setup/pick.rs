@@ -1,7 +1,7 @@
 //! Which parameters and which row are singled out, where there are too many to show.
 
 use super::table::{AXES, WORKED_ROW, WORKED_WEIGHT};
-use super::{Entry, Scene};
+use super::{Entry, Origin, Scene};
 use crate::formula::names;
 use crate::message::{Error, Message, Result};
 use crate::msg;
@@ -54,6 +54,20 @@ impl Scene {
             return Err(Error::from(msg!("worked-row-too-far", rows = rows)).within(WORKED_ROW.name));
         }
         Ok(())
+    }
+
+    /// Forgets those that an edit has left without their parameter or row.
+    pub(super) fn drop_stale_picks(&mut self) {
+        for setting in [AXES, WORKED_ROW, WORKED_WEIGHT] {
+            if self.check_pick(|entry| entry.setting == setting).is_err() {
+                self.setup.unset(setting);
+            }
+        }
+    }
+
+    /// An error if the user's `axes` are no parameters. Only what draws a chart asks.
+    pub fn check_axes(&self) -> Result<()> {
+        self.check_pick(|entry| entry.setting == AXES && entry.origin == Origin::User)
     }
 
     /// Each after the entry that gives it.

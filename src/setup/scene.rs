@@ -51,8 +51,9 @@ impl Scene {
             Origin::Default | Origin::Example | Origin::Automatic | Origin::Upgrade => false,
         })?;
         scene.check_pick(|entry| {
-            entry.origin == Origin::User
-                || entry.origin == Origin::File && !is_overridden && is_present_format
+            let is_insisted_on =
+                entry.origin == Origin::User || entry.origin == Origin::File && !is_overridden;
+            is_insisted_on && entry.setting != super::table::AXES
         })?;
         Ok(scene)
     }

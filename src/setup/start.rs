@@ -42,7 +42,7 @@ pub fn is_random(reader: &Reader) -> bool {
 /// The start that the settings ask for. A random one follows the run's own seed.
 pub fn wanted(reader: &Reader, problem: &Arc<Problem>) -> Result<Vec<Traced>> {
     let seed = reader.count(SEED).unwrap_or_default();
-    if let Some(text) = typed(reader) {
+    if let Some(text) = typed(reader).filter(|text| !is_of_another_shape(text, reader, problem)) {
         return parse_point(text, &problem.names).map_err(|error| error.within(START.name));
     }
     match problem.network() {
@@ -52,6 +52,12 @@ pub fn wanted(reader: &Reader, problem: &Arc<Problem>) -> Result<Vec<Traced>> {
         _ if is_random(reader) => Ok(random_point(problem, seed)),
         _ => Ok(vec![Traced::ZERO; problem.size()]),
     }
+}
+
+/// Whether `text` is the first run's start, and does not fit this rival's parameters.
+fn is_of_another_shape(text: &str, reader: &Reader, problem: &Problem) -> bool {
+    let is_inherited = reader.run > 0 && reader.setup.script(reader.run).get(START, 0).is_none();
+    is_inherited && parse_point(text, &problem.names).is_err()
 }
 
 /// One number for each of `names`, or one for all.

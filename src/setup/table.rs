@@ -71,7 +71,7 @@ settings! {
         .steps(Steps::ByOne);
     HOLDOUT = Setting::new("holdout", Problem, Number(BelowOne))
         .default("0")
-        .applies(Condition::Fit)
+        .applies(Condition::Minimised)
         .in_panel(190)
         .folded();
     SPLIT = Setting::new("split", Problem, Choice(Split::names))
