@@ -117,6 +117,13 @@ impl Dataset {
         self.held_out.as_deref()
     }
 
+    /// The labels of the classes that only held-out rows have.
+    pub fn unseen_classes(&self) -> Vec<&str> {
+        let (Some(classes), Some(_)) = (&self.classes, &self.held_out) else { return Vec::new() };
+        let is_seen = |class: usize| self.y.iter().any(|y| class_of(*y) == class);
+        (0..classes.len()).filter(|class| !is_seen(*class)).map(|class| classes[class].as_str()).collect()
+    }
+
     pub(super) fn y_mut(&mut self) -> &mut [f64] {
         &mut self.y
     }

@@ -24,6 +24,10 @@ pub fn about_selection(
     if let Some(held_out) = data.held_out() {
         notes.push(msg!("data-held-out", held = held_out.len(), fitted = data.len()));
     }
+    let unseen = data.unseen_classes();
+    if !unseen.is_empty() {
+        notes.push(msg!("data-unseen-classes", classes = Message::list(unseen)));
+    }
     if data.scaling.is_some() {
         let unscaled: Vec<&String> = (0..data.width())
             .filter(|feature| !data.varies(*feature))

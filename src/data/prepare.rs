@@ -6,6 +6,8 @@ use super::columns::{Choice, ChosenColumns};
 use super::copy::RowReader;
 use super::dataset::Dataset;
 use super::expansion::{Expansion, Factor};
+use super::holdout::Partition;
+use super::labels::NumberedLabels;
 use super::variable::Variable;
 use crate::message::{Error, Result};
 use crate::msg;
@@ -17,14 +19,16 @@ pub fn to_dataset(table: &Table, choice: &Choice, columns: &ChosenColumns) -> Re
     if choice.standardize {
         refuse_constant_columns(&reader, columns, &data)?;
     }
-    let factors = factors(table, &reader, columns, &mut data).map_err(|error| error.within("features"))?;
+    let partition = choice.holdout.map(|holdout| holdout.partition(data.len())).transpose()?;
+    let factors = factors(table, &reader, columns, partition.as_ref(), &mut data)
+        .map_err(|error| error.within("features"))?;
     let expansion = Expansion::new(factors, choice.degree.unwrap_or(1))?;
     if !expansion.changes_nothing() {
         data = data.expanded(expansion)?;
         reader.refuse_undefined(data.rows().x, &data.features)?;
     }
-    if let Some(holdout) = choice.holdout {
-        data = data.partitioned(&holdout.partition(data.len())?)?;
+    if let Some(partition) = &partition {
+        data = data.partitioned(partition)?;
     }
     if choice.standardize {
         data.standardize();
@@ -42,11 +46,21 @@ fn refuse_constant_columns(reader: &RowReader, columns: &ChosenColumns, inputs: 
     Ok(())
 }
 
+/// The places of those that some fitted row has, in order. A held-out row with another counts as the first.
+fn fitted_labels(labels: &NumberedLabels, partition: Option<&Partition>) -> Vec<usize> {
+    let mut is_fitted = vec![partition.is_none(); labels.names.len()];
+    for &row in partition.iter().flat_map(|partition| &partition.fitted) {
+        is_fitted[labels.places[row] as usize] = true;
+    }
+    (0..is_fitted.len()).filter(|label| is_fitted[*label]).collect()
+}
+
 /// The features of the first degree, with their names. Numbers the labels in the text columns of `inputs`.
 fn factors(
     table: &Table,
     reader: &RowReader,
     columns: &ChosenColumns,
+    partition: Option<&Partition>,
     inputs: &mut Dataset,
 ) -> Result<Vec<(String, Factor)>> {
     let mut input_of = vec![0; table.width()];
@@ -61,8 +75,15 @@ fn factors(
                 let input = input_of[*column];
                 let labels = reader.labels(*column)?;
                 inputs.set_feature(input, &labels.places);
+                let known = fitted_labels(&labels, partition);
+                if let [only] = known[..] {
+                    return Err(
+                        msg!("data-one-fitted-label", column = name, label = &labels.names[only]).into()
+                    );
+                }
                 // The first label is where all the others are 0.
-                for (label, label_name) in labels.names.iter().enumerate().skip(1) {
+                for &label in &known[1..] {
+                    let label_name = &labels.names[label];
                     factors.push((format!("{name}={label_name}"), Factor::Indicator { input, label }));
                 }
             }
