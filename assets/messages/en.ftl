@@ -40,6 +40,7 @@ takes-or = { $kind } (or { $word })
 setting-unused = { $name }: no run uses this setting.
 setting-needs = It goes with: { $what }.
 setting-needs-linear = It goes with a linear model or a network, on data.
+setting-needs-minimised-fit = It goes with data, and without maximize.
 setting-needs-drawn-weights = It goes with hidden, where no start is given.
 setting-not-hyper = { $name } is not a hyperparameter, so it cannot change here.
 at-form = takes a step and its changes, such as "5:lr=0.01", not "{ $text }".
@@ -252,11 +253,13 @@ data-too-many-classes = { $column } has more than { $limit } different values, w
 data-too-many-labels = { $column } is text with more than { $limit } different labels, too many to give each a column.
 data-all-labels-differ = { $column } is text that differs in every row, so it cannot predict. If it holds numbers, remove any units.
 data-one-label = { $column } has only the label { $label }, so it cannot predict.
+data-one-fitted-label = { $column } has only the label { $label } in the fitted rows, so it cannot predict.
 data-text-in-formula = { $formula } needs numbers, and { $column } is text.
 data-formula-constant = "{ $formula }" uses no column.
 data-undefined = { $formula } has no finite value in line { $line }.
 points-undefined = { $formula } has no finite value at point { $line }.
-data-held-out = Rows held out: { $held }. Rows fitted: { $fitted }.
+data-held-out = Rows held out: { $held }. Rows fitted: { $fitted }, which are numbered among themselves.
+data-unseen-classes = No fitted row is of these classes, so they cannot be learnt: { $classes }.
 data-only-centred = Centred but not scaled, for never varying in the fitted rows: { $features }.
 data-text-columns = Text is used only if named ({ $columns }): --features brings it in, and --loss softmax predicts it.
 data-no-label = { $column } has no label "{ $label }". It has { $labels }.
@@ -403,6 +406,7 @@ summary-stalled = Stalled after { $steps } { $steps ->
        *[other] steps
     }: the line search or the projection finds no way on.
 summary-all-rows = That is over all the rows; the table's { $symbol } and gradient are each batch's.
+summary-counts-l1 = That gradient counts l1; the table's leaves it out.
 summary-place = At { $point }: { $symbol } = { $loss }, { $slope } = { $residual }.
 summary-place-of-many = With { $count } parameters: { $symbol } = { $loss }, { $slope } = { $residual }.
 summary-cycling = The run cycles: it keeps returning to the same points.
@@ -450,6 +454,7 @@ advice-domain = A step leads to where the function, its slope or the schedule ha
 advice-singular = The curvature is zero in some direction, to within rounding, so Newton's step is not defined.
 advice-stalled = The search finds no place to stop along the step.
 advice-unscaled = The features are unscaled: their sizes or offsets make the loss a narrow ravine.
+advice-unscaled-network = The features are unscaled, and a network's first weights are made for sizes near 1.
 advice-rate-high = The steps are too long, so they overshoot.
 advice-rate-low = The rate is small, so the steps are short.
 advice-ill-conditioned = The ground is a ravine, far more curved one way than another.
@@ -458,9 +463,10 @@ advice-plateau = The run ends where the gradient is next to zero, and so has lit
 advice-saddle = The run comes to rest, but there are better points right beside it.
 advice-loose-tol = The gradient is under tol, but the run is still short of where it would be zero.
 advice-unfinished = The run ends before it has converged.
-advice-overfit = The model overfits: it does far better on the rows that it was fitted to than on the held-out ones.
+advice-overfit = The model overfits: its loss is far lower on the rows that it was fitted to than on the held-out ones.
 advice-symmetric = A layer's units began alike, so they get the same steps and stay alike.
 advice-dead = Every unit of one layer is dead, so the network gives the same output for all the fitted rows.
+advice-large-target = The network does little or no better than a constant. Its first weights are made for features and a target of size near 1, and this target is far larger. standardize scales the features, and target takes a formula such as y/1000.
 advice-vanishing = The gradient vanishes on its way back: at the start, the first layer gets under a hundredth of the last one's.
 remedy-converges = With { $remedy } it converges in { $steps } { $steps ->
         [1] step
@@ -660,6 +666,7 @@ chart-dashed-held-out = dashed: held out
 chart-plus-held-out = + held out
 chart-with-held-out = { $fitted }; held out: { $held }
 axis-weight = weight
+axis-rows-held-out-last = fitted, then held out
 chart-computing = computing…
 chart-out-of-view = t = { $t } is off the chart; w fits
 chart-model-out-of-view = h(x) is off the chart
@@ -705,6 +712,7 @@ legend-batch-loss = each batch
 legend-planned = to come
 legend-worse = worse
 legend-fitted = fitted
+legend-fitted-rows = fitted rows
 legend-held-out = held out
 legend-held-out-loss = held { $loss }
 legend-best-step = best step
@@ -714,6 +722,8 @@ legend-first-layer = layer 1
 legend-clip = clip c
 legend-dead = dead
 legend-saturated = saturated
+chart-dead-units = dead: { $count }
+chart-saturated-units = saturated: { $count }
 legend-zeros = { $zeros } of { $weights } exactly zero
 
 ## Keys

@@ -40,6 +40,7 @@ takes-or = { $kind } (o { $word })
 setting-unused = { $name }: ninguna ejecución usa este ajuste.
 setting-needs = Se usa con: { $what }.
 setting-needs-linear = Va con un modelo lineal o una red, sobre datos.
+setting-needs-minimised-fit = Va con datos, y sin maximize.
 setting-needs-drawn-weights = Va con hidden, cuando no se da start.
 setting-not-hyper = { $name } no es un hiperparámetro, así que no puede cambiar aquí.
 at-form = admite un paso y sus cambios, como "5:lr=0.01", no "{ $text }".
@@ -252,11 +253,13 @@ data-too-many-classes = { $column } tiene más de { $limit } valores distintos: 
 data-too-many-labels = { $column } es texto con más de { $limit } etiquetas distintas, demasiadas para dar una columna a cada una.
 data-all-labels-differ = { $column } es texto distinto en cada fila, así que no sirve para predecir. Si contiene números, quita las unidades.
 data-one-label = { $column } solo tiene la etiqueta { $label }, así que no sirve para predecir.
+data-one-fitted-label = { $column } solo tiene la etiqueta { $label } en las filas del ajuste, así que no sirve para predecir.
 data-text-in-formula = { $formula } necesita números, y { $column } es texto.
 data-formula-constant = "{ $formula }" no usa ninguna columna.
 data-undefined = { $formula } no tiene un valor finito en la línea { $line }.
 points-undefined = { $formula } no tiene un valor finito en el punto { $line }.
-data-held-out = Filas reservadas para validación: { $held }. Filas del ajuste: { $fitted }.
+data-held-out = Filas reservadas para validación: { $held }. Filas del ajuste: { $fitted }, que se numeran entre sí.
+data-unseen-classes = Ninguna fila del ajuste es de estas clases, así que no se pueden aprender: { $classes }.
 data-only-centred = Centradas sin escalar, porque no varían en las filas del ajuste: { $features }.
 data-text-columns = El texto solo se usa si se pide ({ $columns }): --features lo incluye, y --loss softmax lo predice.
 data-no-label = { $column } no tiene la etiqueta "{ $label }". Tiene { $labels }.
@@ -314,7 +317,7 @@ column-holdout-loss = L val.
 column-accuracy = acierto
 column-holdout-accuracy = acierto val.
 describe-model = h(x) = { $prediction }
-describe-network = red { $shape } con { $activation }
+describe-network = red { $shape } ({ $activation })
 describe-maximize = maximizar { $formula }
 describe-constraints = sujeto a { $constraints }
 describe-automatic = { $rate } (automática)
@@ -385,7 +388,7 @@ summary-converged = Convergió tras { $steps } { $steps ->
 summary-early = Parada temprana tras { $steps } { $steps ->
         [1] paso
        *[other] pasos
-    }: la pérdida de validación lleva sin mejorar todo lo que permite patience.
+    }: la pérdida de validación no mejoró dentro del plazo de patience.
 summary-diverged = Divergió tras { $steps } { $steps ->
         [1] paso
        *[other] pasos
@@ -403,6 +406,7 @@ summary-stalled = Se atascó tras { $steps } { $steps ->
        *[other] pasos
     }: la búsqueda lineal o la proyección no avanza.
 summary-all-rows = Eso es con todas las filas; en la tabla, { $symbol } y el gradiente son los de cada lote.
+summary-counts-l1 = Ese gradiente incluye l1; el de la tabla, no.
 summary-place = En { $point }: { $symbol } = { $loss }, { $slope } = { $residual }.
 summary-place-of-many = Con { $count } parámetros: { $symbol } = { $loss }, { $slope } = { $residual }.
 summary-cycling = La ejecución está en ciclo: vuelve una y otra vez a los mismos puntos.
@@ -450,6 +454,7 @@ advice-domain = Un paso lleva a donde la función, su pendiente o el programa de
 advice-singular = La curvatura es cero en alguna dirección, salvo redondeo, así que el paso de Newton no está definido.
 advice-stalled = La búsqueda no encuentra dónde detenerse a lo largo del paso.
 advice-unscaled = Las variables no están escaladas: su tamaño o su distancia al cero convierte la pérdida en un barranco estrecho.
+advice-unscaled-network = Las variables están sin escalar, y los pesos iniciales de una red suponen tamaños cercanos a 1.
 advice-rate-high = Los pasos son demasiado largos y rebasan el objetivo.
 advice-rate-low = La tasa es pequeña, así que los pasos son cortos.
 advice-ill-conditioned = El terreno es un barranco, mucho más curvo en una dirección que en otra.
@@ -458,9 +463,10 @@ advice-plateau = La ejecución termina donde el gradiente es casi cero, así que
 advice-saddle = La ejecución se detiene, pero hay puntos mejores justo al lado.
 advice-loose-tol = El gradiente es menor que tol, pero aún falta para llegar a donde sería cero.
 advice-unfinished = La ejecución termina antes de converger.
-advice-overfit = El modelo sobreajusta: acierta mucho más en las filas del ajuste que en las de validación.
+advice-overfit = El modelo sobreajusta: su pérdida es mucho menor en las filas del ajuste que en las de validación.
 advice-symmetric = Las neuronas de una capa empezaron iguales, así que dan los mismos pasos y siguen iguales.
 advice-dead = Todas las neuronas de una capa están muertas, así que la red da la misma salida en todas las filas del ajuste.
+advice-large-target = La red apenas mejora a una constante, si es que lo hace. Sus pesos iniciales suponen variables y un objetivo de tamaño cercano a 1, y este objetivo es mucho mayor. standardize escala las variables, y target admite una fórmula como y/1000.
 advice-vanishing = El gradiente se desvanece hacia atrás: al inicio, la primera capa recibe menos de una centésima del de la última.
 remedy-converges = Con { $remedy } converge en { $steps } { $steps ->
         [1] paso
@@ -660,6 +666,7 @@ chart-dashed-held-out = a trazos: validación
 chart-plus-held-out = + validación
 chart-with-held-out = { $fitted }; validación: { $held }
 axis-weight = peso
+axis-rows-held-out-last = ajuste, luego validación
 chart-computing = calculando…
 chart-out-of-view = t = { $t } queda fuera; w encuadra
 chart-model-out-of-view = h(x) queda fuera
@@ -705,6 +712,7 @@ legend-batch-loss = cada lote
 legend-planned = por venir
 legend-worse = peor
 legend-fitted = ajuste
+legend-fitted-rows = filas del ajuste
 legend-held-out = validación
 legend-held-out-loss = val. { $loss }
 legend-best-step = mejor paso
@@ -714,6 +722,8 @@ legend-first-layer = capa 1
 legend-clip = clip c
 legend-dead = muerta
 legend-saturated = saturada
+chart-dead-units = muertas: { $count }
+chart-saturated-units = saturadas: { $count }
 legend-zeros = { $zeros } de { $weights } en cero exacto
 
 ## Keys

@@ -40,6 +40,7 @@ takes-or = { $kind } (ou { $word })
 setting-unused = { $name }: nenhuma execução usa este ajuste.
 setting-needs = Ele é usado com: { $what }.
 setting-needs-linear = Vai com um modelo linear ou uma rede, sobre dados.
+setting-needs-minimised-fit = Vai com dados, e sem maximize.
 setting-needs-drawn-weights = Vai com hidden, quando não se dá start.
 setting-not-hyper = { $name } não é um hiperparâmetro, então não pode mudar aqui.
 at-form = aceita um passo e suas mudanças, como "5:lr=0.01", não "{ $text }".
@@ -252,11 +253,13 @@ data-too-many-classes = { $column } tem mais de { $limit } valores diferentes: s
 data-too-many-labels = { $column } é texto com mais de { $limit } rótulos diferentes, demais para dar uma coluna a cada um.
 data-all-labels-differ = { $column } é texto diferente em cada linha, então não serve para prever. Se contém números, tire as unidades.
 data-one-label = { $column } só tem o rótulo { $label }, então não serve para prever.
+data-one-fitted-label = { $column } só tem o rótulo { $label } nas linhas do ajuste, então não serve para prever.
 data-text-in-formula = { $formula } precisa de números, e { $column } é texto.
 data-formula-constant = "{ $formula }" não usa nenhuma coluna.
 data-undefined = { $formula } não tem um valor finito na linha { $line }.
 points-undefined = { $formula } não tem um valor finito no ponto { $line }.
-data-held-out = Linhas reservadas para validação: { $held }. Linhas do ajuste: { $fitted }.
+data-held-out = Linhas reservadas para validação: { $held }. Linhas do ajuste: { $fitted }, numeradas entre si.
+data-unseen-classes = Nenhuma linha do ajuste é destas classes, então elas não podem ser aprendidas: { $classes }.
 data-only-centred = Centradas sem escalar, porque não variam nas linhas do ajuste: { $features }.
 data-text-columns = O texto só é usado se for pedido ({ $columns }): --features o inclui, e --loss softmax o prevê.
 data-no-label = { $column } não tem o rótulo "{ $label }". Tem { $labels }.
@@ -314,7 +317,7 @@ column-holdout-loss = L val.
 column-accuracy = acerto
 column-holdout-accuracy = acerto val.
 describe-model = h(x) = { $prediction }
-describe-network = rede { $shape } com { $activation }
+describe-network = rede { $shape } ({ $activation })
 describe-maximize = maximizar { $formula }
 describe-constraints = sujeito a { $constraints }
 describe-automatic = { $rate } (automática)
@@ -385,7 +388,7 @@ summary-converged = Convergiu depois de { $steps } { $steps ->
 summary-early = Parada antecipada após { $steps } { $steps ->
         [1] passo
        *[other] passos
-    }: a perda de validação está sem melhorar por tudo o que patience permite.
+    }: a perda de validação não melhorou dentro do prazo de patience.
 summary-diverged = Divergiu depois de { $steps } { $steps ->
         [1] passo
        *[other] passos
@@ -403,6 +406,7 @@ summary-stalled = Travou depois de { $steps } { $steps ->
        *[other] passos
     }: a busca em linha ou a projeção não avança.
 summary-all-rows = Isso é com todas as linhas; na tabela, { $symbol } e o gradiente são os de cada lote.
+summary-counts-l1 = Esse gradiente inclui l1; o da tabela, não.
 summary-place = Em { $point }: { $symbol } = { $loss }, { $slope } = { $residual }.
 summary-place-of-many = Com { $count } parâmetros: { $symbol } = { $loss }, { $slope } = { $residual }.
 summary-cycling = A execução está em ciclo: volta sempre aos mesmos pontos.
@@ -450,6 +454,7 @@ advice-domain = Um passo leva aonde a função, sua inclinação ou o cronograma
 advice-singular = A curvatura é zero em alguma direção, salvo arredondamento, por isso o passo de Newton não está definido.
 advice-stalled = A busca não encontra onde parar ao longo do passo.
 advice-unscaled = As variáveis não estão escaladas: o tamanho ou a distância do zero faz da perda um vale estreito.
+advice-unscaled-network = As variáveis estão sem escala, e os pesos iniciais de uma rede supõem tamanhos perto de 1.
 advice-rate-high = Os passos são longos demais e passam do ponto.
 advice-rate-low = A taxa é pequena, por isso os passos são curtos.
 advice-ill-conditioned = O terreno é um vale estreito, muito mais curvo numa direção do que em outra.
@@ -458,9 +463,10 @@ advice-plateau = A execução termina onde o gradiente é quase zero, e por isso
 advice-saddle = A execução para, mas há pontos melhores logo ao lado.
 advice-loose-tol = O gradiente é menor que tol, mas ainda falta chegar aonde ele seria zero.
 advice-unfinished = A execução termina antes de convergir.
-advice-overfit = O modelo sobreajusta: acerta muito mais nas linhas do ajuste do que nas de validação.
+advice-overfit = O modelo sobreajusta: sua perda é muito menor nas linhas do ajuste do que nas de validação.
 advice-symmetric = Os neurônios de uma camada começaram iguais, então dão os mesmos passos e continuam iguais.
 advice-dead = Todos os neurônios de uma camada estão mortos, então a rede dá a mesma saída em todas as linhas do ajuste.
+advice-large-target = A rede supera pouco ou nada uma constante. Seus pesos iniciais supõem variáveis e um alvo de tamanho perto de 1, e este alvo é muito maior. standardize escala as variáveis, e target aceita uma fórmula como y/1000.
 advice-vanishing = O gradiente desaparece no caminho de volta: no início, a primeira camada recebe menos de um centésimo do da última.
 remedy-converges = Com { $remedy } converge em { $steps } { $steps ->
         [1] passo
@@ -660,6 +666,7 @@ chart-dashed-held-out = tracejado: validação
 chart-plus-held-out = + validação
 chart-with-held-out = { $fitted }; validação: { $held }
 axis-weight = peso
+axis-rows-held-out-last = ajuste, depois validação
 chart-computing = calculando…
 chart-out-of-view = t = { $t } está fora; w enquadra
 chart-model-out-of-view = h(x) está fora
@@ -705,6 +712,7 @@ legend-batch-loss = cada lote
 legend-planned = por vir
 legend-worse = pior
 legend-fitted = ajuste
+legend-fitted-rows = linhas do ajuste
 legend-held-out = validação
 legend-held-out-loss = val. { $loss }
 legend-best-step = melhor passo
@@ -714,6 +722,8 @@ legend-first-layer = camada 1
 legend-clip = clip c
 legend-dead = morto
 legend-saturated = saturado
+chart-dead-units = mortos: { $count }
+chart-saturated-units = saturados: { $count }
 legend-zeros = { $zeros } de { $weights } em zero exato
 
 ## Keys

@@ -71,6 +71,8 @@ pub fn for_cause(cause: Cause, case: &Case) -> Vec<Changes> {
             vec![entry(START, Value::Text("random".to_owned())), automatic_rate()],
         ],
         Cause::Dead => [other_rates(case, &[0.1]), vec![with_activation("tanh")]].concat(),
+        // Dividing the target changes the loss, so no trial could be compared.
+        Cause::LargeTarget => Vec::new(),
         Cause::Vanishing => against_vanishing(),
         Cause::Unfinished => vec![longer_run(limits)],
     }
@@ -246,7 +248,7 @@ mod tests {
     fn every_candidate_is_what_the_user_would_get_by_typing_it() {
         for cause in Cause::ALL {
             let all = candidates(*cause, "function=x^4 start=1 lr=3e-9 optimizer=newton tol=1e-3 steps=4");
-            assert_eq!(all.is_empty(), *cause == Cause::Unbounded);
+            assert_eq!(all.is_empty(), matches!(cause, Cause::Unbounded | Cause::LargeTarget));
             for entry in all.concat() {
                 assert_eq!(Entry::parse(entry.setting, &entry.text, Origin::User), Ok(entry));
             }

@@ -30,6 +30,8 @@ named_choices! {
         Overfit = "overfit",
         /// The units of a layer are alike, and so get alike steps.
         Symmetric = "symmetric",
+        /// A network's target is far larger than what its first weights give.
+        LargeTarget = "large-target",
         /// Every relu of some layer is off for every row.
         Dead = "dead",
         /// Next to no gradient reaches the first layer.

@@ -1,13 +1,12 @@
 //! The causes that a run's own numbers bear out.
 
 use super::outlook::Outlook;
-use super::{Budget, Case, Cause};
+use super::{Budget, Case, Cause, network};
 use crate::descent::diagnosis::{Findings, LeastSquares, PointKind, Status, endless};
 use crate::descent::optimizer::{Optimizer, RateScale};
 use crate::descent::{SMALL_GRADIENT, Stop, Tolerance};
-use crate::objective::network::{Activation, Layer};
-use crate::objective::{Evaluator, Fit, Terms};
-use crate::real::{Real, length, values};
+use crate::objective::Fit;
+use crate::real::Real;
 
 /// From this condition number on, the shape of the loss is worth naming.
 const MIN_RAVINE_CONDITION: f64 = 100.0;
@@ -53,7 +52,7 @@ impl<'a> Evidence<'a> {
             is_unbounded,
             could_go_on,
             has_stopped_early: has_met_given_tol && !case.stepper.is_at_rest(findings.residual),
-            has_vanishing_gradient: has_vanishing_gradient(case, first_loss),
+            has_vanishing_gradient: network::has_vanishing_gradient(case, first_loss),
             is_cycling: could_go_on && Status::ahead(case.stepper) == Some(Status::Cycling),
             is_worse_than_at_the_start: worsening > RELATIVE_TOLERANCE * first_loss.abs(),
         }
@@ -70,8 +69,8 @@ impl<'a> Evidence<'a> {
         let is_wrong_kind = matches!(self.findings.kind, Some(PointKind::Saddle | PointKind::Maximum));
         let is_a_network = self.findings.plan.problem.has_hidden_layers();
         let borne_out = [
-            (Cause::Symmetric, has_alike_units(self.findings)),
-            (Cause::Dead, has_a_dead_layer(self.findings)),
+            (Cause::Symmetric, network::has_alike_units(self.findings)),
+            (Cause::Dead, network::has_a_dead_layer(self.findings)),
             (Cause::Separable, self.is_separable),
             (Cause::Unbounded, self.is_unbounded),
             (Cause::Domain, stop == Some(Stop::Undefined)),
@@ -171,53 +170,6 @@ impl<'a> Evidence<'a> {
         let condition = findings.curvature.and_then(|curvature| curvature.condition());
         condition.is_some_and(|condition| condition.is_finite() && condition >= MIN_RAVINE_CONDITION)
     }
-}
-
-/// Whether all the units of some hidden layer have the same weights, in and out.
-fn has_alike_units(findings: &Findings) -> bool {
-    let Some(network) = findings.plan.problem.network() else { return false };
-    let theta = &findings.theta;
-    let are_alike = |pair: &[Layer]| {
-        let [layer, next] = [pair[0], pair[1]];
-        let is_like_the_first = |unit: usize| {
-            (0..layer.inputs).all(|input| theta[layer.weight(unit, input)] == theta[layer.weight(0, input)])
-                && layer.bias(unit).map(|bias| theta[bias]) == layer.bias(0).map(|bias| theta[bias])
-                && (0..next.units).all(|to| theta[next.weight(to, unit)] == theta[next.weight(to, 0)])
-        };
-        layer.units > 1 && (1..layer.units).all(is_like_the_first)
-    };
-    // l1 and l2 can themselves take all the weights to zero.
-    let was_so_at_the_start =
-        network.layers()[0].weights().all(|weight| findings.plan.start[weight] == findings.plan.start[0]);
-    was_so_at_the_start && network.layers().windows(2).any(are_alike)
-}
-
-fn has_a_dead_layer(findings: &Findings) -> bool {
-    let Some(fit) = findings.plan.problem.fit() else { return false };
-    let Some(network) = fit.network().filter(|network| network.activation == Activation::Relu) else {
-        return false;
-    };
-    let dead = fit.idle_units(&findings.theta);
-    let mut layers = dead.chunk_by(|a, b| a.layer == b.layer);
-    layers.any(|units| units.len() == network.layers()[units[0].layer].units)
-}
-
-/// Whether a deep network has learnt little, and its first layer started with a tiny share of the last's gradient.
-fn has_vanishing_gradient(case: &Case, first_loss: f64) -> bool {
-    const MIN_LAYERS: usize = 4;
-    const MAX_GRADIENT_SHARE: f64 = 0.01;
-    const MIN_LOSS_LEFT: f64 = 0.8;
-    let plan = &case.findings.plan;
-    let layers = plan.problem.layers();
-    let terms = &case.findings.tuning().terms;
-    let constant = plan.problem.fit().map_or(first_loss, |fit| fit.loss_of_a_constant(terms.delta.value()));
-    if layers.len() < MIN_LAYERS || case.findings.loss < MIN_LOSS_LEFT * constant {
-        return false;
-    }
-    let own = Terms { delta: terms.delta, ..Terms::BARE };
-    let gradient = Evaluator::new(&plan.problem).full_gradient(&own, &values(&plan.start));
-    length(&gradient[layers[0].clone()])
-        < MAX_GRADIENT_SHARE * length(&gradient[layers[layers.len() - 1].clone()])
 }
 
 /// Whether θ parts the classes already, or some other θ would.

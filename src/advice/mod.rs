@@ -7,6 +7,7 @@ mod budget;
 mod candidates;
 mod cause;
 mod evidence;
+mod network;
 mod outlook;
 mod remedy;
 #[cfg(test)]
@@ -79,6 +80,9 @@ impl Advice {
                 cure: best_on_held_out_rows(case, form, &mut budget),
             });
         }
+        if network::has_large_target(findings) {
+            return Some(Self { cause: Cause::LargeTarget, cure: None });
+        }
         if findings.kind == Some(PointKind::Minimum) || findings.stop == Some(Stop::Early) {
             return None;
         }
@@ -96,7 +100,10 @@ impl Advice {
 
     /// The cause, and then the remedy with its result.
     pub fn sentences(&self, findings: &Findings) -> Vec<Message> {
-        let mut sentences = vec![self.cause.words()];
+        let is_an_unscaled_network =
+            self.cause == Cause::Unscaled && findings.plan.problem.has_hidden_layers();
+        let mut sentences =
+            vec![if is_an_unscaled_network { msg!("advice-unscaled-network") } else { self.cause.words() }];
         let Some(Cure { remedy, outcome }) = &self.cure else { return sentences };
         let problem = &findings.plan.problem;
         let result = if let (Cause::Overfit, Some(loss)) = (self.cause, outcome.holdout_loss) {

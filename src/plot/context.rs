@@ -123,12 +123,27 @@ impl<'a> ChartContext<'a> {
         others.chain([self.focus]).map(|run| (run, self.runs[run]))
     }
 
-    /// Whether a point of `plan` is a point of the problem in focus. Standardizing changes what θ means.
+    /// Whether a point of `plan` is a point of the problem in focus. Standardizing, or another activation, changes what θ
+    /// means.
     pub fn shares_parameters_with(&self, plan: &Plan) -> bool {
         let is_scaled = |problem: &Problem| problem.fit().map(|fit| fit.data.scaling.is_some());
+        let activation = |problem: &Problem| problem.network().map(|network| network.activation);
         let own = self.problem();
         Arc::ptr_eq(&plan.problem, own)
-            || plan.problem.names == own.names && is_scaled(&plan.problem) == is_scaled(own)
+            || plan.problem.names == own.names
+                && is_scaled(&plan.problem) == is_scaled(own)
+                && activation(&plan.problem) == activation(own)
+    }
+
+    /// Whether a path of `plan` belongs on the landscape. A principal plane goes through the end of the run in
+    /// focus, and another run of a network lies so far off it that its heights would mislead.
+    pub fn has_ground_for(&self, plan: &Plan) -> bool {
+        let is_one_runs_own = self.shows_principal_plane() && self.problem().has_hidden_layers();
+        if is_one_runs_own {
+            std::ptr::eq(plan, &**self.focused().plan)
+        } else {
+            self.shares_parameters_with(plan)
+        }
     }
 
     pub(super) fn shows_principal_plane(&self) -> bool {

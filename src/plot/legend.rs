@@ -37,6 +37,8 @@ pub fn explain_forecast(chart: &mut Chart, context: &ChartContext) {
 pub fn explain_paths(chart: &mut Chart, context: &ChartContext) {
     if context.is_race() {
         replace_with_ranking(chart, context);
+        let is_drawn = |run: usize| context.has_ground_for(context.runs[run].plan);
+        chart.legend.retain(|entry| matches!(entry.ink, Ink::Run(run) if is_drawn(run)));
         return;
     }
     let own_entries = mem::take(&mut chart.legend);

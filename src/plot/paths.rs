@@ -29,7 +29,7 @@ const MAX_FORECAST_LENGTH: f64 = 40.0;
 /// Draws the ghosts, the forecasts, and then each run's path up to the cursor.
 pub fn draw(chart: &mut Chart, context: &ChartContext, place: &impl Fn(&Row) -> Point) {
     for ghost in &context.ghosts {
-        if context.shares_parameters_with(ghost.plan) {
+        if context.has_ground_for(ghost.plan) {
             draw_ghost(chart, path_points(ghost, place));
         }
     }
@@ -100,7 +100,7 @@ fn steps_to_converge(trace: &Trace) -> Option<u64> {
 
 /// The runs that have the chart's parameters, from back to front.
 fn drawable_runs<'a>(context: &ChartContext<'a>) -> impl Iterator<Item = (usize, Trace<'a>)> {
-    context.back_to_front().filter(|(_, trace)| context.shares_parameters_with(trace.plan))
+    context.back_to_front().filter(|(_, trace)| context.has_ground_for(trace.plan))
 }
 
 fn has_marked_steps(context: &ChartContext, trace: &Trace) -> bool {

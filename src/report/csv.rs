@@ -35,7 +35,12 @@ impl<'a> CsvSink<'a> {
                 }
             }
         }
-        headings.sort_by_key(|(column, _)| *column);
+        // Each run's own parameters stay together, in their order.
+        headings.sort_by_key(|(column, _)| match column {
+            Column::Theta(_) => Column::Theta(0),
+            Column::Gradient(_) => Column::Gradient(0),
+            other => *other,
+        });
         Self { scene, headings, columns: Vec::new(), run: 0, prefix: String::new(), line: String::new(), out }
     }
 

@@ -32,7 +32,7 @@ pub fn draw(pen: &mut Pen, context: &ChartContext, view: View, area: Rect, style
 /// A small chart beside the main one, whose legend has the runs of a race already.
 pub fn draw_linked(pen: &mut Pen, context: &ChartContext, view: View, area: Rect) {
     let mut chart = context.chart(view, aspect(pen, area.inner(Margin::new(1, 1))));
-    if context.is_race() && context.runs.iter().all(|run| context.shares_parameters_with(run.plan)) {
+    if context.is_race() && context.runs.iter().all(|run| context.has_ground_for(run.plan)) {
         chart.legend.clear();
     }
     draw_chart(pen, context, chart, area, PanelStyle::Boxed);

@@ -345,13 +345,13 @@ fn zero_start_never_moves_a_weight() {
 }
 
 #[test]
-fn vanishing_starves_the_first_layer_of_the_sigmoid_network() {
-    let [sigmoid, tanh] = example("vanishing");
-    let first = sigmoid.layer_gradients(0);
-    assert_below("the first layer's gradient", first[0], 1e-3 * first[6]);
-    assert!((0..=500).all(|t| sigmoid.layer_gradients(t)[0] < 1e-4));
-    assert_below("the accuracy with sigmoid", sigmoid.final_quality(), 0.6);
-    assert_above("the accuracy with tanh", tanh.final_quality(), 0.95);
+fn vanishing_leaves_each_layer_less_gradient_than_the_next() {
+    let [run] = example("vanishing");
+    for t in 0..=run.last_step() {
+        let lengths = run.layer_gradients(t);
+        assert!(lengths.is_sorted(), "at step {t} they are {lengths:?}");
+        assert_below("the first layer's gradient", lengths[0], 1e-3 * lengths[6]);
+    }
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Held-out rows, features made from columns, and `l1`.
 
 use crate::support::{
-    Visualizer, assert_below, assert_close, assert_contains, call, final_theta, numbers, run, run_on_table,
-    seeded, summary,
+    Visualizer, assert_below, assert_close, assert_contains, call, call_with_input, final_theta, numbers,
+    run, run_on_table, seeded, summary,
 };
 use proptest::prelude::{prop, prop_assert_eq, prop_assert_ne, proptest};
 use serde_json::{Value, json};
@@ -129,4 +129,34 @@ fn settings_that_leave_nothing_to_fit_are_refused_by_their_cause() {
 
     let labels: String = (0..600).map(|row| format!("n{},{row},{}\n", row / 2, row % 7)).collect();
     run_on_table(format!("town,x,y\n{labels}"), "--features town,x").assert_refused(&["town", "100"]);
+}
+
+#[test]
+fn a_label_that_only_a_held_out_row_has_changes_no_feature() {
+    let fit_with = |label: &str| {
+        let table = format!("x,c,y\n1,m,2\n2,n,3\n3,m,7\n4,n,8\n5,{label},9\n");
+        let settings = "--features x,c --holdout 0.2 --split last --steps 5 --last --format json";
+        run_on_table(table, settings).json()["runs"][0]["rows"][0]["theta"].take()
+    };
+    assert_eq!(fit_with("a"), fit_with("m"));
+    assert_eq!(fit_with("z"), fit_with("m"));
+}
+
+#[test]
+fn a_class_that_is_wholly_held_out_is_named_and_is_no_overfitting() {
+    let table = "x,kind\n1,a\n2,a\n3,b\n4,b\n5,c\n6,c\n";
+    let outcome = run_on_table(table, "--loss softmax --holdout 0.3 --split last --last --format json");
+    assert_contains(&outcome.stderr, "cannot be learnt: c.");
+    assert_ne!(outcome.json()["runs"][0]["summary"]["advice"]["cause"], "overfit");
+}
+
+#[test]
+fn a_table_may_end_where_the_run_stops_early() {
+    let settings = "--points '1,1; 2,2; 3,-9' --holdout 0.3 --split last --patience 1 --lr 0.1 --steps 3";
+    call_with_input(&format!("check - {settings}"), "t,w,b\n0,0,0\n1,0.25,0.15\n").assert_status(0);
+}
+
+#[test]
+fn nothing_is_held_out_from_a_climb() {
+    call("run --generate wave --holdout 0.3 --maximize").assert_refused(&["holdout", "maximize"]);
 }

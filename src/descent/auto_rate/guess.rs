@@ -15,6 +15,8 @@ const SHARE_WITH_NOISY_MOMENTUM: f64 = 0.1;
 const MAX_FIRST_STEP: f64 = 0.5;
 /// As a multiple of the loss's own curvature.
 const MIN_NETWORK_CURVATURE: f64 = 4.0;
+/// The rows on which a network's curvature is estimated.
+const MAX_SAMPLE: usize = 4_000;
 /// How much more curved one row's loss may be than that of all.
 const NOISE_OF_ONE_ROW: f64 = 8.0;
 // Of a normalised rule's usual rate.
@@ -60,7 +62,10 @@ fn for_a_network(plan: &Plan, tuning: &Tuning, start: &[f64]) -> f64 {
     let batch_size = tuning.batch_size(fit.data.len());
     // A sum curves as much more than a mean as it has rows.
     let weight_of = |rows: usize| rows as f64 / fit.loss.divisor(rows);
-    let of_a_mean = steepest_curvature(&plan.problem, &tuning.terms, start) / weight_of(fit.data.len());
+    let sample = if fit.data.len() > MAX_SAMPLE { fit.data.sample(MAX_SAMPLE) } else { None };
+    let rows = sample.as_ref().unwrap_or(&fit.data).rows();
+    let of_a_mean =
+        steepest_curvature(&plan.problem, &tuning.terms, Some(rows), start) / weight_of(rows.len());
     let floor =
         if plan.problem.has_hidden_layers() { MIN_NETWORK_CURVATURE * curvature_of_loss(fit) } else { 0.0 };
     let noise = 1.0 + NOISE_OF_ONE_ROW / batch_size as f64;

@@ -88,6 +88,7 @@ impl Curvature {
         is_plain
             && !problem.has_hidden_layers()
             && tuning.clip.is_none()
+            && !tuning.terms.has_l1()
             && tuning.optimizer.stability().is_some()
     }
 

@@ -1,7 +1,7 @@
 //! What stands in for a Hessian that is too dear. Its product with one vector takes only two gradients.
 
-use super::terrain::Terrain;
-use crate::objective::{Problem, Terms};
+use crate::data::Rows;
+use crate::objective::{Evaluator, Problem, Terms};
 use crate::random::{self, Purpose};
 use crate::real::{dot, length, moved};
 use std::sync::Arc;
@@ -10,22 +10,31 @@ const POWER_ITERATIONS: usize = 8;
 const CONJUGATE_STEPS: usize = 15;
 
 /// H·direction, by central differences.
-fn hessian_times(terrain: &mut Terrain, theta: &[f64], direction: &[f64]) -> Vec<f64> {
+fn hessian_times(
+    evaluator: &mut Evaluator,
+    terms: &Terms,
+    batch: Option<Rows>,
+    theta: &[f64],
+    direction: &[f64],
+) -> Vec<f64> {
     const RELATIVE_STEP: f64 = 1e-6;
     let step = RELATIVE_STEP * length(theta).max(1.0) / length(direction);
-    let (_, ahead) = terrain.loss_and_gradient(&moved(theta, direction, step));
-    let (_, behind) = terrain.loss_and_gradient(&moved(theta, direction, -step));
-    ahead.iter().zip(behind).map(|(ahead, behind)| (ahead - behind) / (2.0 * step)).collect()
+    let [mut ahead, mut behind] = [vec![0.0; theta.len()], vec![0.0; theta.len()]];
+    evaluator.value_and_gradient(&terms.without_l1(), &moved(theta, direction, step), batch, &mut ahead);
+    evaluator.value_and_gradient(&terms.without_l1(), &moved(theta, direction, -step), batch, &mut behind);
+    let sign = evaluator.problem().sign();
+    ahead.iter().zip(behind).map(|(ahead, behind)| sign * (ahead - behind) / (2.0 * step)).collect()
 }
 
-/// The size of the Hessian's largest eigenvalue, by power iteration. It errs on the low side.
-pub fn steepest_curvature(problem: &Arc<Problem>, terms: &Terms, theta: &[f64]) -> f64 {
-    let mut terrain = Terrain::new(problem, &terms.without_l1());
+/// The size of the Hessian's largest eigenvalue on `batch`, or on all rows, by power iteration. It errs on the
+/// low side.
+pub fn steepest_curvature(problem: &Arc<Problem>, terms: &Terms, batch: Option<Rows>, theta: &[f64]) -> f64 {
+    let mut evaluator = Evaluator::new(problem);
     let mut stream = random::stream(0, Purpose::Search);
     let mut direction: Vec<f64> = (0..theta.len()).map(|_| random::normal(&mut stream)).collect();
     let mut steepest = 0.0;
     for _ in 0..POWER_ITERATIONS {
-        let product = hessian_times(&mut terrain, theta, &direction);
+        let product = hessian_times(&mut evaluator, terms, batch, theta, &direction);
         steepest = length(&product) / length(&direction);
         if !steepest.is_normal() {
             break;
@@ -38,7 +47,7 @@ pub fn steepest_curvature(problem: &Arc<Problem>, terms: &Terms, theta: &[f64]) 
 /// ½gᵀH⁻¹g, as far as a few steps of conjugate gradients see it. Infinite where the ground curves down.
 pub fn left_to_gain(problem: &Arc<Problem>, terms: &Terms, theta: &[f64], gradient: &[f64]) -> f64 {
     const SOLVED: f64 = 1e-8;
-    let mut terrain = Terrain::new(problem, &terms.without_l1());
+    let mut evaluator = Evaluator::new(problem);
     let mut residual = gradient.to_vec();
     let mut direction = gradient.to_vec();
     let mut gain = 0.0;
@@ -47,7 +56,7 @@ pub fn left_to_gain(problem: &Arc<Problem>, terms: &Terms, theta: &[f64], gradie
         if squared <= SOLVED * dot(gradient, gradient) {
             break;
         }
-        let product = hessian_times(&mut terrain, theta, &direction);
+        let product = hessian_times(&mut evaluator, terms, None, theta, &direction);
         let curvature = dot(&direction, &product);
         if curvature.is_nan() || curvature <= 0.0 {
             return f64::INFINITY;
@@ -69,7 +78,7 @@ mod tests {
         let scene = scene("function=x^2+10y^2+z^2");
         let problem = scene.problem_of(0);
         let theta = [1.0, 1.0, 2.0];
-        assert!((steepest_curvature(problem, &Terms::BARE, &theta) - 20.0).abs() < 1e-3);
+        assert!((steepest_curvature(problem, &Terms::BARE, None, &theta) - 20.0).abs() < 1e-3);
         assert!((left_to_gain(problem, &Terms::BARE, &theta, &[2.0, 20.0, 4.0]) - 15.0).abs() < 1e-6);
     }
 

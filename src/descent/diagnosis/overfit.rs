@@ -54,7 +54,10 @@ pub fn is_overfitting<'a>(plan: &Plan, measured: &Row, nearby: &dyn Fn() -> Opti
     let constant = per_row(fit.loss_of_a_constant(terms.delta.value()), rows);
     let rise_matters = has_risen && held - per_row(best.loss, held_out.len()) > MIN_RISE_SHARE * constant;
     let is_wide = rows <= FEW_ROWS_PER_PARAMETER * problem.size() && gap > WIDE_GAP;
-    fitted < constant && (rise_matters || is_wide && held > MIN_LOSS_SHARE * constant)
+    // A class that was never seen would be missed by any model.
+    fitted < constant
+        && (rise_matters || is_wide && held > MIN_LOSS_SHARE * constant)
+        && fit.data.unseen_classes().is_empty()
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ use super::decomposition::{Bends, Decomposition};
 use super::terrain::Terrain;
 use crate::descent::constraint::{Kkt, tangents};
 use crate::matrix::symmetric_view_mut;
+use crate::objective::Loss;
 use crate::objective::{Evaluator, Problem, Terms};
 use crate::real::all_finite;
 use nalgebra::{DMatrix, DVector};
@@ -163,9 +164,13 @@ impl Quadratic {
     pub fn slides_by(&mut self, gain: f64) -> bool {
         // The trial goes as far as would gain so many times as much on a straight slope.
         const OVERREACH: f64 = 10.0;
+        const SOFTMAX_ROUNDING: f64 = 1e-12;
         let uphill = self.along_free(Decomposition::level_part);
         let slope = self.gradient.dot(&uphill);
-        if slope <= 0.0 {
+        // Shifting all of a softmax's outputs changes nothing but the rounding, which a long trial would show.
+        let is_a_softmax =
+            self.terrain.evaluator.problem().fit().is_some_and(|fit| fit.loss == Loss::Softmax);
+        if slope <= 0.0 || is_a_softmax && uphill.norm() < SOFTMAX_ROUNDING {
             return false;
         }
         gain == 0.0 || self.fall_after(&(uphill * (-OVERREACH * gain / slope))) > gain

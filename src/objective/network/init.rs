@@ -18,8 +18,12 @@ impl Init {
     pub const NAMES: [&str; 3] = ["xavier", "he", "zeros"];
 
     pub fn named(name: &str) -> Option<Self> {
-        let place = Self::NAMES.iter().position(|known| known.eq_ignore_ascii_case(name))?;
-        Some([Self::Xavier, Self::He, Self::Deviation(0.0)][place])
+        match name.to_ascii_lowercase().as_str() {
+            "xavier" => Some(Self::Xavier),
+            "he" => Some(Self::He),
+            "zeros" => Some(Self::Deviation(0.0)),
+            _ => None,
+        }
     }
 
     pub fn default_name(activation: Activation) -> &'static str {

@@ -26,7 +26,9 @@ pub fn chart(context: &ChartContext, fit: &Fit, scatter: &Scatter) -> Chart {
 /// how far the true class is ahead. The held-out rows come after the others.
 pub fn scores_chart(context: &ChartContext, fit: &Fit, scatter: &Scatter) -> Chart {
     let rows = scatter.x_range();
-    let x = Axis { whole: true, ..Axis::linear(rows, msg!("explain-row")) };
+    let name =
+        if fit.data.held_out().is_some() { msg!("axis-rows-held-out-last") } else { msg!("explain-row") };
+    let x = Axis { whole: true, ..Axis::linear(rows, name) };
     let (title, label) = if fit.loss == Loss::Softmax {
         (msg!("chart-margins"), msg!("legend-margin"))
     } else {

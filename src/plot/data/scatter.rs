@@ -125,7 +125,7 @@ impl<'a> Scatter<'a> {
         let has_holdout = self.fit.data.held_out().is_some();
         let Some(names) = &self.fit.data.classes else {
             if has_holdout {
-                chart.explain(Shape::Datum, Ink::Plain, msg!("legend-fitted"));
+                chart.explain(Shape::Datum, Ink::Plain, msg!("legend-fitted-rows"));
                 let shape = if self.sample.len() > MAX_MARKS {
                     Shape::Datum
                 } else {

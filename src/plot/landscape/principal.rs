@@ -36,8 +36,7 @@ pub struct PrincipalPlane {
 impl PrincipalPlane {
     /// Until it is ready, an earlier one of the same problem.
     pub fn of(context: &ChartContext) -> Option<Arc<Self>> {
-        let comparable =
-            context.back_to_front().filter(|(_, trace)| context.shares_parameters_with(trace.plan));
+        let comparable = context.back_to_front().filter(|(_, trace)| context.has_ground_for(trace.plan));
         let paths = comparable.map(|(_, trace)| PathRequest::new(&trace, context.runs.len()));
         context.cache.principal_planes.get_or_stand_in(PrincipalRequest { paths: paths.collect() })
     }

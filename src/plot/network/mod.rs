@@ -165,9 +165,10 @@ impl Diagram<'_> {
         }
         let is_relu = self.network.activation == Activation::Relu;
         let words = if is_relu { msg!("legend-dead") } else { msg!("legend-saturated") };
-        chart.explain(Shape::IdleUnit, Ink::Boundary, words.clone());
+        chart.explain(Shape::IdleUnit, Ink::Boundary, words);
         if self.layout.columns.iter().any(|column| column.rest.is_some()) && !idle.is_empty() {
-            chart.notes.push(msg!("within", context = words, message = idle.len()));
+            let note = if is_relu { msg!("chart-dead-units") } else { msg!("chart-saturated-units") };
+            chart.notes.push(note.with("count", idle.len()));
         }
         if let (Some(maps), Some(square)) = (maps, self.layout.result) {
             maps.draw_result(chart, square);

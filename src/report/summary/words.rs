@@ -27,6 +27,9 @@ impl Summary {
         if findings.tuning().batching.is_some() {
             sentences.push(msg!("summary-all-rows", symbol = self.problem().symbol()));
         }
+        if findings.tuning().is_proximal() {
+            sentences.push(msg!("summary-counts-l1"));
+        }
         if let Some(kind) = self.point_kind() {
             sentences.push(self.point_kind_sentence(kind));
         }
