@@ -662,6 +662,7 @@ chart-principal = { $quantity } in the path's plane
 chart-holds = holds { $percent }% of the path to t = { $step }
 chart-strongest = strongest weights only
 chart-first-and-last = first layer; dashed: last
+chart-peaks = the batches' peaks
 chart-dashed-held-out = dashed: held out
 chart-plus-held-out = + held out
 chart-with-held-out = { $fitted }; held out: { $held }

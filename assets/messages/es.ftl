@@ -662,6 +662,7 @@ chart-principal = { $quantity } en el plano del camino
 chart-holds = abarca el { $percent }% de él hasta t = { $step }
 chart-strongest = solo los pesos mayores
 chart-first-and-last = primera capa; a trazos: la última
+chart-peaks = picos de los lotes
 chart-dashed-held-out = a trazos: validación
 chart-plus-held-out = + validación
 chart-with-held-out = { $fitted }; validación: { $held }

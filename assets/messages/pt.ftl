@@ -662,6 +662,7 @@ chart-principal = { $quantity } no plano do caminho
 chart-holds = contém { $percent }% dele até t = { $step }
 chart-strongest = só os pesos maiores
 chart-first-and-last = primeira camada; tracejado: a última
+chart-peaks = picos dos lotes
 chart-dashed-held-out = tracejado: validação
 chart-plus-held-out = + validação
 chart-with-held-out = { $fitted }; validação: { $held }

@@ -45,8 +45,8 @@ impl Tuning {
 
     /// The terms whose slope is in a row's gradient.
     #[inline(always)]
-    pub fn terms_in_gradient(&self) -> Terms {
-        if self.is_proximal() { self.terms.without_l1() } else { self.terms }
+    pub fn terms_in_gradient(&self) -> Cow<'_, Terms> {
+        if self.is_proximal() { Cow::Owned(self.terms.without_l1()) } else { Cow::Borrowed(&self.terms) }
     }
 
     /// Whether the steps meet kinks at which the gradient does not shrink.

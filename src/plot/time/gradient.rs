@@ -7,15 +7,24 @@ use crate::plot::{Axis, Chart, ChartContext, Ink, Interval, Layer, LegendEntry, 
 use crate::real::Real;
 use crate::setup::View;
 
+/// Over more steps with batches, one layer's noise would hide the others.
+const MAX_NOISY_STEPS: u64 = 200;
+const PEAKS: usize = 60;
+
 /// Each layer has a line. A race has each run's first layer, and its last one dashed.
 pub fn gradient_chart(context: &ChartContext) -> Chart {
     let mut lines = Vec::new();
+    let mut shows_peaks = false;
     for (run, trace) in context.back_to_front() {
         let count = trace.plan.problem.layers().len();
         for index in (0..count).rev().filter(|index| !context.is_race() || [0, count - 1].contains(index)) {
             let ink =
                 if context.is_race() || count == 1 { Ink::Run(run) } else { Ink::Layer { index, of: count } };
-            let points = series_points(context, View::Gradient, &trace, Series::Gradient(index));
+            let mut points = series_points(context, View::Gradient, &trace, Series::Gradient(index));
+            if trace.plan.has_batches() && count > 1 && trace.row.t > MAX_NOISY_STEPS {
+                points = peaks(&points);
+                shows_peaks = true;
+            }
             lines.push(LayerLine { run, index, ink, points });
         }
     }
@@ -39,7 +48,18 @@ pub fn gradient_chart(context: &ChartContext) -> Chart {
         legend::replace_with_ranking(&mut chart, context);
         chart.notes.splice(0..0, has_layers.then(|| msg!("chart-first-and-last")));
     }
+    chart.notes.extend(shows_peaks.then(|| msg!("chart-peaks")));
     chart
+}
+
+/// The highest point of each stretch.
+fn peaks(points: &[Point]) -> Vec<Point> {
+    // A power of two keeps the stretches where they are while the run grows.
+    let stretch = (points.len() / PEAKS).next_power_of_two();
+    points
+        .chunks(stretch)
+        .filter_map(|points| points.iter().max_by(|a, b| a[1].total_cmp(&b[1])).copied())
+        .collect()
 }
 
 /// The gradient's length in one layer of one run.
@@ -83,5 +103,17 @@ mod tests {
             assert_eq!(lines(&chart, Ink::Layer { index, of: 3 })[0][5], [5.0, length(&gradient[layer])]);
         }
         assert!(chart.y.log);
+    }
+
+    #[test]
+    fn a_long_run_with_batches_shows_its_peaks_and_says_so() {
+        let says_so = |t: u64| {
+            let fixture = ChartFixture::new("generate=xor hidden=2 batch=5 lr=0.1", t);
+            gradient_chart(&fixture.context()).notes.contains(&msg!("chart-peaks"))
+        };
+        assert!(says_so(500) && !says_so(100));
+
+        let zigzag: Vec<Point> = (0..120).map(|t| [f64::from(t), f64::from(t % 2)]).collect();
+        assert_eq!(peaks(&zigzag).iter().map(|[_, length]| *length).collect::<Vec<_>>(), [1.0; 60]);
     }
 }
