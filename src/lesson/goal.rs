@@ -134,7 +134,11 @@ mod tests {
     }
 
     fn is_met(source: &str, cursor: u64) -> bool {
-        let scene = scene(HALVING);
+        is_met_in(HALVING, source, cursor)
+    }
+
+    fn is_met_in(settings: &str, source: &str, cursor: u64) -> bool {
+        let scene = scene(settings);
         let mut stepper = Stepper::<f64>::start(&scene.plans[0]).unwrap();
         let mut history = History::default();
         for _ in 0..=cursor {
@@ -142,6 +146,23 @@ mod tests {
             stepper.advance().unwrap();
         }
         goal(source).is_met(&scene, 0, &history, cursor)
+    }
+
+    #[test]
+    fn a_held_out_loss_is_judged_apart_from_the_fitted_one() {
+        // 2x fits the first two points, and misses the last by 1.
+        let settings = "points=1,2;2,4;3,7 no-intercept start=2 lr=0.1 holdout=0.3 split=last";
+        assert!(is_met_in(settings, "holdout-below = 0.6", 0));
+        assert!(!is_met_in(settings, "holdout-below = 0.4", 0));
+        assert!(!is_met_in("points=1,2;2,4 no-intercept start=2 lr=0.1", "holdout-below = 9", 0));
+    }
+
+    #[test]
+    fn a_held_out_accuracy_is_judged_apart_from_the_fitted_one() {
+        // The sign of x is right on all but the last point.
+        let settings = "points=-1,-1;1,1;2,1;3,-1 loss=logistic start=1,0 lr=0.1 holdout=0.5 split=last";
+        assert!(is_met_in(settings, "accuracy = 1\nholdout-accuracy = 0.5", 0));
+        assert!(!is_met_in(settings, "holdout-accuracy = 0.6", 0));
     }
 
     #[test]
