@@ -184,6 +184,7 @@ command-check = Find the first mistake in a table worked by hand
 command-plot = Write a chart as SVG, PNG, PDF or animated GIF
 command-lesson = Open a guided lesson
 command-serve = Open the visualizer and let a class join over SSH
+command-assign = Write a homework sheet for each student, with numbers of their own
 command-list = List the examples and lessons
 command-completions = Print completions for a shell
 command-man = Print the manual page
@@ -520,6 +521,8 @@ cause-arithmetic = None of the usual slips gives that number, so look at the ari
 cause-truncated = The number was cut short instead of rounded.
 cause-not-a-number = The cell must hold a number.
 cause-unfinished = The cell is still to be filled in.
+cause-other-start = The start is not the one that was set.
+cause-few-decimals = The number has fewer decimals than were asked for.
 check-blank = { $cells } { $cells ->
         [1] cell is
        *[other] cells are
@@ -545,6 +548,7 @@ worksheet-network = w2_3_1 weighs input 1 in unit 3 of layer 2. That unit has th
 worksheet-instructions = Fill in each row, then check it with: gradus check FILE
 worksheet-keys = Type in the cells. Tab or arrows move, Enter checks, Esc closes.
 worksheet-too-wide = the worksheet on the screen holds at most { $limit } parameters.
+marks-place = First at t = { $t }, in { $column }.
 
 ## The screen
 
@@ -592,16 +596,16 @@ forecast-early = { $steps ->
     }
 forecast-halts = { $steps ->
     [1] gets stuck after 1 step
-   *[other] gets stuck after { $steps } steps
-}
+       *[other] gets stuck after { $steps } steps
+    }
 forecast-unfinished = { $steps ->
     [1] not converged in 1 step
-   *[other] not converged in { $steps } steps
-}
+       *[other] not converged in { $steps } steps
+    }
 forecast-converges = { $steps ->
     [1] converges in 1 step
-   *[other] converges in { $steps } steps
-}
+       *[other] converges in { $steps } steps
+    }
 zone-crawls = crawls
 zone-stable = stable
 zone-safe = safe

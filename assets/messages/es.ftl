@@ -184,6 +184,7 @@ command-check = Busca el primer error de una tabla hecha a mano
 command-plot = Guarda un gráfico como SVG, PNG, PDF o GIF animado
 command-lesson = Abre una lección guiada
 command-serve = Abre el visualizador y deja entrar a una clase por SSH
+command-assign = Escribe una hoja de tarea para cada estudiante, con sus propios números
 command-list = Lista los ejemplos y las lecciones
 command-completions = Imprime el autocompletado para un shell
 command-man = Imprime la página de manual
@@ -520,6 +521,8 @@ cause-arithmetic = Ningún descuido habitual da ese número; revisa las cuentas.
 cause-truncated = El número se cortó en vez de redondearse.
 cause-not-a-number = La celda debe contener un número.
 cause-unfinished = Falta rellenar la celda.
+cause-other-start = El inicio no es el que se pidió.
+cause-few-decimals = El número tiene menos decimales de los que se pidieron.
 check-blank = { $cells ->
         [1] Queda
        *[other] Quedan
@@ -545,6 +548,7 @@ worksheet-network = w2_3_1 es el peso de la entrada 1 en la neurona 3 de la capa
 worksheet-instructions = Completa cada fila y revísala con: gradus check ARCHIVO
 worksheet-keys = Escribe en las celdas. Tab o flechas mueven, Enter revisa, Esc cierra.
 worksheet-too-wide = la hoja en pantalla admite como máximo { $limit } parámetros.
+marks-place = Primero en t = { $t }, en { $column }.
 
 ## The screen
 
@@ -592,16 +596,16 @@ forecast-early = { $steps ->
     }
 forecast-halts = { $steps ->
     [1] se atasca tras 1 paso
-   *[other] se atasca tras { $steps } pasos
-}
+       *[other] se atasca tras { $steps } pasos
+    }
 forecast-unfinished = { $steps ->
     [1] no converge en 1 paso
-   *[other] no converge en { $steps } pasos
-}
+       *[other] no converge en { $steps } pasos
+    }
 forecast-converges = { $steps ->
     [1] converge en 1 paso
-   *[other] converge en { $steps } pasos
-}
+       *[other] converge en { $steps } pasos
+    }
 zone-crawls = lenta
 zone-stable = estable
 zone-safe = segura

@@ -184,6 +184,7 @@ command-check = Procura o primeiro erro de uma tabela feita à mão
 command-plot = Salva um gráfico como SVG, PNG, PDF ou GIF animado
 command-lesson = Abre uma lição guiada
 command-serve = Abre o visualizador e deixa uma turma entrar por SSH
+command-assign = Escreve uma folha de tarefa para cada estudante, com seus próprios números
 command-list = Lista os exemplos e as lições
 command-completions = Imprime o autocompletar para um shell
 command-man = Imprime a página de manual
@@ -520,6 +521,8 @@ cause-arithmetic = Nenhum deslize comum dá esse número; confira as contas.
 cause-truncated = O número foi cortado em vez de arredondado.
 cause-not-a-number = A célula deve conter um número.
 cause-unfinished = Falta preencher a célula.
+cause-other-start = O início não é o que foi pedido.
+cause-few-decimals = O número tem menos casas decimais do que foi pedido.
 check-blank = { $cells ->
         [1] Resta
        *[other] Restam
@@ -545,6 +548,7 @@ worksheet-network = w2_3_1 é o peso da entrada 1 no neurônio 3 da camada 2. Es
 worksheet-instructions = Preencha cada linha e confira com: gradus check ARQUIVO
 worksheet-keys = Digite nas células. Tab ou setas movem, Enter confere, Esc fecha.
 worksheet-too-wide = a folha na tela aceita no máximo { $limit } parâmetros.
+marks-place = Primeiro em t = { $t }, em { $column }.
 
 ## The screen
 
@@ -592,16 +596,16 @@ forecast-early = { $steps ->
     }
 forecast-halts = { $steps ->
     [1] trava após 1 passo
-   *[other] trava após { $steps } passos
-}
+       *[other] trava após { $steps } passos
+    }
 forecast-unfinished = { $steps ->
     [1] não converge em 1 passo
-   *[other] não converge em { $steps } passos
-}
+       *[other] não converge em { $steps } passos
+    }
 forecast-converges = { $steps ->
     [1] converge em 1 passo
-   *[other] converge em { $steps } passos
-}
+       *[other] converge em { $steps } passos
+    }
 zone-crawls = lenta
 zone-stable = estável
 zone-safe = segura

@@ -15,6 +15,8 @@ pub struct Answer {
     /// NaN if the text is no number.
     pub value: f64,
     /// Half a unit of its last digit. A fraction is exact.
+    written_tolerance: f64,
+    /// The same, unless a number of decimals was asked for.
     tolerance: f64,
     /// Whether it ends in "…", which says that it was cut short on purpose.
     trails_off: bool,
@@ -29,6 +31,7 @@ impl Answer {
             // A workbook's numbers are handed on with this exponent.
             text: text.strip_suffix("e0").unwrap_or(text).to_owned(),
             value,
+            written_tolerance: tolerance,
             tolerance,
             trails_off: text != with_ellipsis,
         };
@@ -49,9 +52,20 @@ impl Answer {
         Self::parse(text).unwrap_or_else(|_| Self {
             text: text.trim().to_owned(),
             value: f64::NAN,
+            written_tolerance: 0.0,
             tolerance: 0.0,
             trails_off: false,
         })
+    }
+
+    /// A spreadsheet drops the last zeros of a number, so the digits that are there say nothing of its rounding.
+    pub(super) fn hold_to_decimals(&mut self, decimals: u32) {
+        self.tolerance = 0.5 / 10f64.powi(decimals as i32);
+    }
+
+    /// Whether it is `expected` to its last digit, however many were asked for.
+    pub(super) fn agrees_as_written(&self, expected: f64) -> bool {
+        (self.value - expected).abs() <= self.written_tolerance + noise(expected)
     }
 
     pub(super) fn is_a_number(&self) -> bool {
@@ -59,7 +73,7 @@ impl Answer {
     }
 
     /// Whether it is `expected` to its last digit. A tie may round either way.
-    pub(super) fn agrees(&self, expected: f64) -> bool {
+    pub fn agrees(&self, expected: f64) -> bool {
         let is_rounded = (self.value - expected).abs() <= self.tolerance + noise(expected);
         is_rounded || self.trails_off && self.cuts_short(expected)
     }

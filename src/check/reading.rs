@@ -15,22 +15,89 @@ const BLANKS: [&str; 8] = ["", "-", "—", "–", "?", "_", "n/a", "NA"];
 impl Sheet {
     /// `separator` is given where the text was not typed, but came from a workbook.
     pub fn read(source: &str, separator: Option<u8>, problem: &Problem) -> Result<Self> {
-        let mut rows = Vec::new();
-        for (file_line, cells) in records(source, separator)? {
-            rows.push(WrittenRow { file_line, cells });
+        let WrittenTable { header, body } = WrittenTable::find(source, separator, problem)?;
+        Self::of(&body, &read_header(&header, &body, problem)?)
+    }
+
+    /// As [`Sheet::read`], for a table of `steps` steps whose student may have worked beside it and under it.
+    pub fn read_among_notes(
+        source: &str,
+        separator: Option<u8>,
+        problem: &Problem,
+        steps: u64,
+    ) -> Result<Self> {
+        let WrittenTable { header, mut body } = WrittenTable::find(source, separator, problem)?;
+        let named: Vec<Option<Column>> =
+            header.cells.iter().map(|heading| column_named(heading, problem)).collect();
+        // Otherwise an unknown heading may be a parameter's, and is not to be passed over.
+        let has_every_parameter =
+            (0..problem.size()).all(|index| named.contains(&Some(Column::Theta(index))));
+        let step_column = named.iter().position(|column| *column == Some(Column::Step));
+        let (Some(step_column), true) = (step_column, has_every_parameter) else {
+            return Self::of(&body, &read_header(&header, &body, problem)?);
+        };
+        let step_of = |row: &WrittenRow| read_step_number(row.cells.get(step_column)?).ok();
+        // A table that begins at 1 may number its start so, and then has one more line.
+        let last_number = steps + step_of(&body[0]).unwrap_or(0).min(1);
+        if let Some(last) = body.iter().position(|row| step_of(row) == Some(last_number)) {
+            body.truncate(last + 1);
         }
-        rows.retain(|row| !row.is_comment() && !row.is_rule());
+        body.retain(|row| row.cells.get(step_column).is_some_and(|cell| !cell.is_empty()));
+        let mut columns = Vec::new();
+        for column in named {
+            columns.push(column.filter(|column| !columns.contains(column)).unwrap_or(IGNORED));
+        }
+        Self::of(&body, &columns)
+    }
+
+    fn of(body: &[WrittenRow], columns: &[Column]) -> Result<Self> {
+        let width = columns.iter().filter(|column| holds_answers(**column)).count();
+        Ok(Self::new(read_body(body, columns)?, width, columns.contains(&Column::Step)))
+    }
+}
+
+struct WrittenTable {
+    header: WrittenRow,
+    /// Never empty.
+    body: Vec<WrittenRow>,
+}
+
+impl WrittenTable {
+    fn find(source: &str, separator: Option<u8>, problem: &Problem) -> Result<Self> {
+        let mut rows = written_rows(source, separator)?;
+        // Where lists are set apart by semicolons, a spreadsheet opens a file with commas as one column.
+        if rows.iter().all(WrittenRow::is_one_cell)
+            && rows.first().is_some_and(|row| row.cells[0].contains(','))
+        {
+            let lines: Vec<&str> = rows.iter().map(|row| row.cells[0].as_str()).collect();
+            let mut split = written_rows(&lines.join("\n"), Some(b','))?;
+            for (row, whole) in split.iter_mut().zip(&rows) {
+                row.file_line = whole.file_line;
+            }
+            rows = split;
+        }
         let Some(first_of_body) = rows.iter().position(WrittenRow::begins_with_a_number) else {
             return Err(msg!("check-empty").into());
         };
-        let (above, body) = rows.split_at(first_of_body);
-        let Some(header) = above.last().filter(|row| row.can_be_a_header()) else {
+        let body = rows.split_off(first_of_body);
+        // Units may stand under the header.
+        let names_answers = |row: &WrittenRow| {
+            row.cells.iter().any(|cell| column_named(cell, problem).is_some_and(holds_answers))
+        };
+        if let Some(header) = rows.iter().rposition(names_answers) {
+            rows.truncate(header + 1);
+        }
+        let Some(header) = rows.pop().filter(WrittenRow::can_be_a_header) else {
             return Err(msg!("check-no-header", columns = Message::list(column_keys(problem))).into());
         };
-        let columns = read_header(header, body, problem)?;
-        let width = columns.iter().filter(|column| holds_answers(**column)).count();
-        Ok(Self::new(read_body(body, &columns)?, width, columns.contains(&Column::Step)))
+        Ok(Self { header, body })
     }
+}
+
+fn written_rows(source: &str, separator: Option<u8>) -> Result<Vec<WrittenRow>> {
+    let rows =
+        records(source, separator)?.into_iter().map(|(file_line, cells)| WrittenRow { file_line, cells });
+    Ok(rows.filter(|row| !row.is_comment() && !row.is_rule()).collect())
 }
 
 /// One line of the text, split into cells.
@@ -43,6 +110,10 @@ struct WrittenRow {
 impl WrittenRow {
     fn is_comment(&self) -> bool {
         self.cells[0].starts_with('#') || self.cells[0].starts_with("```")
+    }
+
+    fn is_one_cell(&self) -> bool {
+        self.cells[1..].iter().all(String::is_empty)
     }
 
     /// Such as the `|---|:-:|` of Markdown.
@@ -159,6 +230,16 @@ mod tests {
         let sheet = sheet("| t | θ | L |\n|---|---|---|\n| 0 | 0 | 5 |\n| 1 | 0.5 | ? |\n").unwrap();
         assert_eq!(sheet.filled_cells(), 3);
         assert_eq!(sheet.blank, 1);
+    }
+
+    #[test]
+    fn a_table_that_a_spreadsheet_has_put_into_one_column_is_split_again() {
+        assert_eq!(sheet("\"t,theta,loss\"\n\"0,0,5\"\n\"1,0.5,\"\n").unwrap().filled_cells(), 3);
+    }
+
+    #[test]
+    fn a_row_of_units_is_not_the_header() {
+        assert_eq!(sheet("t,theta\n(s),(kg)\n0,0\n1,0.5\n").unwrap().filled_cells(), 2);
     }
 
     #[test]

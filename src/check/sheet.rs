@@ -1,6 +1,7 @@
 //! A student's table.
 
 use super::Answer;
+use crate::descent::SavedRow;
 use crate::message::Result;
 use crate::msg;
 use crate::report::Column;
@@ -40,6 +41,32 @@ impl Sheet {
         let blank = cell_count - lines.iter().map(|line| line.cells.len()).sum::<usize>();
         lines.retain(|line| !line.cells.is_empty());
         Self { lines, numbered, first_number, blank }
+    }
+
+    /// The same table, with every cell to be right to so many decimals.
+    pub fn to_decimals(mut self, decimals: u32) -> Self {
+        for (_, answer) in self.lines.iter_mut().flat_map(|line| &mut line.cells) {
+            answer.hold_to_decimals(decimals);
+        }
+        self
+    }
+
+    /// Whether it has nothing but the start, as when it was handed out.
+    pub fn is_untouched(&self) -> bool {
+        self.lines.iter().all(SheetLine::is_only_the_start)
+    }
+
+    /// How many of its cells agree with `rows`, which are numbered from 0.
+    pub fn cells_agreeing_with(&self, rows: &[SavedRow]) -> usize {
+        let mut count = 0;
+        for line in &self.lines {
+            let Some(row) = rows.get(line.number as usize) else { break };
+            let agrees = |(column, answer): &&(Column, Answer)| {
+                column.number(&row.row()).is_some_and(|value| answer.agrees(value))
+            };
+            count += line.cells.iter().filter(agrees).count();
+        }
+        count
     }
 
     pub(super) fn filled_cells(&self) -> usize {

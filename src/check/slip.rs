@@ -34,6 +34,9 @@ named_choices! {
         Truncated = "truncated",
         NotANumber = "not-a-number",
         Unfinished = "unfinished",
+        /// These two arise only where a teacher has set the start and the decimals.
+        OtherStart = "other-start",
+        FewDecimals = "few-decimals",
     }
 }
 
@@ -75,7 +78,9 @@ impl WrongCell<'_> {
             }
         }
         causes.dedup();
-        if self.is_cut_short() {
+        if self.accepted.iter().any(|value| self.answer.agrees_as_written(*value)) {
+            causes.push(MistakeCause::FewDecimals);
+        } else if self.is_cut_short() {
             causes.push(MistakeCause::Truncated);
         }
         if causes.is_empty() {

@@ -114,6 +114,12 @@ impl Verdict {
         sentences
     }
 
+    /// Where the first mistake is, in a few words.
+    pub fn place_of_mistake(&self) -> Option<Message> {
+        let mistake = self.mistake.as_ref()?;
+        Some(msg!("marks-place", t = mistake.t, column = mistake.column.heading(&self.plan.problem)))
+    }
+
     /// How the wrong cell should have been worked out.
     pub fn arithmetic(&self, locale: Locale) -> Vec<String> {
         let Some(mistake) = &self.mistake else { return Vec::new() };

@@ -1,4 +1,4 @@
-//! Walks a run beside a student's table, up to the first cell that no honest way of working gives.
+//! Walks a run beside a student's table, and finds the cells that no honest way of working gives.
 
 use super::by_hand::{self, HandWorked};
 use super::slip::{self, WrongCell};
@@ -10,24 +10,50 @@ use crate::report::Column;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+/// What a table is gone through for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    FirstMistake,
+    /// It goes on past each mistake, as far as the required step and no further.
+    Marks,
+}
+
+/// What a walk found.
+#[derive(Default)]
+pub struct Walked {
+    pub mistakes: Vec<Mistake>,
+    /// Those that are filled in, and those that are required and missing.
+    pub cells: Vec<JudgedCell>,
+    pub last_step: u64,
+}
+
+pub struct JudgedCell {
+    pub step: u64,
+    pub column: Column,
+    pub is_right: bool,
+}
+
 /// None if the table is right. Up to step `required_steps`, a parameter that is missing is a mistake too.
-///
-/// A table may count its rows in more than one way, and is taken to mean the one that fits it best.
 pub fn first_mistake(plan: &Arc<Plan>, sheet: &Sheet, required_steps: u64) -> Result<Option<Mistake>> {
-    let mut mistakes = Vec::new();
+    Ok(best_walk(plan, sheet, required_steps, Purpose::FirstMistake)?.mistakes.into_iter().next())
+}
+
+/// A table may count its rows in more than one way, and is taken to mean the one that fits it best.
+pub fn best_walk(plan: &Arc<Plan>, sheet: &Sheet, required_steps: u64, purpose: Purpose) -> Result<Walked> {
+    let mut walks = Vec::new();
     let mut failure = None;
     for &shift in possible_shifts(sheet) {
-        match walk(plan, sheet, shift, required_steps) {
-            Ok(None) => return Ok(None),
-            Ok(Some(mistake)) => mistakes.push(mistake),
+        match walk(plan, sheet, shift, required_steps, purpose) {
+            Ok(walked) if walked.mistakes.is_empty() => return Ok(walked),
+            Ok(walked) => walks.push(walked),
             Err(error) => failure = Some(error),
         }
     }
     // Of equals, `min_by_key` takes the first.
-    let likeliest = mistakes.into_iter().min_by_key(|mistake| Reverse(Plausibility::of(mistake)));
+    let likeliest = walks.into_iter().min_by_key(|walked| Reverse(Plausibility::of(&walked.mistakes[0])));
     match (likeliest, failure) {
         (None, Some(error)) => Err(error),
-        (likeliest, _) => Ok(likeliest),
+        (likeliest, _) => Ok(likeliest.unwrap_or_default()),
     }
 }
 
@@ -62,39 +88,56 @@ impl Plausibility {
     }
 }
 
-/// The first mistake, if the line numbered n is step n + `shift`.
-fn walk(plan: &Arc<Plan>, sheet: &Sheet, shift: i64, required_steps: u64) -> Result<Option<Mistake>> {
+/// The line numbered n is taken for step n + `shift`.
+fn walk(
+    plan: &Arc<Plan>,
+    sheet: &Sheet,
+    shift: i64,
+    required_steps: u64,
+    purpose: Purpose,
+) -> Result<Walked> {
     let start = slip::first_row(plan).ok_or_else(|| run_ends_at(0))?;
     let mut rows = HonestRows::starting_at(plan, start);
     let mut lines = sheet.lines.iter().peekable();
+    let mut walked = Walked::default();
     loop {
         let step = rows.exact.scalars.t;
+        walked.last_step = step;
         let students_t = if sheet.numbered { step.saturating_add_signed(-shift) } else { step };
         let line = lines.next_if(|line| line.number.saturating_add_signed(shift) == step);
-        if line.is_none() {
-            rows.allow_for_rounding_within();
-        }
-        if let Some(line) = line
-            && let Some(mistake) = rows.check_line(line, students_t)
-        {
-            return Ok(Some(mistake));
+        match line {
+            Some(line) => rows.check_line(line, students_t, purpose, &mut walked),
+            None => rows.allow_for_rounding_within(),
         }
         // The start is given, and need not be copied out.
-        if (1..=required_steps).contains(&step)
-            && let Some(column) = first_missing_parameter(plan, line)
-        {
-            return Ok(Some(rows.mistake(students_t, column, None, vec![MistakeCause::Unfinished])));
+        if (1..=required_steps).contains(&step) {
+            for column in missing_parameters(plan, line) {
+                walked.cells.push(JudgedCell { step, column, is_right: false });
+                // One that is missing says all that the rest would.
+                if walked.mistakes.is_empty() {
+                    walked.mistakes.push(rows.mistake(
+                        students_t,
+                        column,
+                        None,
+                        vec![MistakeCause::Unfinished],
+                    ));
+                }
+            }
         }
         let has_more_lines = lines.peek().is_some();
         let has_done_enough = step >= required_steps
             || matches!(plan.limit_at(&rows.exact.row()), Some(Stop::Converged | Stop::Early));
-        if !has_more_lines && has_done_enough {
-            return Ok(None);
+        let is_over = match purpose {
+            Purpose::FirstMistake => !walked.mistakes.is_empty(),
+            Purpose::Marks => step >= required_steps,
+        };
+        if is_over || !has_more_lines && has_done_enough {
+            return Ok(walked);
         }
         match rows.next(line) {
             Some(next) => rows = next,
-            None if has_more_lines => return Err(run_ends_at(step)),
-            None => return Ok(None),
+            None if has_more_lines && purpose == Purpose::FirstMistake => return Err(run_ends_at(step)),
+            None => return Ok(walked),
         }
     }
 }
@@ -103,9 +146,9 @@ fn run_ends_at(t: u64) -> Error {
     msg!("check-run-ends", t = t).into()
 }
 
-fn first_missing_parameter(plan: &Plan, line: Option<&SheetLine>) -> Option<Column> {
-    let mut parameters = (0..plan.problem.size()).map(Column::Theta);
-    parameters.find(|column| line.is_none_or(|line| !line.has(*column)))
+fn missing_parameters(plan: &Plan, line: Option<&SheetLine>) -> impl Iterator<Item = Column> {
+    let parameters = (0..plan.problem.size()).map(Column::Theta);
+    parameters.filter(move |column| line.is_none_or(|line| !line.has(*column)))
 }
 
 /// One row of the run, in each honest way of having come to it. A student may go on from their own rounded
@@ -181,28 +224,40 @@ impl<'a> HonestRows<'a> {
             by_hand::honest_ways(self.plan, &self.rounded, &SheetLine { number: 0, cells: Vec::new() });
     }
 
-    /// Takes over the θ written in `line`, and finds the line's first wrong cell.
-    fn check_line(&mut self, line: &SheetLine, students_t: u64) -> Option<Mistake> {
-        line.overwrite(Column::Theta, &mut self.rounded.theta);
+    /// Takes over the θ written in `line`, and judges the line's cells.
+    fn check_line(&mut self, line: &SheetLine, students_t: u64, purpose: Purpose, walked: &mut Walked) {
+        let step = self.exact.scalars.t;
+        // Nobody earns marks by choosing an easier start.
+        let keeps_theta = step == 0 && purpose == Purpose::Marks;
+        if !keeps_theta {
+            line.overwrite(Column::Theta, &mut self.rounded.theta);
+        }
         self.rounded = slip::reevaluated(self.plan, &self.rounded).unwrap_or_else(|| self.exact.clone());
         self.hand_worked = by_hand::honest_ways(self.plan, &self.rounded, line);
         for (column, answer) in &line.cells {
             let accepted = self.accepted(*column);
-            if !answer.agrees_with_any(&accepted) {
-                let cell = WrongCell {
-                    plan: self.plan,
-                    before: self.rounded_before.as_ref(),
-                    row: &self.rounded,
-                    line: Some(line),
-                    column: *column,
-                    answer,
-                    accepted: &accepted,
-                };
-                return Some(self.mistake(students_t, *column, Some(answer.clone()), cell.causes()));
+            let is_right = answer.agrees_with_any(&accepted);
+            walked.cells.push(JudgedCell { step, column: *column, is_right });
+            if is_right {
+                self.right_cells += 1;
+                continue;
             }
-            self.right_cells += 1;
+            let cell = WrongCell {
+                plan: self.plan,
+                before: self.rounded_before.as_ref(),
+                row: &self.rounded,
+                line: Some(line),
+                column: *column,
+                answer,
+                accepted: &accepted,
+            };
+            let is_of_the_start = keeps_theta && matches!(column, Column::Theta(_));
+            let causes = if is_of_the_start { vec![MistakeCause::OtherStart] } else { cell.causes() };
+            walked.mistakes.push(self.mistake(students_t, *column, Some(answer.clone()), causes));
+            if purpose == Purpose::FirstMistake {
+                return;
+            }
         }
-        None
     }
 
     /// The values that count as right in `column`.

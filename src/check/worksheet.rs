@@ -15,7 +15,7 @@ use std::io::{self, Write};
 pub const DEFAULT_STEPS: u64 = 3;
 pub const MAX_STEPS: u64 = 1_000;
 /// Of the data, and of a batch.
-const MAX_LISTED_ROWS: usize = 20;
+pub const MAX_LISTED_ROWS: usize = 20;
 const CELL_WIDTH: usize = 10;
 /// Comes before the version, in every language. Release 0.1 wrote no such line.
 const FORMAT_LINE: &str = "gradus worksheet format";
@@ -57,11 +57,22 @@ fn points(fit: &Fit) -> Vec<String> {
 
 /// Writes the first run's worksheet: as Markdown or LaTeX if that is asked for, and otherwise as CSV.
 pub fn write(scene: &Scene, options: ReportOptions, out: &mut dyn Write) -> io::Result<()> {
-    let plan = &scene.plans[0];
-    let locale = options.locale;
     let is_for_print = matches!(options.format, Format::Markdown | Format::Latex);
     let format = if is_for_print { options.format } else { Format::Csv };
-    TableWriter::caption(format, locale, &caption(scene, format, locale.lang), out)?;
+    let caption = caption(scene, format, options.locale.lang);
+    write_under(&caption, &scene.plans[0], ReportOptions { format, ..options }, out)
+}
+
+/// Writes `caption`, and then the empty table.
+pub fn write_under(
+    caption: &[String],
+    plan: &Plan,
+    options: ReportOptions,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let ReportOptions { format, locale, .. } = options;
+    let is_for_print = format != Format::Csv;
+    TableWriter::caption(format, locale, caption, out)?;
 
     let columns = Column::of_worksheet(plan);
     let mut headings = Vec::new();
@@ -92,7 +103,7 @@ fn caption(scene: &Scene, format: Format, lang: Lang) -> Vec<String> {
 }
 
 /// Row `t` with only what the student is given: the step, its batch, and the start.
-fn given_cells(plan: &Plan, columns: &[Column], t: u64) -> Vec<String> {
+pub fn given_cells(plan: &Plan, columns: &[Column], t: u64) -> Vec<String> {
     let row = Row { t, seen: plan.seen_at(t), ..Row::default() };
     let mut cells = Vec::new();
     for column in columns {
