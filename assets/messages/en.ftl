@@ -174,6 +174,7 @@ setting-headless = Run as a service, with no teacher's screen
 setting-host-key = The host's private key; made if it is missing
 setting-authorized-keys = Public keys that may join without the passcode
 setting-max-students = How many may be connected at once
+setting-students = The class list: a name a line, or a table of them
 
 ## The command line
 
@@ -548,6 +549,9 @@ worksheet-network = w2_3_1 weighs input 1 in unit 3 of layer 2. That unit has th
 worksheet-instructions = Fill in each row, then check it with: gradus check FILE
 worksheet-keys = Type in the cells. Tab or arrows move, Enter checks, Esc closes.
 worksheet-too-wide = the worksheet on the screen holds at most { $limit } parameters.
+marks-student = student
+marks-score = score
+marks-cause = cause
 marks-place = First at t = { $t }, in { $column }.
 
 ## The screen

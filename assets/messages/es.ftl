@@ -174,6 +174,7 @@ setting-headless = Funciona como servicio, sin pantalla del docente
 setting-host-key = La clave privada del servidor; se crea si falta
 setting-authorized-keys = Claves públicas que entran sin el código
 setting-max-students = Cuántos pueden conectarse a la vez
+setting-students = La lista de la clase: un nombre por línea, o una tabla
 
 ## The command line
 
@@ -548,6 +549,9 @@ worksheet-network = w2_3_1 es el peso de la entrada 1 en la neurona 3 de la capa
 worksheet-instructions = Completa cada fila y revísala con: gradus check ARCHIVO
 worksheet-keys = Escribe en las celdas. Tab o flechas mueven, Enter revisa, Esc cierra.
 worksheet-too-wide = la hoja en pantalla admite como máximo { $limit } parámetros.
+marks-student = estudiante
+marks-score = nota
+marks-cause = causa
 marks-place = Primero en t = { $t }, en { $column }.
 
 ## The screen

@@ -174,6 +174,7 @@ setting-headless = Funciona como serviço, sem tela do professor
 setting-host-key = A chave privada do servidor; é criada se faltar
 setting-authorized-keys = Chaves públicas que entram sem o código
 setting-max-students = Quantos podem se conectar ao mesmo tempo
+setting-students = A lista da turma: um nome por linha, ou uma tabela
 
 ## The command line
 
@@ -548,6 +549,9 @@ worksheet-network = w2_3_1 é o peso da entrada 1 no neurônio 3 da camada 2. Es
 worksheet-instructions = Preencha cada linha e confira com: gradus check ARQUIVO
 worksheet-keys = Digite nas células. Tab ou setas movem, Enter confere, Esc fecha.
 worksheet-too-wide = a folha na tela aceita no máximo { $limit } parâmetros.
+marks-student = estudante
+marks-score = nota
+marks-cause = causa
 marks-place = Primeiro em t = { $t }, em { $column }.
 
 ## The screen

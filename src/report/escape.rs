@@ -72,7 +72,7 @@ fn latex_rare_character(c: char) -> String {
 }
 
 /// One field of CSV.
-pub(super) fn spreadsheet_field(text: &str) -> String {
+pub fn spreadsheet_field(text: &str) -> String {
     let mut field = printable(text);
     // A spreadsheet would run a field that begins like a formula.
     if field.starts_with(['=', '+', '-', '@']) {

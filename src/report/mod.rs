@@ -8,6 +8,7 @@ pub(crate) mod explain;
 mod json;
 mod latex;
 mod options;
+mod register;
 mod runs;
 mod summary;
 pub(crate) mod sweep;
@@ -16,7 +17,9 @@ mod typeset;
 mod unit_cell;
 
 pub use columns::{Column, ExtraColumns};
+pub use escape::spreadsheet_field;
 pub use options::{Format, ReportOptions};
+pub use register::{Field, Register, RegisterColumn};
 pub use runs::write;
 pub use summary::Summary;
 pub use table_writer::TableWriter;
