@@ -16,12 +16,23 @@ pub enum Purpose {
     Search,
     /// The rows that are held out.
     Split,
+    /// The homework of the student whose name has this hash.
+    Student(u64),
+}
+
+impl Purpose {
+    /// By Fowler, Noll and Vo's hash, which unlike the standard library's never changes.
+    pub fn of_student(name: &str) -> Self {
+        const OFFSET: u64 = 0xcbf2_9ce4_8422_2325;
+        const PRIME: u64 = 0x100_0000_01b3;
+        Self::Student(name.bytes().fold(OFFSET, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(PRIME)))
+    }
 }
 
 pub fn stream(seed: u64, purpose: Purpose) -> ChaCha8Rng {
     let mut stream = ChaCha8Rng::seed_from_u64(seed);
     stream.set_stream(match purpose {
-        Purpose::Epoch(number) => number,
+        Purpose::Epoch(number) | Purpose::Student(number) => number,
         Purpose::Start => u64::MAX,
         Purpose::Data => u64::MAX - 1,
         Purpose::Search => u64::MAX - 2,

@@ -175,6 +175,8 @@ setting-host-key = The host's private key; made if it is missing
 setting-authorized-keys = Public keys that may join without the passcode
 setting-max-students = How many may be connected at once
 setting-students = The class list: a name a line, or a table of them
+setting-decimals = The decimals that students are to round to
+setting-feedback = Also write a text for each student into this folder
 
 ## The command line
 
@@ -186,6 +188,7 @@ command-plot = Write a chart as SVG, PNG, PDF or animated GIF
 command-lesson = Open a guided lesson
 command-serve = Open the visualizer and let a class join over SSH
 command-assign = Write a homework sheet for each student, with numbers of their own
+command-marks = Print a row for each student, from homework or from a class's record
 command-list = List the examples and lessons
 command-completions = Print completions for a shell
 command-man = Print the manual page
@@ -199,6 +202,9 @@ cli-version = Print the version
 cli-table = The table to check; - is standard input
 cli-lesson = A bundled lesson or a file; with none, goes on where you left off
 cli-shell = bash, zsh, fish, powershell or elvish
+cli-homework-folder = Where the sheets and your key go
+cli-marks-folder = The folder that assign wrote, or that of serve --record
+cli-handed-in = The files that were handed in, or folders of them; with none, those in sheets
 cli-missing = { $word } is missing.
 cli-needs-value = { $word } needs a value.
 cli-unexpected = "{ $word }" is not expected here.
@@ -549,10 +555,52 @@ worksheet-network = w2_3_1 weighs input 1 in unit 3 of layer 2. That unit has th
 worksheet-instructions = Fill in each row, then check it with: gradus check FILE
 worksheet-keys = Type in the cells. Tab or arrows move, Enter checks, Esc closes.
 worksheet-too-wide = the worksheet on the screen holds at most { $limit } parameters.
+list-empty = there are no names in it.
+list-no-name = the name is missing.
+list-long-name = a name may have at most { $limit } characters.
+list-too-long = a class may have at most { $limit } names.
+list-twice = "{ $name }" is on lines { $first } and { $second }. Give each student a name of their own, in the first column or in one headed "name".
+homework-student = Student: { $name }
+homework-instructions = Fill in each row, rounding to { $decimals } { $decimals ->
+        [1] decimal
+       *[other] decimals
+    }. You may go on from your rounded numbers.
+homework-one-run = homework has one run, and this is a race of several.
+homework-too-large = homework has 1 to { $steps } steps, and at most { $parameters } parameters and { $rows } rows of data.
+homework-not-exact = a sheet lists its data to five digits, and this data needs more. Use rounder numbers, and no standardize.
+homework-no-convergence = lr: with this rate, none of the numbers that were tried converge. Lower it, or leave it out.
+homework-no-numbers = no whole or half numbers were found from which this problem converges, with a first step that shows in { $decimals } decimals.
+homework-too-few = only { $count } different sheets that converge were found. Leave out lr, or give the problem more points or parameters.
+homework-exists = { $folder } holds the key to other homework, which may have been handed out. Choose another folder.
+homework-in-the-way = { $path } is there already, so nothing was written. Move it, or choose another folder.
+homework-written = Wrote { $count } { $count ->
+        [1] sheet
+       *[other] sheets
+    } into { $folder }. To print them all, open { $printable }.
+homework-keep = Keep { $key } and { $answers } to yourself.
 marks-student = student
 marks-score = score
 marks-cause = cause
+marks-note = note
 marks-place = First at t = { $t }, in { $column }.
+marks-unknown = No student's name was found on this file or in it. Put one in its name.
+marks-numbers-of = Worked on the numbers of { $name }.
+marks-passed-over = Also handed in, and not counted: { $files }
+marks-summary = Marked: { $marked } of { $students }. With full marks: { $full }.
+marks-slips = First slips, from the commonest: { $slips }.
+marks-no-key = { $folder } has neither the key that assign writes nor a class's record.
+marks-too-many = at most { $limit } files can be marked at once.
+marks-not-a-file = this is not an ordinary file.
+feedback-score = Score: { $percent }%
+feedback-nothing = No work was handed in.
+feedback-unreadable = The file could not be read: { $reason }
+feedback-other-numbers = This table was worked on another student's numbers, not on those that you were given.
+feedback-follows = The later cells follow rightly, and earn their marks.
+feedback-more-wrong = { $count } more { $count ->
+        [1] cell is
+       *[other] cells are
+    } wrong, even going on from your own numbers.
+feedback-unfinished = The table is also unfinished.
 
 ## The screen
 

@@ -175,6 +175,8 @@ setting-host-key = La clave privada del servidor; se crea si falta
 setting-authorized-keys = Claves públicas que entran sin el código
 setting-max-students = Cuántos pueden conectarse a la vez
 setting-students = La lista de la clase: un nombre por línea, o una tabla
+setting-decimals = Los decimales a los que deben redondear
+setting-feedback = Escribe además un texto para cada estudiante en esta carpeta
 
 ## The command line
 
@@ -186,6 +188,7 @@ command-plot = Guarda un gráfico como SVG, PNG, PDF o GIF animado
 command-lesson = Abre una lección guiada
 command-serve = Abre el visualizador y deja entrar a una clase por SSH
 command-assign = Escribe una hoja de tarea para cada estudiante, con sus propios números
+command-marks = Imprime una fila por estudiante, de una tarea o del registro de una clase
 command-list = Lista los ejemplos y las lecciones
 command-completions = Imprime el autocompletado para un shell
 command-man = Imprime la página de manual
@@ -199,6 +202,9 @@ cli-version = Muestra la versión
 cli-table = La tabla que se revisa; - es la entrada estándar
 cli-lesson = Una lección incluida o un archivo; sin ella, sigue donde lo dejaste
 cli-shell = bash, zsh, fish, powershell o elvish
+cli-homework-folder = Dónde se escriben las hojas y tu clave
+cli-marks-folder = La carpeta que escribió assign, o la de serve --record
+cli-handed-in = Los archivos entregados, o carpetas con ellos; si no hay, los de sheets
 cli-missing = falta { $word }.
 cli-needs-value = { $word } necesita un valor.
 cli-unexpected = "{ $word }" no se espera aquí.
@@ -549,10 +555,52 @@ worksheet-network = w2_3_1 es el peso de la entrada 1 en la neurona 3 de la capa
 worksheet-instructions = Completa cada fila y revísala con: gradus check ARCHIVO
 worksheet-keys = Escribe en las celdas. Tab o flechas mueven, Enter revisa, Esc cierra.
 worksheet-too-wide = la hoja en pantalla admite como máximo { $limit } parámetros.
+list-empty = no contiene ningún nombre.
+list-no-name = falta el nombre.
+list-long-name = un nombre puede tener como máximo { $limit } caracteres.
+list-too-long = una clase puede tener como máximo { $limit } nombres.
+list-twice = "{ $name }" está en las líneas { $first } y { $second }. Da a cada estudiante un nombre distinto, en la primera columna o en una titulada "nombre".
+homework-student = Estudiante: { $name }
+homework-instructions = Completa cada fila, redondeando a { $decimals } { $decimals ->
+        [1] decimal
+       *[other] decimales
+    }. Puedes seguir con tus números redondeados.
+homework-one-run = una tarea tiene una sola ejecución, y esto es una carrera de varias.
+homework-too-large = una tarea tiene de 1 a { $steps } pasos, y como máximo { $parameters } parámetros y { $rows } filas de datos.
+homework-not-exact = una hoja da sus datos con cinco cifras, y estos necesitan más. Usa números más redondos, sin standardize.
+homework-no-convergence = lr: con esta tasa no converge ninguno de los números que se probaron. Bájala o no la indiques.
+homework-no-numbers = no se hallaron números enteros o medios desde los que este problema converja, con un primer paso que se note con { $decimals } decimales.
+homework-too-few = solo se hallaron { $count } hojas distintas que convergen. No indiques lr, o da al problema más puntos o parámetros.
+homework-exists = { $folder } contiene la clave de otra tarea, que quizá ya se repartió. Elige otra carpeta.
+homework-in-the-way = { $path } ya existe, así que no se escribió nada. Muévelo o elige otra carpeta.
+homework-written = Se { $count ->
+        [1] escribió { $count } hoja
+       *[other] escribieron { $count } hojas
+    } en { $folder }. Para imprimirlas todas, abre { $printable }.
+homework-keep = No compartas { $key } ni { $answers }.
 marks-student = estudiante
 marks-score = nota
 marks-cause = causa
+marks-note = observación
 marks-place = Primero en t = { $t }, en { $column }.
+marks-unknown = No se halló el nombre de ningún estudiante en este archivo. Ponlo en su nombre.
+marks-numbers-of = Hecha con los números de { $name }.
+marks-passed-over = También entregó, y no se contó: { $files }
+marks-summary = Corregidas: { $marked } de { $students }. Con la nota máxima: { $full }.
+marks-slips = Primeros errores, del más común al menos: { $slips }.
+marks-no-key = { $folder } no tiene ni la clave que escribe assign ni el registro de una clase.
+marks-too-many = se pueden corregir como máximo { $limit } archivos a la vez.
+marks-not-a-file = no es un archivo normal.
+feedback-score = Nota: { $percent } %
+feedback-nothing = No se entregó ningún trabajo.
+feedback-unreadable = No se pudo leer el archivo: { $reason }
+feedback-other-numbers = Esta tabla está hecha con los números de otro estudiante, no con los tuyos.
+feedback-follows = Las celdas siguientes están bien deducidas, y puntúan.
+feedback-more-wrong = Hay { $count } { $count ->
+        [1] celda incorrecta
+       *[other] celdas incorrectas
+    } más, aun siguiendo con tus propios números.
+feedback-unfinished = Además, la tabla está incompleta.
 
 ## The screen
 

@@ -175,6 +175,8 @@ setting-host-key = A chave privada do servidor; é criada se faltar
 setting-authorized-keys = Chaves públicas que entram sem o código
 setting-max-students = Quantos podem se conectar ao mesmo tempo
 setting-students = A lista da turma: um nome por linha, ou uma tabela
+setting-decimals = As casas decimais com que devem arredondar
+setting-feedback = Escreve também um texto para cada estudante nesta pasta
 
 ## The command line
 
@@ -186,6 +188,7 @@ command-plot = Salva um gráfico como SVG, PNG, PDF ou GIF animado
 command-lesson = Abre uma lição guiada
 command-serve = Abre o visualizador e deixa uma turma entrar por SSH
 command-assign = Escreve uma folha de tarefa para cada estudante, com seus próprios números
+command-marks = Imprime uma linha por estudante, de uma tarefa ou do registro de uma aula
 command-list = Lista os exemplos e as lições
 command-completions = Imprime o autocompletar para um shell
 command-man = Imprime a página de manual
@@ -199,6 +202,9 @@ cli-version = Mostra a versão
 cli-table = A tabela a conferir; - é a entrada padrão
 cli-lesson = Uma lição incluída ou um arquivo; sem ela, continua de onde você parou
 cli-shell = bash, zsh, fish, powershell ou elvish
+cli-homework-folder = Onde ficam as folhas e o seu gabarito
+cli-marks-folder = A pasta que assign escreveu, ou a de serve --record
+cli-handed-in = Os arquivos entregues, ou pastas com eles; sem nenhum, os de sheets
 cli-missing = falta { $word }.
 cli-needs-value = { $word } precisa de um valor.
 cli-unexpected = "{ $word }" não é esperado aqui.
@@ -549,10 +555,52 @@ worksheet-network = w2_3_1 é o peso da entrada 1 no neurônio 3 da camada 2. Es
 worksheet-instructions = Preencha cada linha e confira com: gradus check ARQUIVO
 worksheet-keys = Digite nas células. Tab ou setas movem, Enter confere, Esc fecha.
 worksheet-too-wide = a folha na tela aceita no máximo { $limit } parâmetros.
+list-empty = não contém nenhum nome.
+list-no-name = falta o nome.
+list-long-name = um nome pode ter no máximo { $limit } caracteres.
+list-too-long = uma turma pode ter no máximo { $limit } nomes.
+list-twice = "{ $name }" está nas linhas { $first } e { $second }. Dê a cada estudante um nome diferente, na primeira coluna ou em uma com o título "nome".
+homework-student = Estudante: { $name }
+homework-instructions = Preencha cada linha, arredondando para { $decimals } { $decimals ->
+        [1] casa decimal
+       *[other] casas decimais
+    }. Você pode continuar com seus números arredondados.
+homework-one-run = uma tarefa tem uma só execução, e isto é uma corrida de várias.
+homework-too-large = uma tarefa tem de 1 a { $steps } passos, e no máximo { $parameters } parâmetros e { $rows } linhas de dados.
+homework-not-exact = uma folha dá seus dados com cinco algarismos, e estes precisam de mais. Use números mais redondos, sem standardize.
+homework-no-convergence = lr: com esta taxa, nenhum dos números testados converge. Diminua-a ou não a indique.
+homework-no-numbers = não foram achados números inteiros ou meios a partir dos quais este problema converge, com um primeiro passo que apareça em { $decimals } casas decimais.
+homework-too-few = só foram achadas { $count } folhas diferentes que convergem. Não indique lr, ou dê ao problema mais pontos ou parâmetros.
+homework-exists = { $folder } contém o gabarito de outra tarefa, que talvez já tenha sido distribuída. Escolha outra pasta.
+homework-in-the-way = { $path } já existe, por isso nada foi escrito. Mova-o ou escolha outra pasta.
+homework-written = { $count } { $count ->
+        [1] folha escrita
+       *[other] folhas escritas
+    } em { $folder }. Para imprimir todas, abra { $printable }.
+homework-keep = Não compartilhe { $key } nem { $answers }.
 marks-student = estudante
 marks-score = nota
 marks-cause = causa
+marks-note = observação
 marks-place = Primeiro em t = { $t }, em { $column }.
+marks-unknown = Não foi achado o nome de nenhum estudante neste arquivo. Ponha-o no nome do arquivo.
+marks-numbers-of = Feita com os números de { $name }.
+marks-passed-over = Também entregou, e não foi contado: { $files }
+marks-summary = Corrigidas: { $marked } de { $students }. Com a nota máxima: { $full }.
+marks-slips = Primeiros erros, do mais comum ao menos: { $slips }.
+marks-no-key = { $folder } não tem nem o gabarito que assign escreve nem o registro de uma aula.
+marks-too-many = é possível corrigir no máximo { $limit } arquivos de uma vez.
+marks-not-a-file = não é um arquivo comum.
+feedback-score = Nota: { $percent }%
+feedback-nothing = Nenhum trabalho foi entregue.
+feedback-unreadable = Não foi possível ler o arquivo: { $reason }
+feedback-other-numbers = Esta tabela foi feita com os números de outro estudante, não com os seus.
+feedback-follows = As células seguintes foram bem deduzidas, e valem seus pontos.
+feedback-more-wrong = Há mais { $count } { $count ->
+        [1] célula errada
+       *[other] células erradas
+    }, mesmo continuando com seus próprios números.
+feedback-unfinished = Além disso, a tabela está incompleta.
 
 ## The screen
 

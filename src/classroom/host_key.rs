@@ -2,15 +2,13 @@
 
 use super::authorized_keys::unsupported_algorithm;
 use crate::host::files::{io_error, read_text};
-use crate::host::output::not_written;
+use crate::host::output::{not_written, written_beside};
 use crate::message::{Error, Result};
 use crate::msg;
 use russh::keys::ssh_key::{self, LineEnding};
 use russh::keys::{Algorithm, PrivateKey};
-use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
-use tempfile::NamedTempFile;
 
 /// The key at `path`, made and stored for its owner alone if there is none.
 pub fn host_key(path: &Path) -> Result<PrivateKey> {
@@ -40,15 +38,7 @@ fn parse_host_key(text: &str) -> Result<PrivateKey> {
 
 /// Fails if the file exists.
 fn create_private_file(path: &Path, text: &str) -> io::Result<()> {
-    let folder = match path.parent() {
-        Some(folder) if !folder.as_os_str().is_empty() => folder,
-        _ => Path::new("."),
-    };
-    fs::create_dir_all(folder)?;
-    // A temporary file is made with mode 0600.
-    let mut file = NamedTempFile::new_in(folder)?;
-    file.write_all(text.as_bytes())?;
-    file.persist_noclobber(path)?;
+    written_beside(path, |out| out.write_all(text.as_bytes()))?.persist_noclobber(path)?;
     Ok(())
 }
 

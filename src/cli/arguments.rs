@@ -32,14 +32,20 @@ pub const HEADLESS: &Setting = &option("headless", ValueKind::Flag);
 pub const HOST_KEY: &Setting = &option("host-key", ValueKind::Path);
 pub const AUTHORIZED_KEYS: &Setting = &option("authorized-keys", ValueKind::Path);
 pub const MAX_STUDENTS: &Setting = &option("max-students", ValueKind::Count { least: 1 }).default("300");
+pub const STUDENTS: &Setting = &option("students", ValueKind::Path);
+pub const DECIMALS: &Setting = &option("decimals", ValueKind::Count { least: 1 }).default("3");
+pub const FEEDBACK: &Setting = &option("feedback", ValueKind::Text("FOLDER"));
 
 pub const OF_RUN: [&Setting; 8] = [OUTPUT, FORMAT, EVERY, LAST, DIGITS, EXPLAIN, FRACTIONS, WORKSHEET];
 pub const OF_SWEEP: [&Setting; 5] = [OUTPUT, FORMAT, DIGITS, FROM, TO];
 pub const OF_PLOT: [&Setting; 3] = [SIZE, TITLE, THEME];
 pub const OF_SERVE: [&Setting; 6] = [LISTEN, HEADLESS, HOST_KEY, AUTHORIZED_KEYS, MAX_STUDENTS, PLAY];
+pub const OF_ASSIGN: [&Setting; 2] = [STUDENTS, DECIMALS];
+pub const OF_MARKS: [&Setting; 3] = [OUTPUT, FORMAT, FEEDBACK];
 
-/// The name of a command's one positional argument.
+/// The names of a command's first positional argument, and of any after it.
 pub const OPERAND: &str = "operand";
+pub const FILES: &str = "files";
 
 /// Joins each option to its value, so that a value may begin with a minus sign (`--start -5,-2`)
 /// while a forgotten one does not swallow the next flag.
@@ -60,8 +66,8 @@ pub fn join_option_values(words: impl IntoIterator<Item = String>) -> Vec<String
 
 fn takes_value(word: &str) -> bool {
     let Some(name) = word.strip_prefix("--") else { return false };
-    let mut options = table::all().iter().chain(&OF_RUN).chain(&OF_SWEEP).chain(&OF_PLOT).chain(&OF_SERVE);
-    options.any(|option| option.name == name && !matches!(option.kind, ValueKind::Flag))
+    let options = [table::all(), &OF_RUN, &OF_SWEEP, &OF_PLOT, &OF_SERVE, &OF_ASSIGN, &OF_MARKS];
+    options.into_iter().flatten().any(|option| option.name == name && !matches!(option.kind, ValueKind::Flag))
 }
 
 /// The subcommand's arguments, or the program's own if there is none.

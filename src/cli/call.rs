@@ -7,7 +7,7 @@ use crate::host::export::format_of;
 use crate::host::{files, output};
 use crate::message::{Error, Lang, Locale, Message, Result};
 use crate::msg;
-use crate::report::{Format, ReportOptions};
+use crate::report::{Format, Register, ReportOptions};
 use crate::setting::Setting;
 use crate::setup::table::{DATA, SETUP};
 use crate::setup::{Entry, Origin, Scene, Setup};
@@ -33,6 +33,11 @@ impl<'a> Call<'a> {
     /// An argument's value as it was typed.
     pub fn text(&self, name: &str) -> Option<&str> {
         arguments::values(self.matches, name).next()
+    }
+
+    /// Every value of an argument that can be repeated.
+    pub fn texts(&self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        arguments::values(self.matches, name)
     }
 
     pub fn has_flag(&self, flag: &str) -> bool {
@@ -99,11 +104,15 @@ impl<'a> Call<'a> {
 
     /// The scene of `entries`, laid over the setup file that they name.
     pub fn scene_of(&mut self, entries: Vec<Entry>) -> Result<Scene> {
+        self.open(self.setup_of(entries)?)
+    }
+
+    pub fn setup_of(&self, entries: Vec<Entry>) -> Result<Setup> {
         let file = match entries.iter().rfind(|entry| entry.setting == SETUP) {
             Some(path) => Some(files::read_setup(&path.text)?),
             None => None,
         };
-        self.open(Setup::gather(file, entries)?)
+        Setup::gather(file, entries)
     }
 
     /// Loads the setup's data, unless `--output` would replace an input.
@@ -124,6 +133,17 @@ impl<'a> Call<'a> {
         for message in messages {
             let _ = writeln!(io::stderr(), "{}", self.profile.locale().say(message));
         }
+    }
+
+    pub fn write_register(&self, register: &Register) -> Result<()> {
+        let options = self.report_options()?;
+        let mut summary = Vec::new();
+        self.write_output(|out| {
+            summary = register.write(options, out)?;
+            Ok(())
+        })?;
+        self.tell(&summary);
+        Ok(())
     }
 
     /// Writes to `--output`, or else to standard output, where a reader that leaves is no error.

@@ -1,6 +1,8 @@
 //! The commands and their help, as clap takes them. A setting's argument is made from the settings table.
 
-use super::arguments::{FORMAT, OF_PLOT, OF_RUN, OF_SERVE, OF_SWEEP, OPERAND, OUTPUT, PLAY};
+use super::arguments::{
+    FILES, FORMAT, OF_ASSIGN, OF_MARKS, OF_PLOT, OF_RUN, OF_SERVE, OF_SWEEP, OPERAND, OUTPUT, PLAY, STUDENTS,
+};
 use crate::descent::Schedule;
 use crate::message::{Locale, Message};
 use crate::setting::{Setting, ValueKind};
@@ -51,6 +53,12 @@ fn subcommands(settings: &[Arg], locale: Locale) -> Vec<Command> {
     let shell = operand("SHELL", &msg!("cli-shell"), locale)
         .required(true)
         .value_parser(AnyText { suggestions: SHELLS.to_vec() });
+    let folder =
+        |help: Message| operand("FOLDER", &help, locale).required(true).value_hint(ValueHint::DirPath);
+    let handed_in = Arg::new(FILES)
+        .value_name("FILES")
+        .action(ArgAction::Append)
+        .help(locale.say(&msg!("cli-handed-in")));
     vec![
         base_command("run", &OF_RUN, locale).args(settings),
         base_command("sweep", &OF_SWEEP, locale).args(settings),
@@ -58,6 +66,13 @@ fn subcommands(settings: &[Arg], locale: Locale) -> Vec<Command> {
         base_command("plot", &OF_PLOT, locale).arg(picture).args(settings),
         base_command("lesson", &[], locale).arg(lesson).args(terminal_settings.clone()),
         base_command("serve", &OF_SERVE, locale).args(settings),
+        base_command("assign", &OF_ASSIGN, locale)
+            .mut_arg(STUDENTS.name, |students| students.required(true))
+            .arg(folder(msg!("cli-homework-folder")))
+            .args(settings),
+        base_command("marks", &OF_MARKS, locale)
+            .args([folder(msg!("cli-marks-folder")), handed_in])
+            .args(terminal_settings.clone()),
         base_command("list", &[], locale).args(terminal_settings.clone()),
         base_command("completions", &[], locale).arg(shell),
         base_command("man", &[], locale).args(terminal_settings),

@@ -1,12 +1,15 @@
 //! The command line. One file for each command.
 
 mod arguments;
+mod assign;
 mod call;
 mod check;
 mod completions;
 mod definition;
+mod homework_folder;
 mod list;
 mod man;
+mod marks;
 mod plot;
 mod progress;
 mod run;
@@ -66,6 +69,8 @@ fn dispatch(subcommand: Option<&str>, call: &mut Call) -> Result<ExitCode> {
         Some("plot") => plot::plot(call),
         Some("lesson") => visualize::lesson(call),
         Some("serve") => serve::serve(call),
+        Some("assign") => assign::assign(call),
+        Some("marks") => marks::marks(call),
         Some("list") => list::list(call),
         Some("completions") => completions::completions(call),
         Some("man") => man::man(call),

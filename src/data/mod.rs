@@ -69,6 +69,13 @@ pub struct TablePart<'a> {
     pub skip: u64,
 }
 
+/// A small table, from a text file or a workbook.
+pub struct TableText {
+    pub text: String,
+    /// Known only for a workbook.
+    pub separator: Option<u8>,
+}
+
 /// Reads delimited text, or a sheet of a workbook.
 pub fn read(mut source: impl Read + Send, part: TablePart) -> Result<Table> {
     let mut head = Vec::new();

@@ -73,6 +73,17 @@ impl Table {
         &self.names
     }
 
+    /// For a small table.
+    pub fn rows_as_text(&self) -> Vec<Vec<String>> {
+        let mut rows = vec![Vec::new(); self.len()];
+        for column in 0..self.width() {
+            for (row, cell) in rows.iter_mut().zip(self.cells(column)) {
+                row.push(cell.text());
+            }
+        }
+        rows
+    }
+
     /// The name of the sheet that it was read from, if that is a hidden one.
     pub fn hidden_sheet(&self) -> Option<&str> {
         let file = self.file.as_ref()?;

@@ -1,6 +1,7 @@
 //! Reading data, setups and lessons from the file system.
 
-use crate::data::{self, MAX_BYTES};
+use crate::class_list;
+use crate::data::{self, MAX_BYTES, TableText};
 use crate::lesson::Lesson;
 use crate::message::{Error, Message, Result};
 use crate::msg;
@@ -79,11 +80,14 @@ pub fn load_data(setup: &mut Setup, watch: &dyn Fn(Source, Option<u64>) -> Sourc
     Ok(())
 }
 
-/// Stops reading at the limit, since a device may never end.
 fn read_small_file(path: &str) -> Result<Vec<u8>> {
-    let file = open(path).map_err(|error| io_error(&error))?;
+    read_to_limit(open(path).map_err(|error| io_error(&error))?.source)
+}
+
+/// Stops reading at the limit, since a device may never end.
+fn read_to_limit(source: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    file.source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|error| io_error(&error))?;
+    source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|error| io_error(&error))?;
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(msg!("file-too-large").into());
     }
@@ -103,16 +107,24 @@ pub fn read_text(path: &str) -> Result<String> {
     decode(&bytes).map_err(|error| error.within(path))
 }
 
-/// A small table, from a text file or a workbook.
-pub struct TableText {
-    pub text: String,
-    /// Known only for a workbook.
-    pub separator: Option<u8>,
-}
-
 pub fn read_table_text(path: &str) -> Result<TableText> {
     let bytes = read_small_file(path).map_err(|error| error.within(path))?;
     table_text(&bytes).map_err(|error| error.within(path))
+}
+
+/// A student's file, whose errors do not name it: the student is shown them, and the path is the teacher's.
+pub fn read_handed_in(path: &Path) -> Result<TableText> {
+    // Opening a pipe could wait for ever.
+    if !fs::metadata(path).map_err(|error| io_error(&error))?.is_file() {
+        return Err(msg!("marks-not-a-file").into());
+    }
+    let file = File::open(path).map_err(|error| io_error(&error))?;
+    table_text(&read_to_limit(file)?)
+}
+
+pub fn read_class_list(path: &str) -> Result<Vec<String>> {
+    let table = read_table_text(path)?;
+    class_list::read(&table.text, table.separator).map_err(|error| error.within(path))
 }
 
 fn table_text(bytes: &[u8]) -> Result<TableText> {
@@ -142,7 +154,7 @@ pub fn read_lesson(path: &str) -> Result<Lesson> {
         .map_err(|error| error.within(path))
 }
 
-fn load_data_unwatched(setup: &mut Setup) -> Result<()> {
+pub fn load_data_unwatched(setup: &mut Setup) -> Result<()> {
     load_data(setup, &|source, _| source)
 }
 

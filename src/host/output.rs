@@ -8,11 +8,48 @@ use same_file::Handle;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
+use tempfile::NamedTempFile;
 
 /// Replaces `path` only once all is written, so a failure leaves the old file whole. On Linux the new
 /// file has no name until then, so an interrupted write leaves nothing behind.
 pub fn write_atomically(path: &str, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     write_to(&expanded(path), write).map_err(|error| not_written(io_error(&error), path))
+}
+
+/// As [`write_atomically`], for a file that only its owner may read.
+pub fn write_privately(path: &str, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let persisted = written_beside(Path::new(path), write).and_then(|file| Ok(file.persist(path)?));
+    persisted.map(drop).map_err(|error| not_written(io_error(&error), path))
+}
+
+/// A temporary file has mode 0600.
+pub fn written_beside(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<NamedTempFile> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut out = BufWriter::new(NamedTempFile::new_in(folder)?);
+    write(&mut out)?;
+    let file = out.into_inner().map_err(io::IntoInnerError::into_error)?;
+    file.as_file().sync_all()?;
+    Ok(file)
+}
+
+/// One of many small files that can be made again. It replaces none, and is not left half-written.
+pub fn write_new(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let failed = |error: io::Error| not_written(io_error(&error), &path.to_string_lossy());
+    let mut bytes = Vec::new();
+    write(&mut bytes).map_err(failed)?;
+    let written = File::create_new(path).map_err(failed)?.write_all(&bytes);
+    if written.is_err() {
+        let _ = fs::remove_file(path);
+    }
+    written.map_err(failed)
+}
+
+pub fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(|error| not_written(io_error(&error), &path.to_string_lossy()))
 }
 
 pub fn not_written(why: Error, path: &str) -> Error {

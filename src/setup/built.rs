@@ -56,6 +56,10 @@ impl BuiltTable {
 }
 
 impl BuiltProblem {
+    pub fn table(&self) -> Option<&Table> {
+        self.table.table.as_deref()
+    }
+
     /// The problem of `run`, which is one of those `known` if it can be.
     pub fn of(setup: &Setup, run: usize, known: &[&Arc<Self>]) -> Result<Arc<Self>> {
         let table = BuiltTable::of(setup, known)?;

@@ -114,6 +114,11 @@ fn as_argument(setting: &Setting, value: &TomlValue, folder: &Path) -> Result<St
 impl Scene {
     /// The scene as a setup file. `data` is the data file's path as seen from where it will be saved.
     pub fn to_toml(&self, place: SavedPlace, data: Option<&str>) -> String {
+        self.to_toml_table(place, data).to_string()
+    }
+
+    /// The same, to be a part of another file.
+    pub fn to_toml_table(&self, place: SavedPlace, data: Option<&str>) -> toml::Table {
         let mut file = toml::Table::new();
         file.insert("version".into(), TomlValue::Integer(Version::Present as i64));
         for entry in self.needed().as_flat_list() {
@@ -131,7 +136,7 @@ impl Scene {
             }
             file.insert("about".into(), about.into());
         }
-        file.to_string()
+        file
     }
 }
 

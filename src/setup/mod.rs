@@ -48,7 +48,7 @@ pub use start::refuse_wrong_length;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use table::{AT, DATA, SHEET, SKIP, VS};
-pub use toml_file::{MAX_FILE_BYTES, line_of, read_toml, translated};
+pub use toml_file::{MAX_FILE_BYTES, line_of, read_toml, read_versioned_toml, translated};
 pub use upgrade::Version;
 
 /// All the settings of a scene, not yet checked against each other.

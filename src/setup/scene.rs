@@ -5,6 +5,7 @@ use super::reader::Reader;
 use super::table::{self, AT, OPTIMIZER, VS};
 use super::unused::EntryId;
 use super::{Entry, Origin, Setup, Version, start, upgrade};
+use crate::data::Table;
 use crate::descent::Plan;
 use crate::message::{Message, Result};
 use crate::msg;
@@ -176,6 +177,11 @@ impl Scene {
 
     pub fn problem_of(&self, run: usize) -> &Arc<Problem> {
         &self.plans[run].problem
+    }
+
+    /// The data as it was typed, generated or read. None for a function.
+    pub fn table(&self) -> Option<&Table> {
+        self.problems[0].table()
     }
 
     /// Whether the first run's start is drawn from the seed.

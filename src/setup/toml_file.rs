@@ -15,6 +15,16 @@ pub fn read_toml<T: DeserializeOwned>(source: &str) -> Result<(T, Version)> {
     Ok((deserialize(source)?, version))
 }
 
+/// Reads a file of a format that has only had `version` so far.
+pub fn read_versioned_toml<T: DeserializeOwned>(source: &str, version: u64) -> Result<T> {
+    if let Some(written) = deserialize::<toml::Table>(source)?.get("version")
+        && written.to_string() != version.to_string()
+    {
+        return Err(msg!("file-version", found = written.to_string(), known = version).into());
+    }
+    deserialize(source)
+}
+
 fn deserialize<T: DeserializeOwned>(source: &str) -> Result<T> {
     toml::from_str(source).map_err(|error| toml_error(source, &error))
 }

@@ -19,6 +19,7 @@ mod homework;
 mod lessons;
 mod line_searches;
 mod manual;
+mod marks;
 mod mathematics;
 mod networks;
 mod pictures;

@@ -23,14 +23,14 @@ impl Archive {
     }
 }
 
-struct Sheet<'a> {
+pub struct Sheet<'a> {
     name: &'a str,
     state: &'a str,
     /// Rows of cells, as in `x,y;1,2`.
     rows: &'a str,
 }
 
-fn visible<'a>(name: &'a str, rows: &'a str) -> Sheet<'a> {
+pub fn visible<'a>(name: &'a str, rows: &'a str) -> Sheet<'a> {
     Sheet { name, state: "visible", rows }
 }
 
@@ -57,7 +57,7 @@ fn xlsx_row(row: &str) -> String {
     format!("<row>{cells}</row>")
 }
 
-fn xlsx(sheets: &[Sheet]) -> Vec<u8> {
+pub fn xlsx(sheets: &[Sheet]) -> Vec<u8> {
     const KINDS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     const STYLES: &str = "<styleSheet><numFmts><numFmt numFmtId=\"164\" formatCode=\"S/ #,##0.00\"/></numFmts>\
         <cellXfs><xf numFmtId=\"0\"/><xf numFmtId=\"164\"/><xf numFmtId=\"46\"/></cellXfs></styleSheet>";
