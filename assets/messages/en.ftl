@@ -174,6 +174,7 @@ setting-headless = Run as a service, with no teacher's screen
 setting-host-key = The host's private key; made if it is missing
 setting-authorized-keys = Public keys that may join without the passcode
 setting-max-students = How many may be connected at once
+setting-lesson = A lesson to offer; the class opens with the first
 setting-students = The class list: a name a line, or a table of them
 setting-decimals = The decimals that students are to round to
 setting-feedback = Also write a text for each student into this folder
@@ -859,7 +860,7 @@ hint-show = put on show
 hint-remove = remove
 help-title = Keys
 help-prompt = After ":" type any setting (lr=0.05, function=x^4, vs optimizer=adam) or goto 50, save FILE, export FILE, lesson NAME, check, drop (a run). Tab completes.
-help-class = For the class: assign (hand out this scene), poll (ask for the next step), recall (call everyone back), show NAME, remove NAME.
+help-class = For the class: assign TEXT (hand out this scene; it may end in a goal, such as status=converged within=5), recall (call everyone back), poll (ask for the next step), poll QUESTION (for a number), poll QUESTION | ONE | ANOTHER, reveal ANSWER, say TEXT, show NAME, admit NAME, remove NAME.
 help-symbols = t is the step, θ the parameters, L the loss, ∇L its gradient, γ the learning rate, h the model and N the number of rows. θ⁽³⁾ is θ at step 3. The limit under the rate is 2 over the greatest curvature.
 
 ## Lessons
@@ -882,6 +883,19 @@ lesson-no-pages = a lesson needs at least one page.
 lesson-two-tasks = a page may have predict or goal, not both.
 lesson-empty-goal = a goal needs at least one condition.
 lesson-holdout-needs-data = a goal on held-out rows needs a page with data.
+goal-count = a whole number is needed here, not "{ $text }". The goal must end the line.
+goal-unknown = "{ $name }" is not a condition of a goal, which has { $names }.
+goal-needs-classes = a goal on accuracy needs a problem with classes.
+goal-share = an accuracy is a share from 0 to 1, such as 0.9.
+goal-loss = a loss under { $bound }
+goal-holdout-loss = a held-out loss under { $bound }
+goal-accuracy = at least { $percent }% right
+goal-holdout-accuracy = at least { $percent }% right on the held-out rows
+goal-near = within { $distance } of ({ $point })
+goal-uses = with { $settings }
+goal-after = not before step { $t }
+goal-within = by step { $t }
+goal-within-epochs = by epoch { $epoch }
 
 ## The classroom
 
@@ -917,18 +931,17 @@ class-flooded = Too much input came at once, so the connection was closed.
 class-too-large = In a classroom, a problem may have at most { $rows } generated rows and { $characters } typed characters.
 class-too-many-parameters = In this class, a problem may have at most { $limit } parameters.
 class-named = You are here as { $name }.
-poll-ask = Poll: what is { $cell } at t = { $t }? Press Enter and type it.
-poll-voted = Your prediction of { $cell } at t = { $t } is in. Enter changes it.
-poll-teacher = Poll on { $cell } at t = { $t }: { $count } { $count ->
+poll-voted = Your answer, { $vote }, is in. Type another to change it.
+poll-teacher = { $count } { $count ->
         [1] answer
        *[other] answers
-    }. Space takes the step.
+    }. { $way }
 poll-outcome = At t = { $t }, { $cell } = { $value }. The class said:
 poll-others = others
-roster-title = Class
+roster-title = Class · { $present } of { $count } here
 roster-name = name
 roster-sees = sees
-roster-status = status
+roster-status = run
 roster-following = your run
 roster-own = own copy
 roster-away = away

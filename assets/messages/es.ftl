@@ -174,6 +174,7 @@ setting-headless = Funciona como servicio, sin pantalla del docente
 setting-host-key = La clave privada del servidor; se crea si falta
 setting-authorized-keys = Claves públicas que entran sin el código
 setting-max-students = Cuántos pueden conectarse a la vez
+setting-lesson = Una lección que se ofrece; la clase empieza con la primera
 setting-students = La lista de la clase: un nombre por línea, o una tabla
 setting-decimals = Los decimales a los que deben redondear
 setting-feedback = Escribe además un texto para cada estudiante en esta carpeta
@@ -859,7 +860,7 @@ hint-show = mostrar
 hint-remove = sacar
 help-title = Teclas
 help-prompt = Tras ":" escribe un ajuste (lr=0.05, function=x^4, vs optimizer=adam) o goto 50, save ARCHIVO, export ARCHIVO, lesson NOMBRE, check, drop (una ejecución). Tab completa.
-help-class = Para la clase: assign (repartir esta escena), poll (preguntar el siguiente paso), recall (llamar a todos), show NOMBRE, remove NOMBRE.
+help-class = Para la clase: assign TEXTO (repartir esta escena; puede acabar en una meta, como status=converged within=5), recall (llamar a todos), poll (preguntar el siguiente paso), poll PREGUNTA (pide un número), poll PREGUNTA | UNA | OTRA, reveal RESPUESTA, say TEXTO, show NOMBRE, admit NOMBRE, remove NOMBRE.
 help-symbols = t es el paso, θ los parámetros, L la pérdida, ∇L su gradiente, γ la tasa de aprendizaje, h el modelo y N el número de filas. θ⁽³⁾ es θ en el paso 3. El límite bajo la tasa es 2 entre la mayor curvatura.
 
 ## Lessons
@@ -882,6 +883,19 @@ lesson-no-pages = una lección necesita al menos una página.
 lesson-two-tasks = una página puede tener predict o goal, no ambos.
 lesson-empty-goal = una meta necesita al menos una condición.
 lesson-holdout-needs-data = una meta sobre las filas de validación necesita una página con datos.
+goal-count = aquí va un número entero, no "{ $text }". La meta debe ir al final de la línea.
+goal-unknown = "{ $name }" no es una condición de una meta, que admite { $names }.
+goal-needs-classes = una meta de aciertos necesita un problema con clases.
+goal-share = los aciertos se dan como fracción de 0 a 1, como 0.9.
+goal-loss = pérdida menor que { $bound }
+goal-holdout-loss = pérdida de validación menor que { $bound }
+goal-accuracy = al menos { $percent } % de aciertos
+goal-holdout-accuracy = al menos { $percent } % de aciertos en validación
+goal-near = a { $distance } o menos de ({ $point })
+goal-uses = con { $settings }
+goal-after = no antes del paso { $t }
+goal-within = a más tardar en el paso { $t }
+goal-within-epochs = a más tardar en la época { $epoch }
 
 ## The classroom
 
@@ -920,18 +934,17 @@ class-flooded = Llegó demasiada entrada de golpe y se cerró la conexión.
 class-too-large = En el aula, un problema puede tener como máximo { $rows } filas generadas y { $characters } caracteres escritos.
 class-too-many-parameters = En esta clase, un problema puede tener como máximo { $limit } parámetros.
 class-named = Estás aquí como { $name }.
-poll-ask = Encuesta: ¿cuánto vale { $cell } en t = { $t }? Pulsa Enter y escríbelo.
-poll-voted = Tu predicción de { $cell } en t = { $t } llegó. Enter la cambia.
-poll-teacher = Encuesta sobre { $cell } en t = { $t }: { $count } { $count ->
+poll-voted = Tu respuesta, { $vote }, llegó. Escribe otra para cambiarla.
+poll-teacher = { $count } { $count ->
         [1] respuesta
        *[other] respuestas
-    }. Espacio da el paso.
+    }. { $way }
 poll-outcome = En t = { $t }, { $cell } = { $value }. La clase dijo:
 poll-others = otras
-roster-title = Clase
+roster-title = Clase · { $present } de { $count } aquí
 roster-name = nombre
 roster-sees = ve
-roster-status = estado
+roster-status = ejecución
 roster-following = la tuya
 roster-own = su copia
 roster-away = ausente

@@ -174,6 +174,7 @@ setting-headless = Funciona como serviço, sem tela do professor
 setting-host-key = A chave privada do servidor; é criada se faltar
 setting-authorized-keys = Chaves públicas que entram sem o código
 setting-max-students = Quantos podem se conectar ao mesmo tempo
+setting-lesson = Uma lição a oferecer; a aula começa com a primeira
 setting-students = A lista da turma: um nome por linha, ou uma tabela
 setting-decimals = As casas decimais com que devem arredondar
 setting-feedback = Escreve também um texto para cada estudante nesta pasta
@@ -859,7 +860,7 @@ hint-show = mostrar
 hint-remove = tirar
 help-title = Teclas
 help-prompt = Depois de ":" digite um ajuste (lr=0.05, function=x^4, vs optimizer=adam) ou goto 50, save ARQUIVO, export ARQUIVO, lesson NOME, check, drop (uma execução). Tab completa.
-help-class = Para a turma: assign (distribuir esta cena), poll (perguntar o próximo passo), recall (chamar todos), show NOME, remove NOME.
+help-class = Para a turma: assign TEXTO (distribuir esta cena; pode terminar em uma meta, como status=converged within=5), recall (chamar todos), poll (perguntar o próximo passo), poll PERGUNTA (pede um número), poll PERGUNTA | UMA | OUTRA, reveal RESPOSTA, say TEXTO, show NOME, admit NOME, remove NOME.
 help-symbols = t é o passo, θ os parâmetros, L a perda, ∇L seu gradiente, γ a taxa de aprendizado, h o modelo e N o número de linhas. θ⁽³⁾ é θ no passo 3. O limite sob a taxa é 2 sobre a maior curvatura.
 
 ## Lessons
@@ -882,6 +883,19 @@ lesson-no-pages = uma lição precisa de pelo menos uma página.
 lesson-two-tasks = uma página pode ter predict ou goal, não os dois.
 lesson-empty-goal = uma meta precisa de pelo menos uma condição.
 lesson-holdout-needs-data = uma meta sobre as linhas de validação precisa de uma página com dados.
+goal-count = aqui vai um número inteiro, não "{ $text }". A meta deve ficar no fim da linha.
+goal-unknown = "{ $name }" não é uma condição de uma meta, que aceita { $names }.
+goal-needs-classes = uma meta de acertos precisa de um problema com classes.
+goal-share = os acertos são dados como fração de 0 a 1, como 0.9.
+goal-loss = perda menor que { $bound }
+goal-holdout-loss = perda de validação menor que { $bound }
+goal-accuracy = pelo menos { $percent }% de acertos
+goal-holdout-accuracy = pelo menos { $percent }% de acertos na validação
+goal-near = a { $distance } ou menos de ({ $point })
+goal-uses = com { $settings }
+goal-after = não antes do passo { $t }
+goal-within = até o passo { $t }
+goal-within-epochs = até a época { $epoch }
 
 ## The classroom
 
@@ -920,18 +934,17 @@ class-flooded = Chegou entrada demais de uma vez, e a conexão foi fechada.
 class-too-large = Na sala de aula, um problema pode ter no máximo { $rows } linhas geradas e { $characters } caracteres digitados.
 class-too-many-parameters = Nesta turma, um problema pode ter no máximo { $limit } parâmetros.
 class-named = Você está aqui como { $name }.
-poll-ask = Enquete: quanto vale { $cell } em t = { $t }? Aperte Enter e digite.
-poll-voted = Sua previsão de { $cell } em t = { $t } chegou. Enter a muda.
-poll-teacher = Enquete sobre { $cell } em t = { $t }: { $count } { $count ->
+poll-voted = Sua resposta, { $vote }, chegou. Digite outra para mudá-la.
+poll-teacher = { $count } { $count ->
         [1] resposta
        *[other] respostas
-    }. Espaço dá o passo.
+    }. { $way }
 poll-outcome = Em t = { $t }, { $cell } = { $value }. A turma disse:
 poll-others = outras
-roster-title = Turma
+roster-title = Turma · { $present } de { $count } aqui
 roster-name = nome
 roster-sees = vê
-roster-status = estado
+roster-status = execução
 roster-following = a sua
 roster-own = cópia
 roster-away = ausente

@@ -23,7 +23,7 @@ pub use answer::Answer;
 pub use convention::scene_to_check_against;
 pub use heading::{answer_keys, column_named, holds_answers};
 pub use marking::{Marking, mark};
-pub use prediction::causes_of_prediction;
+pub use prediction::{accepted_predictions, causes_of_prediction};
 pub use sheet::{Sheet, SheetLine};
 pub use slip::MistakeCause;
 pub use verdict::{Mistake, Verdict};

@@ -18,19 +18,24 @@ pub fn causes_of_prediction(
 ) -> Vec<MistakeCause> {
     let before = SavedRow::from(row);
     let Some(next) = next_row(plan, &before) else { return vec![MistakeCause::Arithmetic] };
-    let mut accepted = Vec::new();
-    accepted.extend(column.value(plan, &next.row()));
-    // Working from the decimals on the screen is honest too.
-    let on_screen =
-        SavedRow { theta: as_shown(row.theta), gradient: as_shown(row.gradient), ..before.clone() };
-    if let Some(from_screen) = next_row(plan, &on_screen) {
-        accepted.extend(column.value(plan, &from_screen.row()));
-    }
+    let accepted = accepted_predictions(plan, row, column);
     if answer.agrees_with_any(&accepted) {
         return Vec::new();
     }
     WrongCell { line: None, plan, before: Some(&before), row: &next, column, answer, accepted: &accepted }
         .causes()
+}
+
+/// The values that count as right for `column` in the row after `row`, the exact one first.
+pub fn accepted_predictions(plan: &Arc<Plan>, row: &Row, column: Column) -> Vec<f64> {
+    let exact = SavedRow::from(row);
+    // Working from the decimals on the screen is honest too.
+    let on_screen =
+        SavedRow { theta: as_shown(row.theta), gradient: as_shown(row.gradient), ..exact.clone() };
+    [exact, on_screen]
+        .iter()
+        .filter_map(|before| column.value(plan, &next_row(plan, before)?.row()))
+        .collect()
 }
 
 /// The numbers that a student reads off the table's cells.

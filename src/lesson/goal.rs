@@ -9,6 +9,7 @@ use crate::real::distance;
 use crate::setup::words::parse_entries;
 use crate::setup::{Entry, Origin, Scene, refuse_wrong_length};
 use serde::Deserialize;
+use std::sync::Arc;
 
 /// How close counts as `near`.
 const NEAR: f64 = 0.05;
@@ -58,6 +59,58 @@ impl Goal {
         }
         self.required_settings()?;
         Ok(())
+    }
+
+    /// As a lesson's goal is checked; and since it is to be reached on this very problem, that it could be.
+    pub fn validate_as_a_task(&self, scene: &Scene) -> Result<()> {
+        self.validate(scene)?;
+        let asks_for_accuracy = self.accuracy.or(self.holdout_accuracy);
+        if asks_for_accuracy.is_some() && scene.problem_of(0).fit().is_none_or(|fit| !fit.loss.classifies()) {
+            return Err(msg!("goal-needs-classes").into());
+        }
+        if asks_for_accuracy.is_some_and(|share| share > 1.0) {
+            return Err(msg!("goal-share").into());
+        }
+        Ok(())
+    }
+
+    /// Each condition in a few words.
+    pub fn words(&self) -> Message {
+        // No `..` here, so that a new condition cannot be forgotten.
+        let Self {
+            status,
+            within,
+            after,
+            within_epochs,
+            loss_below,
+            accuracy,
+            holdout_below,
+            holdout_accuracy,
+            near,
+            uses,
+        } = self;
+        let parts = [
+            status.as_deref().and_then(Status::named).map(Status::word),
+            loss_below.map(|bound| msg!("goal-loss", bound = bound)),
+            holdout_below.map(|bound| msg!("goal-holdout-loss", bound = bound)),
+            accuracy.map(|share| msg!("goal-accuracy", percent = 100.0 * share)),
+            holdout_accuracy.map(|share| msg!("goal-holdout-accuracy", percent = 100.0 * share)),
+            near.as_ref().map(|point| {
+                msg!("goal-near", distance = NEAR, point = Message::list(point.iter().copied()))
+            }),
+            uses.as_ref().map(|settings| msg!("goal-uses", settings = settings)),
+            after.map(|t| msg!("goal-after", t = t)),
+            within.map(|t| msg!("goal-within", t = t)),
+            within_epochs.map(|epoch| msg!("goal-within-epochs", epoch = epoch)),
+        ];
+        Message::List(parts.into_iter().flatten().collect())
+    }
+
+    /// Whether a run that has not met the goal has had its chance: its time is up, or it is going to pieces.
+    pub fn is_missed(&self, plan: &Arc<Plan>, history: &History, cursor: u64) -> bool {
+        let is_astray = Status::at(plan, history, cursor) == Status::Diverging
+            && self.status.as_deref() != Some(Status::Diverging.name());
+        is_astray || cursor > 0 && cursor >= self.judged_step(plan, u64::MAX)
     }
 
     /// Whether run number `run` has met the goal by step `cursor`.

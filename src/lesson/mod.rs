@@ -3,6 +3,7 @@
 
 mod file;
 mod goal;
+mod typed_goal;
 
 use crate::message::{Error, Message, Result};
 use crate::msg;
@@ -50,6 +51,18 @@ pub enum Task {
         goal: Goal,
         solution: Vec<String>,
     },
+}
+
+impl Lesson {
+    /// What a class's record knows it by, wherever its file is moved.
+    pub fn id(&self) -> &str {
+        Path::new(&self.name).file_name().and_then(|name| name.to_str()).unwrap_or(&self.name)
+    }
+
+    /// What a student calls it.
+    pub fn short_name(&self) -> &str {
+        self.id().trim_end_matches(".toml")
+    }
 }
 
 impl Task {
