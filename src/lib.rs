@@ -22,6 +22,7 @@ pub mod objective;
 pub mod plot;
 pub mod random;
 pub mod real;
+mod record;
 pub mod report;
 mod setting;
 pub mod setup;

@@ -20,13 +20,11 @@ pub enum Purpose {
     Student(u64),
 }
 
-impl Purpose {
-    /// By Fowler, Noll and Vo's hash, which unlike the standard library's never changes.
-    pub fn of_student(name: &str) -> Self {
-        const OFFSET: u64 = 0xcbf2_9ce4_8422_2325;
-        const PRIME: u64 = 0x100_0000_01b3;
-        Self::Student(name.bytes().fold(OFFSET, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(PRIME)))
-    }
+/// Fowler, Noll and Vo's, which unlike the standard library's never changes.
+pub fn stable_hash(text: &str) -> u64 {
+    const OFFSET: u64 = 0xcbf2_9ce4_8422_2325;
+    const PRIME: u64 = 0x100_0000_01b3;
+    text.bytes().fold(OFFSET, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(PRIME))
 }
 
 pub fn stream(seed: u64, purpose: Purpose) -> ChaCha8Rng {

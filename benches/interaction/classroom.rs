@@ -1,4 +1,4 @@
-//! Two hundred students following a teacher.
+//! Two hundred students following a teacher, with the record on.
 
 use crate::emulator::Model;
 use crate::student::Student;
@@ -75,7 +75,9 @@ async fn follow(mut student: Student, presses: Arc<Mutex<Vec<Instant>>>) -> (Tim
 
 async fn classroom(Room { settings, models, sizes }: Room) {
     let folder = tempfile::tempdir().unwrap();
-    let command = format!("serve {settings} --listen 127.0.0.1:0 --host-key {}/key", folder.path().display());
+    let folder = folder.path().display();
+    let command =
+        format!("serve {settings} --listen 127.0.0.1:0 --host-key {folder}/key --record {folder}/record");
     let mut teacher = open(&command, MEDIUM_SCREEN);
     let port = teacher.shows("passcode").word_after("ssh -p ").parse().unwrap();
     let megabytes_when_empty = peak_megabytes(&teacher);

@@ -1,6 +1,6 @@
 //! What goes into the app, and what comes out.
 
-use super::{App, Broadcast, ClassEffect, ClassNews, Command, Notice, Stepped, TerminalReport};
+use super::{App, Broadcast, ClassEffect, ClassNews, Command, Notice, Stepped, StudentNews, TerminalReport};
 use crate::direction::Direction;
 use crate::plot::Point;
 use crate::setup::{Scene, Setup};
@@ -57,6 +57,8 @@ pub enum Action {
     Broadcast(Arc<Broadcast>),
     /// For the teacher.
     Class(ClassNews),
+    ForStudent(StudentNews),
+    GreetingIsOver,
 }
 
 impl Action {

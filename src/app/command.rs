@@ -32,6 +32,8 @@ pub enum Command {
     DropRun,
     RaceRemedy,
     Open(Opened),
+    /// One that is offered or bundled, or else a file.
+    OpenLesson(String),
     /// Opens what is selected in the menu.
     OpenMenuItem,
 
@@ -78,7 +80,6 @@ pub enum Command {
     Save(String),
     Export(String),
     ReadSetup(String),
-    ReadLesson(String),
 
     // The class.
     Student(StudentCommand),
@@ -159,17 +160,27 @@ pub enum StudentCommand {
     ToggleFollowing,
     /// Swaps the student's copy with the one before it.
     ReturnToEarlierCopy,
-    Vote(f64),
+    TakeAssignment,
+    Vote(String),
+    ToggleHand,
 }
 
 #[derive(Clone, Debug)]
 pub enum TeacherCommand {
-    Assign,
+    /// With words for the class, a goal, both or neither.
+    Assign(String),
     Recall,
-    /// Opens a poll on the named column, or closes the one that is open.
+    /// Puts a line on every screen; an empty one takes it off.
+    Say(String),
+    /// Opens a poll on a column or a question, or withdraws the one that is open.
     TogglePoll(String),
+    /// Ends the poll, with this as its right answer.
+    Reveal(String),
     Show(String),
     Remove(String),
+    Admit(String),
+    /// Lowers a hand, or lets in a student who waits for that.
+    AttendToSelected,
     ShowSelected,
     /// Asks first.
     RemoveSelected,
@@ -207,6 +218,7 @@ impl Command {
             Self::Tune(_)
             | Self::TakeRate
             | Self::SetRate(_)
+            | Self::OpenLesson(_)
             | Self::OpenMenuItem
             | Self::SubmitLine
             | Self::RunLine(_)
@@ -235,7 +247,6 @@ impl Command {
             | Self::Save(_)
             | Self::Export(_)
             | Self::ReadSetup(_)
-            | Self::ReadLesson(_)
             | Self::Student(_)
             | Self::Teacher(_)
             | Self::Quit

@@ -13,6 +13,8 @@ use tui_input::Input;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Notice {
     Remark(Vec<Message>),
+    /// What a student is told on joining. It goes by itself after a while.
+    Greeting(Vec<Message>),
     /// Why no step can be taken.
     Obstacle(Stop),
     Fault(Error),
@@ -97,6 +99,17 @@ impl Controls {
 
     pub fn clear_notice(&mut self) {
         self.notice = None;
+    }
+
+    /// The greeting says what is recorded, and has yet to be read.
+    pub fn remark_unless_greeting(&mut self, message: Message) {
+        if !matches!(self.notice, Some(Notice::Greeting(_))) {
+            self.remark(message);
+        }
+    }
+
+    pub fn end_greeting(&mut self) {
+        self.notice.take_if(|notice| matches!(notice, Notice::Greeting(_)));
     }
 
     pub fn toggle_fractions(&mut self) {
@@ -229,13 +242,12 @@ impl Controls {
         }
     }
 
-    /// Whether these controls show `shared` and nothing of their own.
+    /// Whether these controls show `shared`, and nothing of their own but a notice.
     pub fn show_only(&self, shared: SharedControls) -> bool {
         // No `..` here, so that a new field cannot be forgotten.
-        let Self { mode, selected, notice, shows_fractions, forecast_choice, is_enlarged } = self;
+        let Self { mode, selected, notice: _, shows_fractions, forecast_choice, is_enlarged } = self;
         mode.shared() == Some(shared.mode)
             && *selected == LR
-            && notice.is_none()
             && *shows_fractions == shared.shows_fractions
             && *forecast_choice == shared.forecast_choice
             && !is_enlarged

@@ -1,9 +1,9 @@
 //! Where a viewer stands in a lesson.
 
-use super::{Opened, Session};
+use super::{Deed, Opened, Session, TaskId};
 use crate::check::{Answer, MistakeCause};
 use crate::direction::Direction;
-use crate::lesson::{self, Lesson, Page, Task};
+use crate::lesson::{self, Goal, Lesson, Page, Task};
 use crate::message::{Message, Result};
 use crate::msg;
 use crate::report::Column;
@@ -26,7 +26,22 @@ impl Course {
         Self { lesson, index, is_done, reply: Vec::new(), hints_given: 0 }
     }
 
-    pub fn lesson(&self) -> &Lesson {
+    pub(super) fn resumed(lesson: Arc<Lesson>, index: usize, is_done: bool) -> Self {
+        let course = Self::new(lesson, index);
+        Self { is_done: is_done || course.is_done, ..course }
+    }
+
+    /// The same page, as it opens.
+    pub(super) fn afresh(&self) -> Self {
+        Self::new(self.lesson.clone(), self.index)
+    }
+
+    /// None for a page that is only to be read.
+    pub(super) fn task(&self) -> Option<TaskId> {
+        TaskId::of_page(&self.lesson, self.index)
+    }
+
+    pub fn lesson(&self) -> &Arc<Lesson> {
         &self.lesson
     }
 
@@ -57,11 +72,20 @@ impl Course {
         }
     }
 
-    /// Past a bundled lesson's last page comes the next lesson. None at the end of them all.
-    pub(super) fn neighbouring_page(&self, direction: Direction) -> Result<Option<Opened>> {
+    /// Past a lesson's last page comes the next of those `offered`, or of the bundled ones. None at the end.
+    pub(super) fn neighbouring_page(
+        &self,
+        direction: Direction,
+        offered: &[Arc<Lesson>],
+    ) -> Result<Option<Opened>> {
         let page = self.index.saturating_add_signed(direction.sign());
         if page < self.lesson.pages.len() {
             return Ok(Some(Opened::Lesson { lesson: self.lesson.clone(), page }));
+        }
+        if let Some(this_one) = offered.iter().position(|lesson| lesson.id() == self.lesson.id()) {
+            return Ok(offered
+                .get(this_one + 1)
+                .map(|next| Opened::Lesson { lesson: next.clone(), page: 0 }));
         }
         let mut from_this_one = lesson::names().into_iter().skip_while(|name| *name != self.lesson.name);
         let Some(next) = from_this_one.nth(1) else { return Ok(None) };
@@ -81,14 +105,22 @@ impl Course {
     }
 
     /// First the page's own hint, then the way to its goal, and round again.
-    pub(super) fn give_hint(&mut self) {
+    pub(super) fn give_hint(&mut self) -> Option<Deed> {
         if self.is_done {
-            return;
+            return None;
         }
-        let hints: Vec<Message> =
-            self.page().hint.clone().into_iter().chain(self.way_to_the_goal()).collect();
-        self.reply = hints.into_iter().cycle().nth(self.hints_given).into_iter().collect();
+        let way = if self.goal().is_some() { Deed::SawSolution } else { Deed::TookHint };
+        let own = self.page().hint.clone().map(|hint| (hint, Deed::TookHint));
+        let hints: Vec<(Message, Deed)> =
+            own.into_iter().chain(self.way_to_the_goal().map(|hint| (hint, way))).collect();
+        let (hint, deed) = hints.into_iter().cycle().nth(self.hints_given)?;
+        self.reply = vec![hint];
         self.hints_given += 1;
+        Some(deed)
+    }
+
+    pub(super) fn goal(&self) -> Option<&Goal> {
+        if let Task::Reach { goal, .. } = &self.page().task { Some(goal) } else { None }
     }
 
     fn way_to_the_goal(&self) -> Option<Message> {
@@ -99,8 +131,7 @@ impl Course {
     }
 
     pub(super) fn is_goal_newly_met(&self, session: &Session) -> bool {
-        let Task::Reach { goal, .. } = &self.page().task else { return false };
-        !self.is_done && goal.is_met(session.scene(), session.focus(), session.history(), session.cursor())
+        !self.is_done && self.goal().is_some_and(|goal| session.meets(goal))
     }
 
     pub(super) fn congratulate(&mut self) {
@@ -120,13 +151,13 @@ mod tests {
     #[test]
     fn the_last_page_leads_to_the_next_lesson() {
         let names = lesson::names();
-        let next = at_last_page(names[0]).neighbouring_page(Direction::Forward).unwrap();
+        let next = at_last_page(names[0]).neighbouring_page(Direction::Forward, &[]).unwrap();
         assert!(matches!(next, Some(Opened::Lesson { lesson, page: 0 }) if lesson.name == names[1]));
     }
 
     #[test]
     fn the_last_lesson_ends_the_course() {
         let course = at_last_page(lesson::names().last().unwrap());
-        assert!(course.neighbouring_page(Direction::Forward).unwrap().is_none());
+        assert!(course.neighbouring_page(Direction::Forward, &[]).unwrap().is_none());
     }
 }

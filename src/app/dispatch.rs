@@ -1,8 +1,8 @@
 //! What each command does.
 
 use super::{
-    App, Class, ClassEffect, Command, Effect, FileContent, FileEffect, FileWrite, JobCache, LineKind, Mode,
-    ModeName, Notice, Question, Role, StudentCommand, ViewChange, Worksheet, prompt,
+    App, Class, ClassEffect, Command, Course, Effect, FileContent, FileEffect, FileWrite, JobCache, LineKind,
+    MenuItem, Mode, ModeName, Notice, Question, Role, StudentCommand, ViewChange, Worksheet, prompt,
 };
 use crate::check::Answer;
 use crate::direction::Direction;
@@ -20,6 +20,7 @@ impl App {
         // A student whose change is refused goes on following.
         let mut forked = self.clone();
         if let Some(Class::Student(student)) = &mut forked.class {
+            student.leave_poll()?;
             student.take_own_copy(&mut forked.workspace, &mut forked.controls);
         }
         forked.dispatch(command, cache)?;
@@ -54,6 +55,7 @@ impl App {
             Command::DropRun => self.workspace.drop_run()?,
             Command::RaceRemedy => self.race_remedy(cache)?,
             Command::Open(opened) => self.open(opened)?,
+            Command::OpenLesson(name) => self.open_lesson_named(name, cache)?,
             Command::OpenMenuItem => self.open_menu_item(cache)?,
 
             Command::ChangeView(change) => self.change_view(change, cache),
@@ -65,7 +67,7 @@ impl App {
             Command::NextLanguage => self.profile.lang = self.profile.lang.next(),
 
             Command::Toggle(name) => self.toggle(name),
-            Command::Close => self.controls.open(Mode::Normal),
+            Command::Close => self.close(),
             Command::SelectSetting(direction) => {
                 self.controls.select_next(&self.workspace.session.panel_rows(), direction);
             }
@@ -89,12 +91,17 @@ impl App {
             Command::Proceed => self.run(self.way_to_proceed(), cache)?,
             Command::TurnPage(direction) => self.turn_page(direction)?,
             Command::Hint => {
-                if let Some(course) = &mut self.workspace.course {
-                    course.give_hint();
-                }
+                let deed = self.workspace.course.as_mut().and_then(Course::give_hint);
+                self.note(deed);
             }
-            Command::Predict(answer) => self.workspace.predict(&answer),
+            Command::Predict(answer) => {
+                let deed = self.workspace.predict(&answer);
+                self.note(deed);
+            }
             Command::OpenWorksheet => {
+                if let Some(Class::Student(student)) = &mut self.class {
+                    student.leave_poll()?;
+                }
                 self.controls.open(Mode::Worksheet(Box::new(Worksheet::new(self.session())?)));
             }
             Command::CheckWorksheet => self.controls.check_worksheet()?,
@@ -104,12 +111,10 @@ impl App {
             }
             Command::Export(path) => self.write(path, FileContent::Export(Box::new(self.clone())))?,
             Command::ReadSetup(path) => self.request_file(FileEffect::OpenSetup(path))?,
-            Command::ReadLesson(path) => self.request_file(FileEffect::OpenLesson(path))?,
 
             Command::Student(command) => {
                 let Some(Class::Student(student)) = &mut self.class else {
-                    // The others have no key and no poll; only `:earlier` can be typed by anyone.
-                    return Err(msg!("class-no-earlier").into());
+                    return Err(msg!("class-students-only").into());
                 };
                 let effect = student.run(command, &mut self.workspace, &mut self.controls)?;
                 self.effects.extend(effect.map(Effect::Class));
@@ -129,6 +134,13 @@ impl App {
             Command::Redraw => self.effects.push(Effect::Redraw),
         }
         Ok(())
+    }
+
+    /// With nothing else to close, the teacher puts a poll's outcome away.
+    fn close(&mut self) {
+        if let (Mode::Normal, Some(Class::Teacher(teacher))) = (self.controls.close(), &mut self.class) {
+            teacher.put_poll_away();
+        }
     }
 
     fn change_view(&mut self, change: ViewChange, cache: &JobCache) {
@@ -168,6 +180,9 @@ impl App {
             self.workspace.viewpoint.camera.picked_trial = None;
         }
         self.controls.toggle(name);
+        if let (ModeName::Menu, Mode::Menu { .. }) = (name, self.mode()) {
+            self.controls.open(Mode::Menu { items: MenuItem::all(&self.offered), selected: 0 });
+        }
     }
 
     fn complete_line(&mut self) {
@@ -187,9 +202,7 @@ impl App {
                 }
                 Ok(())
             }
-            Mode::Answer(input) if !input.value().trim().is_empty() => {
-                self.answer(Answer::parse(input.value())?, cache)
-            }
+            Mode::Answer(input) if !input.value().trim().is_empty() => self.answer(input.value(), cache),
             _ => Ok(()),
         }
     }
@@ -201,12 +214,15 @@ impl App {
     }
 
     /// The poll may have closed while the answer was being typed.
-    fn answer(&mut self, answer: Answer, cache: &JobCache) -> Result<()> {
-        if self.is_polled() {
-            return self.run(Command::Student(StudentCommand::Vote(answer.value)), cache);
+    fn answer(&mut self, typed: &str, cache: &JobCache) -> Result<()> {
+        if self.poll_to_answer().is_some() {
+            return self.run(Command::Student(StudentCommand::Vote(typed.to_owned())), cache);
+        }
+        if self.class().is_some_and(|class| class.poll().is_some()) && self.workspace.question().is_none() {
+            return Err(msg!("poll-too-late").into());
         }
         if self.open_poll().is_none() && self.workspace.question().is_some() {
-            return self.run(Command::Predict(answer), cache);
+            return self.run(Command::Predict(Answer::parse(typed)?), cache);
         }
         Ok(())
     }
@@ -220,6 +236,11 @@ impl App {
             Question::Replace(_) => self.controls.remark(msg!("file-kept")),
             Question::Leave if is_yes => self.effects.push(Effect::Quit),
             Question::Remove(name) if is_yes => self.effects.push(Effect::Class(ClassEffect::Remove(name))),
+            Question::Admit { login, .. } => {
+                let effect = if is_yes { ClassEffect::Admit(login) } else { ClassEffect::RefuseClaim(login) };
+                self.effects.push(Effect::Class(effect));
+                self.controls.toggle(ModeName::Roster);
+            }
             Question::Leave | Question::Remove(_) => {}
         }
         Ok(())

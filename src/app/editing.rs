@@ -4,7 +4,8 @@ use super::viewpoint::NOMINAL_ASPECT;
 use super::workspace::EditOutcome;
 use super::{App, Arrow, Command, Course, FileEffect, JobCache, Mode, Notice, Opened, Workspace};
 use crate::direction::Direction;
-use crate::lesson::Lesson;
+use crate::lesson::{self, Lesson};
+use crate::message::text::folded;
 use crate::message::{Result, number};
 use crate::msg;
 use crate::plot::Point;
@@ -192,21 +193,46 @@ impl App {
     pub(super) fn open_menu_item(&mut self, cache: &JobCache) -> Result<()> {
         let Mode::Menu { items, selected } = self.mode() else { return Ok(()) };
         let item = &items[*selected];
-        let word = if item.is_lesson { "lesson" } else { "example" };
-        self.run(Command::RunLine(format!("{word} {}", item.name)), cache)
+        let name = item.name.clone();
+        self.run(
+            if item.is_lesson {
+                Command::OpenLesson(name)
+            } else {
+                Command::RunLine(format!("example {name}"))
+            },
+            cache,
+        )
     }
 
-    /// The lesson stays, with its page as far as it was done.
+    /// A student goes on from the page that they had come to.
+    pub(super) fn open_lesson_named(&mut self, name: String, cache: &JobCache) -> Result<()> {
+        let is_called =
+            |lesson: &&Arc<Lesson>| [lesson.short_name(), lesson.id()].map(folded).contains(&folded(&name));
+        let offered = self.offered.iter().find(is_called).cloned();
+        let lesson = match offered.map_or_else(|| lesson::named(&name).map(Arc::new), Ok) {
+            Ok(lesson) => lesson,
+            Err(_) if name.contains(['.', '/', '\\']) => {
+                return self.request_file(FileEffect::OpenLesson(name));
+            }
+            Err(error) => return Err(error),
+        };
+        let page = self.progress.pages.get(lesson.id()).map_or(0, |page| page.saturating_sub(1));
+        self.run(Command::Open(Opened::Lesson { lesson, page }), cache)
+    }
+
+    /// A lesson or an assignment stays, as far as it was done.
     pub(super) fn restore(&mut self) -> Result<()> {
         let course = self.workspace.course.clone();
+        let assignment = self.workspace.assignment.clone();
         self.open_scene(self.session().opening().clone())?;
+        self.workspace.assignment = assignment;
         self.workspace.course = course;
         Ok(())
     }
 
     pub(super) fn turn_page(&mut self, direction: Direction) -> Result<()> {
         let Some(course) = self.course() else { return Ok(()) };
-        if let Some(page) = course.neighbouring_page(direction)? {
+        if let Some(page) = course.neighbouring_page(direction, &self.offered)? {
             return self.open(page);
         }
         self.workspace.course = None;

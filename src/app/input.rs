@@ -24,7 +24,6 @@ impl App {
     }
 
     fn command_for_key(&self, key: Key) -> Option<Command> {
-        let is_asked = self.is_polled() || self.workspace.question().is_some();
         let command = match (self.mode(), key) {
             // These work in the middle of a line too.
             (_, Key::Ctrl('c' | 'z' | 'l') | Key::Esc) => return self.bound_command(key),
@@ -34,13 +33,21 @@ impl App {
             (mode, _) if mode.takes_text() => Command::Type(key),
             // Yes, sí and sim.
             (Mode::Confirm(_), _) => Command::Confirm(matches!(key, Key::Char('y' | 'Y' | 's' | 'S'))),
-            // Someone who is asked for a number may well just type it.
-            (Mode::Normal, Key::Char(first @ ('0'..='9' | '-'))) if is_asked => {
+            (Mode::Normal, Key::Char(first)) if self.begins_an_answer(first) => {
                 Command::BeginAnswerWith(first)
             }
             _ => return self.bound_command(key),
         };
         Some(command)
+    }
+
+    /// Someone who is asked for a number or a letter may well just type it.
+    fn begins_an_answer(&self, first: char) -> bool {
+        let is_of_a_number = first.is_ascii_digit() || first == '-';
+        match self.poll_to_answer() {
+            Some(poll) => is_of_a_number || poll.question.letter_for(&first.to_string()).is_some(),
+            None => is_of_a_number && self.workspace.question().is_some(),
+        }
     }
 
     /// The keymap's command for `key`, as far as it can be given now.
@@ -60,7 +67,7 @@ impl App {
                 None
             }
             Command::Travel(Travel::Step | Travel::Epoch | Travel::TogglePlay)
-                if self.workspace.question().is_some() =>
+                if self.workspace.question().is_some() && self.open_poll().is_none() =>
             {
                 Some(Command::Say(msg!("lesson-answer-first")))
             }
@@ -86,7 +93,7 @@ impl App {
             Some(Role::Following | Role::Own) => contexts.push(Context::Student),
             Some(Role::Visitor) | None => {}
         }
-        if self.is_polled() {
+        if self.poll_to_answer().is_some() {
             contexts.push(Context::Poll);
         }
         if self.course().is_some() {

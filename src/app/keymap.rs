@@ -20,7 +20,7 @@ pub enum Context {
     ManyParameters,
     Network,
     Student,
-    /// A student who follows is being asked for a number.
+    /// A student who follows is being asked for a vote.
     Poll,
     Teacher,
     Pan,
@@ -56,6 +56,7 @@ const fn unlisted(context: Context, keys: Keys) -> Binding {
 
 const SCROLL_KEYS: Keys = &[(Up, Command::Scroll(Backward)), (Down, Command::Scroll(Forward))];
 const LIST_KEYS: Keys = &[(Up, Command::MoveSelection(-1)), (Down, Command::MoveSelection(1))];
+const LIST_PAGE_KEYS: Keys = &[(PageUp, Command::MoveSelection(-10)), (PageDown, Command::MoveSelection(10))];
 
 pub const BINDINGS: &[Binding] = &[
     bind(General, "step", &[(Char(' '), Command::Travel(Travel::Step))])
@@ -161,6 +162,7 @@ pub const BINDINGS: &[Binding] = &[
     .hint(3),
     bind(Lesson, "hint", &[(Char('t'), Command::Hint)]).hint(2),
     bind(Student, "follow", &[(Char('f'), Command::Student(StudentCommand::ToggleFollowing))]).hint(4),
+    bind(Student, "hand", &[(Char('!'), Command::Student(StudentCommand::ToggleHand))]).hint(8),
     unlisted(Poll, &[(Enter, Command::BeginLine(LineKind::Answer))]),
     bind(Teacher, "roster", &[(Char('k'), Command::Toggle(ModeName::Roster))]).hint(4),
     bind(
@@ -208,12 +210,11 @@ pub const BINDINGS: &[Binding] = &[
     bind(Text, "scroll", SCROLL_KEYS).hint(0),
     bind(Diagnosis, "scroll", SCROLL_KEYS).hint(0),
     unlisted(Diagnosis, &[(Char('b'), Command::RaceRemedy)]),
-    bind(Menu, "pick", LIST_KEYS)
-        .or(&[(PageUp, Command::MoveSelection(-10)), (PageDown, Command::MoveSelection(10))])
-        .hint(0),
+    bind(Menu, "pick", LIST_KEYS).or(LIST_PAGE_KEYS).hint(0),
     bind(Menu, "choose", &[(Enter, Command::OpenMenuItem)]).hint(1),
-    bind(Roster, "pick", LIST_KEYS).hint(0),
+    bind(Roster, "pick", LIST_KEYS).or(LIST_PAGE_KEYS).hint(0),
     bind(Roster, "show", &[(Enter, Command::Teacher(TeacherCommand::ShowSelected))]).hint(1),
+    bind(Roster, "attend", &[(Char('a'), Command::Teacher(TeacherCommand::AttendToSelected))]).hint(1),
     bind(Roster, "remove", &[(Char('x'), Command::Teacher(TeacherCommand::RemoveSelected))]).hint(2),
 ];
 

@@ -32,7 +32,13 @@ use crate::setting::Setting;
 use crate::setup::{Scene, View};
 pub use action::{Action, Effect, FileContent, FileEffect, FileWrite, Key};
 pub use cache::JobCache;
-pub use class::{Broadcast, Class, ClassEffect, ClassNews, Invitation, Poll, Role, Seat, Standing, Votes};
+#[cfg(test)]
+pub(crate) use class::testing as class_testing;
+pub use class::{
+    Assignment, Attempt, Bar, Broadcast, Bulletin, Class, ClassEffect, ClassNews, Deed, Invitation,
+    LatestPoll, Mirror, Poll, PollQuestion, PollState, Presence, Progress, Role, Roster, SavedCopy,
+    SavedHandout, SavedWork, Seat, Sign, Sitting, Sources, Standing, StudentNews, TaskId, Vote, Work,
+};
 pub use command::{Arrow, Command, LineKind, Opened, StudentCommand, TeacherCommand, Travel, ViewChange};
 use controls::Controls;
 pub use controls::Notice;
@@ -54,6 +60,10 @@ pub struct App {
     workspace: Workspace,
     controls: Controls,
     class: Option<Class>,
+    /// The lessons that a class's host offers, in their order.
+    offered: Arc<[Arc<Lesson>]>,
+    /// Kept only for a class's record.
+    progress: Progress,
     profile: TerminalProfile,
     uses_mouse: bool,
     /// How much history each scene that is opened may keep.
@@ -72,6 +82,8 @@ impl App {
             workspace,
             controls,
             class: None,
+            offered: Arc::default(),
+            progress: Progress::default(),
             profile,
             uses_mouse: false,
             allowance,
@@ -83,6 +95,10 @@ impl App {
         let mut app = Self::new(lesson.pages[0].scene.clone(), profile)?;
         app.open(Opened::Lesson { lesson, page })?;
         Ok(app)
+    }
+
+    pub fn offer(&mut self, lessons: Vec<Arc<Lesson>>) {
+        self.offered = lessons.into();
     }
 
     /// What it has asked for and no update has yet returned, as when it opens at a lesson.
@@ -98,12 +114,32 @@ impl App {
             self.controls.notify(notice);
         }
         self.workspace.suit_camera();
-        self.workspace.watch_goal();
+        self.watch_work();
         if let Some(Class::Teacher(teacher)) = &mut self.class {
-            teacher.retire_poll(&self.workspace.session);
+            teacher.watch_poll(&self.workspace.session, &mut self.controls);
         }
         self.controls.keep_selection_among(&self.workspace.session.panel_rows());
         self.take_effects()
+    }
+
+    /// A follower's run is the teacher's doing.
+    fn watch_work(&mut self) {
+        if self.role() == Some(Role::Following) {
+            return;
+        }
+        let deed = self.workspace.watch_goal();
+        self.note(deed);
+        if let (Some(course), true) = (&self.workspace.course, self.is_remote()) {
+            self.progress.turn_to(course.lesson().id(), course.index() + 1);
+        }
+    }
+
+    fn note(&mut self, deed: Option<Deed>) {
+        if let (Some(deed), true) = (deed, self.is_remote())
+            && let Some(task) = self.workspace.task()
+        {
+            self.progress.note(task, deed);
+        }
     }
 
     fn act(&mut self, action: Action, cache: &JobCache) -> Result<()> {
@@ -135,7 +171,18 @@ impl App {
                     student.hear(broadcast, &mut self.workspace, &mut self.controls);
                 }
             }
+            Action::ForStudent(news) => {
+                if let Some(Class::Student(student)) = &mut self.class {
+                    student.hear_news(news, &mut self.controls);
+                }
+            }
+            Action::GreetingIsOver => self.controls.end_greeting(),
             Action::Class(news) => {
+                if let ClassNews::TerminalFound(profile) = news {
+                    let lang = self.profile.lang;
+                    self.profile = profile;
+                    self.profile.lang = lang;
+                }
                 if let Some(Class::Teacher(teacher)) = &mut self.class {
                     teacher.hear(news, &mut self.workspace, &mut self.controls)?;
                 }

@@ -1,9 +1,10 @@
 //! What the keys are talking to.
 
 use super::{FileWrite, Worksheet};
-use crate::lesson;
+use crate::lesson::{self, Lesson};
 use crate::message::Message;
 use crate::setup::examples;
+use std::sync::Arc;
 use tui_input::Input;
 
 #[derive(Clone, Debug)]
@@ -93,7 +94,8 @@ impl From<ModeName> for Mode {
             ModeName::Explain => Self::Explain { scroll: 0 },
             ModeName::Summary => Self::Summary { scroll: 0 },
             ModeName::Help => Self::Help { scroll: 0 },
-            ModeName::Menu => Self::Menu { items: MenuItem::all(), selected: 0 },
+            // The app fills it, since only that knows which lessons are offered.
+            ModeName::Menu => Self::Menu { items: Vec::new(), selected: 0 },
             ModeName::Roster => Self::Roster { selected: 0 },
         }
     }
@@ -116,28 +118,44 @@ pub enum Question {
     Replace(Box<FileWrite>),
     Leave,
     Remove(String),
+    /// Whether the student who is here as `login` is `name`.
+    Admit {
+        login: String,
+        name: String,
+        address: String,
+    },
 }
 
 /// An example or a lesson, as the menu lists it.
 #[derive(Clone, Debug)]
 pub struct MenuItem {
-    pub name: &'static str,
+    pub name: String,
     pub is_lesson: bool,
     pub about: Message,
 }
 
 impl MenuItem {
-    pub fn all() -> Vec<Self> {
+    /// The lessons that a class's host has `offered` come first, and take the place of bundled ones of their name.
+    pub fn all(offered: &[Arc<Lesson>]) -> Vec<Self> {
         let mut items = Vec::new();
+        for lesson in offered {
+            items.push(Self {
+                name: lesson.short_name().to_owned(),
+                is_lesson: true,
+                about: lesson.title.clone(),
+            });
+        }
         for name in examples::names() {
             if let Ok(example) = examples::named(name)
                 && let Some(about) = example.about
             {
-                items.push(Self { name, is_lesson: false, about });
+                items.push(Self { name: name.to_owned(), is_lesson: false, about });
             }
         }
         for (name, about) in lesson::titles() {
-            items.push(Self { name, is_lesson: true, about });
+            if offered.iter().all(|lesson| lesson.short_name() != name) {
+                items.push(Self { name: name.to_owned(), is_lesson: true, about });
+            }
         }
         items
     }

@@ -1,6 +1,6 @@
 //! The `:` prompt: a few words of its own, and any setting.
 
-use super::{Command, ModeName, Opened, Role, StudentCommand, TeacherCommand, Travel};
+use super::{Command, ModeName, Role, StudentCommand, TeacherCommand, Travel};
 use crate::lesson;
 use crate::message::{Error, Result};
 use crate::msg;
@@ -8,7 +8,6 @@ use crate::setting::ValueKind;
 use crate::setup::table::{self, STEPS};
 use crate::setup::words::assignments;
 use crate::setup::{Edit, Entry, Origin, examples};
-use std::sync::Arc;
 
 /// A word that a line can begin with.
 struct Word {
@@ -22,6 +21,7 @@ struct Word {
 enum Offer {
     ToEveryone,
     ToTeacher,
+    ToStudents,
     /// Everyone may type it, and nobody is offered it: a longer word or a setting stands for it.
     Unlisted,
 }
@@ -36,17 +36,22 @@ const WORDS: &[Word] = &[
     word("save", Offer::ToEveryone, |path| Ok(Command::Save(path.required()?))),
     word("export", Offer::ToEveryone, |path| Ok(Command::Export(path.required()?))),
     word("setup", Offer::Unlisted, |path| Ok(Command::ReadSetup(path.required()?))),
-    word("lesson", Offer::ToEveryone, open_lesson),
+    word("lesson", Offer::ToEveryone, |name| Ok(Command::OpenLesson(name.required()?))),
     word("check", Offer::ToEveryone, |_| Ok(Command::OpenWorksheet)),
     word("drop", Offer::ToEveryone, |_| Ok(Command::DropRun)),
     word("quit", Offer::ToEveryone, |_| Ok(Command::Interrupt)),
     word("q", Offer::Unlisted, |_| Ok(Command::Interrupt)),
-    word("earlier", Offer::ToEveryone, |_| Ok(Command::Student(StudentCommand::ReturnToEarlierCopy))),
-    word("assign", Offer::ToTeacher, |_| Ok(Command::Teacher(TeacherCommand::Assign))),
+    word("earlier", Offer::ToStudents, |_| Ok(Command::Student(StudentCommand::ReturnToEarlierCopy))),
+    word("assignment", Offer::ToStudents, |_| Ok(Command::Student(StudentCommand::TakeAssignment))),
+    word("hand", Offer::ToStudents, |_| Ok(Command::Student(StudentCommand::ToggleHand))),
+    word("assign", Offer::ToTeacher, |line| Ok(Command::Teacher(TeacherCommand::Assign(line.text.into())))),
     word("recall", Offer::ToTeacher, |_| Ok(Command::Teacher(TeacherCommand::Recall))),
-    word("poll", Offer::ToTeacher, |column| {
-        Ok(Command::Teacher(TeacherCommand::TogglePoll(column.text.into())))
+    word("say", Offer::ToTeacher, |line| Ok(Command::Teacher(TeacherCommand::Say(line.text.into())))),
+    word("poll", Offer::ToTeacher, |line| Ok(Command::Teacher(TeacherCommand::TogglePoll(line.text.into())))),
+    word("reveal", Offer::ToTeacher, |answer| {
+        Ok(Command::Teacher(TeacherCommand::Reveal(answer.text.into())))
     }),
+    word("admit", Offer::ToTeacher, |name| Ok(Command::Teacher(TeacherCommand::Admit(name.required()?)))),
     word("roster", Offer::ToTeacher, |_| Ok(Command::Toggle(ModeName::Roster))),
     word("show", Offer::ToTeacher, |name| Ok(Command::Teacher(TeacherCommand::Show(name.required()?)))),
     word("remove", Offer::ToTeacher, |name| Ok(Command::Teacher(TeacherCommand::Remove(name.required()?)))),
@@ -74,19 +79,11 @@ fn go_to(step: Argument) -> Result<Command> {
     Ok(Command::Travel(Travel::To(t)))
 }
 
-fn open_lesson(name: Argument) -> Result<Command> {
-    let name = name.required()?;
-    match lesson::named(&name) {
-        Ok(lesson) => Ok(Command::Open(Opened::Lesson { lesson: Arc::new(lesson), page: 0 })),
-        Err(_) if name.contains(['.', '/', '\\']) => Ok(Command::ReadLesson(name)),
-        Err(error) => Err(error),
-    }
-}
-
 fn words_offered_to(role: Option<Role>) -> impl Iterator<Item = &'static str> {
     let is_offered = move |word: &&Word| match word.offer {
         Offer::ToEveryone => true,
         Offer::ToTeacher => role == Some(Role::Teacher),
+        Offer::ToStudents => matches!(role, Some(Role::Following | Role::Own)),
         Offer::Unlisted => false,
     };
     WORDS.iter().filter(is_offered).map(|word| word.name)
@@ -106,8 +103,15 @@ pub fn parse(line: &str, role: Option<Role>) -> Result<Option<Command>> {
     if word.offer == Offer::ToTeacher && role != Some(Role::Teacher) {
         return Err(msg!("prompt-teacher-only", command = first).into());
     }
-    let text = rest.trim_matches([' ', '=']).trim_matches(['"', '\'']);
-    (word.command)(Argument { word: first, text }).map(Some)
+    (word.command)(Argument { word: first, text: unquoted(rest.trim_start_matches([' ', '=']).trim_end()) })
+        .map(Some)
+}
+
+/// Quotes are only taken off if they are around the whole of `text`.
+fn unquoted(text: &str) -> &str {
+    let inside =
+        |quote: char| text.strip_prefix(quote)?.strip_suffix(quote).filter(|inside| !inside.contains(quote));
+    inside('"').or(inside('\'')).unwrap_or(text)
 }
 
 fn with_suggestion(error: Error, first_word: &str, role: Option<Role>) -> Error {
@@ -154,6 +158,8 @@ fn common_prefix<'a>(first: &'a str, second: &str) -> &'a str {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::app::testing::Driver;
+    use crate::app::{Effect, FileEffect, Notice};
 
     #[test]
     fn completion_goes_as_far_as_is_certain() {
@@ -167,7 +173,8 @@ mod tests {
     fn every_listed_word_is_completed() {
         assert_eq!(completed("ea", Some(Role::Own)), "earlier ");
         for word in WORDS.iter().filter(|word| word.offer != Offer::Unlisted) {
-            assert_eq!(completed(word.name, Some(Role::Teacher)), format!("{} ", word.name));
+            let role = if word.offer == Offer::ToStudents { Role::Own } else { Role::Teacher };
+            assert_eq!(completed(word.name, Some(role)), format!("{} ", word.name));
         }
     }
 
@@ -187,7 +194,9 @@ mod tests {
 
     #[test]
     fn a_lesson_with_a_dot_in_its_name_is_a_file() {
-        assert!(matches!(parse("lesson mine.toml", None), Ok(Some(Command::ReadLesson(_)))));
-        assert!(parse("lesson mine", None).is_err());
+        let mut driver = Driver::new("function=x^2");
+        assert!(matches!(driver.enter("lesson mine.toml")[..], [Effect::File(FileEffect::OpenLesson(_))]));
+        assert!(driver.enter("lesson mine").is_empty());
+        assert!(matches!(driver.app.notice(), Some(Notice::Fault(_))));
     }
 }

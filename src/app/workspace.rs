@@ -2,7 +2,7 @@
 
 use super::session::speed_of;
 use super::viewpoint::opening_view;
-use super::{Allowance, Course, Session, Travel, Viewpoint};
+use super::{Allowance, Assignment, Course, Deed, Session, TaskId, Travel, Viewpoint};
 use crate::check::{Answer, causes_of_prediction};
 use crate::direction::Direction;
 use crate::message::{Message, Result};
@@ -23,6 +23,7 @@ const STEPS_A_PAGE: u64 = 10;
 pub struct Workspace {
     pub session: Session,
     pub course: Option<Course>,
+    pub assignment: Option<Assignment>,
     pub viewpoint: Viewpoint,
 }
 
@@ -39,7 +40,8 @@ impl Workspace {
     pub fn new(scene: Arc<Scene>, allowance: Allowance) -> Result<Self> {
         scene.check_axes()?;
         let viewpoint = Viewpoint::new(&scene);
-        let mut workspace = Self { session: Session::new(scene, allowance)?, course: None, viewpoint };
+        let mut workspace =
+            Self { session: Session::new(scene, allowance)?, course: None, assignment: None, viewpoint };
         workspace.suit_camera();
         Ok(workspace)
     }
@@ -153,8 +155,9 @@ impl Workspace {
             edits.iter().all(|edit| edit.setting().scope != Scope::Problem) && self.question().is_none();
         if reach == Reach::NewProblem || has_new_parameters && !is_reshaped {
             self.viewpoint.view = opening_view(&new);
-            // A lesson's questions are about its own problem.
+            // A lesson's questions are about its own problem, and so is an assignment.
             self.course = None;
+            self.assignment = None;
             return Ok(EditOutcome::NewProblem);
         }
         let has_become_a_network =
@@ -205,26 +208,48 @@ impl Workspace {
     }
 
     /// Marks an answer to the lesson's question. A right one takes the step.
-    pub fn predict(&mut self, answer: &Answer) {
-        let Some(course) = &mut self.course else { return };
-        let Some(column) = course.question() else { return };
-        let causes = causes_of_prediction(self.session.plan(), &self.session.row(), column, answer);
+    pub fn predict(&mut self, answer: &Answer) -> Option<Deed> {
+        let course = self.course.as_mut()?;
+        let causes =
+            causes_of_prediction(self.session.plan(), &self.session.row(), course.question()?, answer);
         course.mark(answer, causes.first());
-        if course.is_done() {
-            self.session.forward(1);
+        if !course.is_done() {
+            return Some(Deed::AnsweredWrongly);
         }
+        self.session.forward(1);
+        Some(Deed::Succeeded)
     }
 
-    /// Pauses once the lesson's goal is met.
-    pub fn watch_goal(&mut self) {
+    /// Pauses once the goal of the lesson or of the assignment is met.
+    pub fn watch_goal(&mut self) -> Option<Deed> {
         if let Some(course) = &mut self.course
             && course.is_goal_newly_met(&self.session)
         {
             course.congratulate();
-            if self.session.is_playing() {
-                self.session.set_playing(false);
-            }
+        } else if let Some(assignment) = &mut self.assignment
+            && assignment.is_goal_newly_met(&self.session)
+        {
+            assignment.is_done = true;
+        } else {
+            return None;
         }
+        self.session.pause();
+        Some(Deed::Succeeded)
+    }
+
+    /// What there is to do here. An assignment with a goal comes without a lesson.
+    pub fn task(&self) -> Option<TaskId> {
+        match &self.assignment {
+            Some(Assignment { number, goal: Some(_), .. }) => Some(TaskId::Goal(*number)),
+            _ => self.course.as_ref()?.task(),
+        }
+    }
+
+    pub fn has_missed_its_goal(&self) -> bool {
+        let assigned = self.assignment.as_ref().filter(|assignment| !assignment.is_done);
+        let of_the_page = self.course.as_ref().filter(|course| !course.is_done()).and_then(Course::goal);
+        let goal = assigned.and_then(|assignment| assignment.goal.as_deref()).or(of_the_page);
+        goal.is_some_and(|goal| self.session.has_missed(goal))
     }
 
     /// The scene with the cursor, the view and the speed as they now are.
@@ -241,7 +266,7 @@ impl Workspace {
     /// Whether a follower who has `teachers` run also sees it as the teacher does.
     pub fn looks_like(&self, teachers: &Self) -> bool {
         // No `..` here, so that a new field cannot be forgotten.
-        let Self { session: _, course, viewpoint } = self;
+        let Self { session: _, course, assignment: _, viewpoint } = self;
         let has_same_hint = course.as_ref().map(Course::reply) == teachers.course.as_ref().map(Course::reply);
         has_same_hint && *viewpoint == teachers.viewpoint
     }

@@ -97,7 +97,9 @@ fn leading_key(text: &str) -> Option<PublicKey> {
     let mut words = text.split_whitespace();
     let algorithm = words.next()?;
     let base64 = words.next()?;
-    PublicKey::from_openssh(&format!("{algorithm} {base64}")).ok()
+    let mut key = PublicKey::from_openssh(&format!("{algorithm} {base64}")).ok()?;
+    key.set_comment(words.collect::<Vec<_>>().join(" "));
+    Some(key)
 }
 
 /// The options' names in lower case, and what follows them. They end at the first space outside quotes.

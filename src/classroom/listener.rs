@@ -1,13 +1,18 @@
 //! The socket that students connect to, and the SSH server's settings.
 
 use super::room::Room;
-use super::{ClassroomOptions, connection};
+use super::{Authenticator, connection};
+use crate::host::files::io_error;
+use crate::message::Result;
+use crate::msg;
+use russh::keys::PrivateKey;
 use russh::{MethodKind, MethodSet, server};
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::net::{TcpListener, TcpSocket};
+use tokio::runtime::Runtime;
 use tokio::sync::Semaphore;
 
 const DEFAULT_PORT: u16 = 2222;
@@ -27,7 +32,24 @@ fn resolved(address: &str) -> io::Result<SocketAddr> {
     found.next().ok_or(io::ErrorKind::AddrNotAvailable.into())
 }
 
-pub fn listen(address: &str) -> io::Result<TcpListener> {
+/// A socket that is bound, and at which nobody is let in yet.
+pub struct Listener {
+    pub address: SocketAddr,
+    pub(super) runtime: Runtime,
+    pub(super) socket: TcpListener,
+}
+
+impl Listener {
+    pub fn bind(address: &str) -> Result<Self> {
+        let refused =
+            |error: io::Error| io_error(&error).within(msg!("class-cannot-listen", address = address));
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(refused)?;
+        let socket = runtime.block_on(async { listen(address) }).map_err(refused)?;
+        Ok(Self { address: socket.local_addr().map_err(refused)?, runtime, socket })
+    }
+}
+
+fn listen(address: &str) -> io::Result<TcpListener> {
     let address = resolved(address)?;
     let socket = if address.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
     socket.set_reuseaddr(cfg!(unix))?;
@@ -36,14 +58,14 @@ pub fn listen(address: &str) -> io::Result<TcpListener> {
     socket.listen(BACKLOG)
 }
 
-fn config(options: &ClassroomOptions) -> server::Config {
-    let methods: &[MethodKind] = if options.authenticator.takes_keys() {
+fn config(host_key: PrivateKey, authenticator: &Authenticator) -> server::Config {
+    let methods: &[MethodKind] = if authenticator.takes_keys() {
         &[MethodKind::PublicKey, MethodKind::Password]
     } else {
         &[MethodKind::Password]
     };
     let mut config = server::Config::default();
-    config.keys = vec![options.host_key.clone()];
+    config.keys = vec![host_key];
     config.methods = MethodSet::from(methods);
     config.nodelay = true;
     // The authenticator does the slowing down, for passcodes only.
@@ -59,9 +81,15 @@ fn config(options: &ClassroomOptions) -> server::Config {
     config
 }
 
-pub async fn accept(listener: TcpListener, options: ClassroomOptions, room: Arc<Room>) {
-    let config = Arc::new(config(&options));
-    let logins = Arc::new(Semaphore::new(options.max_students + SPARE_LOGINS));
+pub async fn accept(
+    listener: TcpListener,
+    host_key: PrivateKey,
+    authenticator: Arc<Authenticator>,
+    max_students: usize,
+    room: Arc<Room>,
+) {
+    let config = Arc::new(config(host_key, &authenticator));
+    let logins = Arc::new(Semaphore::new(max_students + SPARE_LOGINS));
     loop {
         let Ok((stream, peer)) = listener.accept().await else {
             // Out of file descriptors, most likely; some will be freed.
@@ -69,10 +97,10 @@ pub async fn accept(listener: TcpListener, options: ClassroomOptions, room: Arc<
             continue;
         };
         let login = logins.clone().try_acquire_owned().ok();
-        let authenticator = options.authenticator.clone();
+        let authenticator = authenticator.clone();
         tokio::spawn(connection::serve(
             stream,
-            peer.ip(),
+            peer.ip().to_canonical(),
             login,
             config.clone(),
             authenticator,

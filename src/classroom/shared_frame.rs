@@ -1,6 +1,6 @@
 //! One frame for all the followers whose screens are alike.
 
-use crate::app::{App, TerminalProfile};
+use crate::app::{App, Mirror};
 use crate::host::{Post, Priority, Rendered, Runtime, Worker};
 use crate::sync::locked;
 use crate::view;
@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 
 pub struct SharedFrame {
     size: [u16; 2],
-    profile: TerminalProfile,
+    mirror: Mirror,
     worker: Worker,
     drawn: Arc<Mutex<Option<Drawn>>>,
 }
@@ -21,7 +21,7 @@ struct Drawn {
 
 impl SharedFrame {
     /// `wake` tells the followers that there is more to see.
-    pub fn new(size: [u16; 2], profile: TerminalProfile, wake: Post) -> Self {
+    pub fn new(size: [u16; 2], mirror: Mirror, wake: Post) -> Self {
         let drawn: Arc<Mutex<Option<Drawn>>> = Arc::default();
         let outdated = drawn.clone();
         let after_a_job = move |event| {
@@ -29,11 +29,11 @@ impl SharedFrame {
             wake(event);
         };
         let worker = Worker::new(Runtime::new(Priority::Student, Arc::new(after_a_job)));
-        Self { size, profile, worker, drawn }
+        Self { size, mirror, worker, drawn }
     }
 
-    pub fn suits(&self, size: [u16; 2], profile: TerminalProfile) -> bool {
-        self.size == size && self.profile == profile
+    pub fn suits(&self, size: [u16; 2], mirror: &Mirror) -> bool {
+        self.size == size && self.mirror == *mirror
     }
 
     pub fn worker(&self) -> &Worker {
@@ -59,13 +59,13 @@ impl SharedFrame {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::testing::Driver;
+    use crate::app::class_testing::Pair;
 
     #[test]
     fn a_follower_who_is_behind_is_given_the_later_frame() {
-        let app = Driver::new("function=x^2").app;
+        let app = Pair::new().student.app;
         // It is too small for a chart, so no job ends and has the frame drawn again.
-        let shared = SharedFrame::new([10, 5], app.profile(), Arc::new(|_| ()));
+        let shared = SharedFrame::new([10, 5], app.mirror_of_teacher().unwrap(), Arc::new(|_| ()));
         let later = shared.frame(&app, 2);
         assert!(Arc::ptr_eq(&shared.frame(&app, 1), &later));
         assert!(!Arc::ptr_eq(&shared.frame(&app, 3), &later));

@@ -1,83 +1,202 @@
-//! One student's app, on a thread of its own, so that nothing it does can hold up another.
+//! One student's app, on a thread of its own, so that nothing it does can hold up or bring down another.
 
 use super::TIME_TO_CLOSE;
-use super::authenticator::Credential;
-use super::place::Departure;
-use super::room::{Arrival, Published, Room, Ticket};
+use super::minutes::{self, Pace};
+use super::occupant::{Departure, Occupant};
+use super::room::{Published, Room};
+use super::seating::Belongings;
 use super::shared_frame::SharedFrame;
-use crate::app::{Action, App, ClassEffect, Command, Effect, Opened, Role, TerminalProfile};
-use crate::host::{
-    self, ENTER, Event, Host, LEAVE, Link, Mailbox, Output, Priority, Rendered, Runtime, Window,
-};
-use crate::memory;
-use crate::message::Message;
-use crate::msg;
+use crate::app::{Action, App, ClassEffect, Effect, Role, StudentNews, TerminalProfile, Vote, Work};
+use crate::cancel::CancelToken;
+use crate::host::{self, ENTER, Event, Host, LEAVE, Link, Output, Priority, Rendered, Runtime, Window};
+use crate::message::{Locale, Message};
+use crate::{memory, msg};
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use tokio::sync::{mpsc::UnboundedSender, oneshot};
+
+/// Then the greeting gives its line back to the keys.
+const TIME_TO_READ_GREETING: Duration = Duration::from_secs(30);
+
+/// A student's terminal, and the ways to it and from it.
+pub struct Terminal {
+    pub profile: TerminalProfile,
+    pub window: Window,
+    pub events: Receiver<Event>,
+    /// It holds one frame at most, since the next is only made when the last has gone.
+    pub frames: UnboundedSender<Output>,
+    /// It is dropped when the session ends.
+    pub open: oneshot::Sender<()>,
+}
 
 pub struct StudentSession {
     room: Arc<Room>,
-    name: String,
-    /// It holds one frame at most, since the next is only made when the last has gone.
+    occupant: Arc<Occupant>,
     frames: UnboundedSender<Output>,
     has_sent_a_frame: bool,
     heard: Option<Published>,
     shared_frame: Option<Arc<SharedFrame>>,
+    greeted: Option<Instant>,
+    /// False while the student has done nothing but follow since the room last heard of them.
+    has_news: bool,
+    /// Their copy could not be built again, and stays in the record until they have another.
+    has_unbuilt_copy: bool,
+    pace: Pace,
 }
 
 impl StudentSession {
-    /// Seats a student, or says why not. `open` is dropped when the session ends.
-    pub fn open(
-        room: &Arc<Room>,
-        name: &str,
-        credential: Credential,
-        profile: TerminalProfile,
-        window: Window,
-        frames: UnboundedSender<Output>,
-        open: oneshot::Sender<()>,
-    ) -> Result<Ticket, Message> {
-        let Mailbox { post, events } = Mailbox::default();
-        let Arrival { ticket, mut app, to_rebuild } = room.enter(name, credential, post.clone())?;
-        let is_renamed = ticket.name != name;
-        app.arrive(profile, is_renamed.then(|| msg!("class-named", name = &ticket.name)));
-        if let Some(setup) = to_rebuild {
-            post(Event::Action(Action::Command(Command::Open(Opened::Setup(setup)))));
-        }
-        let session = Self {
+    /// Seats a student, or says why not.
+    pub fn open(room: &Arc<Room>, occupant: &Arc<Occupant>, terminal: Terminal) -> Result<(), Message> {
+        // In a pool of its own, the loops that it starts stay on its thread, and so does a fault in them.
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(1).thread_name(|_| host::STUDENT_THREAD.into());
+        let pool = pool.panic_handler(drop).build().map_err(|_| msg!("class-busy"))?;
+        let belongings = room.change_seating(|seating| seating.enter(occupant))?;
+        let session = Self::new(room, occupant, &terminal);
+        let runtime = Runtime::new(Priority::Student, occupant.post.clone());
+        pool.spawn(move || session.serve(belongings, terminal, &runtime));
+        Ok(())
+    }
+
+    fn new(room: &Arc<Room>, occupant: &Arc<Occupant>, terminal: &Terminal) -> Self {
+        Self {
             room: room.clone(),
-            name: ticket.name.clone(),
-            frames,
+            occupant: occupant.clone(),
+            frames: terminal.frames.clone(),
             has_sent_a_frame: false,
             heard: None,
             shared_frame: None,
-        };
-        let thread = std::thread::Builder::new().name(host::STUDENT_THREAD.into());
-        let spawned = thread.spawn(move || {
-            session.serve(app, window, &Runtime::new(Priority::Student, post), &events);
-            drop(open);
-        });
-        if spawned.is_err() {
-            return Err(msg!("class-busy"));
+            greeted: None,
+            has_news: true,
+            has_unbuilt_copy: false,
+            pace: Pace::default(),
         }
-        Ok(ticket)
     }
 
-    fn serve(mut self, app: App, window: Window, runtime: &Runtime, events: &Receiver<Event>) {
-        let mut host = Host::new(app, window, runtime.clone());
-        let mut exchange = host::serve(&mut host, &mut self, events).exchange;
-        let locale = host.app().profile().locale();
+    fn serve(mut self, belongings: Belongings, terminal: Terminal, runtime: &Runtime) {
+        let Terminal { profile, window, events, frames: _, open: _open } = terminal;
+        let served = panic::catch_unwind(AssertUnwindSafe(|| {
+            let app = self.app_with(belongings, profile, Work::default());
+            let mut host = Host::new(app, window, runtime.clone());
+            let exchange = host::serve(&mut host, &mut self, &events).exchange;
+            self.report(host.app(), Urgency::Now);
+            (exchange, host.app().profile().locale())
+        }));
+        if served.is_err() {
+            self.occupant.dismiss(Departure::Fault);
+        }
         // The place is freed first, for a student whose link has dropped and who is coming straight back.
-        let departure = self.room.leave(&self.name, host.into_app());
+        self.room.change_seating(|seating| seating.leave(&self.occupant));
+        let Ok((mut exchange, locale)) = served else { return self.say_goodbye(profile.locale()) };
         exchange.take_leave(&mut self);
-        let bytes = format!("{LEAVE}{}\r\n", locale.say(&departure.words()));
-        let _ = self.frames.send(Output { bytes, has_pictures: false });
+        self.say_goodbye(locale);
         // The terminal is restored by now, and only hanging up waits. A class that is ending cannot wait long.
-        let patience =
-            if departure == Departure::ClassEnded { TIME_TO_CLOSE / 2 } else { host::LAST_REPLY_PATIENCE };
-        exchange.await_replies(events, &*runtime.clock, patience);
+        let is_ending = self.occupant.departure() == Departure::ClassEnded;
+        exchange.await_replies(
+            &events,
+            &*runtime.clock,
+            if is_ending { TIME_TO_CLOSE / 2 } else { host::LAST_REPLY_PATIENCE },
+        );
     }
+
+    fn say_goodbye(&self, locale: Locale) {
+        let bytes = format!("{LEAVE}{}\r\n", locale.say(&self.occupant.departure().words()));
+        let _ = self.frames.send(Output { bytes, has_pictures: false });
+    }
+
+    /// `as_guest` is what they have done under another name.
+    fn app_with(&mut self, belongings: Belongings, profile: TerminalProfile, as_guest: Work) -> App {
+        let Belongings { at_hand, saved, progress, vote, is_claiming } = belongings;
+        let library = &self.room.library;
+        let restored = match at_hand {
+            Some(work) => Some(Work::clone(&work)),
+            None if saved.copy.is_none() => saved.restore(library).ok(),
+            None => {
+                Priority::Student.run(&CancelToken::default(), 0, || saved.restore(library).ok()).flatten()
+            }
+        };
+        self.has_unbuilt_copy = restored.is_none();
+        let mut work = restored.unwrap_or_default();
+        work.set_aside(as_guest);
+
+        let mut greeting = Vec::new();
+        let login = self.occupant.login();
+        if is_claiming {
+            greeting.push(msg!("class-claiming", name = &login, wanted = &self.occupant.wanted));
+        } else if login != self.occupant.wanted || self.heard.is_some() {
+            greeting.push(msg!("class-named", name = &login));
+        }
+        greeting.extend(self.has_unbuilt_copy.then(|| msg!("class-copy-not-built")));
+        greeting.push(if self.room.is_recorded {
+            msg!("class-recorded")
+        } else {
+            msg!("class-not-recorded")
+        });
+
+        let mut app = self.room.newcomer.clone();
+        app.set_profile(profile);
+        app.resume(work, progress, vote);
+        app.greet(greeting);
+        self.greeted = Some(Instant::now());
+        self.heard = None;
+        self.has_news = true;
+        app
+    }
+
+    /// Tells the room, and so the record, where the student stands.
+    fn report(&mut self, app: &App, urgency: Urgency) {
+        let is_following = app.role() == Some(Role::Following);
+        self.has_news = !is_following;
+        let work = app.work();
+        self.has_unbuilt_copy &= work.session().is_none();
+        let is_due = urgency == Urgency::Now || self.pace.is_due(!is_following && app.session().is_playing());
+        let saved = (is_due && !self.has_unbuilt_copy).then(|| work.saved(&self.room.library));
+        let login = self.occupant.login();
+        self.room.change_seating(|seating| {
+            let Some(place) = seating.place_of(&self.occupant) else { return };
+            place.is_following = is_following;
+            place.work = (!self.has_unbuilt_copy).then(|| Arc::new(work));
+            minutes::note_progress(&mut seating.record, &login, app.progress());
+            if let Some(saved) = saved {
+                minutes::note_work(&mut seating.record, &login, saved);
+            }
+        });
+    }
+
+    fn change_places_if_admitted(&mut self, host: &mut Host) -> bool {
+        if !self.occupant.take_admission() {
+            return false;
+        }
+        self.report(host.app(), Urgency::Now);
+        let Some(belongings) = self.room.change_seating(|seating| seating.recognize(&self.occupant)) else {
+            return false;
+        };
+        host.replace_app(self.app_with(belongings, host.app().profile(), host.app().work()));
+        true
+    }
+
+    /// Says whether the screen changes.
+    fn hear_the_teacher(&mut self, host: &mut Host) -> bool {
+        let Some(latest) = self.room.latest() else { return false };
+        let before = self.heard.replace(latest.clone());
+        if before.as_ref().is_some_and(|before| before.number == latest.number) {
+            return false;
+        }
+        let is_following = host.app().role() == Some(Role::Following);
+        let is_concerned =
+            before.is_none_or(|before| latest.broadcast.concerns_everyone_since(&before.broadcast));
+        self.has_news |= is_concerned;
+        host.hear(Action::Broadcast(latest.broadcast));
+        is_following || is_concerned
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Urgency {
+    AtItsPace,
+    Now,
 }
 
 impl Link for StudentSession {
@@ -92,49 +211,119 @@ impl Link for StudentSession {
         self.frames.send(output).is_ok()
     }
 
-    fn perform(&mut self, effect: Effect, _: &mut Host) {
-        if let Effect::Class(ClassEffect::Vote { poll, answer }) = effect {
-            self.room.vote(&self.name, poll, answer);
+    fn perform(&mut self, effect: Effect, host: &mut Host) {
+        match effect {
+            Effect::Class(ClassEffect::Vote { poll, answer }) => {
+                let outcome =
+                    self.room.change_seating(|seating| seating.vote(&self.occupant, Vote { poll, answer }));
+                if let Err(counted) = outcome {
+                    host.hear(Action::ForStudent(StudentNews::VoteTooLate(counted)));
+                }
+            }
+            Effect::Class(ClassEffect::RaiseHand(is_raised)) => self.room.change_seating(|seating| {
+                if let Some(place) = seating.place_of(&self.occupant) {
+                    place.is_hand_raised = is_raised;
+                }
+            }),
+            _ => {}
         }
     }
 
     fn catch_up(&mut self, host: &mut Host) -> bool {
-        let Some(latest) = self.room.latest() else { return false };
-        let before = self.heard.replace(latest.clone());
-        if before.as_ref().is_some_and(|before| before.number == latest.number) {
-            return false;
+        let has_moved = self.change_places_if_admitted(host);
+        let has_read = self.greeted.take_if(|greeted| greeted.elapsed() > TIME_TO_READ_GREETING).is_some();
+        if has_read {
+            host.hear(Action::GreetingIsOver);
         }
-        let is_following = host.app().role() == Some(Role::Following);
-        let is_called = before.is_none_or(|before| latest.broadcast.calls_everyone_since(&before.broadcast));
-        host.hear(latest.broadcast);
-        is_following || is_called
+        self.hear_the_teacher(host) || has_moved || has_read
     }
 
     fn before_input(&mut self, host: &mut Host) {
+        self.occupant.note_key();
+        self.has_news = true;
         if memory::is_class_tight() {
-            self.room.make_room();
+            self.room.seating().keep_work_of_the_latest(0);
         }
         // A copy is taken of the teacher's very latest.
-        self.catch_up(host);
+        self.hear_the_teacher(host);
     }
 
     fn publish(&mut self, app: &App) {
-        self.room.update_roster(&self.name, app);
+        if self.has_news || app.role() != Some(Role::Following) {
+            self.report(app, Urgency::AtItsPace);
+        }
     }
 
     fn frame(&mut self, host: &mut Host) -> Arc<Rendered> {
         let app = host.app();
-        let number = match &self.heard {
-            Some(heard) if app.mirrors_teacher() => heard.number,
-            _ => return Arc::new(host.frame()),
+        let (Some(heard), Some(mirror)) = (&self.heard, app.mirror_of_teacher()) else {
+            return Arc::new(host.frame());
         };
         let shared = match self.shared_frame.take() {
-            Some(shared) if shared.suits(host.size(), app.profile()) => shared,
-            _ => self.room.shared_frame(host.size(), app.profile()),
+            Some(shared) if shared.suits(host.size(), &mirror) => shared,
+            _ => self.room.shared_frame(host.size(), mirror),
         };
-        let frame = shared.frame(app, number);
+        let frame = shared.frame(app, heard.number);
         host.show_frame_of(shared.worker());
         self.shared_frame = Some(shared);
         frame
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::library::Library;
+    use super::super::seating::Seating;
+    use super::*;
+    use crate::app::class_testing::Pair;
+    use crate::host::{Clock, Mailbox};
+    use crate::record::{Ledger, Origin, Record};
+    use std::sync::atomic::{AtomicU32, Ordering};
+
+    /// An hour passes with each look at it. It fails when there is nothing more to wait for.
+    struct FailingClock(Instant, AtomicU32);
+
+    impl Clock for FailingClock {
+        fn now(&self) -> Instant {
+            self.0 + self.1.fetch_add(1, Ordering::Relaxed) * Duration::from_secs(3_600)
+        }
+
+        fn sleep(&self, _: Duration) {}
+
+        fn wait(&self, events: &Receiver<Event>, _: Option<Instant>) -> Option<Event> {
+            Some(events.try_recv().expect("a fault in a student's thread"))
+        }
+    }
+
+    #[test]
+    fn a_fault_restores_the_terminal_frees_the_name_and_keeps_the_copy_put_by() {
+        let seating = Seating::new(Record::new(Ledger::default()).0, 5, true);
+        let room =
+            Arc::new(Room::new(&Pair::new().teacher.app, seating, Library::new(&Ledger::default()), true));
+        let origin = Origin { address: [192, 0, 2, 1].into(), key: None };
+        let Mailbox { post, events } = Mailbox::default();
+        let ana = Occupant::new("ana".into(), origin.clone(), post.clone(), None);
+        let (frames, mut sent) = tokio::sync::mpsc::unbounded_channel();
+        let window = Window::new([80, 24], [0; 2]);
+        let terminal = Terminal {
+            profile: TerminalProfile::default(),
+            window,
+            events,
+            frames,
+            open: oneshot::channel().0,
+        };
+        post(Event::bytes(b"  "));
+        let clock = Arc::new(FailingClock(Instant::now(), AtomicU32::new(0)));
+        let runtime = Runtime { clock, ..Runtime::new(Priority::Student, post.clone()) };
+        let belongings = room.seating().enter(&ana).unwrap();
+        StudentSession::new(&room, &ana, &terminal).serve(belongings, terminal, &runtime);
+
+        let last = std::iter::from_fn(|| sent.try_recv().ok()).last().unwrap().bytes;
+        assert_eq!(last, format!("{LEAVE}{}\r\n", Locale::default().say(&Departure::Fault.words())));
+        let again = Occupant::new("ana".into(), origin, post, None);
+        let work = room.seating().enter(&again).unwrap().saved.restore(&room.library).unwrap();
+        assert_eq!(again.login(), "ana");
+        assert_eq!(work.presence(), crate::app::Presence::Following);
+        assert_eq!(work.session().unwrap().destination().cursor, 4);
     }
 }

@@ -32,6 +32,9 @@ pub const HEADLESS: &Setting = &option("headless", ValueKind::Flag);
 pub const HOST_KEY: &Setting = &option("host-key", ValueKind::Path);
 pub const AUTHORIZED_KEYS: &Setting = &option("authorized-keys", ValueKind::Path);
 pub const MAX_STUDENTS: &Setting = &option("max-students", ValueKind::Count { least: 1 }).default("300");
+pub const RECORD: &Setting = &option("record", ValueKind::Text("FOLDER"));
+pub const LESSON: &Setting = &option("lesson", ValueKind::Repeated("NAME|FILE"));
+pub const END_AFTER: &Setting = &option("end-after", ValueKind::Number(Range::Positive)).default("120");
 pub const STUDENTS: &Setting = &option("students", ValueKind::Path);
 pub const DECIMALS: &Setting = &option("decimals", ValueKind::Count { least: 1 }).default("3");
 pub const FEEDBACK: &Setting = &option("feedback", ValueKind::Text("FOLDER"));
@@ -39,7 +42,8 @@ pub const FEEDBACK: &Setting = &option("feedback", ValueKind::Text("FOLDER"));
 pub const OF_RUN: [&Setting; 8] = [OUTPUT, FORMAT, EVERY, LAST, DIGITS, EXPLAIN, FRACTIONS, WORKSHEET];
 pub const OF_SWEEP: [&Setting; 5] = [OUTPUT, FORMAT, DIGITS, FROM, TO];
 pub const OF_PLOT: [&Setting; 3] = [SIZE, TITLE, THEME];
-pub const OF_SERVE: [&Setting; 6] = [LISTEN, HEADLESS, HOST_KEY, AUTHORIZED_KEYS, MAX_STUDENTS, PLAY];
+pub const OF_SERVE: [&Setting; 10] =
+    [LISTEN, RECORD, STUDENTS, LESSON, HEADLESS, END_AFTER, HOST_KEY, AUTHORIZED_KEYS, MAX_STUDENTS, PLAY];
 pub const OF_ASSIGN: [&Setting; 2] = [STUDENTS, DECIMALS];
 pub const OF_MARKS: [&Setting; 3] = [OUTPUT, FORMAT, FEEDBACK];
 

@@ -15,7 +15,7 @@ use std::ffi::OsStr;
 pub const SHELLS: [&str; 5] = ["bash", "zsh", "fish", "powershell", "elvish"];
 
 /// The settings that a command takes even if it opens no scene.
-const TERMINAL_SETTINGS: [&Setting; 3] = [table::LANG, table::GLYPHS, table::COLOR];
+pub const TERMINAL_SETTINGS: [&Setting; 3] = [table::LANG, table::GLYPHS, table::COLOR];
 
 /// The whole command line, with its help in the language of `locale`.
 pub fn command(locale: Locale) -> Command {
@@ -66,6 +66,12 @@ fn subcommands(settings: &[Arg], locale: Locale) -> Vec<Command> {
         base_command("plot", &OF_PLOT, locale).arg(picture).args(settings),
         base_command("lesson", &[], locale).arg(lesson).args(terminal_settings.clone()),
         base_command("serve", &OF_SERVE, locale).args(settings),
+        base_command("attach", &[], locale)
+            .arg(operand("PORT|FOLDER", &msg!("cli-class"), locale))
+            .args(terminal_settings.clone()),
+        base_command("passcodes", &[STUDENTS, FORMAT], locale)
+            .arg(folder(msg!("cli-record-folder")))
+            .args(terminal_settings.clone()),
         base_command("assign", &OF_ASSIGN, locale)
             .mut_arg(STUDENTS.name, |students| students.required(true))
             .arg(folder(msg!("cli-homework-folder")))

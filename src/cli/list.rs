@@ -17,7 +17,7 @@ pub fn list(call: &mut Call) -> Result<ExitCode> {
 }
 
 fn write_list(locale: Locale, out: &mut dyn Write) -> io::Result<()> {
-    let items = MenuItem::all();
+    let items = MenuItem::all(&[]);
     let name_width = items.iter().map(|item| item.name.len()).max().unwrap_or(0);
     writeln!(out, "{}", locale.say(&msg!("list-examples")))?;
     for example in items.iter().filter(|item| !item.is_lesson) {

@@ -8,6 +8,7 @@ use crate::host::files::{self, io_error};
 use crate::host::output::{create_folder, refuse_to_replace, write_new};
 use crate::message::Result;
 use crate::msg;
+use crate::record;
 use crate::report::Register;
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 use std::path::{Path, PathBuf};
@@ -22,12 +23,28 @@ const MAX_FILES: usize = 10_000;
 pub fn marks(call: &mut Call) -> Result<ExitCode> {
     call.entries()?;
     let folder = HomeworkFolder::new(call.text(OPERAND).unwrap_or_default());
-    if !folder.has_key() {
-        return Err(msg!("marks-no-key", folder = folder.name()).into());
-    }
-    let register = mark_homework(call, &folder)?;
+    let register = if folder.has_key() {
+        mark_homework(call, &folder)?
+    } else {
+        mark_class(call, Path::new(&folder.name()))?
+    };
     call.write_register(&register)?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn mark_class(call: &Call, folder: &Path) -> Result<Register> {
+    if !record::holds_a_record(folder) {
+        return Err(msg!("marks-no-key", folder = folder.display().to_string()).into());
+    }
+    if call.text(FILES).or(call.text(FEEDBACK.name)).is_some() {
+        return Err(msg!("marks-not-homework").into());
+    }
+    if let Some(output) = call.text(OUTPUT.name) {
+        refuse_to_replace(output, record::path_in(folder).to_str())?;
+    }
+    let found = record::read(folder)?;
+    call.tell(&found.losses);
+    Ok(record::register(&found.ledger))
 }
 
 fn mark_homework(call: &Call, folder: &HomeworkFolder) -> Result<Register> {

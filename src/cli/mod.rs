@@ -2,14 +2,18 @@
 
 mod arguments;
 mod assign;
+mod attach;
 mod call;
 mod check;
+mod class_record;
+mod class_subject;
 mod completions;
 mod definition;
 mod homework_folder;
 mod list;
 mod man;
 mod marks;
+mod passcodes;
 mod plot;
 mod progress;
 mod run;
@@ -69,6 +73,8 @@ fn dispatch(subcommand: Option<&str>, call: &mut Call) -> Result<ExitCode> {
         Some("plot") => plot::plot(call),
         Some("lesson") => visualize::lesson(call),
         Some("serve") => serve::serve(call),
+        Some("attach") => attach::attach(call),
+        Some("passcodes") => passcodes::passcodes(call),
         Some("assign") => assign::assign(call),
         Some("marks") => marks::marks(call),
         Some("list") => list::list(call),

@@ -10,7 +10,7 @@ use crate::message::{Locale, Result, number};
 use crate::msg;
 use crate::objective::Problem;
 use crate::report::{Column, ExtraColumns};
-use crate::terminal::{self, Audience, Ending};
+use crate::terminal::{self, Ending, Teaching};
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -39,15 +39,17 @@ pub fn lesson(call: &mut Call) -> Result<ExitCode> {
     farewell(&ending)
 }
 
-pub fn show(app: App, mailbox: Mailbox, audience: Option<&dyn Audience>) -> Result<Ending> {
-    if !io::stdout().is_terminal() {
-        return Err(msg!("cli-needs-terminal").into());
-    }
-    terminal::run(app, mailbox, audience).map_err(|error| io_error(&error).within(msg!("cli-terminal")))
+pub fn require_terminal() -> Result<()> {
+    if io::stdout().is_terminal() { Ok(()) } else { Err(msg!("cli-needs-terminal").into()) }
+}
+
+pub fn show(app: App, mailbox: Mailbox, teaching: Option<Teaching>) -> Result<Ending> {
+    require_terminal()?;
+    terminal::run(app, mailbox, teaching).map_err(|error| io_error(&error).within(msg!("cli-terminal")))
 }
 
 /// Prints what was not written, the last row, and the command that gives it again.
-pub fn farewell(Ending { app, unwritten }: &Ending) -> Result<ExitCode> {
+pub fn farewell(Ending { app, unwritten, .. }: &Ending) -> Result<ExitCode> {
     let locale = app.profile().locale();
     for error in unwritten {
         complain(error, locale);

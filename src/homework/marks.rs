@@ -115,7 +115,7 @@ impl<'a> Mark<'a> {
             Outcome::Unreadable(error) => sentences.push(error.sentence(lang).into()),
             Outcome::UnknownStudent => sentences.push(msg!("marks-unknown")),
             Outcome::OnTheNumbersOf(source) => {
-                sentences.push(msg!("marks-numbers-of", name = &source.student))
+                sentences.push(msg!("marks-numbers-of", name = &source.student));
             }
             Outcome::Marked(marking) => sentences.extend(marking.verdict.place_of_mistake()),
         }

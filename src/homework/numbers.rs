@@ -90,7 +90,8 @@ impl Pattern {
 
     /// A problem for `student` whose table is none of those `taken`, and is then among them.
     pub(super) fn draw(&self, student: &str, decimals: u32, taken: &mut HashSet<String>) -> Result<Scene> {
-        let mut stream = random::stream(self.seed, Purpose::of_student(&text::folded(student)));
+        let mut stream =
+            random::stream(self.seed, Purpose::Student(random::stable_hash(&text::folded(student))));
         let mut has_any_moved = false;
         for attempt in 0..MAX_ATTEMPTS {
             let mut draw = Draw { stream: &mut stream, attempt };

@@ -1,7 +1,8 @@
 //! What reaches a viewer: keys, the mouse, and word from other threads.
 
-use crate::app::{Action, Key};
+use crate::app::{Action, Key, TerminalProfile};
 use crate::direction::Direction;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Instant;
@@ -31,11 +32,16 @@ pub enum Event {
     Focused,
     /// The process is in the foreground again.
     Resumed,
+    /// The teacher has come to the class by another terminal, or back to this one.
+    NewTerminal {
+        window: Window,
+        profile: TerminalProfile,
+    },
     Closed,
 }
 
 /// A terminal's window, as its system or its SSH client gives it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Window {
     /// Columns and rows.
     pub size: [u16; 2],

@@ -2,7 +2,7 @@
 
 use super::exchange::{Exchange, LAST_REPLY_PATIENCE, Output};
 use super::{Event, FRAME_INTERVAL, Host, Rendered};
-use crate::app::{App, Effect};
+use crate::app::{Action, App, ClassNews, Effect};
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
@@ -33,6 +33,9 @@ pub trait Link {
     /// The app has changed. This is called even when the link is too slow for a frame.
     fn publish(&mut self, _app: &App) {}
 
+    /// What is sent from now on is for the terminal that [`Event::NewTerminal`] has told of.
+    fn change_terminal(&mut self) {}
+
     fn frame(&mut self, host: &mut Host) -> Arc<Rendered> {
         Arc::new(host.frame())
     }
@@ -58,6 +61,7 @@ pub fn serve<L: Link>(host: &mut Host, link: &mut L, events: &Receiver<Event>) -
         freshness: Freshness::Urgent,
         last_frame: None,
         last_published: None,
+        is_published: false,
         unhandled: None,
     };
     loop {
@@ -90,6 +94,7 @@ struct EventLoop<'a, L> {
     freshness: Freshness,
     last_frame: Option<Instant>,
     last_published: Option<Instant>,
+    is_published: bool,
     /// Some, once the loop is ending.
     unhandled: Option<Vec<Event>>,
 }
@@ -103,8 +108,11 @@ impl<L: Link> EventLoop<'_, L> {
             self.outdate(Freshness::Urgent);
             self.handle(Event::Action(news));
         }
-        if self.link.catch_up(self.host) || self.exchange.has_questions() {
+        if self.link.catch_up(self.host) {
             self.outdate(Freshness::Urgent);
+        }
+        if self.exchange.has_questions() {
+            self.freshness = Freshness::Urgent;
         }
         let tick = self.host.run_timer(now);
         if tick.as_ref().is_some_and(|tick| tick.steps > 0) {
@@ -116,6 +124,7 @@ impl<L: Link> EventLoop<'_, L> {
 
     fn outdate(&mut self, freshness: Freshness) {
         self.freshness = self.freshness.max(freshness);
+        self.is_published = false;
     }
 
     /// Publishes and draws, as far as the pace allows. Returns when a frame that has to wait is due.
@@ -129,10 +138,11 @@ impl<L: Link> EventLoop<'_, L> {
         let last = if is_link_busy { self.last_published } else { self.last_frame };
         let due = last.map_or(now, |last| last + interval);
         if now < due {
-            // A busy link wakes the loop when it is free.
-            return if is_link_busy { None } else { Some(due) };
+            // A busy link wakes the loop when it is free, but a class must not wait for that.
+            return (!is_link_busy || !self.is_published).then_some(due);
         }
         self.link.publish(self.host.app());
+        self.is_published = true;
         self.last_published = Some(now);
         if !is_link_busy {
             self.draw();
@@ -196,6 +206,13 @@ impl<L: Link> EventLoop<'_, L> {
             Event::Resumed => {
                 self.exchange.resume();
                 vec![Effect::Redraw]
+            }
+            Event::NewTerminal { window, profile } => {
+                self.link.change_terminal();
+                self.exchange = Exchange::new(window, L::READS_REPLIES && profile.may_be_asked());
+                self.exchange.forget();
+                self.host.resize(window);
+                self.host.act(Action::Class(ClassNews::TerminalFound(profile)))
             }
             Event::Resize(window) => {
                 self.exchange.resize(window);

@@ -24,6 +24,7 @@ pub fn io_error(error: &io::Error) -> Error {
         io::ErrorKind::NotFound => msg!("file-not-found"),
         io::ErrorKind::PermissionDenied => msg!("file-denied"),
         io::ErrorKind::IsADirectory => msg!("file-is-folder"),
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => msg!("file-disk-full"),
         _ => Message::from(error.to_string()),
     };
     message.into()
@@ -37,6 +38,14 @@ pub(super) fn expanded(path: &str) -> PathBuf {
         return home.join(rest);
     }
     path.into()
+}
+
+/// The same file, as it is found from any folder.
+pub fn whole_path(path: &str) -> String {
+    match std::path::absolute(expanded(path)) {
+        Ok(whole) if path != STANDARD_INPUT => whole.to_string_lossy().into_owned(),
+        _ => path.to_owned(),
+    }
 }
 
 pub(super) fn folder_of(path: &str) -> PathBuf {

@@ -23,7 +23,7 @@ mod testing;
 mod timer;
 mod worker;
 
-use crate::app::{Action, App, Broadcast, Command, Effect, JobCache, Key};
+use crate::app::{Action, App, Command, Effect, JobCache, Key};
 use crate::view;
 use change::{Change, Changed};
 pub use event::{Event, Gesture, Mailbox, Post, Window};
@@ -31,6 +31,8 @@ pub use event_loop::{Link, Parting, serve};
 pub use exchange::{LAST_REPLY_PATIENCE, Output};
 pub use images::Rendered;
 use pointer::Pointer;
+#[cfg(test)]
+pub use runtime::Clock;
 pub use runtime::{Priority, Runtime, at_low_priority};
 pub use screen::{ENTER, LEAVE, Screen};
 use std::sync::Arc;
@@ -121,9 +123,17 @@ impl Host {
         effects
     }
 
-    /// Passes on what the teacher now shows, which never asks anything of a host.
-    pub fn hear(&mut self, broadcast: Arc<Broadcast>) {
-        self.route(Action::Broadcast(broadcast));
+    /// Passes on word from the class, which never asks anything of a host.
+    pub fn hear(&mut self, action: Action) {
+        self.route(action);
+    }
+
+    /// Gives up any change that is under way, with the keys behind it.
+    pub fn replace_app(&mut self, app: App) {
+        self.change = None;
+        self.app = app;
+        self.scroll_limit = None;
+        self.resume_stepping();
     }
 
     fn route(&mut self, action: Action) -> Vec<Effect> {
@@ -252,7 +262,6 @@ impl Host {
 
 #[cfg(test)]
 mod tests {
-    use super::runtime::Clock;
     use super::testing::Bench;
     use super::*;
     use crate::app::Notice;

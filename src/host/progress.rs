@@ -25,7 +25,7 @@ pub fn resume_lesson(wanted: Option<&str>) -> Result<(Arc<Lesson>, usize)> {
 }
 
 /// A bundled lesson, or else a file if `name` could be a path.
-fn find_lesson(name: &str) -> Result<Lesson> {
+pub fn find_lesson(name: &str) -> Result<Lesson> {
     let bundled = lesson::named(name);
     if bundled.is_err() && (name.contains(['.', '/', '\\']) || Path::new(name).exists()) {
         return read_lesson(name);

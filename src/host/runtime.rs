@@ -82,7 +82,7 @@ pub enum Priority {
 
 impl Priority {
     /// Does `work`, which has up to `scratch_bytes` in use. None if it was cancelled.
-    pub(super) fn run<T: Send>(
+    pub fn run<T: Send>(
         self,
         token: &CancelToken,
         scratch_bytes: u64,

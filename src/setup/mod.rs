@@ -44,6 +44,7 @@ pub use pick::Pick;
 pub use presentation::{ColorChoice, Glyphs, View};
 pub use scene::Scene;
 pub use script::Script;
+use serde::{Deserialize, Serialize};
 pub use start::refuse_wrong_length;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -70,7 +71,7 @@ pub struct Setup {
 }
 
 /// Where a saved scene stood.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub struct SavedPlace {
     /// The run that was selected.
     pub focus: usize,

@@ -1,9 +1,9 @@
 //! What `unix.rs` offers, on a system without signals, where closing the console ends the process by itself.
 
 use crate::host::Post;
-use std::{io, thread};
+use std::io;
 
-pub fn watch_signals(_post: Post) -> io::Result<()> {
+pub fn watch_signals(_post: Post, _terminal: Option<Post>) -> io::Result<()> {
     Ok(())
 }
 
@@ -11,10 +11,8 @@ pub fn pass_on_signal() {}
 
 pub fn suspend() {}
 
-pub fn wait_for_signal() -> io::Result<()> {
-    loop {
-        thread::park();
-    }
+pub fn watch_signals_headless(_post: Post) -> io::Result<()> {
+    Ok(())
 }
 
-pub fn allow_many_files() {}
+pub fn prepare_for_a_class() {}

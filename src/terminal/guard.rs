@@ -4,10 +4,15 @@ use crate::host::{ENTER, LEAVE, STUDENT_THREAD};
 use crossterm::terminal;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 use std::{panic, process, thread};
 
 /// What Rust itself exits with after a panic.
 const PANIC_STATUS: i32 = 101;
+
+/// How long a terminal that may be stalled is given to be restored.
+pub const TIME_TO_RESTORE: Duration = Duration::from_millis(150);
 
 static TAKEN: AtomicBool = AtomicBool::new(false);
 
@@ -19,6 +24,13 @@ impl TerminalGuard {
         exit_on_panic();
         take()?;
         Ok(Self)
+    }
+
+    /// For a terminal that may have stopped reading for good. False if it has.
+    pub fn try_giving_back(self) -> bool {
+        let (done, wait) = mpsc::channel::<()>();
+        thread::spawn(move || drop((self, done)));
+        wait.recv_timeout(TIME_TO_RESTORE) == Err(RecvTimeoutError::Disconnected)
     }
 }
 

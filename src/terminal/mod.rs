@@ -1,9 +1,13 @@
 //! The local terminal as a host of the app.
 
+#[cfg_attr(not(unix), path = "no_attach.rs")]
+mod attach;
 mod filer;
 mod guard;
+mod home;
 #[cfg_attr(not(unix), path = "console.rs")]
 mod input;
+mod switchboard;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "elsewhere.rs")]
 mod system;
@@ -13,12 +17,17 @@ use crate::host::output::not_written;
 use crate::host::{self, Event, Host, Link, Mailbox, Output, Parting, Post, Priority, Runtime, Window};
 use crate::message::Error;
 use crate::msg;
+pub use attach::{Door, Listing, attach, classes};
 use filer::Filer;
+use home::Home;
 use std::io::{self, Write};
-use std::sync::mpsc::{self, Sender};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 use std::time::Duration;
-pub use system::{allow_many_files, pass_on_signal, wait_for_signal};
+pub use switchboard::Switchboard;
+use switchboard::{LOCAL, LineId};
+pub use system::{pass_on_signal, prepare_for_a_class, watch_signals_headless};
 
 /// The class that follows the app on this terminal.
 pub trait Audience {
@@ -28,11 +37,30 @@ pub trait Audience {
     fn perform(&self, effect: ClassEffect);
 }
 
+/// A class, and the terminals that its teacher may come by.
+#[derive(Clone, Copy)]
+pub struct Teaching<'a> {
+    pub audience: &'a dyn Audience,
+    pub switchboard: &'a Arc<Switchboard>,
+}
+
+/// How a terminal that had attached was left.
+pub enum Detachment {
+    /// The class goes on.
+    Unseated,
+    /// With what is to be printed.
+    Ended(String),
+    /// The class's process has gone without a word.
+    Broken,
+}
+
 struct TerminalLink<'a> {
     /// Bytes for the writing thread.
-    output: Sender<String>,
+    output: Arc<Sender<String>>,
     filer: Filer,
-    audience: Option<&'a dyn Audience>,
+    teaching: Option<Teaching<'a>>,
+    /// The terminal that a teacher's frames are made for.
+    line: LineId,
 }
 
 impl Link for TerminalLink<'_> {
@@ -41,7 +69,13 @@ impl Link for TerminalLink<'_> {
     const CAN_SUSPEND: bool = true;
 
     fn send(&mut self, output: Output) -> bool {
-        self.output.send(output.bytes).is_ok()
+        let Some(teaching) = self.teaching else { return self.output.send(output.bytes).is_ok() };
+        teaching.switchboard.send(self.line, output.bytes);
+        true
+    }
+
+    fn change_terminal(&mut self) {
+        self.line = self.teaching.and_then(|teaching| teaching.switchboard.seated()).unwrap_or(self.line);
     }
 
     fn perform(&mut self, effect: Effect, _: &mut Host) {
@@ -50,7 +84,7 @@ impl Link for TerminalLink<'_> {
             Effect::Suspend => system::suspend(),
             Effect::File(effect) => self.filer.send(effect),
             Effect::Class(effect) => {
-                if let Some(audience) = self.audience {
+                if let Some(Teaching { audience, .. }) = self.teaching {
                     audience.perform(effect);
                 }
             }
@@ -58,7 +92,7 @@ impl Link for TerminalLink<'_> {
     }
 
     fn publish(&mut self, app: &App) {
-        if let Some(audience) = self.audience {
+        if let Some(Teaching { audience, .. }) = self.teaching {
             audience.see(app);
         }
     }
@@ -69,16 +103,30 @@ pub struct Ending {
     pub app: App,
     /// The saves and exports that did not happen.
     pub unwritten: Vec<Error>,
+    /// Whether this terminal has stopped reading, so that printing would wait for ever.
+    pub is_stalled: bool,
 }
 
 /// Runs the visualizer until it is quit.
-pub fn run(mut app: App, mailbox: Mailbox, audience: Option<&dyn Audience>) -> io::Result<Ending> {
+pub fn run(mut app: App, mailbox: Mailbox, teaching: Option<Teaching>) -> io::Result<Ending> {
     let Mailbox { post, events } = mailbox;
-    system::watch_signals(post.clone())?;
+    let (output, frames) = mpsc::channel();
+    let output = Arc::new(output);
+    let home_post = teaching.map(|Teaching { switchboard, .. }| {
+        let home = Home {
+            switchboard: switchboard.clone(),
+            output: Arc::downgrade(&output),
+            profile: app.profile(),
+        };
+        switchboard.seat_first(home.line());
+        home.post()
+    });
+    system::watch_signals(post.clone(), home_post.clone())?;
     let guard = guard::TerminalGuard::enter()?;
-    input::listen(post.clone())?;
-    let (output, writer) = spawn_writer(post.clone());
-    let mut link = TerminalLink { output, filer: Filer::new(post.clone()), audience };
+    let terminal_post = home_post.unwrap_or(post.clone());
+    input::listen(terminal_post.clone())?;
+    let writer = spawn_writer(frames, terminal_post);
+    let mut link = TerminalLink { output, filer: Filer::new(post.clone()), teaching, line: LOCAL };
     let opening_effects = app.take_effects();
     let runtime = Runtime::new(Priority::Full, post);
     let mut host = Host::new(app, window()?, runtime.clone());
@@ -86,14 +134,23 @@ pub fn run(mut app: App, mailbox: Mailbox, audience: Option<&dyn Audience>) -> i
         link.perform(effect, &mut host);
     }
     let Parting { mut exchange, mut unhandled } = host::serve(&mut host, &mut link, &events);
-    exchange.take_leave(&mut link);
-    unhandled.extend(exchange.await_replies(&events, &*runtime.clock, host::LAST_REPLY_PATIENCE));
+    link.publish(host.app());
+    let seated = teaching.map_or(Some(LOCAL), |teaching| teaching.switchboard.seated());
+    if seated.is_some() {
+        exchange.take_leave(&mut link);
+        unhandled.extend(exchange.await_replies(&events, &*runtime.clock, host::LAST_REPLY_PATIENCE));
+    }
 
     // A file being written is finished, and no frame may land after the screen is restored.
     drop(link.output);
     let mut unwritten = link.filer.finish();
-    let _ = writer.join();
-    drop(guard);
+    let is_stalled = if seated == Some(LOCAL) {
+        let _ = writer.join();
+        drop(guard);
+        false
+    } else {
+        !guard.try_giving_back()
+    };
     for event in unhandled.into_iter().chain(events.try_iter()) {
         if let Event::Action(Action::Exists(file)) = event {
             unwritten.push(not_replaced(&file));
@@ -102,7 +159,7 @@ pub fn run(mut app: App, mailbox: Mailbox, audience: Option<&dyn Audience>) -> i
     if let Mode::Confirm(Question::Replace(file)) = host.app().mode() {
         unwritten.push(not_replaced(file));
     }
-    Ok(Ending { app: host.into_app(), unwritten })
+    Ok(Ending { app: host.into_app(), unwritten, is_stalled })
 }
 
 fn window() -> io::Result<Window> {
@@ -115,14 +172,12 @@ fn not_replaced(file: &FileWrite) -> Error {
     not_written(msg!("file-exists").into(), &file.path)
 }
 
-fn spawn_writer(post: Post) -> (Sender<String>, JoinHandle<()>) {
-    let (sender, frames) = mpsc::channel::<String>();
-    let writer = std::thread::spawn(move || {
+fn spawn_writer(frames: Receiver<String>, post: Post) -> JoinHandle<()> {
+    std::thread::spawn(move || {
         for bytes in frames {
             post(if guard::write(&bytes).is_ok() { Event::Flushed } else { Event::Closed });
         }
-    });
-    (sender, writer)
+    })
 }
 
 /// Writes to standard output, for which a closed pipe or terminal is no reason to panic.

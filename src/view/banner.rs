@@ -1,12 +1,11 @@
 //! The strip under the header: the class, a poll, a lesson's page, or what to watch in an example.
 
-use super::pen::{Pen, after, wrapped};
-use super::poll;
-use crate::app::{App, Class, Course, Role, Session};
+use super::pen::{Pen, after, width, wrapped};
+use super::{class_lines, poll};
+use crate::app::{App, Course, Session};
 use crate::lesson::Task;
 use crate::message::Message;
 use crate::msg;
-use crate::plot::Ink;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Span;
@@ -26,12 +25,16 @@ impl Banner {
     pub fn new(app: &App, pen: &Pen, screen: Rect) -> Self {
         let mut banner = Self { lines: Vec::new(), width: screen.width - 2 };
         if let Some(class) = app.class() {
-            banner.add_class(app, pen, class);
+            banner.add_all(class_lines::standing(app, pen, class));
         }
         if let Some(course) = app.course() {
             banner.add_lesson(app, pen, course);
         } else if app.class().is_none() && screen.height >= MIN_HEIGHT_FOR_DESCRIPTION {
             banner.add_description(pen, app.session());
+        }
+        if let Some(class) = app.class() {
+            banner.add_all(class_lines::from_the_teacher(app, pen, class));
+            banner.add_all(poll::lines(pen, class, banner.width));
         }
         // The last lines are kept, since they say what to do.
         let max_height = usize::from(screen.height - MIN_HEIGHT_OF_THE_REST);
@@ -49,6 +52,17 @@ impl Banner {
 
     fn add(&mut self, words: &str, style: Style) {
         self.lines.extend(wrapped(words, self.width).into_iter().map(|line| Span::styled(line, style)));
+    }
+
+    /// A line that fits keeps all its spaces, since it may be a row of bars.
+    fn add_all(&mut self, paragraphs: Vec<Span<'static>>) {
+        for paragraph in paragraphs {
+            if width(&paragraph.content) <= self.width {
+                self.lines.push(paragraph);
+            } else {
+                self.add(&paragraph.content, paragraph.style);
+            }
+        }
     }
 
     /// An example's description holds only while its settings are untouched.
@@ -70,7 +84,8 @@ impl Banner {
         self.add(&pen.say(&heading), theme.accent());
         let heading_end = self.lines.len();
         self.add(&pen.say(&page.say), Style::new());
-        if matches!(page.task, Task::Read) {
+        // A poll takes the keys that the page would ask for.
+        if matches!(page.task, Task::Read) || app.open_poll().is_some() {
             return;
         }
 
@@ -91,66 +106,10 @@ impl Banner {
         }
         self.lines.resize(self.lines.len().max(min_height), Span::default());
     }
-
-    fn add_class(&mut self, app: &App, pen: &Pen, class: &Class) {
-        let Some(status) = class_status(class) else { return };
-        if class.role() == Role::Own {
-            self.add(&pen.say(&status), pen.theme.warning().bold());
-            return;
-        }
-        self.add(&pen.say(&status), pen.theme.ink(Ink::Momentum).bold());
-        if let Some(poll) = class.poll() {
-            self.add(&pen.say(&poll::status(app, class, poll)), pen.theme.request());
-            if !poll.answers.is_empty() {
-                self.add(&poll::histogram(pen, &poll.answers), Style::new());
-            }
-        }
-    }
 }
 
 /// What a page asks of a student who has not yet tried.
 fn instruction(session: &Session, task: &Task) -> Message {
     let Task::Predict(column) = task else { return msg!("lesson-your-turn") };
     msg!("lesson-predict", cell = column.heading(&session.plan().problem), t = session.cursor() + 1)
-}
-
-/// None for a visitor, who has no class to hear about.
-fn class_status(class: &Class) -> Option<Message> {
-    match (class.role(), class.showing()) {
-        (Role::Teacher, Some(name)) => Some(msg!("class-showing", name = name)),
-        (Role::Teacher, None) => Some(invitation_and_attendance(class)),
-        (Role::Following, Some(name)) => Some(msg!("class-following-shown", name = name)),
-        (Role::Following, None) => Some(msg!("class-following")),
-        (Role::Own, _) => Some(msg!("class-own")),
-        (Role::Visitor, _) => None,
-    }
-}
-
-fn invitation_and_attendance(class: &Class) -> Message {
-    let mut parts = Vec::new();
-    if let Some(invitation) = class.invitation() {
-        parts.push(invitation.join.clone());
-        parts.push(invitation.passcode.clone());
-    }
-    let present = class.seats().iter().filter(|seat| seat.connected).count();
-    parts.push(msg!("class-present", count = present));
-    Message::List(parts)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::app::testing::Driver;
-    use crate::app::{Action, ClassNews, Seat};
-
-    #[test]
-    fn a_student_who_is_away_is_not_counted_as_present() {
-        let seat = |connected| Seat { name: String::new(), connected, following: true, own: None };
-        let seats = vec![seat(true), seat(false), seat(true)].into();
-        let mut teacher = Driver::new("function=x^2");
-        teacher.app.become_teacher();
-        teacher.update(Action::Class(ClassNews::Roster { seats, votes: None }));
-        let status = class_status(teacher.app.class().unwrap());
-        assert_eq!(status, Some(Message::List(vec![msg!("class-present", count = 2_usize)])));
-    }
 }

@@ -46,7 +46,8 @@ pub fn draw(pen: &mut Pen, app: &App, cache: &JobCache, screen: Rect, fault_show
         (Some(text), _) => pen.paragraph(area, &text.lines, text.style),
         (None, Mode::Prompt(input)) => draw_prompt(pen, area, ":", input),
         (None, Mode::Answer(input)) => {
-            let label = pen.say(&msg!("prompt-answer")) + " ";
+            let label = if app.open_poll().is_some() { msg!("prompt-vote") } else { msg!("prompt-answer") };
+            let label = pen.say(&label) + " ";
             draw_prompt(pen, area, &label, input);
         }
         (None, _) => hints::draw(pen, app, area),
@@ -64,7 +65,7 @@ fn footer_text(pen: &Pen, app: &App, notice: Option<&Notice>, width: u16) -> Opt
     let said = |message: &Message, style: Style| FooterText { lines: pen.say_wrapped(message, width), style };
     match (app.mode(), notice) {
         (Mode::Confirm(question), _) => Some(said(&question_words(app, question), theme.accent())),
-        (_, Some(Notice::Remark(messages))) => {
+        (_, Some(Notice::Remark(messages) | Notice::Greeting(messages))) => {
             let lines = wrapped(&pen.say_joined(messages, " "), width);
             Some(FooterText { lines, style: Style::new().bold() })
         }
@@ -91,6 +92,7 @@ fn question_words(app: &App, question: &Question) -> Message {
         Question::Replace(file) => msg!("ask-replace", path = &file.path),
         Question::Leave if app.role() == Some(Role::Teacher) => msg!("ask-end-class"),
         Question::Leave => msg!("ask-leave"),
+        Question::Admit { name, address, .. } => msg!("ask-admit", name = name, address = address),
         Question::Remove(name) => msg!("ask-remove", name = name),
     }
 }

@@ -44,7 +44,6 @@ const LINKED_VIEWS: [View; 6] =
 pub struct ScreenLayout {
     pub header: Rect,
     pub banner: Rect,
-    pub body: Rect,
     pub above_footer: Rect,
     pub panels: Panels,
 }
@@ -106,7 +105,7 @@ impl ScreenLayout {
             hyperparameters_height: panel::natural_height(app),
             other_views: &other_views(app),
         };
-        Self { header, banner, body, above_footer, panels: Panels::new(body, needs) }
+        Self { header, banner, above_footer, panels: Panels::new(body, needs) }
     }
 }
 

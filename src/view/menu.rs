@@ -1,7 +1,7 @@
 //! The list of examples and lessons.
 
 use super::list;
-use super::pen::Pen;
+use super::pen::{Pen, width};
 use crate::app::MenuItem;
 use crate::message::Message;
 use crate::message::text::pad_right;
@@ -19,9 +19,9 @@ pub fn draw(pen: &mut Pen, area: Rect, items: &[MenuItem], selected: usize) {
     let [list_area, description_area] =
         Layout::vertical([Fill(1), Length(DESCRIPTION_HEIGHT)]).spacing(1).areas(inside);
 
-    let name_width = items.iter().map(|item| item.name.len()).max().unwrap_or(0);
+    let name_width = items.iter().map(|item| usize::from(width(&item.name))).max().unwrap_or(0);
     list::draw(pen, list_area, items, selected, |pen, item, style| {
-        let name = format!(" {}  ", pad_right(item.name, name_width));
+        let name = format!(" {}  ", pad_right(&pen.say(&(&item.name).into()), name_width));
         vec![Span::styled(name, style), Span::styled(pen.say(&caption(item)), pen.theme.faint())]
     });
 

@@ -5,6 +5,7 @@ mod axes;
 mod banner;
 mod canvas;
 mod chart;
+mod class_lines;
 mod dots;
 mod footer;
 mod gauge;
@@ -131,7 +132,7 @@ fn draw_overlay(pen: &mut Pen, app: &App, layout: &ScreenLayout) -> usize {
     match app.mode() {
         Mode::Help { scroll } => scroll_limit = help::draw(pen, app, layout.above_footer, *scroll),
         Mode::Menu { items, selected } => menu::draw(pen, layout.above_footer, items, *selected),
-        Mode::Roster { selected } => roster::draw(pen, app, layout.body, *selected),
+        Mode::Roster { selected } => roster::draw(pen, app, layout.above_footer, *selected),
         Mode::Worksheet(sheet) => worksheet::draw(pen, layout.above_footer, sheet),
         _ => {}
     }

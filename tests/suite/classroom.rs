@@ -1,11 +1,10 @@
 //! A class on loopback: the real server, a teacher in a pseudo-terminal, and students in this process.
 
+use crate::class::{Class, HOST_KEY, PASSCODE};
 use crate::emulator::Model;
 use crate::pty::Pty;
 use crate::student::{self, Connection, Student, is_passcode_accepted};
-use crate::support::{
-    DEFAULT_SIZE, Folder, GRADUS, Outcome, Process, assert_below, assert_lacks, unwrap_lines,
-};
+use crate::support::{DEFAULT_SIZE, Folder, Outcome, Process, assert_below, assert_lacks, unwrap_lines};
 use crate::wait::in_time;
 use russh::client::Msg;
 use russh::keys::{Algorithm, PrivateKey, PrivateKeyWithHashAlg};
@@ -13,41 +12,6 @@ use russh::{Channel, ChannelMsg};
 use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
-
-const PASSCODE: &str = "open-sesame";
-const HOST_KEY: &str = "keys/host";
-
-struct Class {
-    teacher: Pty,
-    port: u16,
-    folder: Folder,
-}
-
-impl Class {
-    fn begin(options: &[&str]) -> Self {
-        let folder = Folder::new();
-        let host_key = folder.path(HOST_KEY);
-        let mut arguments = vec![GRADUS, "serve", "--listen", "127.0.0.1:0", "--host-key", &host_key];
-        arguments.extend(options);
-        let data_home = folder.path("data");
-        let variables = [("GRADUS_PASSCODE", PASSCODE), ("XDG_DATA_HOME", &data_home)];
-        let mut teacher = Pty::spawn(&arguments, &variables, [100, 30]);
-        teacher.shows("SHA256:").shows("--listen 0.0.0.0");
-        let port = teacher.word_after("ssh -p ").parse().unwrap();
-        Self { teacher, port, folder }
-    }
-
-    /// Returns once the student has a first frame.
-    async fn join(&self, name: &str) -> Student {
-        let mut student = Student::join(self.port, name, PASSCODE, DEFAULT_SIZE, &[]).await;
-        student.shows("t = ").await;
-        student
-    }
-
-    async fn log_in(&self, name: &str) -> Connection {
-        student::log_in(self.port, name, PASSCODE).await
-    }
-}
 
 /// A class with two students in it.
 struct SmallClass {
@@ -198,9 +162,12 @@ async fn a_poll_hides_its_answer_until_the_teacher_steps() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn the_teacher_sees_a_tally_of_the_answers() {
+async fn the_spread_is_on_the_teachers_screen_only_after_the_step_and_each_student_has_a_verdict() {
     let mut small = SmallClass::polled().await;
-    small.class.teacher.shows("2 answers").shows("0.875 █████ 1");
+    assert_lacks(&small.class.teacher.shows("2 answers").text(), "0.875");
+    small.class.teacher.send(" ").shows("✓ 0.875 █████ 1");
+    small.ana.shows("Your answer, 7/8, is right.").await;
+    small.bia.shows("You said 1; the answer is 0.875.").await;
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -4,6 +4,11 @@
 mod advice;
 mod catalogues;
 mod charts;
+mod class;
+#[cfg(unix)]
+mod class_record;
+#[cfg(unix)]
+mod class_seat;
 mod classroom;
 mod command_line;
 mod constraints;

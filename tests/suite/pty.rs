@@ -153,6 +153,17 @@ impl Pty {
         }
     }
 
+    /// Closes the terminal, as a closed window or a lost SSH connection does. The program is left to itself.
+    pub fn hang_up(&mut self) {
+        // A writer that is dropped sends Enter, which an empty prompt takes without effect.
+        self.send(":")
+            .wait_until("the prompt", |pty| pty.text().lines().last().is_some_and(|line| line.trim() == ":"));
+        // The reader lets go of the terminal on the frame that follows.
+        self.output = mpsc::channel().1;
+        self.writer = Box::new(std::io::sink());
+        self.master = native_pty_system().openpty(size([1, 1])).unwrap().master;
+    }
+
     #[track_caller]
     pub fn wait_for_exit(&mut self) -> ExitStatus {
         poll_for("the program to exit", || self.child.try_wait().unwrap())

@@ -6,8 +6,10 @@ use crate::wait::{LONG_TIMEOUT, TIMEOUT, in_time};
 use russh::client::{self, Handle, Msg};
 use russh::keys::PublicKeyOrCertificate;
 use russh::{Channel, ChannelMsg, Disconnect};
+use std::net::Ipv4Addr;
 use std::sync::Arc;
 use std::time::Instant;
+use tokio::net::TcpSocket;
 
 pub struct AcceptAnyHostKey;
 
@@ -23,12 +25,20 @@ pub type Connection = Handle<AcceptAnyHostKey>;
 
 /// With a small window and no queue, a student who is not read from stalls as a real one would.
 pub async fn connect(port: u16) -> Connection {
+    connect_from(Ipv4Addr::LOCALHOST, port).await
+}
+
+/// Linux has every address from 127.0.0.1 up on loopback.
+pub async fn connect_from(address: Ipv4Addr, port: u16) -> Connection {
+    let socket = TcpSocket::new_v4().unwrap();
+    socket.bind((address, 0).into()).unwrap();
+    let stream = in_time(socket.connect((Ipv4Addr::LOCALHOST, port).into())).await.unwrap();
+    stream.set_nodelay(true).unwrap();
     let mut config = client::Config::default();
     config.window_size = 16 << 10;
     config.maximum_packet_size = 8 << 10;
     config.channel_buffer_size = 4;
-    config.nodelay = true;
-    in_time(client::connect(Arc::new(config), ("127.0.0.1", port), AcceptAnyHostKey)).await.unwrap()
+    in_time(client::connect_stream(Arc::new(config), stream, AcceptAnyHostKey)).await.unwrap()
 }
 
 pub async fn is_passcode_accepted(connection: &mut Connection, name: &str, passcode: &str) -> bool {
@@ -67,7 +77,16 @@ impl Student {
         size: [u16; 2],
         variables: &[(&str, &str)],
     ) -> Self {
-        let connection = log_in(port, name, passcode).await;
+        Self::sit_down(log_in(port, name, passcode).await, model, size, variables).await
+    }
+
+    /// On a connection that has logged in.
+    pub async fn sit_down(
+        connection: Connection,
+        model: Model,
+        size: [u16; 2],
+        variables: &[(&str, &str)],
+    ) -> Self {
         let channel = in_time(connection.channel_open_session()).await.unwrap();
         let [columns, rows] = size.map(u32::from);
         in_time(channel.request_pty(false, "xterm-256color", columns, rows, 0, 0, &[])).await.unwrap();

@@ -1,15 +1,30 @@
-//! The app in a classroom: the viewer's part in it, and what passes between teacher and students.
+//! The app in a classroom: the viewer's part in it.
 
+mod assignment;
+mod broadcast;
+mod poll;
+mod polling;
+mod progress;
+mod seat;
+mod sitting;
 mod student;
 mod teacher;
+#[cfg(test)]
+pub mod testing;
+mod work;
 
-use super::controls::SharedControls;
-use super::{Allowance, App, Notice, Session, TerminalProfile, Workspace};
-use crate::message::Message;
-use crate::report::Column;
-use std::sync::Arc;
+use super::{Allowance, App, Notice, TerminalProfile};
+use crate::message::{Error, Message};
+pub use assignment::Assignment;
+pub use broadcast::{Broadcast, Bulletin, ClassEffect, ClassNews, Roster, StudentNews, Vote};
+pub use poll::{Bar, Poll, PollQuestion, PollState};
+pub use polling::LatestPoll;
+pub use progress::{Attempt, Deed, Progress, TaskId};
+pub use seat::{Presence, Seat, Sign, Standing};
+pub use sitting::{SavedHandout, Sitting};
 use student::Student;
 use teacher::Teacher;
+pub use work::{SavedCopy, SavedWork, Sources, Work};
 
 #[derive(Clone, Debug)]
 pub enum Class {
@@ -34,7 +49,7 @@ pub enum Role {
 pub struct Invitation {
     pub join: Message,
     pub passcode: Message,
-    /// Shown as the class opens, and with the roster.
+    /// Shown as the class opens, and with the roster. The most needed come first.
     pub notes: Vec<Message>,
 }
 
@@ -44,102 +59,14 @@ impl Invitation {
     }
 }
 
-/// What the teacher has on screen, as far as it is for the class to see.
-#[derive(Debug)]
-pub struct Broadcast {
-    workspace: Workspace,
-    controls: SharedControls,
-    poll: Option<Poll>,
-    /// Whose run is on show.
-    showing: Option<String>,
-    calls: Calls,
-}
-
-/// How often the teacher has handed out the scene, and called everyone back. A student who has missed
-/// some broadcasts can still tell from the counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Calls {
-    assignments: u64,
-    recalls: u64,
-}
-
-impl Broadcast {
-    /// Whether it hands out a scene, calls everyone back or opens a poll.
-    pub fn calls_everyone_since(&self, before: &Self) -> bool {
-        self.calls != before.calls || self.poll_number() > before.poll_number()
-    }
-
-    fn poll_number(&self) -> Option<u64> {
-        self.poll.as_ref().map(|poll| poll.number)
-    }
-}
-
+/// All that tells one follower's screen from another's, where both see the run as the teacher does.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Poll {
-    pub number: u64,
-    /// It asks for this cell of the row after step `t`, and is open until that step is taken.
-    pub t: u64,
-    pub column: Column,
-    pub answers: Vec<f64>,
-}
-
-/// A student's line in the roster.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Seat {
-    pub name: String,
-    pub connected: bool,
-    pub following: bool,
-    /// Where their own run stands, if they have one.
-    pub own: Option<Standing>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Standing {
-    pub rate: f64,
-    pub t: u64,
-    pub loss: f64,
-    pub status: Message,
-}
-
-impl Standing {
-    pub fn of(session: &Session) -> Self {
-        let row = session.row();
-        Self { rate: row.rate, t: row.t, loss: row.loss, status: session.status() }
-    }
-}
-
-/// What an app asks of the classroom.
-#[derive(Clone, Debug, PartialEq)]
-pub enum ClassEffect {
-    Show(String),
-    Remove(String),
-    Vote { poll: u64, answer: f64 },
-}
-
-/// What the classroom tells the teacher.
-#[derive(Debug)]
-pub enum ClassNews {
-    Roster {
-        seats: Arc<Vec<Seat>>,
-        votes: Option<Votes>,
-    },
-    /// The run that the teacher asked to show.
-    Run {
-        name: String,
-        session: Box<Session>,
-    },
-    /// With the passcode from now on.
-    Removed {
-        name: String,
-        passcode: String,
-    },
-}
-
-/// The answers to the latest poll that has any.
-#[derive(Debug, PartialEq)]
-pub struct Votes {
-    pub poll: u64,
-    pub answers: Vec<f64>,
+pub struct Mirror {
+    profile: TerminalProfile,
+    notice: Option<Notice>,
+    vote: Option<String>,
+    may_vote: bool,
+    is_hand_raised: bool,
 }
 
 impl Class {
@@ -153,7 +80,7 @@ impl Class {
     }
 
     /// The poll on the screen: open, or with its outcome. A student's own copy has none.
-    pub fn poll(&self) -> Option<&Poll> {
+    pub fn poll(&self) -> Option<&LatestPoll> {
         match self {
             Self::Teacher(teacher) => teacher.poll(),
             Self::Student(student) => student.poll(),
@@ -170,17 +97,45 @@ impl Class {
         }
     }
 
+    pub fn bulletin(&self) -> Option<&Bulletin> {
+        match self {
+            Self::Teacher(teacher) => Some(&teacher.bulletin),
+            Self::Student(student) => student.bulletin(),
+            Self::Visitor => None,
+        }
+    }
+
     /// Only the teacher has a roster.
     pub fn seats(&self) -> &[Seat] {
-        if let Self::Teacher(teacher) = self { teacher.seats() } else { &[] }
+        if let Self::Teacher(teacher) = self { &teacher.seats } else { &[] }
     }
 
     pub fn invitation(&self) -> Option<&Invitation> {
-        if let Self::Teacher(teacher) = self { teacher.invitation() } else { None }
+        if let Self::Teacher(teacher) = self { teacher.invitation.as_ref() } else { None }
     }
 
-    pub fn has_voted(&self) -> bool {
-        matches!(self, Self::Student(student) if student.has_voted())
+    pub fn record_trouble(&self) -> Option<&Error> {
+        if let Self::Teacher(teacher) = self { teacher.record_trouble.as_ref() } else { None }
+    }
+
+    /// Only the teacher knows how many have answered.
+    pub fn vote_count(&self) -> usize {
+        if let Self::Teacher(teacher) = self { teacher.polling.vote_count() } else { 0 }
+    }
+
+    /// The student's own, in the poll on the screen.
+    pub fn vote(&self) -> Option<&str> {
+        let Self::Student(student) = self else { return None };
+        student.vote_in(&student.poll()?.poll)
+    }
+
+    /// The poll in which the viewer is being asked for a vote.
+    pub fn poll_to_answer(&self) -> Option<&Poll> {
+        if let Self::Student(student) = self { student.poll_to_answer() } else { None }
+    }
+
+    pub fn is_hand_raised(&self) -> bool {
+        matches!(self, Self::Student(student) if student.is_hand_raised())
     }
 }
 
@@ -202,25 +157,33 @@ impl App {
         matches!(self.class, Some(Class::Student(_) | Class::Visitor))
     }
 
-    /// The poll that is waiting for its step.
+    /// The poll on the screen, if it is waiting for answers.
     pub fn open_poll(&self) -> Option<&Poll> {
-        self.class()?.poll().filter(|poll| poll.t == self.session().cursor())
+        self.class()?.poll().map(|latest| &latest.poll).filter(|poll| poll.is_open())
     }
 
-    /// Whether the viewer is a student who is being asked for a vote.
-    pub(super) fn is_polled(&self) -> bool {
-        self.open_poll().is_some() && !self.is_teacher()
+    pub(super) fn poll_to_answer(&self) -> Option<&Poll> {
+        self.class()?.poll_to_answer()
+    }
+
+    /// The one that the run on the screen was handed out with.
+    pub fn assignment(&self) -> Option<&Assignment> {
+        self.workspace.assignment.as_ref()
+    }
+
+    pub fn progress(&self) -> &Progress {
+        &self.progress
     }
 
     pub fn become_teacher(&mut self) {
         self.class = Some(Class::Teacher(Teacher::default()));
     }
 
-    /// Tells the teacher how to join, which is only known once the class is open.
-    pub fn invite(&mut self, invitation: Invitation) {
+    /// Tells the teacher how to join, which is only known once the class is open. `news` is said only now.
+    pub fn invite(&mut self, invitation: Invitation, news: Vec<Message>) {
         if let Some(Class::Teacher(teacher)) = &mut self.class {
-            self.controls.notify(Notice::Remark(invitation.notes.clone()));
-            teacher.set_invitation(invitation);
+            self.controls.notify(Notice::Remark([news, invitation.notes.clone()].concat()));
+            teacher.invitation = Some(invitation);
         }
     }
 
@@ -235,39 +198,59 @@ impl App {
         let mut app = self.clone();
         app.class = Some(if self.is_teacher() { Class::Student(Student::default()) } else { Class::Visitor });
         app.set_allowance(Allowance::STUDENT);
+        app.effects.clear();
+        app.controls.clear_notice();
         app
     }
 
-    /// A student sits down, perhaps at another terminal than before.
-    pub fn arrive(&mut self, profile: TerminalProfile, greeting: Option<Message>) {
-        self.set_profile(profile);
-        self.uses_mouse = false;
-        self.controls.clear_notice();
-        if let Some(greeting) = greeting {
-            self.controls.remark(greeting);
+    /// Gives a newcomer's app what its student had before.
+    pub fn resume(&mut self, mut work: Work, progress: Progress, vote: Option<Vote>) {
+        self.progress = progress;
+        if let Some(copy) = &mut work.copy {
+            copy.session.pause();
+        }
+        if let Some(Class::Student(student)) = &mut self.class {
+            *student = Student::resumed(work, vote, &mut self.workspace);
+        } else if let (Some(copy), true) = (work.copy, work.marks.is_on_own_copy) {
+            self.workspace = *copy;
         }
     }
 
-    /// A student leaves, and their app waits for their return.
-    pub fn depart(&mut self) {
-        self.workspace.session.set_playing(false);
-        self.controls.close();
+    pub fn greet(&mut self, greeting: Vec<Message>) {
+        self.controls.notify(Notice::Greeting(greeting));
     }
 
-    /// The viewer's own run, whether on screen or parked.
-    pub fn own_session(&self) -> Option<&Session> {
-        match &self.class {
-            Some(Class::Student(student)) if student.is_following() => student.parked_session(),
-            _ => Some(self.session()),
+    /// What a student would lose if their connection ended now.
+    pub fn work(&self) -> Work {
+        if let Some(Class::Student(student)) = &self.class {
+            return student.work(&self.workspace);
         }
+        let marks = work::Bookmarks { is_on_own_copy: true, ..Default::default() };
+        Work { copy: Some(Box::new(self.workspace.clone())), earlier: None, marks }
     }
 
-    /// Whether this screen is just what any follower with the same terminal has.
-    pub fn mirrors_teacher(&self) -> bool {
+    /// None unless this is a follower who sees the run just as the teacher does.
+    pub fn mirror_of_teacher(&self) -> Option<Mirror> {
         // No `..` here, so that a new field cannot be forgotten.
-        let Self { workspace, controls, class, uses_mouse, profile: _, allowance: _, effects: _ } = self;
-        let Some(Class::Student(student)) = class else { return false };
+        let Self {
+            workspace,
+            controls,
+            class,
+            uses_mouse,
+            profile,
+            progress: _,
+            offered: _,
+            allowance: _,
+            effects: _,
+        } = self;
+        let class @ Class::Student(student) = class.as_ref()? else { return None };
         // A click needs to know where the viewer's own frame put the chart.
-        !uses_mouse && student.mirrors_teacher(workspace, controls)
+        (!uses_mouse && student.sees_as_the_teacher_does(workspace, controls)).then(|| Mirror {
+            profile: *profile,
+            notice: controls.notice().cloned(),
+            vote: class.vote().map(String::from),
+            may_vote: class.poll_to_answer().is_some(),
+            is_hand_raised: class.is_hand_raised(),
+        })
     }
 }

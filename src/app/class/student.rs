@@ -1,48 +1,53 @@
 //! A student's side: following, taking a copy, voting.
 
-use super::{Broadcast, ClassEffect, Poll};
-use crate::app::{Allowance, Controls, Session, StudentCommand, Workspace};
+use super::broadcast::{Bulletin, StudentNews, Vote};
+use super::polling::LatestPoll;
+use super::work::{Bookmarks, Work};
+use super::{Broadcast, ClassEffect, Poll, PollState};
+use crate::app::{Allowance, Controls, Mode, StudentCommand, Workspace};
 use crate::message::Result;
 use crate::msg;
-use std::mem;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default)]
 pub struct Student {
-    on_screen: OnScreen,
+    /// Their own copy, while the teacher's run is on the screen.
+    parked: Option<Box<Workspace>>,
     /// A copy that a newer one has taken the place of.
     earlier: Option<Box<Workspace>>,
+    marks: Bookmarks,
     latest: Option<Arc<Broadcast>>,
-    /// The number of the last poll that they answered.
-    voted: Option<u64>,
-}
-
-/// Whose run the app's workspace is.
-#[derive(Clone, Debug)]
-enum OnScreen {
-    /// With the student's own copy, if they have one.
-    Teachers {
-        parked: Option<Box<Workspace>>,
-    },
-    Own,
-}
-
-impl Default for OnScreen {
-    fn default() -> Self {
-        Self::Teachers { parked: None }
-    }
+    vote: Option<Vote>,
+    is_hand_raised: bool,
 }
 
 impl Student {
-    pub(super) fn is_following(&self) -> bool {
-        matches!(self.on_screen, OnScreen::Teachers { .. })
+    /// Puts their copy on the screen, if that is where it was.
+    pub(super) fn resumed(work: Work, vote: Option<Vote>, workspace: &mut Workspace) -> Self {
+        let Work { copy, earlier, marks } = work;
+        let mut student = Self { parked: copy, earlier, marks, vote, ..Self::default() };
+        student.marks.is_on_own_copy = false;
+        if marks.is_on_own_copy {
+            student.return_to_own_copy(workspace);
+        }
+        student
     }
 
-    pub(super) fn parked_session(&self) -> Option<&Session> {
-        match &self.on_screen {
-            OnScreen::Teachers { parked: Some(parked) } => Some(&parked.session),
-            _ => None,
-        }
+    pub(super) fn work(&self, workspace: &Workspace) -> Work {
+        let copy = if self.is_following() { self.parked.clone() } else { Some(Box::new(workspace.clone())) };
+        Work { copy, earlier: self.earlier.clone(), marks: self.marks }
+    }
+
+    pub(super) fn is_following(&self) -> bool {
+        !self.marks.is_on_own_copy
+    }
+
+    pub(super) fn is_hand_raised(&self) -> bool {
+        self.is_hand_raised
+    }
+
+    pub(super) fn bulletin(&self) -> Option<&Bulletin> {
+        self.latest.as_ref().map(|latest| &latest.bulletin)
     }
 
     /// What the teacher last sent, if the student follows it.
@@ -50,37 +55,49 @@ impl Student {
         if self.is_following() { self.latest.as_deref() } else { None }
     }
 
-    pub(super) fn poll(&self) -> Option<&Poll> {
-        self.followed()?.poll.as_ref()
+    pub(super) fn poll(&self) -> Option<&LatestPoll> {
+        self.followed()?.poll_on_screen()
     }
 
     pub(super) fn showing(&self) -> Option<&str> {
         self.followed()?.showing.as_deref()
     }
 
-    pub(super) fn has_voted(&self) -> bool {
-        self.poll().is_some_and(|poll| self.voted == Some(poll.number))
+    /// The poll that is open, unless they have left it.
+    pub(super) fn poll_to_answer(&self) -> Option<&Poll> {
+        let poll = self.latest.as_ref()?.latest_poll()?;
+        (poll.is_open() && self.marks.left_poll != Some(poll.number)).then_some(poll)
     }
 
-    pub(super) fn mirrors_teacher(&self, workspace: &Workspace, controls: &Controls) -> bool {
-        let Some(broadcast) = self.followed() else { return false };
-        !self.has_voted()
-            && workspace.looks_like(&broadcast.workspace)
-            && controls.show_only(broadcast.controls)
+    pub(super) fn vote_in(&self, poll: &Poll) -> Option<&str> {
+        self.vote.as_ref().filter(|vote| vote.poll == poll.number).map(|vote| vote.answer.as_str())
     }
 
-    /// Makes the teacher's run, which is on the screen, the student's own.
-    pub(in crate::app) fn take_own_copy(&mut self, workspace: &mut Workspace, controls: &mut Controls) {
-        let session = &mut workspace.session;
-        if self.poll().is_some_and(|poll| poll.t == session.cursor()) {
-            session.set_hidden(true);
+    pub(super) fn sees_as_the_teacher_does(&self, workspace: &Workspace, controls: &Controls) -> bool {
+        self.followed().is_some_and(|broadcast| {
+            workspace.looks_like(&broadcast.workspace) && controls.show_only(broadcast.controls)
+        })
+    }
+
+    /// Comes before anything that could show an open poll's answer. A teacher who is away cannot end the poll,
+    /// so the student may then leave it.
+    pub(in crate::app) fn leave_poll(&mut self) -> Result<()> {
+        let Some(poll) = self.poll_to_answer() else { return Ok(()) };
+        if !self.bulletin().is_some_and(|bulletin| bulletin.is_teacher_away) {
+            return Err(msg!("poll-wait").into());
         }
-        session.allow_beyond_present_rows(Allowance::STUDENT);
-        session.set_playing(false);
-        if let OnScreen::Teachers { parked: Some(parked) } = mem::replace(&mut self.on_screen, OnScreen::Own)
-        {
+        self.marks.left_poll = Some(poll.number);
+        Ok(())
+    }
+
+    /// Makes the run that is on the screen, which is not theirs, the student's own.
+    pub(in crate::app) fn take_own_copy(&mut self, workspace: &mut Workspace, controls: &mut Controls) {
+        workspace.session.allow_beyond_present_rows(Allowance::STUDENT);
+        workspace.session.pause();
+        self.marks.is_on_own_copy = true;
+        if let Some(parked) = self.parked.take() {
             self.earlier = Some(parked);
-            controls.remark(msg!("class-set-aside"));
+            controls.remark_unless_greeting(msg!("class-set-aside"));
         }
     }
 
@@ -92,23 +109,64 @@ impl Student {
     ) {
         let before = self.latest.replace(now.clone());
         let before = before.as_deref();
-        if before.is_some_and(|before| before.calls.assignments != now.calls.assignments) {
-            self.follow(workspace, controls);
-            self.take_own_copy(workspace, controls);
-            controls.remark(msg!("class-assigned"));
+        if now.bulletin.handout.as_ref().is_some_and(|handout| handout.number != self.marks.last_handout) {
+            self.take_handout(workspace, controls);
         } else if self.is_following() {
             keep_up(before, &now, workspace, controls);
-        } else if before.is_some_and(|before| now.calls_everyone_since(before)) {
+        } else if before.is_some_and(|before| before.bulletin.recalls != now.bulletin.recalls) {
             self.follow(workspace, controls);
             controls.remark(msg!("class-recalled"));
         }
+        if self.poll_to_answer().is_some() {
+            self.come_to_poll(workspace, controls);
+        }
+        if let Some(poll) = now.latest_poll()
+            && matches!(poll.state, PollState::Revealed(_))
+            && before.is_some_and(|before| before.latest_poll() != Some(poll))
+            && self.poll().is_none()
+            && let Some(vote) = self.vote_in(poll)
+        {
+            controls.remark(poll.verdict(vote));
+        }
+    }
+
+    fn come_to_poll(&mut self, workspace: &mut Workspace, controls: &mut Controls) {
+        if !self.is_following() {
+            self.follow(workspace, controls);
+            controls.remark_unless_greeting(msg!("poll-called"));
+        }
+        // It checks any cell, and shows the right one.
+        if matches!(controls.mode(), Mode::Worksheet(_)) {
+            controls.close();
+        }
+    }
+
+    pub(in crate::app) fn hear_news(&mut self, news: StudentNews, controls: &mut Controls) {
+        match news {
+            StudentNews::HandLowered => self.is_hand_raised = false,
+            StudentNews::VoteTooLate(counted) => {
+                self.vote = counted;
+                controls.remark(msg!("poll-too-late"));
+            }
+        }
+    }
+
+    fn take_handout(&mut self, workspace: &mut Workspace, controls: &mut Controls) {
+        let Some(handout) = self.bulletin().and_then(|bulletin| bulletin.handout.clone()) else { return };
+        self.follow(workspace, controls);
+        workspace.switch_to(handout.workspace.clone());
+        self.marks.last_handout = handout.number;
+        self.take_own_copy(workspace, controls);
+        controls.remark_unless_greeting(msg!("class-assigned"));
     }
 
     /// Parks the student's copy, and shows the teacher's run as the teacher sees it.
     fn follow(&mut self, workspace: &mut Workspace, controls: &mut Controls) {
         let Some(latest) = &self.latest else { return };
         if !self.is_following() {
-            self.on_screen = OnScreen::Teachers { parked: Some(Box::new(workspace.clone())) };
+            workspace.session.pause();
+            self.parked = Some(Box::new(workspace.clone()));
+            self.marks.is_on_own_copy = false;
         }
         keep_up(None, latest, workspace, controls);
     }
@@ -120,39 +178,50 @@ impl Student {
         controls: &mut Controls,
     ) -> Result<Option<ClassEffect>> {
         match command {
-            StudentCommand::ToggleFollowing => self.toggle_following(workspace, controls),
+            StudentCommand::ToggleFollowing if !self.is_following() => self.follow(workspace, controls),
+            StudentCommand::ToggleFollowing if self.parked.is_none() => {}
+            StudentCommand::ToggleFollowing => {
+                self.leave_poll()?;
+                self.return_to_own_copy(workspace);
+            }
             StudentCommand::ReturnToEarlierCopy => self.return_to_earlier_copy(workspace)?,
-            StudentCommand::Vote(answer) => return Ok(self.vote(answer)),
+            StudentCommand::TakeAssignment => {
+                if self.bulletin().is_none_or(|bulletin| bulletin.handout.is_none()) {
+                    return Err(msg!("class-no-assignment").into());
+                }
+                self.leave_poll()?;
+                self.take_handout(workspace, controls);
+            }
+            StudentCommand::Vote(typed) => return self.vote(&typed),
+            StudentCommand::ToggleHand => {
+                self.is_hand_raised = !self.is_hand_raised;
+                return Ok(Some(ClassEffect::RaiseHand(self.is_hand_raised)));
+            }
         }
         Ok(None)
     }
 
-    fn toggle_following(&mut self, workspace: &mut Workspace, controls: &mut Controls) {
-        match &mut self.on_screen {
-            OnScreen::Own => self.follow(workspace, controls),
-            OnScreen::Teachers { parked } => {
-                if let Some(own) = parked.take() {
-                    self.on_screen = OnScreen::Own;
-                    workspace.switch_to(*own);
-                }
-            }
+    fn return_to_own_copy(&mut self, workspace: &mut Workspace) {
+        if let Some(own) = self.parked.take() {
+            self.marks.is_on_own_copy = true;
+            *workspace = *own;
         }
     }
 
     fn return_to_earlier_copy(&mut self, workspace: &mut Workspace) -> Result<()> {
-        let earlier = self.earlier.take().ok_or_else(|| msg!("class-no-earlier"))?;
-        self.earlier = match mem::replace(&mut self.on_screen, OnScreen::Own) {
-            OnScreen::Own => Some(Box::new(workspace.clone())),
-            OnScreen::Teachers { parked } => parked,
-        };
-        workspace.switch_to(*earlier);
+        let earlier = self.earlier.clone().ok_or_else(|| msg!("class-no-earlier"))?;
+        self.leave_poll()?;
+        self.earlier = self.work(workspace).copy;
+        self.parked = Some(earlier);
+        self.return_to_own_copy(workspace);
         Ok(())
     }
 
-    fn vote(&mut self, answer: f64) -> Option<ClassEffect> {
-        let poll = self.poll()?.number;
-        self.voted = Some(poll);
-        Some(ClassEffect::Vote { poll, answer })
+    fn vote(&mut self, typed: &str) -> Result<Option<ClassEffect>> {
+        let Some(poll) = self.poll_to_answer() else { return Ok(None) };
+        let vote = Vote { poll: poll.number, answer: poll.question.vote(typed)? };
+        self.vote = Some(vote.clone());
+        Ok(Some(ClassEffect::Vote { poll: vote.poll, answer: vote.answer }))
     }
 }
 
@@ -170,41 +239,17 @@ fn keep_up(before: Option<&Broadcast>, now: &Broadcast, workspace: &mut Workspac
 
 #[cfg(test)]
 mod tests {
+    use super::super::ClassNews;
+    use super::super::testing::{LESSON, Pair};
     use super::*;
     use crate::app::testing::Driver;
-    use crate::app::{Action, Effect, Key, Notice, Role, keymap};
-
-    struct Pair {
-        teacher: Driver,
-        student: Driver,
-    }
-
-    impl Pair {
-        fn new() -> Self {
-            let mut teacher = Driver::new("function=x^2+y^2 start=8,8 lr=0.25");
-            teacher.app.become_teacher();
-            let student = Driver::of(teacher.app.for_newcomer());
-            let mut pair = Self { teacher, student };
-            pair.teach("  ");
-            pair
-        }
-
-        /// The teacher types `keys`, and the student hears of it.
-        fn teach(&mut self, keys: &str) {
-            self.teacher.type_keys(keys);
-            self.student.update(Action::Broadcast(Arc::new(self.teacher.app.broadcast().unwrap())));
-        }
-
-        fn role(&self) -> Role {
-            self.student.app.role().unwrap()
-        }
-    }
+    use crate::app::{Course, Effect, Key, Notice, Role, Session, keymap};
 
     #[test]
     fn a_follower_sees_the_teachers_steps() {
         let pair = Pair::new();
         assert_eq!(pair.student.theta(), [2.0, 2.0]);
-        assert!(pair.student.app.mirrors_teacher());
+        assert!(pair.student.app.mirror_of_teacher().is_some());
     }
 
     #[test]
@@ -231,7 +276,7 @@ mod tests {
         pair.teach(" ");
         assert_eq!(pair.role(), Role::Following);
         assert_ne!(pair.student.app.view(), pair.teacher.app.view());
-        assert!(!pair.student.app.mirrors_teacher());
+        assert!(pair.student.app.mirror_of_teacher().is_none());
     }
 
     #[test]
@@ -279,20 +324,110 @@ mod tests {
     }
 
     #[test]
-    fn a_typed_number_is_a_vote() {
+    fn a_late_student_is_handed_the_scene_as_it_was_set_until_the_class_is_called_back() {
         let mut pair = Pair::new();
-        pair.teach(":poll\n");
-        let effects = pair.student.type_keys("1.5\n");
-        assert!(matches!(effects[..], [Effect::Class(ClassEffect::Vote { poll: 1, answer: 1.5 })]));
-        assert!(!pair.student.app.mirrors_teacher());
+        pair.teach(":assign Try it.\n   ");
+        pair.student = Driver::of(pair.teacher.app.for_newcomer());
+        pair.teach("");
+        assert_eq!(pair.student.theta(), [2.0, 2.0]);
+        assert_eq!(pair.student.app.assignment().unwrap().text, "Try it.");
+        pair.student = Driver::of(pair.teacher.app.for_newcomer());
+        pair.teach(":recall\n");
+        assert_eq!(pair.role(), Role::Following);
     }
 
     #[test]
-    fn a_copy_taken_during_a_poll_keeps_the_answer_hidden() {
+    fn a_goal_is_not_met_on_another_problem_and_the_assignment_can_be_had_again() {
+        let mut pair = Pair::new();
+        pair.teach(":assign loss-below=0.001\n");
+        pair.student.type_keys(":function=x^2/1e9 start=1\n ");
+        assert!(pair.student.app.progress().attempts.is_empty());
+        pair.student.type_keys(":assignment\n:goto 20\n");
+        assert!(pair.student.app.assignment().unwrap().is_done);
+    }
+
+    #[test]
+    fn a_typed_number_or_letter_is_a_vote() {
+        for (poll, keys, expected) in
+            [(":poll\n", "1.5\n", "1.5"), (":poll Which? | up | down\n", "b\n", "B")]
+        {
+            let mut pair = Pair::new();
+            pair.teach(poll);
+            let before = pair.student.app.mirror_of_teacher();
+            let effects = pair.student.type_keys(keys);
+            assert!(
+                matches!(&effects[..], [Effect::Class(ClassEffect::Vote { poll: 1, answer })] if answer == expected)
+            );
+            assert_ne!(pair.student.app.mirror_of_teacher(), before);
+        }
+    }
+
+    #[test]
+    fn nothing_that_a_student_does_gets_past_an_open_poll() {
+        let lines =
+            ["goto 3", "earlier", "assignment", "check", "lr=0.25", "example=line", "lesson 1", "vs lr=0.25"];
+        let mut pair = Pair::new();
+        pair.student.type_keys("   ");
+        pair.teach(":assign\n");
+        pair.student.type_keys("  :check\n");
+        pair.teach(":poll\n");
+        let is_held = |student: &Driver| {
+            let app = &student.app;
+            let is_at_the_poll = app.role() == Some(Role::Following) && app.session().cursor() == 2;
+            is_at_the_poll && app.hides_answer() && !matches!(app.mode(), Mode::Worksheet(_))
+        };
+        assert!(is_held(&pair.student));
+        for (key, _) in keymap::BINDINGS.iter().flat_map(keymap::Binding::all_keys) {
+            let mut student = Driver::of(pair.student.app.clone());
+            student.press(*key);
+            assert!(is_held(&student), "{key:?}");
+        }
+        for line in lines {
+            pair.student.enter(line);
+            assert!(is_held(&pair.student), "{line}");
+        }
+    }
+
+    #[test]
+    fn with_the_teacher_away_a_student_may_work_on_and_their_answer_is_then_final() {
         let mut pair = Pair::new();
         pair.teach(":poll\n");
-        pair.student.type_keys("+");
-        assert_eq!(pair.role(), Role::Own);
-        assert!(pair.student.app.hides_answer());
+        pair.student.type_keys("3\n");
+        pair.tell_teacher(ClassNews::TerminalLost);
+        pair.student.type_keys(" ");
+        assert_eq!(pair.student.theta(), [1.0, 1.0]);
+        assert!(pair.student.type_keys("f1\n").is_empty());
+        pair.student.press(Key::Esc);
+        pair.student.type_keys("f");
+        pair.teach(" ");
+        assert_eq!(
+            pair.student.app.notice(),
+            Some(&Notice::Remark(vec![msg!("poll-wrong", vote = "3", answer = "1")]))
+        );
+    }
+
+    #[test]
+    fn a_student_learns_the_outcome_though_the_teacher_has_stepped_past_it() {
+        let mut pair = Pair::new();
+        pair.teach(":poll\n");
+        pair.student.type_keys("1\n");
+        pair.teach("   ");
+        assert_eq!(pair.student.app.notice(), Some(&Notice::Remark(vec![msg!("poll-right", vote = "1")])));
+    }
+
+    #[test]
+    fn a_hosted_lesson_leads_to_the_next_and_opens_again_where_it_was_left() {
+        let mut pair = Pair::hosting(LESSON);
+        let place = |pair: &Pair| {
+            pair.student.app.course().map(|course: &Course| (course.lesson().id().to_owned(), course.index()))
+        };
+        pair.student.type_keys("..");
+        assert_eq!(place(&pair), Some(("next.toml".into(), 0)));
+        pair.student.enter("lesson ours");
+        assert_eq!(place(&pair), Some(("ours.toml".into(), 1)));
+        pair.student.type_keys("o");
+        pair.student.press(Key::Down);
+        pair.student.type_keys("\n..");
+        assert_eq!(place(&pair), None);
     }
 }

@@ -56,6 +56,13 @@ impl Session {
         self.go_to(if is_playing && self.speed.is_infinite() { FAR_AHEAD } else { self.cursor });
     }
 
+    /// Stops the timer. A cursor that is on its way to a step still goes there.
+    pub fn pause(&mut self) {
+        if self.is_playing {
+            self.set_playing(false);
+        }
+    }
+
     pub fn set_speed(&mut self, speed: f64) {
         self.speed = speed;
         self.set_playing(self.is_playing);

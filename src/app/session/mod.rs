@@ -9,7 +9,9 @@ mod track;
 use super::Notice;
 use crate::descent::diagnosis::Status;
 use crate::descent::{History, Plan, Row, Stop};
+use crate::lesson::Goal;
 use crate::message::{Message, Result};
+use crate::msg;
 use crate::plot::Trace;
 use crate::real::Real;
 use crate::setting::Setting;
@@ -91,6 +93,32 @@ impl Session {
         &self.opening
     }
 
+    pub fn set_opening(&mut self, opening: Arc<Scene>) {
+        self.opening = opening;
+    }
+
+    /// Makes the scene as it now stands the one to go back to.
+    pub fn take_as_opening(&mut self) {
+        let mut scene = Scene::clone(&self.scene);
+        scene.setup.place = self.destination();
+        self.opening = Arc::new(scene);
+    }
+
+    pub fn meets(&self, goal: &Goal) -> bool {
+        goal.is_met(&self.scene, self.focus, self.history(), self.cursor)
+    }
+
+    /// Of a goal that it does not meet.
+    pub fn has_missed(&self, goal: &Goal) -> bool {
+        self.dead_end().is_some() || goal.is_missed(self.plan(), self.history(), self.cursor)
+    }
+
+    /// An error unless `goal` is something to be done from here.
+    pub fn refuse_as_a_task(&self, goal: &Goal) -> Result<()> {
+        goal.validate_as_a_task(&self.scene)?;
+        if self.meets(goal) { Err(msg!("goal-met-already").into()) } else { Ok(()) }
+    }
+
     /// Whether every run is still the one that the scene opened with.
     pub fn is_as_opened(&self) -> bool {
         let mut pairs = self.scene.plans.iter().zip(&self.opening.plans);
@@ -135,6 +163,15 @@ impl Session {
 
     pub fn place(&self) -> SavedPlace {
         SavedPlace { focus: self.focus, cursor: self.cursor, reached: self.reached() }
+    }
+
+    /// The place that it will be at once its rows are computed.
+    pub fn destination(&self) -> SavedPlace {
+        SavedPlace {
+            focus: self.focus,
+            cursor: self.edit_step(),
+            reached: self.reached.max(self.edit_step()),
+        }
     }
 
     pub fn is_playing(&self) -> bool {

@@ -1,16 +1,17 @@
 //! Answers a client's requests. russh refuses whatever is not handled here, forwarding included.
 
 use super::PendingLogin;
-use super::relay::{Relay, send_refusal};
+use super::relay::{Relay, answers, send_refusal};
 use crate::app::TerminalProfile;
 use crate::classroom::authenticator::{Authenticator, Credential};
 use crate::classroom::input_rate::InputRate;
-use crate::classroom::place::Departure;
-use crate::classroom::room::{Room, Ticket};
-use crate::classroom::student_session::StudentSession;
-use crate::host::{Event, Window};
+use crate::classroom::occupant::{Departure, Occupant, Ticket};
+use crate::classroom::room::Room;
+use crate::classroom::student_session::{StudentSession, Terminal};
+use crate::host::{Event, Mailbox, Window};
 use crate::message::Message;
 use crate::msg;
+use crate::record::Origin;
 use russh::server::{
     Auth, ChannelOpenHandle, Handle, Handler, Msg, PublicKeyOffer, Session, VerifiedPublicKey,
 };
@@ -19,16 +20,19 @@ use std::collections::HashMap;
 use std::mem;
 use std::net::IpAddr;
 use std::sync::Arc;
+use std::time::Duration;
 use tokio::sync::{mpsc, oneshot};
 
 const DEFAULT_WINDOW: [u16; 2] = [80, 24];
 const MAX_COLUMNS: u32 = 250;
 const MAX_ROWS: u32 = 80;
-const MAX_NAME_LENGTH: usize = 16;
 const ACCEPTED_VARIABLES: [&str; 6] = ["LANG", "LC_ALL", "LC_CTYPE", "LC_MESSAGES", "COLORTERM", "NO_COLOR"];
 const MAX_VARIABLE_LENGTH: usize = 64;
 /// What a change of the window's size counts for in the rate of input.
 const RESIZE_BYTES: usize = 8;
+
+/// For a connection under the same name as a new one, and from the same place.
+const TIME_TO_SHOW_LIFE: Duration = Duration::from_secs(3);
 
 type SshResult<T = ()> = Result<T, russh::Error>;
 
@@ -37,7 +41,7 @@ pub(super) struct Connection {
     peer: IpAddr,
     authenticator: Arc<Authenticator>,
     room: Arc<Room>,
-    name: String,
+    user: String,
     credential: Option<Credential>,
     variables: HashMap<String, String>,
     /// None until the client asks for a terminal.
@@ -65,7 +69,7 @@ impl Connection {
             peer,
             authenticator,
             room,
-            name: String::new(),
+            user: String::new(),
             credential: None,
             variables: HashMap::new(),
             window: None,
@@ -99,33 +103,33 @@ impl Connection {
 
     /// Lets `user` in if there is a credential.
     fn log_in(&mut self, user: &str, credential: Option<Credential>) -> Auth {
-        self.name = student_name(user);
+        user.clone_into(&mut self.user);
         self.credential = credential;
         if self.credential.is_some() { Auth::Accept } else { try_again_with(&[MethodKind::Password]) }
     }
 
+    /// The passcode may have changed since it was given.
+    fn login(&self) -> Result<String, Message> {
+        let login = self
+            .credential
+            .as_ref()
+            .and_then(|credential| self.authenticator.login_for(&self.user, credential));
+        login.ok_or_else(|| msg!("class-passcode-changed"))
+    }
+
     /// Seats the student and begins to relay their frames, or says why not.
-    fn start_session(&mut self, client: Handle) -> Result<(), Message> {
+    async fn start_session(&mut self, client: Handle) -> Result<(), Message> {
         let Some(window) = self.window else { return Err(msg!("class-only-the-app")) };
-        // The passcode may have changed since the login.
-        let credential = match &self.credential {
-            Some(credential) if self.authenticator.accepts(credential) => credential.clone(),
-            _ => return Err(msg!("class-passcode-changed")),
-        };
+        let origin = Origin { address: self.peer, key: self.credential.as_ref().and_then(Credential::key) };
+        drop_if_dead(&self.room, &self.login()?, &origin).await;
+        let Mailbox { post, events } = Mailbox::default();
+        let occupant = Occupant::new(self.login()?, origin, post.clone(), Some(client.clone()));
         let (frame_sender, frames) = mpsc::unbounded_channel();
-        let (session_open, session_ended) = oneshot::channel();
-        let profile = self.profile();
-        let ticket = StudentSession::open(
-            &self.room,
-            &self.name,
-            credential,
-            profile,
-            window,
-            frame_sender,
-            session_open,
-        )?;
+        let (open, session_ended) = oneshot::channel();
+        let terminal = Terminal { profile: self.profile(), window, events, frames: frame_sender, open };
+        StudentSession::open(&self.room, &occupant, terminal)?;
+        let ticket = Ticket(occupant);
         if let ConnectionState::AwaitingShell(login, channel) = self.take_state() {
-            let post = ticket.post.clone();
             let relay = Relay {
                 channel,
                 client,
@@ -158,14 +162,14 @@ impl Handler for Connection {
     type Error = russh::Error;
 
     async fn auth_password(&mut self, user: &str, password: &str) -> SshResult<Auth> {
-        let credential = self.authenticator.check_passcode(self.peer, password).await;
+        let credential = self.authenticator.check_passcode(self.peer, user, password).await;
         Ok(self.log_in(user, credential))
     }
 
     /// The client asks whether a key would do, before it proves that it has it.
-    async fn auth_publickey_offered(&mut self, _user: &str, offer: PublicKeyOffer<'_>) -> SshResult<Auth> {
+    async fn auth_publickey_offered(&mut self, user: &str, offer: PublicKeyOffer<'_>) -> SshResult<Auth> {
         let credential = Credential::Key(offer.public_key.clone().into());
-        if self.authenticator.accepts(&credential) {
+        if self.authenticator.login_for(user, &credential).is_some() {
             Ok(Auth::Accept)
         } else {
             Ok(try_again_with(&[MethodKind::PublicKey, MethodKind::Password]))
@@ -174,7 +178,7 @@ impl Handler for Connection {
 
     async fn auth_publickey(&mut self, user: &str, key: VerifiedPublicKey<'_>) -> SshResult<Auth> {
         let credential = Credential::Key(key.public_key.clone().into());
-        let is_accepted = self.authenticator.accepts(&credential);
+        let is_accepted = self.authenticator.login_for(user, &credential).is_some();
         Ok(self.log_in(user, is_accepted.then_some(credential)))
     }
 
@@ -230,7 +234,7 @@ impl Handler for Connection {
         if !matches!(self.state, ConnectionState::AwaitingShell(..)) {
             return session.channel_failure(channel);
         }
-        if let Err(why) = self.start_session(session.handle()) {
+        if let Err(why) = self.start_session(session.handle()).await {
             self.refuse(&why);
         }
         session.channel_success(channel)
@@ -267,12 +271,12 @@ impl Handler for Connection {
     }
 
     async fn data(&mut self, _channel: ChannelId, bytes: &[u8], _session: &mut Session) -> SshResult {
-        let ConnectionState::Seated(ticket) = &self.state else { return Ok(()) };
+        let ConnectionState::Seated(Ticket(occupant)) = &self.state else { return Ok(()) };
         let is_within_rate = self.input_rate.spend(bytes.len());
         if is_within_rate {
-            (ticket.post)(Event::bytes(bytes));
+            (occupant.post)(Event::bytes(bytes));
         } else {
-            ticket.dismiss(Departure::Flooded);
+            occupant.dismiss(Departure::Flooded);
         }
         Ok(())
     }
@@ -288,12 +292,12 @@ impl Handler for Connection {
     ) -> SshResult {
         let window = window([columns, rows], [pixel_width, pixel_height]);
         self.window = Some(window);
-        let ConnectionState::Seated(ticket) = &self.state else { return Ok(()) };
+        let ConnectionState::Seated(Ticket(occupant)) = &self.state else { return Ok(()) };
         let is_within_rate = self.input_rate.spend(RESIZE_BYTES);
         if is_within_rate {
-            (ticket.post)(Event::Resize(window));
+            (occupant.post)(Event::Resize(window));
         } else {
-            ticket.dismiss(Departure::Flooded);
+            occupant.dismiss(Departure::Flooded);
         }
         Ok(())
     }
@@ -308,12 +312,15 @@ fn try_again_with(methods: &[MethodKind]) -> Auth {
     Auth::Reject { proceed_with_methods: Some(MethodSet::from(methods)), partial_success: false }
 }
 
-/// The part of a user name that is safe to show on the teacher's screen.
-fn student_name(user: &str) -> String {
-    user.chars()
-        .filter(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.'))
-        .take(MAX_NAME_LENGTH)
-        .collect()
+/// A student whose link has dropped may be back before that is noticed, and must not be taken for a namesake.
+async fn drop_if_dead(room: &Room, login: &str, origin: &Origin) {
+    let there = room.seating().occupant_of(login).filter(|there| there.origin.is_like(origin)).cloned();
+    if let Some(there) = there
+        && let Some(client) = &there.client
+        && !answers(client, TIME_TO_SHOW_LIFE).await
+    {
+        there.dismiss(Departure::Replaced);
+    }
 }
 
 fn window([columns, rows]: [u32; 2], pixels: [u32; 2]) -> Window {
@@ -332,12 +339,6 @@ fn window_size(columns: u32, rows: u32) -> [u16; 2] {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_name_is_short_and_has_no_controls() {
-        assert_eq!(student_name("josé.m\x1b[2J"), "josé.m2J");
-        assert_eq!(student_name("abcdefghijklmnopqrstuvwxyz"), "abcdefghijklmnop");
-    }
 
     #[test]
     fn a_window_is_never_empty_or_huge() {

@@ -69,17 +69,18 @@ async fn send_frames(
     hang_up(channel, SUCCESS_STATUS).await;
 }
 
-/// Ends once the client has failed to answer. The probe is a request that every client refuses, since
-/// russh offers no way to send a keep-alive from outside; a refusal is answer enough.
+/// Ends once the client has failed to answer.
 async fn until_unresponsive(client: Handle) {
-    loop {
+    sleep(PROBE_INTERVAL).await;
+    while answers(&client, TIME_TO_ANSWER).await {
         sleep(PROBE_INTERVAL).await;
-        let probe = client.cancel_forward_tcpip(String::new(), 0);
-        let answer = timeout(TIME_TO_ANSWER, probe).await;
-        if answer.is_err() {
-            return;
-        }
     }
+}
+
+/// The probe is a request that every client refuses, since russh offers no way to send a keep-alive from
+/// outside; a refusal is answer enough.
+pub(super) async fn answers(client: &Handle, patience: Duration) -> bool {
+    timeout(patience, client.cancel_forward_tcpip(String::new(), 0)).await.is_ok()
 }
 
 /// A student who has stopped reading must not hold the connection open once the session has ended.
