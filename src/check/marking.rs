@@ -28,25 +28,17 @@ pub fn mark(scene: &Scene, sheet: &Sheet) -> Result<Marking> {
     let plan = &scene.plans[0];
     let walked = walk::best_walk(plan, sheet, plan.length(), Purpose::Marks)?;
     let wrong: Vec<_> = walked.mistakes.iter().filter(|mistake| mistake.given.is_some()).collect();
-    let is_of = |cause| wrong.iter().filter(|mistake| mistake.causes[0] == cause).count();
-    let mut first = walked.mistakes.first().cloned();
-    if let Some(first) = &mut first
-        && first.given.is_some()
-        && !matches!(first.causes[0], MistakeCause::OtherStart | MistakeCause::FewDecimals)
-    {
-        first.convention = convention::that_fits(scene, sheet);
-    }
     Ok(Marking {
         score: score(&walked),
         verdict: Verdict {
             plan: plan.clone(),
             cells: sheet.filled_cells(),
             blank: sheet.blank,
-            mistake: first,
+            mistake: walked.mistakes.first().cloned(),
         },
         wrong_cells: wrong.len(),
-        unexplained_cells: is_of(MistakeCause::Arithmetic),
-        has_another_start: is_of(MistakeCause::OtherStart) > 0,
+        unexplained_cells: walked.count(MistakeCause::Arithmetic),
+        has_another_start: walked.count(MistakeCause::OtherStart) > 0,
         has_right_cells_after_mistake: walked
             .cells
             .iter()
@@ -54,6 +46,18 @@ pub fn mark(scene: &Scene, sheet: &Sheet) -> Result<Marking> {
             .any(|cell| cell.is_right),
         is_unfinished: walked.cells.iter().filter(|cell| !cell.is_right).count() > wrong.len(),
     })
+}
+
+impl Marking {
+    /// Adds to the verdict any setting under which the whole table is right.
+    pub fn look_for_convention(&mut self, scene: &Scene, sheet: &Sheet) {
+        if let Some(first) = &mut self.verdict.mistake
+            && first.given.is_some()
+            && !matches!(first.causes[0], MistakeCause::OtherStart | MistakeCause::FewDecimals)
+        {
+            first.convention = convention::that_fits(scene, sheet);
+        }
+    }
 }
 
 /// Each step has an equal share, of which it earns the part of its cells that is right.

@@ -10,6 +10,9 @@ use crate::report::Column;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+/// Replaying the slips is dear, and a table with so many cells that none of them gives has shown what it is.
+const MAX_UNEXPLAINED_CELLS: usize = 3;
+
 /// What a table is gone through for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -25,6 +28,13 @@ pub struct Walked {
     /// Those that are filled in, and those that are required and missing.
     pub cells: Vec<JudgedCell>,
     pub last_step: u64,
+}
+
+impl Walked {
+    /// How many mistakes have this as their likeliest cause.
+    pub fn count(&self, cause: MistakeCause) -> usize {
+        self.mistakes.iter().filter(|mistake| mistake.causes[0] == cause).count()
+    }
 }
 
 pub struct JudgedCell {
@@ -252,7 +262,13 @@ impl<'a> HonestRows<'a> {
                 accepted: &accepted,
             };
             let is_of_the_start = keeps_theta && matches!(column, Column::Theta(_));
-            let causes = if is_of_the_start { vec![MistakeCause::OtherStart] } else { cell.causes() };
+            let causes = if is_of_the_start {
+                vec![MistakeCause::OtherStart]
+            } else if walked.count(MistakeCause::Arithmetic) < MAX_UNEXPLAINED_CELLS {
+                cell.causes()
+            } else {
+                vec![MistakeCause::Arithmetic]
+            };
             walked.mistakes.push(self.mistake(students_t, *column, Some(answer.clone()), causes));
             if purpose == Purpose::FirstMistake {
                 return;

@@ -181,8 +181,9 @@ impl<'a> Marker<'a> {
         if sheet.is_untouched() {
             return Ok(Outcome::NotHandedIn);
         }
-        let own = check::mark(&self.key.tasks[owner].scene, sheet)?;
-        if own.wrong_cells > 0 {
+        let scene = &self.key.tasks[owner].scene;
+        let mut own = check::mark(scene, sheet)?;
+        if own.unexplained_cells >= MIN_CELLS_OF_EVIDENCE || own.has_another_start {
             for other in self.likeliest_tasks(sheet).into_iter().chain(named_inside) {
                 let task = &self.key.tasks[other];
                 if other != owner
@@ -192,6 +193,7 @@ impl<'a> Marker<'a> {
                 }
             }
         }
+        own.look_for_convention(scene, sheet);
         Ok(Outcome::Marked(Box::new(own)))
     }
 
