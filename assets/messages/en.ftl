@@ -976,6 +976,7 @@ class-see-roster = k shows who.
 class-announcement = Teacher: { $line }
 class-said = Everyone sees that line until you type :say alone.
 class-goal = Goal: { $goal }.
+class-goal-missed = Not with this run; r starts again.
 class-done-count = Done: { $count }.
 class-handed-out-no-goal = Everyone now has a copy of this scene with your words, and no goal to be judged by.
 class-off-assignment = This is not the scene that was handed out. :assignment opens that again.

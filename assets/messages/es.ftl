@@ -979,6 +979,7 @@ class-see-roster = k muestra quién.
 class-announcement = Docente: { $line }
 class-said = Todos ven esa línea hasta que escribas :say sin más.
 class-goal = Meta: { $goal }.
+class-goal-missed = Con esta ejecución no; r empieza de nuevo.
 class-done-count = La cumplieron: { $count }.
 class-handed-out-no-goal = Todos tienen ya una copia de esta escena con tu texto, sin meta que se evalúe.
 class-off-assignment = Esta no es la escena que se repartió. :assignment la abre de nuevo.

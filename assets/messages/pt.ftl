@@ -979,6 +979,7 @@ class-see-roster = k mostra quem.
 class-announcement = Professor: { $line }
 class-said = Todos veem essa linha até você digitar só :say.
 class-goal = Meta: { $goal }.
+class-goal-missed = Com esta execução, não; r recomeça.
 class-done-count = Cumpriram: { $count }.
 class-handed-out-no-goal = Todos agora têm uma cópia desta cena com seu texto, sem meta a ser avaliada.
 class-off-assignment = Esta não é a cena que foi distribuída. :assignment a abre de novo.

@@ -13,7 +13,7 @@ use tui_input::Input;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Notice {
     Remark(Vec<Message>),
-    /// What a student is told on joining. It goes by itself after a while.
+    /// What is said on coming into a class, a line each. A student's goes by itself after a while.
     Greeting(Vec<Message>),
     /// Why no step can be taken.
     Obstacle(Stop),

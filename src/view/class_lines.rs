@@ -64,7 +64,13 @@ pub fn from_the_teacher(app: &App, pen: &Pen, class: &Class) -> Vec<Span<'static
     let is_own = class.role() == Role::Own;
     match (app.assignment(), bulletin.assignment()) {
         _ if class.poll().is_some() || class.showing().is_some() => {}
-        (Some(own), _) if is_own => lines.extend(assignment_lines(pen, own, None)),
+        (Some(own), _) if is_own => {
+            lines.extend(assignment_lines(pen, own, None));
+            if let (Some(goal), true) = (lines.last_mut(), own.goal.is_some() && app.has_missed_its_goal()) {
+                let missed = pen.say(&msg!("class-goal-missed"));
+                *goal = Span::styled(format!("{} {missed}", goal.content), pen.theme.warning());
+            }
+        }
         (_, Some(set)) if class.role() == Role::Teacher => {
             let done = class.seats().iter().filter(|seat| seat.has_done_the_task).count();
             lines.extend(assignment_lines(pen, set, Some(done)));
@@ -137,6 +143,10 @@ mod tests {
             ["Be quick.", "Goal: converged, by step 5.", "Teacher: Two minutes."]
         );
         pair.teach(":say\n");
-        assert_eq!(said(&pair.student.app).len(), 3);
+        pair.student.type_keys("   ");
+        assert_eq!(
+            said(&pair.student.app)[2..],
+            ["Goal: converged, by step 5. Not with this run; r starts again."]
+        );
     }
 }

@@ -65,7 +65,11 @@ fn footer_text(pen: &Pen, app: &App, notice: Option<&Notice>, width: u16) -> Opt
     let said = |message: &Message, style: Style| FooterText { lines: pen.say_wrapped(message, width), style };
     match (app.mode(), notice) {
         (Mode::Confirm(question), _) => Some(said(&question_words(app, question), theme.accent())),
-        (_, Some(Notice::Remark(messages) | Notice::Greeting(messages))) => {
+        (_, Some(Notice::Greeting(messages))) => {
+            let lines = messages.iter().flat_map(|message| pen.say_wrapped(message, width)).collect();
+            Some(FooterText { lines, style: Style::new().bold() })
+        }
+        (_, Some(Notice::Remark(messages))) => {
             let lines = wrapped(&pen.say_joined(messages, " "), width);
             Some(FooterText { lines, style: Style::new().bold() })
         }

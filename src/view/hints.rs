@@ -3,7 +3,7 @@
 use super::key_names;
 use super::pen::{Pen, after, width};
 use crate::app::keymap::{BINDINGS, Binding, Context};
-use crate::app::{App, Command, Mode, Travel, ViewChange};
+use crate::app::{App, Command, Mode, ModeName, StudentCommand, Travel, ViewChange};
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
@@ -67,11 +67,15 @@ fn hints(pen: &Pen, app: &App) -> Vec<Hint> {
 fn is_useful(app: &App, contexts: &[Context], binding: &Binding) -> bool {
     let is_task_pending = app.course().is_some_and(|course| !course.is_done());
     let are_panels_covered = app.mode().covers_panels();
+    let is_held = contexts.contains(&Context::Poll);
     let takes_arrows =
         |context: &Context| matches!(context, Context::Pan | Context::MoveStart | Context::Sweep);
     match binding.command() {
         Command::Close => true,
         _ if are_panels_covered && binding.context == Context::General => false,
+        Command::Tune(_) | Command::Toggle(ModeName::Menu) if is_held => false,
+        Command::Student(StudentCommand::ToggleFollowing) if is_held => false,
+        command if is_held && command.impact().forks => false,
         Command::ChangeView(ViewChange::PickParameter(_) | ViewChange::PickRow(_)) => {
             matches!(app.mode(), Mode::Explain { .. }) && contexts.contains(&Context::Network)
         }

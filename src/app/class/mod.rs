@@ -171,6 +171,11 @@ impl App {
         self.workspace.assignment.as_ref()
     }
 
+    /// Whether the run on the screen is past its deadline or diverging, short of its goal.
+    pub fn has_missed_its_goal(&self) -> bool {
+        self.workspace.has_missed_its_goal()
+    }
+
     pub fn progress(&self) -> &Progress {
         &self.progress
     }
@@ -182,7 +187,7 @@ impl App {
     /// Tells the teacher how to join, which is only known once the class is open. `news` is said only now.
     pub fn invite(&mut self, invitation: Invitation, news: Vec<Message>) {
         if let Some(Class::Teacher(teacher)) = &mut self.class {
-            self.controls.notify(Notice::Remark([news, invitation.notes.clone()].concat()));
+            self.controls.notify(Notice::Greeting([news, invitation.notes.clone()].concat()));
             teacher.invitation = Some(invitation);
         }
     }
