@@ -7,7 +7,7 @@ use crate::app::{Action, ClassEffect, ClassNews, Notice, StudentNews};
 use crate::host::Event;
 use crate::message::Message;
 use crate::msg;
-use crate::record::Entry;
+use crate::record::RecordEntry;
 
 /// Returns what the teacher is to hear of it.
 pub fn perform(
@@ -55,9 +55,9 @@ fn remove(typed: &str, seating: &mut Seating, authenticator: &Authenticator) -> 
     if let Some(occupant) = seating.occupant_of(&student) {
         occupant.dismiss(Departure::Removed);
     }
-    seating.record.note(Entry::Removed { student });
+    seating.record.note(RecordEntry::Removed { student });
     if let Some(passcode) = passcode.clone() {
-        seating.record.note(Entry::Passcode { passcode });
+        seating.record.note(RecordEntry::Passcode { passcode });
     }
     Ok(ClassNews::Removed { name, passcode })
 }
@@ -67,7 +67,7 @@ fn admit(typed: &str, seating: &mut Seating, authenticator: &Authenticator) -> R
     let ledger = seating.record.ledger();
     if !ledger.list.is_empty() && ledger.removed.contains(&student) {
         authenticator.let_back(&student, ledger.key_of(&student).as_deref());
-        seating.record.note(Entry::Readmitted { student });
+        seating.record.note(RecordEntry::Readmitted { student });
         return Ok(msg!("class-readmitted", name = name));
     }
     let guest = seating.guest(&student)?;

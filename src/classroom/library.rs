@@ -6,7 +6,7 @@ use crate::host::files::{self, STANDARD_INPUT};
 use crate::lesson::{self, Lesson};
 use crate::message::Result;
 use crate::msg;
-use crate::record::{Entry, Ledger, Record};
+use crate::record::{Ledger, Record, RecordEntry};
 use crate::setup::table::{DATA, SHEET, SKIP};
 use crate::setup::{Scene, Setup};
 use crate::sync::locked;
@@ -59,7 +59,7 @@ impl Library {
         let (Some(table), Some(path)) = (&scene.setup.table, place[0].clone()) else { return };
         shelves.tables.insert(place, Arc::downgrade(table));
         if shelves.data_files.insert(path.clone()) {
-            record.note(Entry::DataFile { path });
+            record.note(RecordEntry::DataFile { path });
         }
     }
 
@@ -69,7 +69,7 @@ impl Library {
             return;
         }
         if record.ledger().lesson_sources.get(lesson.id()) != Some(&lesson.name) {
-            record.note(Entry::Lesson { id: lesson.id().to_owned(), source: lesson.name.clone() });
+            record.note(RecordEntry::Lesson { id: lesson.id().to_owned(), source: lesson.name.clone() });
         }
         for page in &lesson.pages {
             self.add_scene(&page.scene, record);

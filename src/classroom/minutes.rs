@@ -2,7 +2,7 @@
 
 use super::library::Library;
 use crate::app::{App, Poll, PollState, Progress, SavedCopy, SavedWork};
-use crate::record::{Entry, Record};
+use crate::record::{Record, RecordEntry};
 use std::time::{Duration, Instant};
 
 /// A run that is playing has its step noted no more often.
@@ -35,21 +35,23 @@ fn is_changed(before: Option<&SavedCopy>, now: Option<&SavedCopy>) -> bool {
 pub fn note_scene(record: &mut Record, copy: SavedCopy) {
     let before = record.ledger().scene.as_ref();
     if is_changed(before, Some(&copy)) {
-        record.note(Entry::Scene { copy });
+        record.note(RecordEntry::Scene { copy });
     } else if before != Some(&copy) {
-        record.note(Entry::Step { student: None, place: copy.place });
+        record.note(RecordEntry::Step { student: None, place: copy.place });
     }
 }
 
 /// All that the teacher has set, said and asked.
 pub fn note_teaching(record: &mut Record, app: &App, library: &Library) {
     if app.handout_number() != record.ledger().handout.as_ref().map(|handout| handout.number) {
-        record
-            .note(app.saved_handout(library).map_or(Entry::Recalled, |handout| Entry::Assigned { handout }));
+        record.note(
+            app.saved_handout(library)
+                .map_or(RecordEntry::Recalled, |handout| RecordEntry::Assigned { handout }),
+        );
     }
     let line = app.class().and_then(|class| class.bulletin()?.announcement.as_ref());
     if line != record.ledger().announcement.as_ref() {
-        record.note(Entry::Said { line: line.cloned() });
+        record.note(RecordEntry::Said { line: line.cloned() });
     }
     for poll in app.polls() {
         note_poll(record, poll);
@@ -58,12 +60,12 @@ pub fn note_teaching(record: &mut Record, app: &App, library: &Library) {
 
 fn note_poll(record: &mut Record, poll: &Poll) {
     if !record.ledger().polls.contains_key(&poll.number) {
-        record.note(Entry::Asked { poll: poll.number, question: poll.question.clone() });
+        record.note(RecordEntry::Asked { poll: poll.number, question: poll.question.clone() });
     }
     let Some(file) = record.ledger().polls.get(&poll.number).filter(|file| file.is_open) else { return };
     match &poll.state {
         PollState::Open => {}
-        PollState::Withdrawn => record.note(Entry::Withdrawn { poll: poll.number }),
+        PollState::Withdrawn => record.note(RecordEntry::Withdrawn { poll: poll.number }),
         PollState::Revealed(solution) => {
             let is_right = |vote: &str| solution.as_ref().is_some_and(|solution| solution.accepts(vote));
             let right = file
@@ -73,7 +75,7 @@ fn note_poll(record: &mut Record, poll: &Poll) {
                 .map(|(student, _)| student.clone())
                 .collect();
             let answer = solution.as_ref().map(|solution| solution.text());
-            record.note(Entry::Revealed { poll: poll.number, answer, right });
+            record.note(RecordEntry::Revealed { poll: poll.number, answer, right });
         }
     }
 }
@@ -87,8 +89,8 @@ pub fn note_work(record: &mut Record, student: &str, work: SavedWork) {
     let is_only_a_step =
         !is_changed(before.copy.as_ref(), work.copy.as_ref()) && before.is_otherwise_like(&work);
     record.note(match &work.copy {
-        Some(copy) if is_only_a_step => Entry::Step { student: Some(student), place: copy.place },
-        _ => Entry::Work { student, work },
+        Some(copy) if is_only_a_step => RecordEntry::Step { student: Some(student), place: copy.place },
+        _ => RecordEntry::Work { student, work },
     });
 }
 
@@ -99,11 +101,11 @@ pub fn note_progress(record: &mut Record, student: &str, progress: &Progress) {
     for (task, attempt) in
         progress.attempts.iter().filter(|(task, attempt)| before.attempt(task) != **attempt)
     {
-        record.note(Entry::Attempt { student: student.into(), task: task.clone(), attempt: *attempt });
+        record.note(RecordEntry::Attempt { student: student.into(), task: task.clone(), attempt: *attempt });
     }
     for (lesson, page) in
         progress.pages.iter().filter(|(lesson, page)| before.pages.get(*lesson) != Some(page))
     {
-        record.note(Entry::Page { student: student.into(), lesson: lesson.clone(), page: *page });
+        record.note(RecordEntry::Page { student: student.into(), lesson: lesson.clone(), page: *page });
     }
 }

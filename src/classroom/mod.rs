@@ -23,7 +23,7 @@ mod student_session;
 use crate::app::{Action, App, ClassEffect, ClassNews, Notice};
 use crate::host::{Event, Post, STUDENT_THREAD};
 use crate::memory;
-use crate::record::{Entry, Record};
+use crate::record::{Record, RecordEntry};
 use crate::sync::locked;
 use crate::terminal::Audience;
 pub use address::reachable;
@@ -121,7 +121,7 @@ impl Classroom {
             thread::sleep(CLOSE_POLL_INTERVAL);
         }
         let record = &mut self.room.seating().record;
-        record.note(Entry::Ended);
+        record.note(RecordEntry::Ended);
         record.close();
     }
 }

@@ -3,7 +3,7 @@
 use crate::host::{Event, Post};
 use crate::message::Message;
 use crate::msg;
-use crate::record::Origin;
+use crate::record::Provenance;
 use crate::sync::locked;
 use russh::server::Handle;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -38,7 +38,7 @@ impl Departure {
 pub struct Occupant {
     /// The name that they joined with, which they may not have been given.
     pub wanted: String,
-    pub origin: Origin,
+    pub origin: Provenance,
     pub post: Post,
     /// For asking whether the client is still there.
     pub client: Option<Handle>,
@@ -58,7 +58,7 @@ impl Drop for Ticket {
 }
 
 impl Occupant {
-    pub fn new(wanted: String, origin: Origin, post: Post, client: Option<Handle>) -> Arc<Self> {
+    pub fn new(wanted: String, origin: Provenance, post: Post, client: Option<Handle>) -> Arc<Self> {
         Arc::new(Self {
             login: Mutex::new(wanted.clone()),
             wanted,

@@ -2,7 +2,7 @@
 
 use crate::class_list::{UniqueNames, plain};
 use crate::message::text::folded;
-use crate::record::{Entry, ListedStudent, Record};
+use crate::record::{ListedStudent, Record, RecordEntry};
 use rand::seq::IndexedRandom;
 use std::collections::HashMap;
 
@@ -38,7 +38,7 @@ pub fn enrol(record: &mut Record, names: &[String]) {
         });
     }
     if students != ledger.list {
-        record.note(Entry::Listed { students });
+        record.note(RecordEntry::Listed { students });
     }
 }
 

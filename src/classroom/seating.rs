@@ -5,7 +5,7 @@ use crate::app::{Progress, SavedWork, Vote, Work};
 use crate::class_list::plain;
 use crate::message::{Message, text::folded};
 use crate::msg;
-use crate::record::{Entry, Origin, Record};
+use crate::record::{Provenance, Record, RecordEntry};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
@@ -72,7 +72,7 @@ impl Seating {
         let is_new = !self.record.ledger().students.contains_key(&login);
         let is_from_elsewhere = !self.may_return(&occupant.wanted, &occupant.origin);
         let claims = self.has_teacher && login != occupant.wanted && is_new && is_from_elsewhere;
-        self.record.note(Entry::Joined { student: login.clone(), origin: occupant.origin.clone() });
+        self.record.note(RecordEntry::Joined { student: login.clone(), origin: occupant.origin.clone() });
         self.seat(occupant, &login).is_claiming |= claims;
         Ok(self.belongings(&login))
     }
@@ -94,7 +94,7 @@ impl Seating {
         std::iter::once(occupant.wanted.clone()).chain(numbered).find(is_theirs).unwrap_or_default()
     }
 
-    fn may_return(&self, login: &str, origin: &Origin) -> bool {
+    fn may_return(&self, login: &str, origin: &Provenance) -> bool {
         let had = self.record.ledger().students.get(login).and_then(|file| file.origin.as_ref());
         had.is_none_or(|had| had.is_like(origin))
     }
@@ -141,7 +141,7 @@ impl Seating {
             return None;
         }
         self.places.remove(&guest);
-        self.record.note(Entry::Recognized { guest, student: occupant.wanted.clone() });
+        self.record.note(RecordEntry::Recognized { guest, student: occupant.wanted.clone() });
         self.seat(occupant, &occupant.wanted);
         Some(self.belongings(&occupant.wanted))
     }
@@ -156,9 +156,9 @@ impl Seating {
             place.work = None;
             // Or it would bring the same fault about again, before they could do anything.
             let work = self.belongings(&student).saved.put_by();
-            self.record.note(Entry::Work { student: student.clone(), work });
+            self.record.note(RecordEntry::Work { student: student.clone(), work });
         }
-        self.record.note(Entry::Left { student });
+        self.record.note(RecordEntry::Left { student });
         self.keep_work_of_the_latest(self.max_students);
     }
 
@@ -179,7 +179,7 @@ impl Seating {
         if !is_open || self.place_of(occupant).is_none() {
             return Err(self.last_vote(&student));
         }
-        self.record.note(Entry::Voted { student, poll: vote.poll, answer: vote.answer });
+        self.record.note(RecordEntry::Voted { student, poll: vote.poll, answer: vote.answer });
         Ok(())
     }
 
@@ -221,7 +221,7 @@ mod tests {
     }
 
     fn student(name: &str, machine: u8, key: Option<&str>) -> Arc<Occupant> {
-        let origin = Origin { address: [192, 0, 2, machine].into(), key: key.map(String::from) };
+        let origin = Provenance { address: [192, 0, 2, machine].into(), key: key.map(String::from) };
         Occupant::new(name.into(), origin, Mailbox::default().post, None)
     }
 
@@ -255,7 +255,7 @@ mod tests {
     fn on_a_list_a_second_connection_takes_the_place_of_the_first_even_in_a_full_room() {
         let mut seating = seating(1);
         let listed = ListedStudent { login: "ana".into(), name: "Ana".into(), passcode: "x".into() };
-        seating.record.note(Entry::Listed { students: vec![listed] });
+        seating.record.note(RecordEntry::Listed { students: vec![listed] });
         let [first, second] = [1, 2].map(|machine| student("ana", machine, None));
         seating.enter(&first).unwrap();
         seating.enter(&second).unwrap();
@@ -276,7 +276,9 @@ mod tests {
     fn a_guest_who_is_recognized_brings_their_vote_and_is_known_at_their_new_address() {
         let mut seating = seating(5);
         visit(&mut seating, &student("ana", 1, None));
-        seating.record.note(Entry::Asked { poll: 1, question: PollQuestion::Number { text: "?".into() } });
+        seating
+            .record
+            .note(RecordEntry::Asked { poll: 1, question: PollQuestion::Number { text: "?".into() } });
         let guest = student("ana", 2, None);
         seating.enter(&guest).unwrap();
         let vote = Vote { poll: 1, answer: "3".into() };
@@ -292,10 +294,12 @@ mod tests {
         let mut seating = seating(5);
         let ana = student("ana", 1, None);
         seating.enter(&ana).unwrap();
-        seating.record.note(Entry::Asked { poll: 1, question: PollQuestion::Number { text: "?".into() } });
+        seating
+            .record
+            .note(RecordEntry::Asked { poll: 1, question: PollQuestion::Number { text: "?".into() } });
         let vote = |answer: &str| Vote { poll: 1, answer: answer.into() };
         seating.vote(&ana, vote("3")).unwrap();
-        seating.record.note(Entry::Revealed { poll: 1, answer: Some("4".into()), right: Vec::new() });
+        seating.record.note(RecordEntry::Revealed { poll: 1, answer: Some("4".into()), right: Vec::new() });
         assert_eq!(seating.vote(&ana, vote("4")), Err(Some(vote("3"))));
     }
 

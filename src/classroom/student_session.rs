@@ -277,7 +277,7 @@ mod tests {
     use super::*;
     use crate::app::class_testing::Pair;
     use crate::host::{Clock, Mailbox};
-    use crate::record::{Ledger, Origin, Record};
+    use crate::record::{Ledger, Provenance, Record};
     use std::sync::atomic::{AtomicU32, Ordering};
 
     /// An hour passes with each look at it. It fails when there is nothing more to wait for.
@@ -300,7 +300,7 @@ mod tests {
         let seating = Seating::new(Record::new(Ledger::default()).0, 5, true);
         let room =
             Arc::new(Room::new(&Pair::new().teacher.app, seating, Library::new(&Ledger::default()), true));
-        let origin = Origin { address: [192, 0, 2, 1].into(), key: None };
+        let origin = Provenance { address: [192, 0, 2, 1].into(), key: None };
         let Mailbox { post, events } = Mailbox::default();
         let ana = Occupant::new("ana".into(), origin.clone(), post.clone(), None);
         let (frames, mut sent) = tokio::sync::mpsc::unbounded_channel();

@@ -9,7 +9,7 @@ use crate::host::progress::find_lesson;
 use crate::lesson::Lesson;
 use crate::message::{Message, Result};
 use crate::msg;
-use crate::record::{Entry, Record};
+use crate::record::{Record, RecordEntry};
 use crate::setup::flags;
 use std::sync::Arc;
 
@@ -59,9 +59,9 @@ pub fn open(call: &mut Call, record: &mut Record, library: &Library, has_teacher
         news.push(error.within(msg!("record-scene-lost")).sentence(call.lang()).into());
     }
     if !has_teacher {
-        record.note(Entry::Scene { copy: app.saved_copy(library) });
+        record.note(RecordEntry::Scene { copy: app.saved_copy(library) });
     } else if earlier_words.is_some() && !goes_on {
-        record.note(Entry::NewSubject);
+        record.note(RecordEntry::NewSubject);
     }
     Ok(Subject { app, words: if goes_on { earlier_words.unwrap_or_default() } else { words }, news })
 }
@@ -99,7 +99,7 @@ fn offer(lessons: &[Arc<Lesson>], record: &mut Record, library: &Library) {
         tasks.extend((0..lesson.pages.len()).filter_map(|index| TaskId::of_page(lesson, index)));
     }
     if !lessons.is_empty() || !record.ledger().offered_lessons.is_empty() {
-        record.note(Entry::Offered {
+        record.note(RecordEntry::Offered {
             lessons: lessons.iter().map(|lesson| lesson.id().to_owned()).collect(),
             tasks,
         });

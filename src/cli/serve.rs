@@ -12,7 +12,7 @@ use crate::host::{Event, Mailbox, files};
 use crate::message::{Error, Message, Result};
 use crate::msg;
 use crate::real::Real;
-use crate::record::{Entry, Ledger, Opening, Record};
+use crate::record::{Ledger, Opening, Record, RecordEntry};
 use crate::setting::Setting;
 use crate::terminal::{self, Door, Switchboard, Teaching};
 use russh::keys::{HashAlg, PrivateKey};
@@ -122,12 +122,12 @@ fn note_opening(call: &Call, subject: Vec<String>, record: &mut Record) -> Resul
         authorized_keys: path(AUTHORIZED_KEYS).or(earlier.authorized_keys),
         given_passcode: given_passcode.or(earlier.given_passcode),
     };
-    record.note(Entry::Opened(opening.clone()));
+    record.note(RecordEntry::Opened(opening.clone()));
     if let Some(list) = call.text(STUDENTS.name) {
         classroom::enrol(record, &files::read_class_list(list)?);
     }
     if let (Some(passcode), true) = (new_passcode, record.ledger().list.is_empty()) {
-        record.note(Entry::Passcode { passcode });
+        record.note(RecordEntry::Passcode { passcode });
     }
     Ok(opening)
 }

@@ -11,12 +11,12 @@ pub struct Line {
     /// In the class's own time zone, so that its days are the same wherever it is read.
     pub at: DateTime<FixedOffset>,
     #[serde(flatten)]
-    pub entry: Entry,
+    pub entry: RecordEntry,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
-pub enum Entry {
+pub enum RecordEntry {
     // The class.
     Opened(Opening),
     /// The teacher has opened with something else, and has the class's attention for it.
@@ -47,7 +47,7 @@ pub enum Entry {
     // Who is there.
     Joined {
         student: String,
-        origin: Origin,
+        origin: Provenance,
     },
     Left {
         student: String,
@@ -138,13 +138,13 @@ pub struct ListedStudent {
 
 /// Where a student has come from.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-pub struct Origin {
+pub struct Provenance {
     pub address: IpAddr,
     /// The fingerprint of the key that let them in, if one did.
     pub key: Option<String>,
 }
 
-impl Origin {
+impl Provenance {
     /// Two keys settle it, since many may share an address.
     pub fn is_like(&self, other: &Self) -> bool {
         match (&self.key, &other.key) {

@@ -1,6 +1,6 @@
 //! What a record's entries add up to.
 
-use super::entry::{Entry, Line, ListedStudent, Opening, Origin};
+use super::entry::{Line, ListedStudent, Opening, Provenance, RecordEntry};
 use crate::app::{PollQuestion, Progress, SavedCopy, SavedHandout, SavedWork, Sitting, TaskId};
 use crate::setup::SavedPlace;
 use chrono::{DateTime, FixedOffset, NaiveDate};
@@ -40,7 +40,7 @@ pub struct Ledger {
 
 #[derive(Debug, Default)]
 pub struct StudentFile {
-    pub origin: Option<Origin>,
+    pub origin: Option<Provenance>,
     pub work: SavedWork,
     pub progress: Progress,
     /// For each day on which they joined.
@@ -61,49 +61,51 @@ pub struct PollFile {
 impl Ledger {
     pub(super) fn apply(&mut self, Line { at, entry }: Line) {
         match entry {
-            Entry::Opened(opening) => {
+            RecordEntry::Opened(opening) => {
                 self.empty_the_room();
                 self.opening = Some(opening);
             }
-            Entry::NewSubject => self.begin_new_subject(),
-            Entry::Ended => {
+            RecordEntry::NewSubject => self.begin_new_subject(),
+            RecordEntry::Ended => {
                 self.removed.clear();
                 self.shut_out_keys.clear();
             }
-            Entry::Passcode { passcode } => self.passcode = Some(passcode),
-            Entry::Listed { students } => {
+            RecordEntry::Passcode { passcode } => self.passcode = Some(passcode),
+            RecordEntry::Listed { students } => {
                 self.ever_listed
                     .extend(students.iter().map(|student| (student.login.clone(), student.clone())));
                 self.list = students;
             }
-            Entry::Lesson { id, source } => drop(self.lesson_sources.insert(id, source)),
-            Entry::Offered { lessons, tasks } => self.offer(lessons, tasks),
-            Entry::DataFile { path } => drop(self.data_files.insert(path)),
+            RecordEntry::Lesson { id, source } => drop(self.lesson_sources.insert(id, source)),
+            RecordEntry::Offered { lessons, tasks } => self.offer(lessons, tasks),
+            RecordEntry::DataFile { path } => drop(self.data_files.insert(path)),
 
-            Entry::Joined { student, origin } => self.join(student, origin, at),
-            Entry::Left { student } => self.file_of(student).leave(at),
-            Entry::Removed { student } => {
+            RecordEntry::Joined { student, origin } => self.join(student, origin, at),
+            RecordEntry::Left { student } => self.file_of(student).leave(at),
+            RecordEntry::Removed { student } => {
                 self.shut_out_keys.extend(self.key_of(&student));
                 self.removed.insert(student);
             }
-            Entry::Readmitted { student } => self.readmit(&student),
-            Entry::Recognized { guest, student } => self.merge(&guest, student, at),
+            RecordEntry::Readmitted { student } => self.readmit(&student),
+            RecordEntry::Recognized { guest, student } => self.merge(&guest, student, at),
 
-            Entry::Scene { copy } => self.scene = Some(copy),
-            Entry::Assigned { handout } => self.hand_out(handout),
-            Entry::Recalled => self.handout = None,
-            Entry::Said { line } => self.announcement = line,
-            Entry::Asked { poll, question } => drop(self.polls.insert(poll, PollFile::new(question))),
-            Entry::Revealed { poll, answer, right } => self.end_poll(poll, answer, right),
-            Entry::Withdrawn { poll } => self.end_poll(poll, None, Vec::new()),
+            RecordEntry::Scene { copy } => self.scene = Some(copy),
+            RecordEntry::Assigned { handout } => self.hand_out(handout),
+            RecordEntry::Recalled => self.handout = None,
+            RecordEntry::Said { line } => self.announcement = line,
+            RecordEntry::Asked { poll, question } => drop(self.polls.insert(poll, PollFile::new(question))),
+            RecordEntry::Revealed { poll, answer, right } => self.end_poll(poll, answer, right),
+            RecordEntry::Withdrawn { poll } => self.end_poll(poll, None, Vec::new()),
 
-            Entry::Work { student, work } => self.file_of(student).work = work,
-            Entry::Step { student, place } => self.step(student, place),
-            Entry::Page { student, lesson, page } => self.file_of(student).progress.turn_to(&lesson, page),
-            Entry::Attempt { student, task, attempt } => {
+            RecordEntry::Work { student, work } => self.file_of(student).work = work,
+            RecordEntry::Step { student, place } => self.step(student, place),
+            RecordEntry::Page { student, lesson, page } => {
+                self.file_of(student).progress.turn_to(&lesson, page)
+            }
+            RecordEntry::Attempt { student, task, attempt } => {
                 Arc::make_mut(&mut self.file_of(student).progress.attempts).insert(task, attempt);
             }
-            Entry::Voted { student, poll, answer } => {
+            RecordEntry::Voted { student, poll, answer } => {
                 if let Some(poll) = self.polls.get_mut(&poll) {
                     poll.votes.insert(student, answer);
                 }
@@ -170,7 +172,7 @@ impl Ledger {
         self.offered_lessons = lessons;
     }
 
-    fn join(&mut self, student: String, mut origin: Origin, at: Time) {
+    fn join(&mut self, student: String, mut origin: Provenance, at: Time) {
         origin.key = origin.key.or(self.key_of(&student));
         self.removed.remove(&student);
         let file = self.file_of(student);

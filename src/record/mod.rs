@@ -8,7 +8,7 @@ mod writer;
 
 use chrono::{Local, SubsecRound};
 use entry::Line;
-pub use entry::{Entry, ListedStudent, Opening, Origin};
+pub use entry::{ListedStudent, Opening, Provenance, RecordEntry};
 pub use file::{RecordFile, holds_a_record, path_in, read};
 pub use ledger::Ledger;
 pub use marks::register;
@@ -34,7 +34,7 @@ impl Record {
     }
 
     /// Never waits for the disk.
-    pub fn note(&mut self, entry: Entry) {
+    pub fn note(&mut self, entry: RecordEntry) {
         let line = Line { at: Local::now().fixed_offset().trunc_subsecs(0), entry };
         self.ledger.apply(line.clone());
         if let Some(lines) = &self.lines {

@@ -216,7 +216,7 @@ impl App {
         }
         if let Some(Class::Student(student)) = &mut self.class {
             *student = Student::resumed(work, vote, &mut self.workspace);
-        } else if let (Some(copy), true) = (work.copy, work.marks.is_on_own_copy) {
+        } else if let (Some(copy), true) = (work.copy, work.bookmarks.is_on_own_copy) {
             self.workspace = *copy;
         }
     }
@@ -230,8 +230,8 @@ impl App {
         if let Some(Class::Student(student)) = &self.class {
             return student.work(&self.workspace);
         }
-        let marks = work::Bookmarks { is_on_own_copy: true, ..Default::default() };
-        Work { copy: Some(Box::new(self.workspace.clone())), earlier: None, marks }
+        let bookmarks = work::Bookmarks { is_on_own_copy: true, ..Default::default() };
+        Work { copy: Some(Box::new(self.workspace.clone())), earlier: None, bookmarks }
     }
 
     /// None unless this is a follower who sees the run just as the teacher does.

@@ -15,7 +15,7 @@ pub struct Student {
     parked: Option<Box<Workspace>>,
     /// A copy that a newer one has taken the place of.
     earlier: Option<Box<Workspace>>,
-    marks: Bookmarks,
+    bookmarks: Bookmarks,
     latest: Option<Arc<Broadcast>>,
     vote: Option<Vote>,
     is_hand_raised: bool,
@@ -24,10 +24,10 @@ pub struct Student {
 impl Student {
     /// Puts their copy on the screen, if that is where it was.
     pub(super) fn resumed(work: Work, vote: Option<Vote>, workspace: &mut Workspace) -> Self {
-        let Work { copy, earlier, marks } = work;
-        let mut student = Self { parked: copy, earlier, marks, vote, ..Self::default() };
-        student.marks.is_on_own_copy = false;
-        if marks.is_on_own_copy {
+        let Work { copy, earlier, bookmarks } = work;
+        let mut student = Self { parked: copy, earlier, bookmarks, vote, ..Self::default() };
+        student.bookmarks.is_on_own_copy = false;
+        if bookmarks.is_on_own_copy {
             student.return_to_own_copy(workspace);
         }
         student
@@ -35,11 +35,11 @@ impl Student {
 
     pub(super) fn work(&self, workspace: &Workspace) -> Work {
         let copy = if self.is_following() { self.parked.clone() } else { Some(Box::new(workspace.clone())) };
-        Work { copy, earlier: self.earlier.clone(), marks: self.marks }
+        Work { copy, earlier: self.earlier.clone(), bookmarks: self.bookmarks }
     }
 
     pub(super) fn is_following(&self) -> bool {
-        !self.marks.is_on_own_copy
+        !self.bookmarks.is_on_own_copy
     }
 
     pub(super) fn is_hand_raised(&self) -> bool {
@@ -66,7 +66,7 @@ impl Student {
     /// The poll that is open, unless they have left it.
     pub(super) fn poll_to_answer(&self) -> Option<&Poll> {
         let poll = self.latest.as_ref()?.latest_poll()?;
-        (poll.is_open() && self.marks.left_poll != Some(poll.number)).then_some(poll)
+        (poll.is_open() && self.bookmarks.left_poll != Some(poll.number)).then_some(poll)
     }
 
     pub(super) fn vote_in(&self, poll: &Poll) -> Option<&str> {
@@ -86,7 +86,7 @@ impl Student {
         if !self.bulletin().is_some_and(|bulletin| bulletin.is_teacher_away) {
             return Err(msg!("poll-wait").into());
         }
-        self.marks.left_poll = Some(poll.number);
+        self.bookmarks.left_poll = Some(poll.number);
         Ok(())
     }
 
@@ -94,7 +94,7 @@ impl Student {
     pub(in crate::app) fn take_own_copy(&mut self, workspace: &mut Workspace, controls: &mut Controls) {
         workspace.session.allow_beyond_present_rows(Allowance::STUDENT);
         workspace.session.pause();
-        self.marks.is_on_own_copy = true;
+        self.bookmarks.is_on_own_copy = true;
         if let Some(parked) = self.parked.take() {
             self.earlier = Some(parked);
             controls.remark_unless_greeting(msg!("class-set-aside"));
@@ -109,7 +109,8 @@ impl Student {
     ) {
         let before = self.latest.replace(now.clone());
         let before = before.as_deref();
-        if now.bulletin.handout.as_ref().is_some_and(|handout| handout.number != self.marks.last_handout) {
+        if now.bulletin.handout.as_ref().is_some_and(|handout| handout.number != self.bookmarks.last_handout)
+        {
             self.take_handout(workspace, controls);
         } else if self.is_following() {
             keep_up(before, &now, workspace, controls);
@@ -155,7 +156,7 @@ impl Student {
         let Some(handout) = self.bulletin().and_then(|bulletin| bulletin.handout.clone()) else { return };
         self.follow(workspace, controls);
         workspace.switch_to(handout.workspace.clone());
-        self.marks.last_handout = handout.number;
+        self.bookmarks.last_handout = handout.number;
         self.take_own_copy(workspace, controls);
         controls.remark_unless_greeting(msg!("class-assigned"));
     }
@@ -166,7 +167,7 @@ impl Student {
         if !self.is_following() {
             workspace.session.pause();
             self.parked = Some(Box::new(workspace.clone()));
-            self.marks.is_on_own_copy = false;
+            self.bookmarks.is_on_own_copy = false;
         }
         keep_up(None, latest, workspace, controls);
     }
@@ -203,7 +204,7 @@ impl Student {
 
     fn return_to_own_copy(&mut self, workspace: &mut Workspace) {
         if let Some(own) = self.parked.take() {
-            self.marks.is_on_own_copy = true;
+            self.bookmarks.is_on_own_copy = true;
             *workspace = *own;
         }
     }

@@ -16,7 +16,7 @@ pub struct Work {
     pub(super) copy: Option<Box<Workspace>>,
     /// A copy that a newer one has taken the place of.
     pub(super) earlier: Option<Box<Workspace>>,
-    pub(super) marks: Bookmarks,
+    pub(super) bookmarks: Bookmarks,
 }
 
 /// Where a student stands with the teacher.
@@ -37,7 +37,7 @@ pub struct SavedWork {
     #[serde(skip_serializing_if = "Option::is_none")]
     earlier: Option<SavedCopy>,
     #[serde(flatten)]
-    marks: Bookmarks,
+    bookmarks: Bookmarks,
 }
 
 /// The settings and the step of a workspace, from which it is built again.
@@ -82,7 +82,7 @@ pub trait Sources {
 
 impl Work {
     pub(super) fn on_screen(&self) -> Option<&Workspace> {
-        if self.marks.is_on_own_copy { self.copy.as_deref() } else { None }
+        if self.bookmarks.is_on_own_copy { self.copy.as_deref() } else { None }
     }
 
     /// The student's own run, whether on screen or put by.
@@ -97,7 +97,7 @@ impl Work {
 
     pub fn saved(&self, sources: &dyn Sources) -> SavedWork {
         let saved = |copy: &Option<Box<Workspace>>| copy.as_ref().map(|copy| SavedCopy::of(copy, sources));
-        SavedWork { copy: saved(&self.copy), earlier: saved(&self.earlier), marks: self.marks }
+        SavedWork { copy: saved(&self.copy), earlier: saved(&self.earlier), bookmarks: self.bookmarks }
     }
 }
 
@@ -109,18 +109,18 @@ impl SavedWork {
         Ok(Work {
             copy,
             earlier: self.earlier.as_ref().and_then(|copy| restored(copy).ok()),
-            marks: self.marks,
+            bookmarks: self.bookmarks,
         })
     }
 
     /// Whether the two differ in nothing but their present copy.
     pub fn is_otherwise_like(&self, other: &Self) -> bool {
-        self.earlier == other.earlier && self.marks == other.marks
+        self.earlier == other.earlier && self.bookmarks == other.bookmarks
     }
 
     /// The same with the copy off the screen.
     pub fn put_by(self) -> Self {
-        Self { marks: Bookmarks { is_on_own_copy: false, ..self.marks }, ..self }
+        Self { bookmarks: Bookmarks { is_on_own_copy: false, ..self.bookmarks }, ..self }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::classroom::student_session::{StudentSession, Terminal};
 use crate::host::{Event, Mailbox, Window};
 use crate::message::Message;
 use crate::msg;
-use crate::record::Origin;
+use crate::record::Provenance;
 use russh::server::{
     Auth, ChannelOpenHandle, Handle, Handler, Msg, PublicKeyOffer, Session, VerifiedPublicKey,
 };
@@ -120,7 +120,8 @@ impl Connection {
     /// Seats the student and begins to relay their frames, or says why not.
     async fn start_session(&mut self, client: Handle) -> Result<(), Message> {
         let Some(window) = self.window else { return Err(msg!("class-only-the-app")) };
-        let origin = Origin { address: self.peer, key: self.credential.as_ref().and_then(Credential::key) };
+        let origin =
+            Provenance { address: self.peer, key: self.credential.as_ref().and_then(Credential::key) };
         drop_if_dead(&self.room, &self.login()?, &origin).await;
         let Mailbox { post, events } = Mailbox::default();
         let occupant = Occupant::new(self.login()?, origin, post.clone(), Some(client.clone()));
@@ -313,7 +314,7 @@ fn try_again_with(methods: &[MethodKind]) -> Auth {
 }
 
 /// A student whose link has dropped may be back before that is noticed, and must not be taken for a namesake.
-async fn drop_if_dead(room: &Room, login: &str, origin: &Origin) {
+async fn drop_if_dead(room: &Room, login: &str, origin: &Provenance) {
     let there = room.seating().occupant_of(login).filter(|there| there.origin.is_like(origin)).cloned();
     if let Some(there) = there
         && let Some(client) = &there.client
