@@ -559,6 +559,8 @@ check-units-need-one-row = a unit's z, a and δ can be checked only where a step
 worksheet-title = Worksheet
 worksheet-many-points = The { $rows } rows are too many to list. They are those of: { $command }
 worksheet-points = Data: { $points }
+worksheet-rule = Each step, with g the gradient, k counting from 1 and any state starting at 0: { $rule }
+worksheet-batches = A row's gradient and loss are those of its batch alone, and N is the size of that batch.
 worksheet-network = w2_3_1 weighs input 1 in unit 3 of layer 2. That unit has the bias b2_3, the sum z2_3, the output a2_3 and δ2_3 = ∂ℓ/∂z2_3. The last layer has no activation.
 worksheet-instructions = Fill in each row, then check it with: gradus check FILE
 worksheet-keys = Type in the cells. Tab or arrows move, Enter checks, Esc closes.
@@ -569,10 +571,10 @@ list-long-name = a name may have at most { $limit } characters.
 list-too-long = a class may have at most { $limit } names.
 list-twice = "{ $name }" is on lines { $first } and { $second }. Give each student a name of their own, in the first column or in one headed "name".
 homework-student = Student: { $name }
-homework-instructions = Fill in each row, rounding to { $decimals } { $decimals ->
+homework-instructions = Fill in each row to { $decimals } { $decimals ->
         [1] decimal
        *[other] decimals
-    }. You may go on from your rounded numbers.
+    }. You may go on from the numbers in your table, but round nothing else.
 homework-one-run = homework has one run, and this is a race of several.
 homework-too-large = homework has 1 to { $steps } steps, and at most { $parameters } parameters and { $rows } rows of data.
 homework-not-exact = a sheet lists its data to five digits, and this data needs more. Use rounder numbers, and no standardize.

@@ -559,6 +559,8 @@ check-units-need-one-row = z, a y δ de una neurona solo se corrigen si cada pas
 worksheet-title = Hoja de trabajo
 worksheet-many-points = Las { $rows } filas son demasiadas para listarlas. Son las de: { $command }
 worksheet-points = Datos: { $points }
+worksheet-rule = Cada paso, con g el gradiente, k contando desde 1 y todo estado empezando en 0: { $rule }
+worksheet-batches = El gradiente y la pérdida de cada fila son solo los de su lote, y N es el tamaño de ese lote.
 worksheet-network = w2_3_1 es el peso de la entrada 1 en la neurona 3 de la capa 2. Esa neurona tiene el sesgo b2_3, la suma z2_3, la salida a2_3 y δ2_3 = ∂ℓ/∂z2_3. La última capa no tiene activación.
 worksheet-instructions = Completa cada fila y revísala con: gradus check ARCHIVO
 worksheet-keys = Escribe en las celdas. Tab o flechas mueven, Enter revisa, Esc cierra.
@@ -569,10 +571,10 @@ list-long-name = un nombre puede tener como máximo { $limit } caracteres.
 list-too-long = una clase puede tener como máximo { $limit } nombres.
 list-twice = "{ $name }" está en las líneas { $first } y { $second }. Da a cada estudiante un nombre distinto, en la primera columna o en una titulada "nombre".
 homework-student = Estudiante: { $name }
-homework-instructions = Completa cada fila, redondeando a { $decimals } { $decimals ->
+homework-instructions = Completa cada fila con { $decimals } { $decimals ->
         [1] decimal
        *[other] decimales
-    }. Puedes seguir con tus números redondeados.
+    }. Puedes seguir con los números de tu tabla, pero no redondees nada más.
 homework-one-run = una tarea tiene una sola ejecución, y esto es una carrera de varias.
 homework-too-large = una tarea tiene de 1 a { $steps } pasos, y como máximo { $parameters } parámetros y { $rows } filas de datos.
 homework-not-exact = una hoja da sus datos con cinco cifras, y estos necesitan más. Usa números más redondos, sin standardize.

@@ -559,6 +559,8 @@ check-units-need-one-row = z, a e δ de um neurônio só são corrigidos se cada
 worksheet-title = Folha de exercícios
 worksheet-many-points = As { $rows } linhas são demais para listar. São as de: { $command }
 worksheet-points = Dados: { $points }
+worksheet-rule = Cada passo, sendo g o gradiente, com k contando de 1 e todo estado começando em 0: { $rule }
+worksheet-batches = O gradiente e a perda de cada linha são só os do seu lote, e N é o tamanho desse lote.
 worksheet-network = w2_3_1 é o peso da entrada 1 no neurônio 3 da camada 2. Esse neurônio tem o viés b2_3, a soma z2_3, a saída a2_3 e δ2_3 = ∂ℓ/∂z2_3. A última camada não tem ativação.
 worksheet-instructions = Preencha cada linha e confira com: gradus check ARQUIVO
 worksheet-keys = Digite nas células. Tab ou setas movem, Enter confere, Esc fecha.
@@ -569,10 +571,10 @@ list-long-name = um nome pode ter no máximo { $limit } caracteres.
 list-too-long = uma turma pode ter no máximo { $limit } nomes.
 list-twice = "{ $name }" está nas linhas { $first } e { $second }. Dê a cada estudante um nome diferente, na primeira coluna ou em uma com o título "nome".
 homework-student = Estudante: { $name }
-homework-instructions = Preencha cada linha, arredondando para { $decimals } { $decimals ->
+homework-instructions = Preencha cada linha com { $decimals } { $decimals ->
         [1] casa decimal
        *[other] casas decimais
-    }. Você pode continuar com seus números arredondados.
+    }. Você pode continuar com os números da sua tabela, mas não arredonde mais nada.
 homework-one-run = uma tarefa tem uma só execução, e isto é uma corrida de várias.
 homework-too-large = uma tarefa tem de 1 a { $steps } passos, e no máximo { $parameters } parâmetros e { $rows } linhas de dados.
 homework-not-exact = uma folha dá seus dados com cinco algarismos, e estes precisam de mais. Use números mais redondos, sem standardize.

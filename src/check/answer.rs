@@ -41,7 +41,10 @@ impl Answer {
             _ => read_number(text),
         };
         if let Some(value) = rounded {
-            return Ok(answer(value, 0.5 * last_digit_unit(&decimal)));
+            // Or 0e9 would agree with everything.
+            let unit =
+                if value == 0.0 { last_digit_unit(&decimal).min(0.1) } else { last_digit_unit(&decimal) };
+            return Ok(answer(value, 0.5 * unit));
         }
         let exact = parse_number(text).map_err(|_| msg!("data-not-a-number", text = text))?;
         Ok(answer(exact.value(), 0.0))
@@ -59,8 +62,9 @@ impl Answer {
     }
 
     /// A spreadsheet drops the last zeros of a number, so the digits that are there say nothing of its rounding.
+    /// The last decimal may be one off, as it is for someone who rounds on the way.
     pub(super) fn hold_to_decimals(&mut self, decimals: u32) {
-        self.tolerance = 0.5 / 10f64.powi(decimals as i32);
+        self.tolerance = 1.5 / 10f64.powi(decimals as i32);
     }
 
     /// Whether it is `expected` to its last digit, however many were asked for.
@@ -82,6 +86,11 @@ impl Answer {
         accepted.iter().any(|value| self.agrees(*value))
     }
 
+    /// Whether it is so close to `expected` that rounding on the way could be all that is wrong.
+    pub(super) fn nearly_agrees(&self, expected: f64) -> bool {
+        (self.value - expected).abs() <= 3.0 * self.tolerance
+    }
+
     /// Whether it has every digit of `expected`, with no rounding.
     pub(super) fn is_exactly(&self, expected: f64) -> bool {
         (self.value - expected).abs() <= noise(expected)
@@ -90,7 +99,7 @@ impl Answer {
     /// Whether it is `expected` with the later digits dropped.
     pub(super) fn cuts_short(&self, expected: f64) -> bool {
         let dropped = (expected - self.value) * expected.signum();
-        let is_under_one_unit = dropped + noise(expected) < 2.0 * self.tolerance;
+        let is_under_one_unit = dropped + noise(expected) < 2.0 * self.written_tolerance;
         let has_the_same_sign = self.value * expected > 0.0;
         dropped > 0.0 && is_under_one_unit && has_the_same_sign
     }
@@ -120,6 +129,11 @@ fn last_digit_unit(decimal: &str) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_exponent_does_not_make_zero_agree_with_everything() {
+        assert!(!Answer::parse("0e9").unwrap().agrees(0.4));
+    }
 
     #[test]
     fn numbers_are_read_as_in_a_data_file() {

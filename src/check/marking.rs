@@ -49,6 +49,26 @@ pub fn mark(scene: &Scene, sheet: &Sheet) -> Result<Marking> {
 }
 
 impl Marking {
+    /// How many right cells come before the first that is wrong and that no usual slip gives.
+    pub fn sound_beginning(&self) -> usize {
+        match &self.verdict.mistake {
+            Some(first) if !first.has_a_known_cause() => first.cells_before,
+            _ => usize::MAX,
+        }
+    }
+
+    /// Whether no slip is to blame, and the whole table is right under another textbook's convention.
+    pub fn follows_another_convention(&self) -> bool {
+        self.verdict
+            .mistake
+            .as_ref()
+            .is_some_and(|first| first.convention.is_some() && !first.has_a_known_cause())
+    }
+
+    pub fn is_right_under_some_convention(&self) -> bool {
+        self.verdict.mistake.as_ref().is_some_and(|first| first.convention.is_some())
+    }
+
     /// Adds to the verdict any setting under which the whole table is right.
     pub fn look_for_convention(&mut self, scene: &Scene, sheet: &Sheet) {
         if let Some(first) = &mut self.verdict.mistake
@@ -126,13 +146,33 @@ mod tests {
 
     #[test]
     fn the_start_is_the_keys_whatever_the_sheet_says() {
-        assert_eq!(outcome("0,2,0\n1,2,0\n2,2,"), (0.5, Some("other-start")));
+        assert_eq!(outcome("0,2,0\n1,2,0\n2,2,"), (0.25, Some("other-start")));
     }
 
     #[test]
     fn a_cell_is_held_to_the_decimals_that_were_asked_for() {
         assert_eq!(outcome("0,0,\n1,0.5,\n2,0.88,"), (0.5, Some("few-decimals")));
         assert_eq!(outcome("0,0,\n1,0.50000,\n2,0.8752,"), (1.0, None));
+    }
+
+    #[test]
+    fn the_last_decimal_may_be_one_off_and_no_more() {
+        assert_eq!(outcome("0,0,\n1,0.5,\n2,0.876,"), (1.0, None));
+        assert_eq!(outcome("0,0,\n1,0.5,\n2,0.877,"), (0.5, Some("arithmetic")));
+    }
+
+    #[test]
+    fn a_table_of_zeros_earns_nothing_and_one_row_copied_down_only_that_row() {
+        assert_eq!(outcome("0,0,0\n1,0,0\n2,0,0").0, 0.0);
+        assert_eq!(outcome("0,0,-5\n1,0,-5\n2,0,-5").0, 0.25);
+    }
+
+    #[test]
+    fn a_loss_beside_the_right_theta_is_not_blamed_on_a_slip_that_leads_to_another() {
+        // Uphill, θ would be −0.5 and the loss 7.8125.
+        let sheet = sheet("t,theta,loss\n0,0,5\n1,0.5,7.8125").unwrap();
+        let marking = mark(&scene(&format!("{TWO_POINTS} steps=1")), &sheet).unwrap();
+        assert_eq!(marking.verdict.mistake.unwrap().causes, [MistakeCause::Arithmetic]);
     }
 
     #[test]

@@ -69,7 +69,7 @@ impl Sheet {
         count
     }
 
-    pub(super) fn filled_cells(&self) -> usize {
+    pub fn filled_cells(&self) -> usize {
         self.lines.iter().map(|line| line.cells.len()).sum()
     }
 

@@ -96,6 +96,12 @@ impl WrongCell<'_> {
         if !matches!(self.column, Column::Theta(_)) {
             rows.push(self.row.clone());
         }
+        // It cannot have come from another θ than the one that the student wrote beside it.
+        let has_theta =
+            |line: &SheetLine| (0..self.row.theta.len()).all(|index| line.has(Column::Theta(index)));
+        if !rows.is_empty() && self.line.is_some_and(has_theta) {
+            return rows;
+        }
         if let Some(before) = self.before {
             rows.extend(slip.next_row(self.plan, before));
         }
@@ -125,8 +131,10 @@ impl WrongCell<'_> {
     }
 
     fn is_given_by(&self, value: f64) -> bool {
-        // A slip that merely rounds to a cell that was cut short is the poorer explanation.
-        if self.is_cut_short() { self.answer.is_exactly(value) } else { self.answer.agrees(value) }
+        // A slip that merely rounds to a cell that was cut short, or is a hair off, is the poorer explanation.
+        let is_nearly_right =
+            self.is_cut_short() || self.accepted.iter().any(|right| self.answer.nearly_agrees(*right));
+        if is_nearly_right { self.answer.is_exactly(value) } else { self.answer.agrees(value) }
     }
 
     fn is_cut_short(&self) -> bool {
@@ -193,7 +201,10 @@ impl Slip {
             }
             Self::Uphill => Some(with_gradient_scaled(row, -1.0)),
             Self::OneByOne { backwards } => with_gradient_one_by_one(plan, row, backwards),
-            Self::Uncorrected => Some(row.clone()),
+            Self::Uncorrected => {
+                let has_a_correction = uncorrected_step(plan, row)? != next_row(plan, row)?.theta;
+                has_a_correction.then(|| row.clone())
+            }
             Self::InNetwork(slip) => Some(worked_with(slip, plan, row)?.row),
         }
     }

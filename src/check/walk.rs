@@ -244,8 +244,14 @@ impl<'a> HonestRows<'a> {
         }
         self.rounded = slip::reevaluated(self.plan, &self.rounded).unwrap_or_else(|| self.exact.clone());
         self.hand_worked = by_hand::honest_ways(self.plan, &self.rounded, line);
+        let has_stood_still =
+            self.rounded_before.as_ref().is_some_and(|before| before.theta == self.rounded.theta);
         for (column, answer) in &line.cells {
-            let accepted = self.accepted(*column);
+            let mut accepted = self.accepted(*column);
+            // A row of zeros, or one that is copied down, follows from the last with no work at all.
+            if has_stood_still && !walked.mistakes.is_empty() {
+                accepted.truncate(1);
+            }
             let is_right = answer.agrees_with_any(&accepted);
             walked.cells.push(JudgedCell { step, column: *column, is_right });
             if is_right {
@@ -276,7 +282,7 @@ impl<'a> HonestRows<'a> {
         }
     }
 
-    /// The values that count as right in `column`.
+    /// The values that count as right in `column`, the exact one first.
     fn accepted(&self, column: Column) -> Vec<f64> {
         if let Column::Theta(index) = column {
             return self.thetas.iter().map(|theta| theta[index]).collect();

@@ -1,6 +1,7 @@
 //! The problem with an empty table, to fill in and hand back to `check`.
 
 use crate::data::class_of;
+use crate::descent::optimizer::Optimizer;
 use crate::descent::{Plan, Row};
 use crate::message::{Lang, Message, number};
 use crate::msg;
@@ -24,6 +25,23 @@ const FORMAT_LINE: &str = "gradus worksheet format";
 pub fn problem(scene: &Scene, run: usize) -> Vec<Message> {
     let plan = &scene.plans[run];
     let mut lines = describe::run(scene, run, Derivatives::Withheld);
+    let optimizer = &plan.tuning(0).optimizer;
+    // Textbooks write these in several ways, and what they start from is zero.
+    if matches!(
+        optimizer,
+        Optimizer::Momentum(_)
+            | Optimizer::Nesterov(_)
+            | Optimizer::Adagrad(_)
+            | Optimizer::Rmsprop(_)
+            | Optimizer::Adamw(_)
+            | Optimizer::Adam(_)
+    ) {
+        let rule = optimizer.equations().join("; ").replace(['{', '}'], "");
+        lines.push(msg!("worksheet-rule", rule = rule));
+    }
+    if plan.has_batches() {
+        lines.push(msg!("worksheet-batches"));
+    }
     if let Some(fit) = plan.problem.fit() {
         if fit.data.len() <= MAX_LISTED_ROWS {
             lines.push(msg!("worksheet-points", points = Message::list(points(fit))));
