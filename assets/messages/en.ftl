@@ -595,6 +595,7 @@ marks-note = note
 marks-place = First at t = { $t }, in { $column }.
 marks-unknown = No student's name was found on this file or in it. Put one in its name.
 marks-numbers-of = Worked on the numbers of { $name }.
+marks-one-number-from = It fits the numbers of { $name } better, though one slip could have led there.
 marks-passed-over = Also handed in, and not counted: { $files }
 marks-summary = Marked: { $marked } of { $students }. With full marks: { $full }.
 marks-slips = First slips, from the commonest: { $slips }.

@@ -595,6 +595,7 @@ marks-note = observación
 marks-place = Primero en t = { $t }, en { $column }.
 marks-unknown = No se halló el nombre de ningún estudiante en este archivo. Ponlo en su nombre.
 marks-numbers-of = Hecha con los números de { $name }.
+marks-one-number-from = Encaja mejor con los números de { $name }, aunque un solo descuido podría explicarlo.
 marks-passed-over = También entregó, y no se contó: { $files }
 marks-summary = Corregidas: { $marked } de { $students }. Con la nota máxima: { $full }.
 marks-slips = Primeros errores, del más común al menos: { $slips }.

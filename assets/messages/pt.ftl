@@ -595,6 +595,7 @@ marks-note = observação
 marks-place = Primeiro em t = { $t }, em { $column }.
 marks-unknown = Não foi achado o nome de nenhum estudante neste arquivo. Ponha-o no nome do arquivo.
 marks-numbers-of = Feita com os números de { $name }.
+marks-one-number-from = Combina melhor com os números de { $name }, embora um só descuido possa explicar isso.
 marks-passed-over = Também entregou, e não foi contado: { $files }
 marks-summary = Corrigidas: { $marked } de { $students }. Com a nota máxima: { $full }.
 marks-slips = Primeiros erros, do mais comum ao menos: { $slips }.

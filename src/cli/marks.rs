@@ -122,6 +122,5 @@ fn is_litter(entry: &DirEntry) -> bool {
 }
 
 fn submission(path: PathBuf) -> Submission {
-    let modified = fs::metadata(&path).and_then(|metadata| metadata.modified()).ok();
-    Submission { table: files::read_handed_in(&path), modified, path }
+    Submission { table: files::read_handed_in(&path), path }
 }

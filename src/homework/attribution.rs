@@ -14,6 +14,8 @@ pub struct NameIndex {
     by_file_stem: HashMap<String, usize>,
     /// Without spaces. A spelling that several students have stands for none of them.
     by_spelling: HashMap<String, Option<usize>>,
+    /// Of each name.
+    words: Vec<Vec<String>>,
 }
 
 impl NameIndex {
@@ -30,14 +32,29 @@ impl NameIndex {
             }
         }
         let stems = tasks.iter().map(|task| folded(&task.file_stem));
-        Self { by_file_stem: stems.zip(0..).collect(), by_spelling }
+        Self {
+            by_file_stem: stems.zip(0..).collect(),
+            by_spelling,
+            words: tasks.iter().map(|task| plain_words(&task.student)).collect(),
+        }
     }
 
-    /// A site puts who handed a file in before the file's own name, or gives each student a folder.
-    pub fn owner_of(&self, path: &Path, has_a_folder_of_its_own: bool) -> Option<usize> {
-        let folder = if has_a_folder_of_its_own { path.parent().and_then(Path::file_name) } else { None };
-        let names = folder.into_iter().chain(path.file_stem());
-        names.map(|name| name.to_string_lossy()).find_map(|name| self.named_in(&name))
+    /// A site puts who handed a file in before the file's own name, or gives each student a folder. `path` is
+    /// from the folder that all the files are in. `named_inside` is whose sheet it says that it is.
+    pub fn owner_of(&self, path: &Path, named_inside: Option<usize>) -> Option<usize> {
+        let folders = path.parent().into_iter().flatten();
+        let mut names = folders.chain(path.file_stem()).map(|name| name.to_string_lossy());
+        let (name, named) = names.find_map(|name| Some((name.clone(), self.named_in(&name)?)))?;
+        Some(named_inside.filter(|inside| self.is_shortened(*inside, named, &name)).unwrap_or(named))
+    }
+
+    /// Whether `text` names `other` only in that it is a short form of `student`, as Ana García López is of Ana
+    /// María García López in a class with an Ana García.
+    fn is_shortened(&self, student: usize, other: usize, text: &str) -> bool {
+        let [own, others] = [student, other].map(|index| &self.words[index]);
+        let has_another_of_their_words =
+            plain_words(text).iter().any(|word| own.contains(word) && !others.contains(word));
+        others.iter().all(|word| own.contains(word)) && has_another_of_their_words
     }
 
     /// The student who is named first in `text`.
@@ -72,7 +89,7 @@ mod tests {
     fn owner(path: &str) -> Option<&'static str> {
         const NAMES: [&str; 6] = ["Ana", "Ana García", "Rui Sá", "José", "Jose", "s1"];
         let index = NameIndex::new(&key("points=1,2;2,3", &NAMES).tasks);
-        index.owner_of(Path::new(path), true).map(|owner| NAMES[owner])
+        index.owner_of(Path::new(path), None).map(|owner| NAMES[owner])
     }
 
     #[test]
@@ -92,6 +109,15 @@ mod tests {
     fn who_handed_it_in_comes_before_whose_file_it_was() {
         assert_eq!(owner("sarui_18_9022_Ana.csv"), Some("Rui Sá"));
         assert_eq!(owner("Rui Sá_7_assignsubmission_file_/Ana.csv"), Some("Rui Sá"));
+        assert_eq!(owner("Rui Sá_7/attempt 1/Ana.csv"), Some("Rui Sá"));
+    }
+
+    #[test]
+    fn a_long_name_that_is_shortened_is_not_taken_for_a_classmates() {
+        let index = NameIndex::new(&key("points=1,2;2,3", &["Ana García", "Ana María García López"]).tasks);
+        let owners =
+            ["Ana Garcia Lopez.csv", "Ana Garcia.csv"].map(|path| index.owner_of(Path::new(path), Some(1)));
+        assert_eq!(owners, [Some(1), Some(0)]);
     }
 
     #[test]

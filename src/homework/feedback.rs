@@ -12,13 +12,17 @@ pub(super) fn sentences(outcome: &Outcome, lang: Lang) -> Vec<Message> {
         Outcome::Unreadable(error) => vec![msg!("feedback-unreadable", reason = error.sentence(lang))],
         Outcome::UnknownStudent => Vec::new(),
         Outcome::OnTheNumbersOf(_) => vec![msg!("feedback-other-numbers")],
-        Outcome::Marked(marking) => of_a_marked_sheet(marking),
+        Outcome::Marked(marking, _) => of_a_marked_sheet(marking),
     }
 }
 
 fn of_a_marked_sheet(marking: &Marking) -> Vec<Message> {
     let mut sentences = marking.verdict.sentences();
     let Some(first) = &marking.verdict.mistake else { return sentences };
+    // That has said all there is to say of the rest.
+    if marking.is_right_under_some_convention() {
+        return sentences;
+    }
     let later_wrong = marking.wrong_cells - usize::from(first.given.is_some());
     if later_wrong > 0 {
         sentences.push(msg!("feedback-more-wrong", count = later_wrong));
@@ -38,7 +42,7 @@ pub fn feedback(key: &Key, task: &Task, outcome: &Outcome) -> String {
     lines.extend(outcome.score().map(|score| locale.say(&msg!("feedback-score", percent = percent(score)))));
     lines.push(String::new());
     lines.extend(sentences(outcome, key.lang).iter().map(|sentence| locale.say(sentence)));
-    if let Outcome::Marked(marking) = outcome {
+    if let Outcome::Marked(marking, _) = outcome {
         let arithmetic = marking.verdict.arithmetic(locale);
         lines.extend((!arithmetic.is_empty()).then(String::new));
         lines.extend(arithmetic.iter().map(|line| format!("    {line}")));

@@ -1,7 +1,8 @@
 //! The teacher's key: what each student was set. It is stored as TOML.
 
+use super::distinctness::Taken;
 use super::numbers::Pattern;
-use super::suitability::{rows_of, signature};
+use super::suitability::rows_of;
 use crate::class_list::{UniqueNames, file_stem};
 use crate::descent::SavedRow;
 use crate::message::{Error, Lang, Result, text};
@@ -63,10 +64,11 @@ impl Key {
     /// Gives numbers to those who have none yet. The others keep theirs.
     pub fn add_students(&mut self, pattern: &Pattern, names: &[String]) -> Result<()> {
         let known: HashSet<String> = self.tasks.iter().map(|task| text::folded(&task.student)).collect();
-        let mut taken = self.tasks.iter().map(|task| signature(&task.rows, self.decimals)).collect();
+        let mut taken = Taken::default();
         let mut stems = UniqueNames::default();
         for task in &self.tasks {
             stems.take(&task.file_stem);
+            taken.add(&task.scene.plans[0], &task.rows, self.decimals);
         }
         for name in names.iter().filter(|name| !known.contains(&text::folded(name))) {
             let scene = pattern.draw(name, self.decimals, &mut taken)?;

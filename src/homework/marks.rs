@@ -1,9 +1,8 @@
 //! Marks what a class handed in, each sheet against the teacher's key.
 
-use super::attribution::NameIndex;
-use super::sheets::written_name;
+use super::marker::{MarkedFile, Marker};
 use super::{Key, Task, feedback};
-use crate::check::{self, Marking, MistakeCause, Sheet};
+use crate::check::Marking;
 use crate::data::TableText;
 use crate::message::{Error, Lang, Message, Result};
 use crate::msg;
@@ -11,19 +10,12 @@ use crate::report::{Field, Register, RegisterColumn};
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 use serde_json::json;
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::time::SystemTime;
-
-/// A sheet is held against the numbers of so many other students, the likeliest.
-const MAX_SUSPECTED_SOURCES: usize = 3;
-/// One cell that fits another's numbers better may do so by chance.
-const MIN_CELLS_OF_EVIDENCE: usize = 2;
 
 /// A file that was handed in.
 pub struct Submission {
     pub path: PathBuf,
-    pub modified: Option<SystemTime>,
     pub table: Result<TableText>,
 }
 
@@ -41,22 +33,25 @@ pub enum Outcome<'a> {
     Unreadable(Error),
     UnknownStudent,
     OnTheNumbersOf(&'a Task),
-    Marked(Box<Marking>),
+    /// With any student whose numbers it fits better, though that may be by chance.
+    Marked(Box<Marking>, Option<&'a Task>),
 }
 
 impl Outcome<'_> {
     /// None where the teacher has to look.
     pub fn score(&self) -> Option<f64> {
         match self {
-            Self::Marked(marking) => Some(marking.score),
+            Self::Marked(marking, _) => Some(marking.score),
             Self::OnTheNumbersOf(_) => Some(0.0),
             Self::NotHandedIn | Self::Unreadable(_) | Self::UnknownStudent => None,
         }
     }
 
-    fn slip(&self) -> Option<MistakeCause> {
-        let Self::Marked(marking) = self else { return None };
-        marking.verdict.mistake.as_ref().map(|mistake| mistake.causes[0])
+    /// The name of the first mistake in a sheet that was marked.
+    fn slip(&self) -> Option<&'static str> {
+        let Self::Marked(marking, _) = self else { return None };
+        let first = marking.verdict.mistake.as_ref()?;
+        Some(if marking.follows_another_convention() { "other-convention" } else { first.causes[0].name() })
     }
 
     fn cause(&self) -> Option<&'static str> {
@@ -65,23 +60,14 @@ impl Outcome<'_> {
             Self::Unreadable(_) => Some("unreadable"),
             Self::UnknownStudent => Some("unknown-student"),
             Self::OnTheNumbersOf(_) => Some("other-numbers"),
-            Self::Marked(_) => self.slip().map(MistakeCause::name),
+            Self::Marked(..) => self.slip(),
         }
     }
 }
 
-/// One file, marked.
-struct MarkedFile<'a> {
-    owner: Option<usize>,
-    outcome: Outcome<'a>,
-    path: PathBuf,
-    modified: Option<SystemTime>,
-}
-
 /// In the key's order, and then the files that are nobody's.
 pub fn mark_all(key: &Key, submissions: Vec<Submission>) -> Vec<Mark<'_>> {
-    let folders: HashSet<_> = submissions.iter().map(|submission| submission.path.parent()).collect();
-    let marker = Marker { key, names: NameIndex::new(&key.tasks), has_many_folders: folders.len() > 1 };
+    let marker = Marker::new(key, &submissions);
     let files: Vec<MarkedFile> = submissions.into_par_iter().map(|each| marker.mark_file(each)).collect();
     let mut by_owner: Vec<Vec<MarkedFile>> = key.tasks.iter().map(|_| Vec::new()).collect();
     let mut strays = Vec::new();
@@ -96,10 +82,11 @@ pub fn mark_all(key: &Key, submissions: Vec<Submission>) -> Vec<Mark<'_>> {
 }
 
 impl<'a> Mark<'a> {
-    /// Of several files, the newest that could be marked counts.
+    /// Of several files the best counts, since the others may be drafts or scraps.
     fn of(task: Option<&'a Task>, mut files: Vec<MarkedFile<'a>>) -> Self {
         files.retain(|file| !matches!(file.outcome, Outcome::NotHandedIn));
-        files.sort_by_key(|file| (file.outcome.score().is_some(), file.modified));
+        let worth = |file: &MarkedFile| file.outcome.score().unwrap_or(-1.0);
+        files.sort_by(|a, b| worth(a).total_cmp(&worth(b)));
         let Some(counted) = files.pop() else {
             return Self { task, outcome: Outcome::NotHandedIn, file: None, passed_over: Vec::new() };
         };
@@ -117,7 +104,10 @@ impl<'a> Mark<'a> {
             Outcome::OnTheNumbersOf(source) => {
                 sentences.push(msg!("marks-numbers-of", name = &source.student));
             }
-            Outcome::Marked(marking) => sentences.extend(marking.verdict.place_of_mistake()),
+            Outcome::Marked(marking, near) => {
+                sentences.extend(marking.verdict.place_of_mistake());
+                sentences.extend(near.map(|near| msg!("marks-one-number-from", name = &near.student)));
+            }
         }
         if !self.passed_over.is_empty() {
             let files = Message::list(self.passed_over.iter().map(|path| path.display().to_string()));
@@ -147,105 +137,23 @@ fn joined(sentences: &[Message], lang: Lang) -> Field {
     Field::text(sentences.iter().map(|sentence| sentence.say(lang)).collect::<Vec<_>>().join(" "))
 }
 
-struct Marker<'a> {
-    key: &'a Key,
-    names: NameIndex,
-    has_many_folders: bool,
-}
-
-impl<'a> Marker<'a> {
-    fn mark_file(&self, Submission { path, modified, table }: Submission) -> MarkedFile<'a> {
-        let named_inside =
-            table.as_ref().ok().and_then(|table| self.names.named_in(written_name(&table.text)?));
-        let named = self.names.owner_of(&path, self.has_many_folders).or(named_inside);
-        let sheet = table.and_then(|table| self.read(&table));
-        let owner = named.or_else(|| self.only_fitting_task(sheet.as_ref().ok()?));
-        let outcome = match (sheet, owner) {
-            (Err(error), _) => Outcome::Unreadable(error),
-            (Ok(_), None) => Outcome::UnknownStudent,
-            (Ok(sheet), Some(owner)) => {
-                self.judge(&sheet, owner, named_inside).unwrap_or_else(Outcome::Unreadable)
-            }
-        };
-        MarkedFile { owner, outcome, path, modified }
-    }
-
-    /// Every task has the same columns and steps.
-    fn read(&self, table: &TableText) -> Result<Sheet> {
-        let plan = &self.key.tasks[0].scene.plans[0];
-        let sheet = Sheet::read_among_notes(&table.text, table.separator, &plan.problem, plan.length())?;
-        Ok(sheet.to_decimals(self.key.decimals))
-    }
-
-    fn judge(&self, sheet: &Sheet, owner: usize, named_inside: Option<usize>) -> Result<Outcome<'a>> {
-        if sheet.is_untouched() {
-            return Ok(Outcome::NotHandedIn);
-        }
-        let scene = &self.key.tasks[owner].scene;
-        let mut own = check::mark(scene, sheet)?;
-        if own.unexplained_cells >= MIN_CELLS_OF_EVIDENCE || own.has_another_start {
-            for other in self.likeliest_tasks(sheet).into_iter().chain(named_inside) {
-                let task = &self.key.tasks[other];
-                if other != owner
-                    && check::mark(&task.scene, sheet).is_ok_and(|theirs| fits_better(&theirs, &own))
-                {
-                    return Ok(Outcome::OnTheNumbersOf(task));
-                }
-            }
-        }
-        own.look_for_convention(scene, sheet);
-        Ok(Outcome::Marked(Box::new(own)))
-    }
-
-    /// Those whose answers the sheet has most of.
-    fn likeliest_tasks(&self, sheet: &Sheet) -> Vec<usize> {
-        let counts = self.key.tasks.iter().map(|task| sheet.cells_agreeing_with(&task.rows));
-        let mut ranked: Vec<(Reverse<usize>, usize)> = counts.map(Reverse).zip(0..).collect();
-        ranked.sort_unstable();
-        ranked.into_iter().take(MAX_SUSPECTED_SOURCES).map(|(_, task)| task).collect()
-    }
-
-    /// For a file with no name on it or in it: the task, if there is just one, that it is a true working of.
-    fn only_fitting_task(&self, sheet: &Sheet) -> Option<usize> {
-        let fits = |task: &usize| {
-            let marking = check::mark(&self.key.tasks[*task].scene, sheet);
-            marking.is_ok_and(|marking| {
-                marking.wrong_cells <= 1 && !marking.has_another_start && marking.score > 0.5
-            })
-        };
-        let fitting: Vec<usize> = self.likeliest_tasks(sheet).into_iter().filter(fits).collect();
-        if let [only] = fitting[..] { Some(only) } else { None }
-    }
-}
-
-/// Whether a sheet was plainly worked on other numbers than its own. A usual slip is no evidence of that,
-/// though it may well lead to another student's answers.
-fn fits_better(theirs: &Marking, own: &Marking) -> bool {
-    if theirs.has_another_start {
-        return false;
-    }
-    let is_better = theirs.unexplained_cells + MIN_CELLS_OF_EVIDENCE <= own.unexplained_cells
-        || own.has_another_start && theirs.wrong_cells < own.wrong_cells;
-    is_better && theirs.unexplained_cells <= 1 && theirs.wrong_cells <= own.wrong_cells
-}
-
 /// The marks as a table, with the class's first slips from the commonest down. `lang` is the teacher's.
 pub fn register(key: &Key, marks: &[Mark], lang: Lang) -> Register {
-    let count_of =
-        |cause: &MistakeCause| marks.iter().filter(|mark| mark.outcome.slip() == Some(*cause)).count();
-    let mut slips: Vec<(MistakeCause, usize)> =
-        MistakeCause::ALL.iter().map(|cause| (*cause, count_of(cause))).collect();
-    slips.retain(|(_, count)| *count > 0);
+    let mut counts = BTreeMap::new();
+    for slip in marks.iter().filter_map(|mark| mark.outcome.slip()) {
+        *counts.entry(slip).or_insert(0_usize) += 1;
+    }
+    let mut slips: Vec<(&str, usize)> = counts.into_iter().collect();
     slips.sort_by_key(|(_, count)| Reverse(*count));
     let scores: Vec<f64> = marks.iter().filter_map(|mark| mark.outcome.score()).collect();
     let full = scores.iter().filter(|score| **score == 1.0).count();
     let mut summary =
         vec![msg!("marks-summary", marked = scores.len(), students = key.tasks.len(), full = full)];
     if !slips.is_empty() {
-        let counted = slips.iter().map(|(cause, count)| format!("{} ({count})", cause.name()));
+        let counted = slips.iter().map(|(cause, count)| format!("{cause} ({count})"));
         summary.push(msg!("marks-slips", slips = Message::list(counted)));
     }
-    let slips = slips.iter().map(|(cause, count)| json!({"cause": cause.name(), "students": count}));
+    let slips = slips.iter().map(|(cause, count)| json!({"cause": cause, "students": count}));
     let mut columns = RegisterColumn::of_marks();
     columns.push(RegisterColumn::shown("note", msg!("marks-note")));
     columns.extend(["file", "feedback"].map(RegisterColumn::for_spreadsheets));
@@ -262,15 +170,15 @@ mod tests {
     use super::super::testing::{key, worked};
     use super::*;
     use crate::message::number;
-    use std::time::Duration;
+    use std::collections::HashSet;
 
-    /// Each file is newer than the one before it.
     fn causes(key: &Key, files: &[(&str, String)]) -> Vec<Option<&'static str>> {
         let mut submissions = Vec::new();
-        for ((name, text), age) in files.iter().zip(0..) {
-            let modified = Some(SystemTime::UNIX_EPOCH + Duration::from_secs(age));
-            let table = Ok(TableText { text: text.clone(), separator: None });
-            submissions.push(Submission { path: name.into(), modified, table });
+        for (name, text) in files {
+            submissions.push(Submission {
+                path: name.into(),
+                table: Ok(TableText { text: text.clone(), separator: None }),
+            });
         }
         mark_all(key, submissions).iter().map(|mark| mark.outcome.cause()).collect()
     }
@@ -293,7 +201,10 @@ mod tests {
     fn every_sheet_that_is_a_neighbours_is_named_so() {
         for settings in PROBLEMS {
             let key = large_class(settings);
-            let of_a_neighbour = |index: usize| worked(&key.tasks[(index + 1) % key.tasks.len()]);
+            let of_a_neighbour = |index: usize| {
+                let neighbour = &key.tasks[(index + 1) % key.tasks.len()];
+                format!("# Student: {}\n{}", neighbour.student, worked(neighbour))
+            };
             assert_eq!(causes_of_all(&key, of_a_neighbour), [Some("other-numbers")].into(), "{settings}");
         }
     }
@@ -317,10 +228,37 @@ mod tests {
     fn nobody_is_accused_for_a_usual_slip_that_leads_to_anothers_answers() {
         for settings in PROBLEMS {
             let key = large_class(settings);
-            for factor in [2.0, 0.5, -1.0] {
+            for factor in [2.0, 0.5, -1.0, 0.1] {
                 let causes = causes_of_all(&key, |index| worked_with_a_factor(&key.tasks[index], factor));
                 assert!(!causes.contains(&Some("other-numbers")), "{settings} {factor}");
             }
+        }
+    }
+
+    #[test]
+    fn a_copy_is_named_by_its_numbers_alone_in_a_class_of_usual_size() {
+        let names: Vec<String> = (0..40).map(|number| format!("s{number}")).collect();
+        for settings in PROBLEMS {
+            let key = key(settings, &names.iter().map(String::as_str).collect::<Vec<_>>());
+            let of_a_neighbour = |index: usize| worked(&key.tasks[(index + 1) % key.tasks.len()]);
+            assert_eq!(causes_of_all(&key, of_a_neighbour), [Some("other-numbers")].into(), "{settings}");
+        }
+    }
+
+    #[test]
+    fn nobody_is_accused_for_miscopying_one_number() {
+        for settings in [PROBLEMS[0], PROBLEMS[1]] {
+            let key = large_class(settings);
+            let miscopied = |index: usize| {
+                let own = &key.tasks[index];
+                let points = own.scene.setup.text(crate::setup::table::POINTS).unwrap();
+                let (rest, last) = points.rsplit_once(',').unwrap();
+                let points = format!("points={rest},{}", last.parse::<f64>().unwrap() + 0.5);
+                let scene = own.scene.with_entry(crate::setup::testing::entry(&points)).unwrap();
+                let rows = super::super::suitability::rows_of(&scene.plans[0]);
+                worked(&Task { student: String::new(), file_stem: String::new(), scene, rows })
+            };
+            assert!(!causes_of_all(&key, miscopied).contains(&Some("other-numbers")), "{settings}");
         }
     }
 
@@ -345,13 +283,14 @@ mod tests {
     }
 
     #[test]
-    fn the_newest_file_that_has_work_in_it_counts() {
+    fn of_several_files_the_best_counts() {
         let key = key("points=1,2;2,3", &["Ana"]);
         let files = [
             ("Ana.xlsx", "t,w,b\n0,0,0\n1,9,9".into()),
             ("Ana (1).csv", worked(&key.tasks[0])),
             ("Ana.csv", "t,w,b\n0,0,0\n1,,".into()),
             ("Ana.pdf", "%PDF".into()),
+            ("Ana scratch.csv", "t,w,b\n0,0,0\n1,9,9".into()),
         ];
         assert_eq!(causes(&key, &files), [None]);
     }

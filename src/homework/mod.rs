@@ -1,8 +1,10 @@
 //! Homework for a whole class: numbers of their own for each student, and marks for what they hand in.
 
 mod attribution;
+mod distinctness;
 mod feedback;
 mod key;
+mod marker;
 mod marks;
 mod numbers;
 mod printable;

@@ -1,6 +1,7 @@
 //! Draws a student's numbers: whole or half values, near those of the teacher's problem.
 
-use super::suitability::{has_no_zero_slope, rows_of, settles, signature, visible_steps};
+use super::distinctness::Taken;
+use super::suitability::{has_no_zero_slope, rows_of, settles, visible_steps};
 use crate::check::worksheet::{DEFAULT_STEPS, MAX_LISTED_ROWS};
 use crate::message::{Result, number, text};
 use crate::msg;
@@ -21,6 +22,8 @@ const DEFAULT_ROWS: u64 = 4;
 const MAX_ATTEMPTS: usize = 2_000;
 /// After so many, a table need no longer be ideal, and the rate may differ from a neighbour's.
 const PARTICULAR_ATTEMPTS: usize = 40;
+/// After so many, a problem may differ from another in a single number.
+const DISTANT_ATTEMPTS: usize = 80;
 /// The numbers may stray a unit further after each so many attempts.
 const ATTEMPTS_PER_WIDENING: usize = 20;
 const MAX_WIDENING: f64 = 40.0;
@@ -89,7 +92,7 @@ impl Pattern {
     }
 
     /// A problem for `student` whose table is none of those `taken`, and is then among them.
-    pub(super) fn draw(&self, student: &str, decimals: u32, taken: &mut HashSet<String>) -> Result<Scene> {
+    pub(super) fn draw(&self, student: &str, decimals: u32, taken: &mut Taken) -> Result<Scene> {
         let mut stream =
             random::stream(self.seed, Purpose::Student(random::stable_hash(&text::folded(student))));
         let mut has_any_moved = false;
@@ -102,13 +105,15 @@ impl Pattern {
             has_any_moved |= visible > 0;
             let is_ideal = visible as u64 == plan.length() && has_no_zero_slope(&rows);
             let will_do = visible > 0 && (is_ideal || attempt >= PARTICULAR_ATTEMPTS);
-            let signature = signature(&rows, decimals);
-            if will_do && !taken.contains(&signature) && settles(plan) {
-                taken.insert(signature);
+            // A start is written in the table, so that one which is another's is no slip.
+            let is_too_near =
+                !self.points.is_empty() && attempt < DISTANT_ATTEMPTS && taken.has_one_number_away(plan);
+            if will_do && !is_too_near && !taken.has_table(&rows, decimals) && settles(plan) {
+                taken.add(plan, &rows, decimals);
                 return Ok(scene);
             }
         }
-        let refusal = match taken.len() {
+        let refusal = match taken.count() {
             0 if has_any_moved && self.is_rate_given => msg!("homework-no-convergence"),
             0 => msg!("homework-no-numbers", decimals = u64::from(decimals)),
             count => msg!("homework-too-few", count = count),
@@ -189,6 +194,11 @@ impl Draw<'_> {
                 let drawn = self.near(number, unit, if is_target { 2.25 } else { 1.5 });
                 row[column] = number::full(if are_positive { drawn.abs().max(unit) } else { drawn });
             }
+        }
+        // In order, so that no two students have the same points in another.
+        if !has_classes {
+            let key = |row: &Vec<String>| row[0].parse().unwrap_or(0.0);
+            rows.sort_by(|a, b| f64::total_cmp(&key(a), &key(b)));
         }
         let distinct =
             |rows: &[Vec<String>]| rows.iter().map(|row| &row[..width - 1]).collect::<HashSet<_>>().len();

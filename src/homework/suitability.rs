@@ -2,7 +2,6 @@
 
 use crate::descent::diagnosis::Status;
 use crate::descent::{Plan, SavedRow, Stepper, Stop};
-use crate::message::number;
 use crate::real::distance;
 use std::sync::Arc;
 
@@ -17,12 +16,6 @@ pub fn rows_of(plan: &Arc<Plan>) -> Vec<SavedRow> {
         rows.push(SavedRow::from(&stepper.row()));
     }
     rows
-}
-
-/// What two students must not share, or one's sheet would do for the other.
-pub fn signature(rows: &[SavedRow], decimals: u32) -> String {
-    let thetas = rows.iter().flat_map(|row| &row.theta);
-    thetas.map(|theta| number::fixed(*theta, decimals as usize) + " ").collect()
 }
 
 /// How many of its first steps can be seen at so many decimals.
