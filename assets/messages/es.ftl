@@ -869,7 +869,7 @@ hint-quit = salir
 hint-proceed = seguir
 hint-turn = páginas
 hint-hint = pista
-hint-follow = seguir
+hint-follow = ver al docente
 hint-hand = mano
 hint-roster = lista
 hint-pan = mover
@@ -975,9 +975,9 @@ class-hands = { $count } { $count ->
        *[other] manos levantadas
     }.
 class-claims = { $count } { $count ->
-        [1] pide
-       *[other] piden
-    } un nombre desde otra dirección.
+        [1] estudiante pide
+       *[other] estudiantes piden
+    } recuperar su nombre desde otra dirección.
 class-see-roster = k muestra quién.
 class-announcement = Docente: { $line }
 class-said = Todos ven esa línea hasta que escribas :say sin más.
@@ -1040,8 +1040,8 @@ poll-right = Tu respuesta, { $vote }, es correcta.
 poll-wrong = Dijiste { $vote }; la respuesta es { $answer }.
 poll-yours = Dijiste { $vote }.
 poll-no-vote = No respondiste.
-poll-tally = Correctas: { $right } de { $count }. Esc lo quita.
-poll-count = Respuestas: { $count }. Esc lo quita.
+poll-tally = Correctas: { $right } de { $count }. Esc cierra la encuesta.
+poll-count = Respuestas: { $count }. Esc cierra la encuesta.
 poll-wait = Hay una encuesta abierta, así que la ejecución espera al docente.
 poll-called = El docente abrió una encuesta. Cuando termine, f vuelve a tu copia.
 poll-too-late = La encuesta ya había terminado, así que esa respuesta no cuenta.
@@ -1062,8 +1062,8 @@ roster-title = Clase · { $present } de { $count } aquí
 roster-name = nombre
 roster-sees = ve
 roster-status = ejecución
-roster-following = la tuya
-roster-own = su copia
+roster-following = tu ejecución
+roster-own = copia propia
 roster-away = ausente
 roster-removed = fuera
 roster-absent = no vino

@@ -942,7 +942,7 @@ class-present = { $count } { $count ->
 class-showing = Mostrando a execução de { $name }. :recall volta à sua.
 class-join = ssh -p { $port } seunome@{ $host }
 class-passcode = código { $passcode }
-class-passcode-set = código conforme GRADUS_PASSCODE
+class-passcode-set = o código é o de GRADUS_PASSCODE
 class-fingerprint = Chave do servidor: { $fingerprint }
 class-local-only = Só esta máquina pode entrar. Para abrir à sala: --listen 0.0.0.0:{ $port }
 class-cannot-listen = não é possível escutar em { $address }
@@ -975,9 +975,9 @@ class-hands = { $count } { $count ->
        *[other] mãos levantadas
     }.
 class-claims = { $count } { $count ->
-        [1] pede
-       *[other] pedem
-    } um nome de outro endereço.
+        [1] estudante pede
+       *[other] estudantes pedem
+    } para voltar ao seu nome, de outro endereço.
 class-see-roster = k mostra quem.
 class-announcement = Professor: { $line }
 class-said = Todos veem essa linha até você digitar só :say.
@@ -1062,8 +1062,8 @@ roster-title = Turma · { $present } de { $count } aqui
 roster-name = nome
 roster-sees = vê
 roster-status = execução
-roster-following = a sua
-roster-own = cópia
+roster-following = sua execução
+roster-own = cópia própria
 roster-away = ausente
 roster-removed = fora
 roster-absent = não veio

@@ -1,8 +1,13 @@
 //! How different two students' problems are.
 
+use super::Task;
+use super::suitability::rows_of;
+use crate::data::Table;
 use crate::descent::{Plan, SavedRow};
 use crate::message::number;
 use crate::real::{Real, values};
+use crate::setup::table::POINTS;
+use crate::setup::{Entry, Origin, Scene};
 use std::collections::HashSet;
 
 /// What has been given out so far.
@@ -34,9 +39,35 @@ impl Taken {
     }
 }
 
-/// Whether miscopying a single number could turn the one problem into the other.
-pub fn is_one_slip_from(first: &Plan, second: &Plan) -> bool {
-    numbers(first).iter().zip(numbers(second)).filter(|(own, other)| **own != *other).count() <= 1
+/// Whether miscopying a single number of `own` could give the table of `other`.
+pub fn is_one_slip_from(own: &Task, other: &Task, decimals: u32) -> bool {
+    let [own_numbers, other_numbers] = [own, other].map(|task| numbers(&task.scene.plans[0]));
+    let differences = own_numbers.iter().zip(&other_numbers).filter(|(own, other)| own != other).count();
+    // Quite different points can have the same sums, and so the same table.
+    let others_table = table(&other.rows, decimals);
+    differences <= 1
+        || miscopied(&own.scene).any(|scene| table(&rows_of(&scene.plans[0]), decimals) == others_table)
+}
+
+/// The scene with each number of its points in turn a little off.
+fn miscopied(scene: &Scene) -> impl Iterator<Item = Scene> {
+    const SLIPS: [f64; 4] = [-1.0, -0.5, 0.5, 1.0];
+    let points = scene.setup.text(POINTS).and(scene.table()).map(Table::rows_as_text).unwrap_or_default();
+    let mut texts = Vec::new();
+    for (row, point) in points.iter().enumerate() {
+        for (column, value) in
+            point.iter().enumerate().filter_map(|(column, text)| Some((column, text.parse::<f64>().ok()?)))
+        {
+            for slip in SLIPS {
+                let mut wrong = points.clone();
+                wrong[row][column] = number::full(value + slip);
+                texts.push(wrong.iter().map(|point| point.join(",")).collect::<Vec<_>>().join("; "));
+            }
+        }
+    }
+    texts
+        .into_iter()
+        .filter_map(|text| scene.with_entry(Entry::parse(POINTS, &text, Origin::User).ok()?).ok())
 }
 
 fn table(rows: &[SavedRow], decimals: u32) -> String {

@@ -79,7 +79,7 @@ impl<'a> Marker<'a> {
             let task = &self.key.tasks[source];
             let could_be_chance = sheet.filled_cells() < MIN_CELLS_BEYOND_CHANCE
                 || check::mark(&task.scene, sheet)?.wrong_cells > 1
-                || is_one_slip_from(&scene.plans[0], &task.scene.plans[0]);
+                || is_one_slip_from(&self.key.tasks[owner], task, self.key.decimals);
             if named_inside == Some(source) || own.has_another_start || !could_be_chance {
                 return Ok(Outcome::OnTheNumbersOf(task));
             }
