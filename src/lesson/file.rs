@@ -4,6 +4,7 @@ use super::{Goal, Lesson, Page, Task};
 use crate::check::{answer_keys, column_named, holds_answers};
 use crate::message::{Error, Message, Result};
 use crate::msg;
+use crate::random::stable_hash;
 use crate::report::Column;
 use crate::setting::Scope;
 use crate::setup::table::EXAMPLE;
@@ -58,8 +59,7 @@ impl Lesson {
         let file = LessonFile { source, folder, version, load };
         let mut pages: Vec<Page> = Vec::new();
         for page in written.page {
-            let scene_before = pages.last().map(|last| last.scene.as_ref());
-            pages.push(file.page(page, scene_before)?);
+            pages.push(file.page(page, pages.last())?);
         }
         if pages.is_empty() {
             return Err(msg!("lesson-no-pages").into());
@@ -78,11 +78,14 @@ struct LessonFile<'a> {
 }
 
 impl LessonFile<'_> {
-    fn page(&self, written: Spanned<WrittenPage>, scene_before: Option<&Scene>) -> Result<Page> {
+    fn page(&self, written: Spanned<WrittenPage>, before: Option<&Page>) -> Result<Page> {
         let page_offset = written.span().start;
         let page = written.into_inner();
         let scene_offset = page.scene.as_ref().map_or(page_offset, |scene| scene.span().start);
+        let scene_before = before.map(|before| before.scene.as_ref());
         let scene = self.scene(&page, scene_before).map_err(|error| self.locate(error, scene_offset))?;
+        let scene_fingerprint = self.scene_fingerprint(&page, before);
+        let fingerprint = stable_hash(&format!("{scene_fingerprint} {}", Self::written_task(&page))) as u32;
         let task = match (page.predict, page.goal) {
             (None, None) => Task::Read,
             (Some(name), None) => {
@@ -98,16 +101,35 @@ impl LessonFile<'_> {
         let say = self.prose(&page.say, page_offset)?;
         let hint = page.hint.map(|hint| self.prose(&hint, page_offset)).transpose()?;
         let then = page.then.map(|then| self.prose(&then, page_offset)).transpose()?;
-        Ok(Page { scene: Arc::new(scene), say, task, hint, then })
+        Ok(Page { scene: Arc::new(scene), say, task, hint, then, fingerprint, scene_fingerprint })
+    }
+
+    fn scene_fingerprint(&self, page: &WrittenPage, before: Option<&Page>) -> u64 {
+        let below = before.map_or(0, |before| before.scene_fingerprint);
+        let Some(scene) = &page.scene else { return below };
+        let stands_alone = self.entries(page).is_ok_and(|entries| names_a_problem(&entries));
+        stable_hash(&format!(
+            "{} {}",
+            if stands_alone { 0 } else { below },
+            serde_json::json!(scene.get_ref())
+        ))
+    }
+
+    fn written_task(page: &WrittenPage) -> String {
+        let mut conditions = serde_json::json!(page.goal.as_ref().map(Spanned::get_ref));
+        // A later release may know more conditions, which must not change it.
+        if let Some(conditions) = conditions.as_object_mut() {
+            conditions.retain(|_, value| !value.is_null());
+            conditions.sort_keys();
+        }
+        format!("{} {} {conditions}", page.step, page.predict.as_ref().map_or("", |column| column.get_ref()))
     }
 
     /// A page that names no problem lays its settings over those of the page before.
     fn scene(&self, page: &WrittenPage, before: Option<&Scene>) -> Result<Scene> {
         let entries = self.entries(page)?;
-        let names_a_problem =
-            entries.iter().any(|entry| entry.setting == EXAMPLE || entry.setting.scope == Scope::Source);
         let mut setup = match before {
-            Some(before) if !names_a_problem => laid_over(before, entries.clone())?,
+            Some(before) if !names_a_problem(&entries) => laid_over(before, entries.clone())?,
             _ => Setup::gather(None, entries.clone())?,
         };
         setup.about = None;
@@ -136,6 +158,10 @@ impl LessonFile<'_> {
     fn locate(&self, error: Error, offset: usize) -> Error {
         error.within(line_of(self.source, offset))
     }
+}
+
+fn names_a_problem(entries: &[Entry]) -> bool {
+    entries.iter().any(|entry| entry.setting == EXAMPLE || entry.setting.scope == Scope::Source)
 }
 
 fn laid_over(before: &Scene, entries: Vec<Entry>) -> Result<Setup> {

@@ -8,14 +8,14 @@ use crate::objective::Quality;
 use crate::real::distance;
 use crate::setup::words::parse_entries;
 use crate::setup::{Entry, Origin, Scene, refuse_wrong_length};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// How close counts as `near`.
 const NEAR: f64 = 0.05;
 
 /// Every condition that is given must hold.
-#[derive(Debug, Default, Deserialize, PartialEq)]
+#[derive(Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Goal {
     /// The name of a [`Status`].

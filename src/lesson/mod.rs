@@ -38,6 +38,11 @@ pub struct Page {
     pub hint: Option<Message>,
     /// Said once the task is done.
     pub then: Option<Message>,
+    /// Of its scene and its task as they are written. A class's record knows the page by it, so that mending
+    /// its words or moving it keeps its marks, and another task in its place gets none of them.
+    pub fingerprint: u32,
+    /// Of its scene alone, with those that it is laid over.
+    scene_fingerprint: u64,
 }
 
 /// What the student has to do before a page is done.

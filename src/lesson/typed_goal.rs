@@ -24,8 +24,9 @@ fn key_of(word: &str) -> Option<&str> {
     word.split_once('=').map(|(key, _)| key).filter(|key| !key.is_empty())
 }
 
+/// Also one with a slip in its name, which is then refused and not taken for a part of the words.
 fn is_a_condition(word: &str) -> bool {
-    key_of(word).is_some_and(|key| names().any(|name| name == key))
+    key_of(word).is_some_and(|key| names().any(|name| strsim::damerau_levenshtein(name, key) <= 1))
 }
 
 impl Goal {
@@ -128,6 +129,7 @@ mod tests {
 
     #[test]
     fn a_slip_in_a_conditions_name_is_refused() {
+        assert!(Goal::at_the_end_of("Go. staus=converged within=5").is_err());
         assert!(
             Goal::at_the_end_of("Go. status=converged witin=5")
                 .unwrap_err()
