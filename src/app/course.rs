@@ -31,6 +31,11 @@ impl Course {
         Self { is_done: is_done || course.is_done, ..course }
     }
 
+    /// The same page, with nothing left to do.
+    pub(super) fn passed(&self) -> Self {
+        Self { is_done: true, ..self.afresh() }
+    }
+
     /// The same page, as it opens.
     pub(super) fn afresh(&self) -> Self {
         Self::new(self.lesson.clone(), self.index)

@@ -113,8 +113,10 @@ impl App {
             Command::ReadSetup(path) => self.request_file(FileEffect::OpenSetup(path))?,
 
             Command::Student(command) => {
-                let Some(Class::Student(student)) = &mut self.class else {
-                    return Err(msg!("class-students-only").into());
+                let student = match (&mut self.class, &command) {
+                    (Some(Class::Student(student)), _)
+                    | (Some(Class::Visitor(student)), StudentCommand::ReturnToEarlierCopy) => student,
+                    _ => return Err(msg!("class-students-only").into()),
                 };
                 let effect = student.run(command, &mut self.workspace, &mut self.controls)?;
                 self.effects.extend(effect.map(Effect::Class));

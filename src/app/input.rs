@@ -1,7 +1,7 @@
 //! Which command a key or a click stands for just now.
 
 use super::keymap::{self, Context};
-use super::{Action, App, Command, Key, LineKind, Mode, Role, Travel, ViewChange};
+use super::{Action, App, Command, Key, LineKind, Mode, PollQuestion, Role, Travel, ViewChange};
 use crate::msg;
 use crate::setup::View;
 
@@ -53,6 +53,8 @@ impl App {
     /// The keymap's command for `key`, as far as it can be given now.
     fn bound_command(&self, key: Key) -> Option<Command> {
         let command = keymap::lookup(&self.contexts(), key)?;
+        let is_step_polled =
+            self.open_poll().is_some_and(|poll| matches!(poll.question, PollQuestion::Cell { .. }));
         let is_covered = self.mode().covers_panels();
         match command {
             Command::Quit if is_covered => Some(Command::Close),
@@ -67,7 +69,7 @@ impl App {
                 None
             }
             Command::Travel(Travel::Step | Travel::Epoch | Travel::TogglePlay)
-                if self.workspace.question().is_some() && self.open_poll().is_none() =>
+                if self.workspace.question().is_some() && !is_step_polled =>
             {
                 Some(Command::Say(msg!("lesson-answer-first")))
             }

@@ -116,7 +116,7 @@ impl App {
         self.workspace.suit_camera();
         self.watch_work();
         if let Some(Class::Teacher(teacher)) = &mut self.class {
-            teacher.watch_poll(&self.workspace.session, &mut self.controls);
+            teacher.watch_poll(&mut self.workspace, &mut self.controls);
         }
         self.controls.keep_selection_among(&self.workspace.session.panel_rows());
         self.take_effects()

@@ -31,7 +31,6 @@ pub use authenticator::Authenticator;
 pub use host_key::host_key;
 pub use library::Library;
 pub use listener::Listener;
-use minutes::Pace;
 use occupant::Departure;
 pub use passcodes::{enrol, random_passcode};
 use room::Room;
@@ -71,7 +70,8 @@ pub struct Classroom {
     owner: Post,
     /// Since when the owner has had no terminal.
     unattended_since: Arc<Mutex<Option<Instant>>>,
-    pace: Mutex<Pace>,
+    /// When the teacher's run was last noted, if it was playing.
+    noted_while_playing: Mutex<Option<Instant>>,
 }
 
 impl Classroom {
@@ -93,7 +93,7 @@ impl Classroom {
             authenticator: authenticator.clone(),
             owner: owner.clone(),
             unattended_since: Arc::default(),
-            pace: Mutex::default(),
+            noted_while_playing: Mutex::default(),
         };
         classroom.see(app);
         memory::open_class();
@@ -104,6 +104,15 @@ impl Classroom {
         let accepting = listener::accept(socket, host_key, authenticator, max_students, room);
         thread::Builder::new().name(STUDENT_THREAD.into()).spawn(move || runtime.block_on(accepting))?;
         Ok(classroom)
+    }
+
+    fn is_scene_due(&self, is_playing: bool) -> bool {
+        let mut noted = locked(&self.noted_while_playing);
+        let is_due = !is_playing || noted.is_none_or(|noted| noted.elapsed() >= minutes::PLAYING_INTERVAL);
+        if is_due {
+            *noted = is_playing.then(Instant::now);
+        }
+        is_due
     }
 
     pub fn set_attended(&self, is_attended: bool) {
@@ -165,7 +174,7 @@ impl Audience for Classroom {
         let Some(broadcast) = app.broadcast() else { return };
         self.set_attended(!broadcast.is_teacher_away());
         let library = &self.room.library;
-        let copy = locked(&self.pace).is_due(app.session().is_playing()).then(|| app.saved_copy(library));
+        let copy = self.is_scene_due(app.session().is_playing()).then(|| app.saved_copy(library));
         {
             // The record comes first, so that a poll is in it before anyone can vote.
             let record = &mut self.room.seating().record;

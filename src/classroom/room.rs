@@ -49,7 +49,7 @@ impl Room {
             shared_frames: Mutex::default(),
             presence: Arc::new(()),
             changed: Notify::new(),
-            bandwidth: Bandwidth::default(),
+            bandwidth: Bandwidth::of_pictures(),
         }
     }
 

@@ -23,6 +23,8 @@ pub struct Place {
     last_seen: Instant,
     /// With its rows. Without it, the copy is built again from the record.
     pub work: Option<Arc<Work>>,
+    /// The record then has more than `work`, and is what they come back to.
+    pub has_unbuilt_copy: bool,
     pub is_following: bool,
     pub is_hand_raised: bool,
     /// Whether the teacher has yet to say if this is the student whose name they joined with.
@@ -105,6 +107,7 @@ impl Seating {
             occupant: None,
             last_seen: Instant::now(),
             work: None,
+            has_unbuilt_copy: false,
             is_following: true,
             is_hand_raised: false,
             is_claiming: false,
@@ -121,7 +124,7 @@ impl Seating {
         let file = self.record.ledger().students.get(login);
         let place = self.places.get(login);
         Belongings {
-            at_hand: place.and_then(|place| place.work.clone()),
+            at_hand: place.filter(|place| !place.has_unbuilt_copy).and_then(|place| place.work.clone()),
             saved: file.map(|file| file.work.clone()).unwrap_or_default(),
             progress: file.map(|file| file.progress.clone()).unwrap_or_default(),
             vote: self.last_vote(login),
@@ -179,7 +182,9 @@ impl Seating {
         if !is_open || self.place_of(occupant).is_none() {
             return Err(self.last_vote(&student));
         }
-        self.record.note(RecordEntry::Voted { student, poll: vote.poll, answer: vote.answer });
+        if self.last_vote(&student).as_ref() != Some(&vote) {
+            self.record.note(RecordEntry::Voted { student, poll: vote.poll, answer: vote.answer });
+        }
         Ok(())
     }
 

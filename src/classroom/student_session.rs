@@ -6,7 +6,9 @@ use super::occupant::{Departure, Occupant};
 use super::room::{Published, Room};
 use super::seating::Belongings;
 use super::shared_frame::SharedFrame;
-use crate::app::{Action, App, ClassEffect, Effect, Role, StudentNews, TerminalProfile, Vote, Work};
+use crate::app::{
+    Action, App, ClassEffect, Effect, Role, SavedCopy, StudentNews, TerminalProfile, Vote, Work,
+};
 use crate::cancel::CancelToken;
 use crate::host::{self, ENTER, Event, Host, LEAVE, Link, Output, Priority, Rendered, Runtime, Window};
 use crate::message::{Locale, Message};
@@ -41,8 +43,8 @@ pub struct StudentSession {
     greeted: Option<Instant>,
     /// False while the student has done nothing but follow since the room last heard of them.
     has_news: bool,
-    /// Their copy could not be built again, and stays in the record until they have another.
-    has_unbuilt_copy: bool,
+    /// A copy of theirs that could not be built again, and stays in the record.
+    unbuilt: Option<SavedCopy>,
     pace: Pace,
 }
 
@@ -70,7 +72,7 @@ impl StudentSession {
             shared_frame: None,
             greeted: None,
             has_news: true,
-            has_unbuilt_copy: false,
+            unbuilt: None,
             pace: Pace::default(),
         }
     }
@@ -78,7 +80,7 @@ impl StudentSession {
     fn serve(mut self, belongings: Belongings, terminal: Terminal, runtime: &Runtime) {
         let Terminal { profile, window, events, frames: _, open: _open } = terminal;
         let served = panic::catch_unwind(AssertUnwindSafe(|| {
-            let app = self.app_with(belongings, profile, Work::default());
+            let app = self.app_with(belongings, profile, None);
             let mut host = Host::new(app, window, runtime.clone());
             let exchange = host::serve(&mut host, &mut self, &events).exchange;
             self.report(host.app(), Urgency::Now);
@@ -107,19 +109,21 @@ impl StudentSession {
     }
 
     /// `as_guest` is what they have done under another name.
-    fn app_with(&mut self, belongings: Belongings, profile: TerminalProfile, as_guest: Work) -> App {
+    fn app_with(&mut self, belongings: Belongings, profile: TerminalProfile, as_guest: Option<Work>) -> App {
         let Belongings { at_hand, saved, progress, vote, is_claiming } = belongings;
         let library = &self.room.library;
-        let restored = match at_hand {
-            Some(work) => Some(Work::clone(&work)),
-            None if saved.copy.is_none() => saved.restore(library).ok(),
-            None => {
-                Priority::Student.run(&CancelToken::default(), 0, || saved.restore(library).ok()).flatten()
-            }
+        let (work, unbuilt) = match at_hand {
+            Some(work) => (Work::clone(&work), None),
+            None if saved.copy.is_none() => saved.restore(library),
+            None => Priority::Student
+                .run(&CancelToken::default(), 0, || saved.restore(library))
+                .unwrap_or_default(),
         };
-        self.has_unbuilt_copy = restored.is_none();
-        let mut work = restored.unwrap_or_default();
-        work.set_aside(as_guest);
+        self.unbuilt = unbuilt;
+        let work = match as_guest {
+            Some(as_guest) => work.joined_with(as_guest),
+            None => work,
+        };
 
         let mut greeting = Vec::new();
         let login = self.occupant.login();
@@ -128,7 +132,7 @@ impl StudentSession {
         } else if login != self.occupant.wanted || self.heard.is_some() {
             greeting.push(msg!("class-named", name = &login));
         }
-        greeting.extend(self.has_unbuilt_copy.then(|| msg!("class-copy-not-built")));
+        greeting.extend(self.unbuilt.is_some().then(|| msg!("class-copy-not-built")));
         greeting.push(if self.room.is_recorded {
             msg!("class-recorded")
         } else {
@@ -150,19 +154,24 @@ impl StudentSession {
         let is_following = app.role() == Some(Role::Following);
         self.has_news = !is_following;
         let work = app.work();
-        self.has_unbuilt_copy &= work.session().is_none();
-        let is_due = urgency == Urgency::Now || self.pace.is_due(!is_following && app.session().is_playing());
-        let saved = (is_due && !self.has_unbuilt_copy).then(|| work.saved(&self.room.library));
+        let now = Instant::now();
+        let mut saved =
+            (self.pace.is_due(now) || urgency == Urgency::Now).then(|| work.saved(&self.room.library));
+        if let (Some(saved), Some(unbuilt)) = (&mut saved, &self.unbuilt) {
+            saved.keep(unbuilt.clone());
+        }
         let login = self.occupant.login();
-        self.room.change_seating(|seating| {
-            let Some(place) = seating.place_of(&self.occupant) else { return };
+        let written = self.room.change_seating(|seating| {
+            let place = seating.place_of(&self.occupant)?;
             place.is_following = is_following;
-            place.work = (!self.has_unbuilt_copy).then(|| Arc::new(work));
+            place.work = Some(Arc::new(work));
+            place.has_unbuilt_copy = self.unbuilt.is_some();
             minutes::note_progress(&mut seating.record, &login, app.progress());
-            if let Some(saved) = saved {
-                minutes::note_work(&mut seating.record, &login, saved);
-            }
+            Some(minutes::note_work(&mut seating.record, &login, saved?))
         });
+        if let Some(bytes) = written {
+            self.pace.spend(bytes, !is_following && app.session().is_playing(), now);
+        }
     }
 
     fn change_places_if_admitted(&mut self, host: &mut Host) -> bool {
@@ -173,7 +182,7 @@ impl StudentSession {
         let Some(belongings) = self.room.change_seating(|seating| seating.recognize(&self.occupant)) else {
             return false;
         };
-        host.replace_app(self.app_with(belongings, host.app().profile(), host.app().work()));
+        host.replace_app(self.app_with(belongings, host.app().profile(), Some(host.app().work())));
         true
     }
 
@@ -229,9 +238,20 @@ impl Link for StudentSession {
         }
     }
 
+    fn deadline(&self) -> Option<Instant> {
+        self.pace
+            .deadline()
+            .into_iter()
+            .chain(self.greeted.map(|greeted| greeted + TIME_TO_READ_GREETING))
+            .min()
+    }
+
     fn catch_up(&mut self, host: &mut Host) -> bool {
+        if self.pace.deadline().is_some_and(|deadline| deadline <= Instant::now()) {
+            self.report(host.app(), Urgency::AtItsPace);
+        }
         let has_moved = self.change_places_if_admitted(host);
-        let has_read = self.greeted.take_if(|greeted| greeted.elapsed() > TIME_TO_READ_GREETING).is_some();
+        let has_read = self.greeted.take_if(|greeted| greeted.elapsed() >= TIME_TO_READ_GREETING).is_some();
         if has_read {
             host.hear(Action::GreetingIsOver);
         }
@@ -321,7 +341,7 @@ mod tests {
         let last = std::iter::from_fn(|| sent.try_recv().ok()).last().unwrap().bytes;
         assert_eq!(last, format!("{LEAVE}{}\r\n", Locale::default().say(&Departure::Fault.words())));
         let again = Occupant::new("ana".into(), origin, post, None);
-        let work = room.seating().enter(&again).unwrap().saved.restore(&room.library).unwrap();
+        let work = room.seating().enter(&again).unwrap().saved.restore(&room.library).0;
         assert_eq!(again.login(), "ana");
         assert_eq!(work.presence(), crate::app::Presence::Following);
         assert_eq!(work.session().unwrap().destination().cursor, 4);

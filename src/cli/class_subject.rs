@@ -21,19 +21,93 @@ pub struct Subject {
     pub news: Vec<Message>,
 }
 
-/// The same command again goes on where the class was, as does one with no settings. Any other opens with its own.
 pub fn open(call: &mut Call, record: &mut Record, library: &Library, has_teacher: bool) -> Result<Subject> {
+    let words = given_words(call)?;
+    let earlier_words = record.ledger().opening.as_ref().map(|opening| opening.subject.clone());
+    let subject = match earlier_words {
+        Some(earlier_words) if words.is_empty() => {
+            as_recorded(call, earlier_words, record, library, has_teacher)?
+        }
+        earlier_words => {
+            let mut subject = as_given(call, words, record, library)?;
+            if has_teacher && let Some(earlier_words) = earlier_words {
+                go_on_if_the_same(&mut subject, &earlier_words, record, library);
+            }
+            subject
+        }
+    };
+    if !has_teacher {
+        record.note(RecordEntry::Scene { copy: subject.app.saved_copy(library) });
+    }
+    Ok(subject)
+}
+
+/// The settings and the lessons on the command line.
+fn given_words(call: &mut Call) -> Result<Vec<String>> {
     let mut settings = call.entries()?;
     settings.retain(|entry| !TERMINAL_SETTINGS.contains(&entry.setting));
-    let given: Vec<&str> = call.texts(LESSON.name).collect();
-    if let (Some(entry), [_, ..]) = (settings.first(), &given[..]) {
+    if let (Some(entry), Some(_)) = (settings.first(), call.text(LESSON.name)) {
         return Err(msg!("class-lesson-and-settings", name = entry.setting.name).into());
     }
-    let mut words = flags(&settings);
-    words.extend(given.iter().map(|name| format!("--{}={name}", LESSON.name)));
+    let lessons = call.texts(LESSON.name).map(|name| format!("--{}={name}", LESSON.name));
+    Ok(flags(&settings).into_iter().chain(lessons).collect())
+}
+
+fn as_given(
+    call: &mut Call,
+    mut words: Vec<String>,
+    record: &mut Record,
+    library: &Library,
+) -> Result<Subject> {
+    let lessons = read_lessons(&call.texts(LESSON.name).collect::<Vec<_>>())?;
+    let app = opening_app(call, lessons, record, library)?;
+    // The same flags may name a file that has been rewritten for another class.
+    words.push(app.session().scene().command());
+    Ok(Subject { app, words, news: Vec::new() })
+}
+
+/// The command that opened the class, given again, goes on where the class was. Any other opens with its own.
+fn go_on_if_the_same(
+    subject: &mut Subject,
+    earlier_words: &[String],
+    record: &mut Record,
+    library: &Library,
+) {
+    if subject.words == earlier_words {
+        let Some(saved) = &record.ledger().scene else { return };
+        let Err(error) = subject.app.restore_copy(saved, library) else { return };
+        subject
+            .news
+            .push(error.within(msg!("record-scene-lost")).sentence(subject.app.profile().lang).into());
+    }
+    record.note(RecordEntry::NewSubject);
+}
+
+fn as_recorded(
+    call: &mut Call,
+    words: Vec<String>,
+    record: &mut Record,
+    library: &Library,
+    has_teacher: bool,
+) -> Result<Subject> {
     let mut news = Vec::new();
-    let lessons =
-        if words.is_empty() { recorded_lessons(record, library, &mut news) } else { read_lessons(&given)? };
+    let lessons = recorded_lessons(record, library, &mut news);
+    let mut app = opening_app(call, lessons, record, library)?;
+    // A newcomer to a course with no teacher begins at its first page.
+    if let (Some(saved), true) = (&record.ledger().scene, has_teacher || app.course().is_none()) {
+        let restored = app.restore_copy(saved, library);
+        restored
+            .map_err(|error| error.within(msg!("record-scene-lost")).also(msg!("record-give-settings")))?;
+    }
+    Ok(Subject { app, words, news })
+}
+
+fn opening_app(
+    call: &mut Call,
+    lessons: Vec<Arc<Lesson>>,
+    record: &mut Record,
+    library: &Library,
+) -> Result<App> {
     offer(&lessons, record, library);
     let mut app = match lessons.first() {
         Some(first) => App::at_lesson(first.clone(), 0, call.profile)?,
@@ -41,29 +115,7 @@ pub fn open(call: &mut Call, record: &mut Record, library: &Library, has_teacher
     };
     app.offer(lessons);
     library.add_scene(app.session().scene(), record);
-    if !words.is_empty() {
-        // The same flags may name a file that has been rewritten for another class.
-        words.push(app.session().scene().command());
-    }
-    let earlier_words = record.ledger().opening.as_ref().map(|opening| opening.subject.clone());
-    let goes_on = earlier_words.as_ref().is_some_and(|earlier| words.is_empty() || *earlier == words);
-    // Visitors begin at the beginning, which the command gives if it is there.
-    let takes_recorded_scene = goes_on && (has_teacher || words.is_empty() && app.course().is_none());
-    if let (Some(saved), true) = (&record.ledger().scene, takes_recorded_scene)
-        && let Err(error) = app.restore_copy(saved, library)
-    {
-        // Going on would put the opening scene in its place in the record.
-        if words.is_empty() {
-            return Err(error.within(msg!("record-scene-lost")).also(msg!("record-give-settings")));
-        }
-        news.push(error.within(msg!("record-scene-lost")).sentence(call.lang()).into());
-    }
-    if !has_teacher {
-        record.note(RecordEntry::Scene { copy: app.saved_copy(library) });
-    } else if earlier_words.is_some() && !goes_on {
-        record.note(RecordEntry::NewSubject);
-    }
-    Ok(Subject { app, words: if goes_on { earlier_words.unwrap_or_default() } else { words }, news })
+    Ok(app)
 }
 
 fn read_lessons(names: &[&str]) -> Result<Vec<Arc<Lesson>>> {

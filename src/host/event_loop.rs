@@ -27,6 +27,11 @@ pub trait Link {
         false
     }
 
+    /// When [`Self::catch_up`] is next to be called, though nothing else happens.
+    fn deadline(&self) -> Option<Instant> {
+        None
+    }
+
     /// The viewer has typed something, which is yet to be handled.
     fn before_input(&mut self, _host: &mut Host) {}
 
@@ -119,7 +124,9 @@ impl<L: Link> EventLoop<'_, L> {
             self.outdate(Freshness::Stale);
         }
         let next_frame = self.show(now);
-        tick.map(|tick| tick.next).into_iter().chain(next_frame).chain(self.exchange.deadline(now)).min()
+        let deadlines =
+            [tick.map(|tick| tick.next), next_frame, self.exchange.deadline(now), self.link.deadline()];
+        deadlines.into_iter().flatten().min()
     }
 
     fn outdate(&mut self, freshness: Freshness) {

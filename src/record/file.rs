@@ -128,13 +128,15 @@ impl RecordFile {
 
     /// Writes all of `lines`, or leaves the file as it was.
     pub(super) fn append(&mut self, lines: &[u8]) -> io::Result<()> {
-        let bytes = [&self.preamble, lines].concat();
-        let written = self.cut_off_torn_end().and_then(|()| self.file.write_all(&bytes));
+        let written = self.cut_off_torn_end().and_then(|()| {
+            self.file.write_all(&self.preamble)?;
+            self.file.write_all(lines)
+        });
         if written.is_err() {
             let _ = self.cut_off_torn_end();
             return written;
         }
-        self.length += bytes.len() as u64;
+        self.length += (self.preamble.len() + lines.len()) as u64;
         self.preamble.clear();
         Ok(())
     }

@@ -10,6 +10,9 @@ use std::sync::Arc;
 
 type Time = DateTime<FixedOffset>;
 
+/// A goal that another replaces so soon, with nobody having met it, does not count.
+const SECONDS_TO_CORRECT_A_GOAL: i64 = 120;
+
 #[derive(Debug, Default)]
 pub struct Ledger {
     /// The latest. None if the class has never been opened.
@@ -31,6 +34,7 @@ pub struct Ledger {
     pub scene: Option<SavedCopy>,
     pub handout: Option<SavedHandout>,
     last_handout: u64,
+    handed_out_at: Option<Time>,
     pub announcement: Option<String>,
     pub polls: BTreeMap<u64, PollFile>,
     /// What has been asked of everyone, in order, each with the line that it was handed out with.
@@ -54,12 +58,29 @@ pub struct PollFile {
     pub votes: BTreeMap<String, String>,
     pub is_open: bool,
     /// None unless it was revealed with a right answer.
-    pub(super) answer: Option<String>,
+    pub answer: Option<String>,
     pub right: BTreeSet<String>,
 }
 
 impl Ledger {
     pub(super) fn apply(&mut self, Line { at, entry }: Line) {
+        // These are also written as a class is made ready, long after a crash may have emptied it.
+        let may_come_before_opening = matches!(
+            entry,
+            RecordEntry::NewSubject
+                | RecordEntry::Listed { .. }
+                | RecordEntry::Lesson { .. }
+                | RecordEntry::Offered { .. }
+                | RecordEntry::DataFile { .. }
+                | RecordEntry::Scene { .. }
+        );
+        self.add(entry, at);
+        if !may_come_before_opening {
+            self.last_time = Some(at);
+        }
+    }
+
+    fn add(&mut self, entry: RecordEntry, at: Time) {
         match entry {
             RecordEntry::Opened(opening) => {
                 self.empty_the_room();
@@ -90,7 +111,7 @@ impl Ledger {
             RecordEntry::Recognized { guest, student } => self.merge(&guest, student, at),
 
             RecordEntry::Scene { copy } => self.scene = Some(copy),
-            RecordEntry::Assigned { handout } => self.hand_out(handout),
+            RecordEntry::Assigned { handout } => self.hand_out(handout, at),
             RecordEntry::Recalled => self.handout = None,
             RecordEntry::Said { line } => self.announcement = line,
             RecordEntry::Asked { poll, question } => drop(self.polls.insert(poll, PollFile::new(question))),
@@ -111,7 +132,6 @@ impl Ledger {
                 }
             }
         }
-        self.last_time = Some(at);
     }
 
     /// After a crash, everyone is known to have stayed only until the last entry.
@@ -144,6 +164,10 @@ impl Ledger {
         everyone
     }
 
+    pub(super) fn done_count(&self, task: &TaskId) -> usize {
+        self.students.values().filter(|file| file.progress.attempt(task).is_done).count()
+    }
+
     fn file_of(&mut self, student: String) -> &mut StudentFile {
         self.students.entry(student).or_default()
     }
@@ -164,11 +188,17 @@ impl Ledger {
     }
 
     fn offer(&mut self, lessons: Vec<String>, tasks: Vec<TaskId>) {
-        // A lesson that has been rewritten no longer asks what it did.
-        let is_outdated =
+        // A task that has gone from its lesson goes on counting only if someone did it.
+        let is_of_these =
             |task: &TaskId| matches!(task, TaskId::Page { lesson, .. } if lessons.contains(lesson));
-        self.tasks.retain(|(task, _)| !is_outdated(task));
-        self.tasks.extend(tasks.into_iter().map(|task| (task, String::new())));
+        let mut set = mem::take(&mut self.tasks);
+        set.retain(|(task, _)| !tasks.contains(task) && (!is_of_these(task) || self.done_count(task) > 0));
+        for task in tasks {
+            if set.iter().all(|(known, _)| *known != task) {
+                set.push((task, String::new()));
+            }
+        }
+        self.tasks = set;
         self.offered_lessons = lessons;
     }
 
@@ -215,7 +245,14 @@ impl Ledger {
         }
     }
 
-    fn hand_out(&mut self, handout: SavedHandout) {
+    fn hand_out(&mut self, handout: SavedHandout, at: Time) {
+        let replaced = TaskId::Goal(self.last_handout);
+        let was_mistyped =
+            self.handed_out_at.is_some_and(|then| (at - then).num_seconds() < SECONDS_TO_CORRECT_A_GOAL);
+        if was_mistyped && self.done_count(&replaced) == 0 {
+            self.tasks.retain(|(task, _)| *task != replaced);
+        }
+        self.handed_out_at = Some(at);
         if let Some(task) = &handout.task
             && self.tasks.iter().all(|(known, _)| known != task)
         {
@@ -254,5 +291,66 @@ impl StudentFile {
 impl PollFile {
     fn new(question: PollQuestion) -> Self {
         Self { question, votes: BTreeMap::new(), is_open: true, answer: None, right: BTreeSet::new() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::{Value, json};
+
+    /// Each entry comes with the hour and the minute at which it was written.
+    fn ledger(entries: &[(&str, Value)]) -> Ledger {
+        let mut ledger = Ledger::default();
+        for (time, entry) in entries {
+            let mut line = entry.clone();
+            line["at"] = format!("2027-03-01T{time}:00Z").into();
+            ledger.apply(serde_json::from_value(line).unwrap());
+        }
+        ledger
+    }
+
+    fn page(fingerprint: u32) -> Value {
+        json!({"page": {"lesson": "today.toml", "page": 1, "fingerprint": fingerprint}})
+    }
+
+    fn offered(fingerprint: u32) -> Value {
+        json!({"event": "offered", "lessons": ["today.toml"], "tasks": [page(fingerprint)]})
+    }
+
+    #[test]
+    fn the_time_between_a_crash_and_the_next_opening_is_nobodys_attendance() {
+        let ledger = ledger(&[
+            ("09:00", json!({"event": "joined", "student": "ana", "origin": {"address": "192.0.2.1"}})),
+            ("09:10", json!({"event": "recalled"})),
+            ("15:00", offered(1)),
+            ("15:00", json!({"event": "opened"})),
+        ]);
+        assert_eq!(ledger.students["ana"].seconds.values().sum::<u64>(), 600);
+    }
+
+    #[test]
+    fn a_lesson_file_that_is_used_again_keeps_the_task_that_was_done_and_drops_one_that_never_was() {
+        let attempt = json!({"wrong-answers": 0, "took-hint": false, "saw-solution": false, "is-done": true});
+        let ledger = ledger(&[
+            ("09:00", offered(1)),
+            ("09:05", json!({"event": "attempt", "student": "ana", "task": page(1), "attempt": attempt})),
+            ("10:00", offered(2)),
+            ("11:00", offered(3)),
+        ]);
+        assert_eq!(ledger.tasks.iter().map(|(task, _)| ledger.done_count(task)).collect::<Vec<_>>(), [1, 0]);
+    }
+
+    #[test]
+    fn a_goal_that_is_retyped_at_once_counts_once() {
+        let assigned = |number: u64| {
+            let copy = json!({"setup": "", "place": {"focus": 0, "cursor": 0, "reached": 0}});
+            json!({"event": "assigned", "handout": {"number": number, "line": "", "task": {"goal": number}, "copy": copy}})
+        };
+        let ledger = ledger(&[("09:00", assigned(1)), ("09:01", assigned(2)), ("09:20", assigned(3))]);
+        assert_eq!(
+            ledger.tasks.into_iter().map(|(task, _)| task).collect::<Vec<_>>(),
+            [TaskId::Goal(2), TaskId::Goal(3)]
+        );
     }
 }

@@ -2,6 +2,7 @@
 
 use super::ledger::{Ledger, PollFile, StudentFile};
 use crate::app::{Attempt, PollQuestion, TaskId};
+use crate::class_list::UniqueNames;
 use crate::message::Message;
 use crate::msg;
 use crate::report::{Field, Register, RegisterColumn};
@@ -59,7 +60,7 @@ impl Subjects<'_> {
         for (number, _) in &self.polls {
             keys.extend([poll_key(*number), poll_key(*number) + "_right"]);
         }
-        keys.extend(self.tasks.iter().map(|task| task_key(task)));
+        keys.extend(self.task_keys());
         columns.extend(keys.iter().map(|key| RegisterColumn::for_spreadsheets(key)));
         columns
     }
@@ -102,8 +103,10 @@ impl Subjects<'_> {
         row
     }
 
-    fn done_count(&self, task: &TaskId) -> usize {
-        self.ledger.students.values().filter(|file| file.progress.attempt(task).is_done).count()
+    /// A lesson that was rewritten may have had several tasks on one page.
+    fn task_keys(&self) -> Vec<String> {
+        let mut keys = UniqueNames::default();
+        self.tasks.iter().map(|task| keys.take(&task_key(task))).collect()
     }
 
     fn summary(&self) -> Vec<Message> {
@@ -129,7 +132,7 @@ impl Subjects<'_> {
                 "marks-goal",
                 column = task_key(task),
                 line = line,
-                count = self.done_count(task)
+                count = self.ledger.done_count(task)
             ));
         }
         lines
@@ -149,8 +152,8 @@ impl Subjects<'_> {
     }
 
     fn goals_as_json(&self) -> Value {
-        let described = |(task, line): &(TaskId, String)| json!({"column": task_key(task), "text": line, "done": self.done_count(task)});
-        self.ledger.tasks.iter().map(described).collect()
+        let described = |((task, line), key): (&(TaskId, String), String)| json!({"column": key, "text": line, "done": self.ledger.done_count(task)});
+        self.ledger.tasks.iter().zip(self.task_keys()).map(described).collect()
     }
 }
 
@@ -161,13 +164,13 @@ fn poll_key(number: u64) -> String {
 fn task_key(task: &TaskId) -> String {
     match task {
         TaskId::Goal(number) => format!("goal_{number}"),
-        TaskId::Page { lesson, page } => format!("{lesson}_page_{page}"),
+        TaskId::Page { lesson, page, .. } => format!("{}_page_{page}", lesson.trim_end_matches(".toml")),
     }
 }
 
 fn question_text(question: &PollQuestion) -> String {
     match question {
-        PollQuestion::Cell { t, column } => format!("{column}, t = {}", t + 1),
+        PollQuestion::Cell { t, column, .. } => format!("{column}, t = {}", t + 1),
         PollQuestion::Number { text } => text.clone(),
         PollQuestion::Choice { text, .. } => {
             let choices =

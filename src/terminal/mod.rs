@@ -12,7 +12,7 @@ mod switchboard;
 #[cfg_attr(not(unix), path = "elsewhere.rs")]
 mod system;
 
-use crate::app::{Action, App, ClassEffect, Effect, FileWrite, Mode, Question};
+use crate::app::{Action, App, ClassEffect, ClassNews, Effect, FileWrite, Mode, Question};
 use crate::host::output::not_written;
 use crate::host::{self, Event, Host, Link, Mailbox, Output, Parting, Post, Priority, Runtime, Window};
 use crate::message::Error;
@@ -24,10 +24,13 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 pub use switchboard::Switchboard;
 use switchboard::{LOCAL, LineId};
 pub use system::{pass_on_signal, prepare_for_a_class, watch_signals_headless};
+
+/// After so long without a key, an open poll no longer holds the students.
+const LONG_SILENCE: Duration = Duration::from_secs(3 * 60);
 
 /// The class that follows the app on this terminal.
 pub trait Audience {
@@ -61,6 +64,8 @@ struct TerminalLink<'a> {
     teaching: Option<Teaching<'a>>,
     /// The terminal that a teacher's frames are made for.
     line: LineId,
+    /// When a teacher will have been silent for long. None once they have.
+    silent_at: Option<Instant>,
 }
 
 impl Link for TerminalLink<'_> {
@@ -72,6 +77,24 @@ impl Link for TerminalLink<'_> {
         let Some(teaching) = self.teaching else { return self.output.send(output.bytes).is_ok() };
         teaching.switchboard.send(self.line, output.bytes);
         true
+    }
+
+    fn deadline(&self) -> Option<Instant> {
+        self.silent_at
+    }
+
+    fn catch_up(&mut self, host: &mut Host) -> bool {
+        let has_fallen_silent = self.silent_at.take_if(|at| *at <= Instant::now()).is_some();
+        if has_fallen_silent {
+            host.hear(Action::Class(ClassNews::Silence(true)));
+        }
+        has_fallen_silent
+    }
+
+    fn before_input(&mut self, host: &mut Host) {
+        if self.teaching.is_some() && self.silent_at.replace(Instant::now() + LONG_SILENCE).is_none() {
+            host.hear(Action::Class(ClassNews::Silence(false)));
+        }
     }
 
     fn change_terminal(&mut self) {
@@ -126,7 +149,13 @@ pub fn run(mut app: App, mailbox: Mailbox, teaching: Option<Teaching>) -> io::Re
     let terminal_post = home_post.unwrap_or(post.clone());
     input::listen(terminal_post.clone())?;
     let writer = spawn_writer(frames, terminal_post);
-    let mut link = TerminalLink { output, filer: Filer::new(post.clone()), teaching, line: LOCAL };
+    let mut link = TerminalLink {
+        output,
+        filer: Filer::new(post.clone()),
+        teaching,
+        line: LOCAL,
+        silent_at: teaching.and(Some(Instant::now() + LONG_SILENCE)),
+    };
     let opening_effects = app.take_effects();
     let runtime = Runtime::new(Priority::Full, post);
     let mut host = Host::new(app, window()?, runtime.clone());

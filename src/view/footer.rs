@@ -44,6 +44,9 @@ pub fn draw(pen: &mut Pen, app: &App, cache: &JobCache, screen: Rect, fault_show
     let area = after(text_rows, 1);
     match (text, app.mode()) {
         (Some(text), _) => pen.paragraph(area, &text.lines, text.style),
+        (None, Mode::Prompt(input)) if app.open_poll().is_some() => {
+            draw_prompt(pen, area, ":", &with_answer_hidden(input))
+        }
         (None, Mode::Prompt(input)) => draw_prompt(pen, area, ":", input),
         (None, Mode::Answer(input)) => {
             let label = if app.open_poll().is_some() { msg!("prompt-vote") } else { msg!("prompt-answer") };
@@ -101,7 +104,25 @@ fn question_words(app: &App, question: &Question) -> Message {
     }
 }
 
+/// The teacher's screen is projected, and votes can be changed until Enter is pressed.
+fn with_answer_hidden(input: &Input) -> Input {
+    const REVEAL: &str = "reveal";
+    let Some((before, answer)) = input.value().split_once(REVEAL) else { return input.clone() };
+    let stars: String = answer.chars().map(|c| if c == ' ' { c } else { '*' }).collect();
+    Input::new(format!("{before}{REVEAL}{stars}")).with_cursor(input.cursor())
+}
+
 fn draw_prompt(pen: &mut Pen, area: Rect, label: &str, input: &Input) {
     let rest = pen.write(area, label, pen.theme.accent());
     pen.input(rest, input);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_answer_to_a_poll_is_not_shown_as_it_is_typed() {
+        assert_eq!(with_answer_hidden(&"reveal 0.4".into()).value(), "reveal ***");
+    }
 }

@@ -1,7 +1,7 @@
 //! What the banner says about a poll.
 
 use super::pen::{Pen, width};
-use crate::app::{Bar, Class, LatestPoll, Poll, PollQuestion, Role};
+use crate::app::{Bar, Bulletin, Class, LatestPoll, Poll, PollQuestion, Role};
 use crate::message::Message;
 use crate::message::text::{clip, pad_right};
 use crate::msg;
@@ -51,7 +51,7 @@ pub fn lines(pen: &Pen, class: &Class, room: u16) -> Vec<Span<'static>> {
 fn question(LatestPoll { poll, cell, .. }: &LatestPoll) -> Message {
     let answer = poll.solution().map(|solution| solution.text());
     match (&poll.question, answer) {
-        (PollQuestion::Cell { t, column }, answer) => {
+        (PollQuestion::Cell { t, column, .. }, answer) => {
             let words = answer.map_or(msg!("poll-cell"), |value| msg!("poll-outcome", value = value));
             words.with("cell", cell.clone().unwrap_or_else(|| column.into())).with("t", t + 1)
         }
@@ -81,8 +81,8 @@ fn instruction(class: &Class, poll: &Poll) -> Message {
         (None, PollQuestion::Choice { .. }) => msg!("poll-ask-letter"),
         (None, _) => msg!("poll-ask-number"),
     };
-    let is_teacher_away = class.bulletin().is_some_and(|bulletin| bulletin.is_teacher_away);
-    if is_teacher_away { msg!("poll-may-leave", instruction = words) } else { words }
+    let may_leave = class.bulletin().is_some_and(Bulletin::lets_students_leave_a_poll);
+    if may_leave { msg!("poll-may-leave", instruction = words) } else { words }
 }
 
 fn tally(LatestPoll { poll, spread, .. }: &LatestPoll) -> Message {

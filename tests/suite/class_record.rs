@@ -209,7 +209,7 @@ async fn a_headless_course_keeps_each_students_page_and_a_teachers_new_subject_c
     let class = recorded(folder(), "--headless --lesson ours.toml --lesson slope");
     let mut ana = class.join("ana").await;
     ana.send("0.5\r\r").await;
-    let class = recorded(killed(class, "\"page\":2,\"is-done\""), "--headless");
+    let class = recorded(killed(class, "},\"page\":{\"lesson\":\"ours.toml\",\"page\":2"), "--headless");
     class.join("ana").await.shows("Ours · 2/2").await;
     class.join("rui").await.shows("Ours · 1/2").await;
 

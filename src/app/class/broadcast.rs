@@ -27,6 +27,8 @@ pub struct Bulletin {
     pub(super) recalls: u64,
     pub announcement: Option<String>,
     pub is_teacher_away: bool,
+    /// No key has come for long. A laptop that was closed can seem connected for hours.
+    pub(super) is_teacher_silent: bool,
 }
 
 #[derive(Debug)]
@@ -36,6 +38,11 @@ pub struct Handout {
 }
 
 impl Bulletin {
+    /// A teacher who may be gone cannot be waited for.
+    pub fn lets_students_leave_a_poll(&self) -> bool {
+        self.is_teacher_away || self.is_teacher_silent
+    }
+
     /// None also for a scene that came with no words and no goal.
     pub fn assignment(&self) -> Option<&Assignment> {
         self.handout.as_ref()?.workspace.assignment.as_ref()
@@ -50,11 +57,13 @@ impl Broadcast {
     /// Whether a student on a copy of their own has to hear of it.
     pub fn concerns_everyone_since(&self, before: &Self) -> bool {
         // No `..` here, so that a new field cannot be forgotten.
-        let Bulletin { handout: _, recalls, announcement, is_teacher_away } = &self.bulletin;
+        let Bulletin { handout: _, recalls, announcement, is_teacher_away, is_teacher_silent } =
+            &self.bulletin;
         self.bulletin.handout_number() != before.bulletin.handout_number()
             || *recalls != before.bulletin.recalls
             || *announcement != before.bulletin.announcement
             || *is_teacher_away != before.bulletin.is_teacher_away
+            || *is_teacher_silent != before.bulletin.is_teacher_silent
             || self.latest_poll() != before.latest_poll()
     }
 
@@ -109,6 +118,8 @@ pub enum ClassNews {
     },
     /// Why the record cannot be written; or, with none, that it can be again.
     RecordTrouble(Option<Error>),
+    /// Whether no key has come for long.
+    Silence(bool),
     TerminalLost,
     TerminalFound(TerminalProfile),
 }

@@ -31,7 +31,7 @@ pub enum Class {
     Teacher(Teacher),
     Student(Student),
     /// Alone, on a host with no teacher.
-    Visitor,
+    Visitor(Student),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,7 +75,7 @@ impl Class {
             Self::Teacher(_) => Role::Teacher,
             Self::Student(student) if student.is_following() => Role::Following,
             Self::Student(_) => Role::Own,
-            Self::Visitor => Role::Visitor,
+            Self::Visitor(_) => Role::Visitor,
         }
     }
 
@@ -84,7 +84,7 @@ impl Class {
         match self {
             Self::Teacher(teacher) => teacher.poll(),
             Self::Student(student) => student.poll(),
-            Self::Visitor => None,
+            Self::Visitor(_) => None,
         }
     }
 
@@ -93,7 +93,7 @@ impl Class {
         match self {
             Self::Teacher(teacher) => teacher.showing(),
             Self::Student(student) => student.showing(),
-            Self::Visitor => None,
+            Self::Visitor(_) => None,
         }
     }
 
@@ -101,7 +101,7 @@ impl Class {
         match self {
             Self::Teacher(teacher) => Some(&teacher.bulletin),
             Self::Student(student) => student.bulletin(),
-            Self::Visitor => None,
+            Self::Visitor(_) => None,
         }
     }
 
@@ -154,7 +154,7 @@ impl App {
 
     /// Whether the viewer is a guest on another's machine.
     pub(super) fn is_remote(&self) -> bool {
-        matches!(self.class, Some(Class::Student(_) | Class::Visitor))
+        matches!(self.class, Some(Class::Student(_) | Class::Visitor(_)))
     }
 
     /// The poll on the screen, if it is waiting for answers.
@@ -201,7 +201,11 @@ impl App {
     /// What a student starts with. They follow this app if it is a teacher's, and else work alone.
     pub fn for_newcomer(&self) -> Self {
         let mut app = self.clone();
-        app.class = Some(if self.is_teacher() { Class::Student(Student::default()) } else { Class::Visitor });
+        app.class = Some(if self.is_teacher() {
+            Class::Student(Student::default())
+        } else {
+            Class::Visitor(Student::default())
+        });
         app.set_allowance(Allowance::STUDENT);
         app.effects.clear();
         app.controls.clear_notice();
@@ -214,10 +218,12 @@ impl App {
         if let Some(copy) = &mut work.copy {
             copy.session.pause();
         }
-        if let Some(Class::Student(student)) = &mut self.class {
-            *student = Student::resumed(work, vote, &mut self.workspace);
-        } else if let (Some(copy), true) = (work.copy, work.bookmarks.is_on_own_copy) {
-            self.workspace = *copy;
+        let mut student = Student::resumed(work, vote, &mut self.workspace);
+        if let Some(Class::Visitor(_)) = self.class {
+            student.go_alone();
+            self.class = Some(Class::Visitor(student));
+        } else {
+            self.class = Some(Class::Student(student));
         }
     }
 
@@ -227,11 +233,10 @@ impl App {
 
     /// What a student would lose if their connection ended now.
     pub fn work(&self) -> Work {
-        if let Some(Class::Student(student)) = &self.class {
-            return student.work(&self.workspace);
+        match &self.class {
+            Some(Class::Student(student) | Class::Visitor(student)) => student.work(&self.workspace),
+            _ => Work::default(),
         }
-        let bookmarks = work::Bookmarks { is_on_own_copy: true, ..Default::default() };
-        Work { copy: Some(Box::new(self.workspace.clone())), earlier: None, bookmarks }
     }
 
     /// None unless this is a follower who sees the run just as the teacher does.

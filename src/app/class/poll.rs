@@ -11,6 +11,9 @@ const MAX_QUESTION_CHARACTERS: usize = 400;
 const MAX_VOTE_CHARACTERS: usize = 40;
 /// Numbers that agree to this many digits count as one answer.
 const DIGITS: usize = 3;
+const MAX_RELATIVE_ERROR: f64 = 0.05;
+/// What a table shows as 0.0000.
+const NEXT_TO_ZERO: f64 = 5e-5;
 /// A teacher's number with so many decimals is taken to be rounded.
 const MIN_DECIMALS_IF_ROUNDED: usize = 2;
 
@@ -28,6 +31,8 @@ pub enum PollQuestion {
     Cell {
         t: u64,
         column: String,
+        /// The student whose run was on show.
+        whose: Option<String>,
     },
     Number {
         text: String,
@@ -79,8 +84,10 @@ impl PollQuestion {
         let mut choices: Vec<String> = choices.into_iter().map(|choice| choice.trim().to_owned()).collect();
         choices.retain(|choice| !choice.is_empty());
         let mut text = text.trim().to_owned();
-        // The first choice may follow the question mark with no bar.
-        if let Some((question, first)) = text.rsplit_once("? ") {
+        // The first choice may follow the question mark with no bar. A sentence there is still the question.
+        if let Some((question, first)) =
+            text.rsplit_once("? ").filter(|(_, rest)| !rest.ends_with(['.', ':', '?', '!']))
+        {
             choices.insert(0, first.trim().to_owned());
             text = format!("{question}?");
         }
@@ -137,18 +144,18 @@ impl PollQuestion {
 }
 
 impl Solution {
-    /// A number is right if it agrees to its last digit.
     pub fn accepts(&self, vote: &str) -> bool {
-        let number = Answer::parse(vote);
-        match (self, number) {
-            (Self::Letters(letters), _) => letters.contains(&vote),
-            (Self::Computed(accepted), Ok(number)) => accepted.iter().any(|value| number.agrees(*value)),
-            (Self::Typed(right), Ok(number)) => {
-                let decimals = right.text.rsplit_once(['.', ',']).map_or(0, |(_, decimals)| decimals.len());
-                number.agrees(right.value)
-                    || decimals >= MIN_DECIMALS_IF_ROUNDED && right.agrees(number.value)
+        match self {
+            Self::Letters(letters) => letters.contains(&vote),
+            Self::Computed(accepted) => {
+                readings(vote).any(|number| accepted.iter().any(|value| gives(&number, *value)))
             }
-            (_, Err(_)) => false,
+            Self::Typed(right) => {
+                let decimals = right.text.rsplit_once(['.', ',']).map_or(0, |(_, decimals)| decimals.len());
+                let is_rounded = decimals >= MIN_DECIMALS_IF_ROUNDED;
+                readings(vote)
+                    .any(|number| gives(&number, right.value) || is_rounded && gives(right, number.value))
+            }
         }
     }
 
@@ -159,6 +166,21 @@ impl Solution {
             Self::Typed(right) => right.text.clone(),
         }
     }
+}
+
+/// Whether `written` is `value` to its last digit, and has digits enough to be more than a guess.
+fn gives(written: &Answer, value: f64) -> bool {
+    written.agrees(value)
+        && (written.value - value).abs() <= (MAX_RELATIVE_ERROR * value.abs()).max(NEXT_TO_ZERO)
+}
+
+/// 1,000 and 1.000 are one in some countries and a thousand in others.
+fn readings(vote: &str) -> impl Iterator<Item = Answer> {
+    let groups = vote.trim_start_matches('-').split_once(['.', ',']);
+    let may_mark_thousands =
+        groups.is_some_and(|(high, low)| !high.starts_with('0') && high.len() <= 3 && low.len() == 3);
+    let as_thousands = may_mark_thousands.then(|| vote.replace(['.', ','], ""));
+    [vote.to_owned()].into_iter().chain(as_thousands).filter_map(|text| Answer::parse(&text).ok())
 }
 
 impl Poll {
@@ -246,6 +268,17 @@ mod tests {
     fn a_number_is_right_to_its_last_digit_or_to_the_teachers() {
         assert!(is_right("2/3", "0.67") && is_right("0.667", "2/3") && is_right("0.8", "0,80"));
         assert!(!is_right("2/3", "0.66") && !is_right("0.8", "0.84") && !is_right("0.8", "1"));
+    }
+
+    #[test]
+    fn a_number_too_rough_to_tell_is_not_right_and_thousands_may_be_marked() {
+        assert!(!is_right("147", "1e2") && !is_right("0.4", "0e9") && !is_right("0.04", "0"));
+        assert!(is_right("0", "0") && is_right("1000", "1,000") && is_right("1.156", "1,156"));
+    }
+
+    #[test]
+    fn a_sentence_after_the_question_mark_is_no_choice() {
+        assert_eq!(choices("It overshoots. Why? Pick one. | rate | start"), ["rate", "start"]);
     }
 
     #[test]

@@ -36,7 +36,9 @@ impl Polling {
     /// Goes on from a record, in which `open` was never ended.
     pub(super) fn resumed(last_number: u64, open: Option<PollQuestion>, session: &Session) -> Self {
         let mut polling = Self { last_number, ..Self::default() };
-        if let Some(question) = open {
+        // The record has the teacher's own run, whose cell is another than a student's.
+        if let Some(question) = open.filter(|open| !matches!(open, PollQuestion::Cell { whose: Some(_), .. }))
+        {
             polling.begin(question, session);
         }
         polling
@@ -59,7 +61,12 @@ impl Polling {
     }
 
     /// Opens the poll that `line` asks for. With no line, withdraws the one that is open, if one is.
-    pub(super) fn toggle(&mut self, line: &str, workspace: &mut Workspace) -> Result<Option<Message>> {
+    pub(super) fn toggle(
+        &mut self,
+        line: &str,
+        showing: Option<String>,
+        workspace: &mut Workspace,
+    ) -> Result<Option<Message>> {
         if self.open_poll().is_some() {
             if !line.is_empty() {
                 return Err(msg!("poll-still-open").into());
@@ -72,7 +79,7 @@ impl Polling {
             PollQuestion::typed(line)?
         } else {
             let column = polled_column(line, workspace)?.key(&workspace.session.plan().problem);
-            PollQuestion::Cell { t: workspace.session.cursor(), column }
+            PollQuestion::Cell { t: workspace.session.cursor(), column, whose: showing }
         };
         workspace.session.set_playing(false);
         self.last_number += 1;
@@ -95,9 +102,10 @@ impl Polling {
         self.latest = Some(Arc::new(LatestPoll { poll, cell, spread: Vec::new(), is_on_screen: true }));
     }
 
-    /// A cell is revealed by taking its step.
+    /// A cell is revealed by taking its step. An answer that was mistyped can be given again while it is shown.
     pub(super) fn reveal(&mut self, typed: &str, session: &mut Session) -> Result<()> {
-        let poll = self.open_poll().ok_or_else(|| msg!("poll-none"))?;
+        let shown = self.latest.as_ref().filter(|latest| latest.is_on_screen);
+        let poll = &shown.ok_or_else(|| msg!("poll-none"))?.poll;
         match poll.question {
             PollQuestion::Cell { t, .. } => session.pause_at(t + 1),
             _ => self.end(PollState::Revealed(poll.question.solution(typed)?)),
@@ -143,7 +151,8 @@ impl Polling {
 
     /// A poll on a cell goes with its run. Returns what the teacher is to be told.
     pub(super) fn watch(&mut self, session: &Session) -> Option<Message> {
-        let Some(Poll { question: PollQuestion::Cell { t, column }, state, .. }) = self.polls.last() else {
+        let Some(Poll { question: PollQuestion::Cell { t, column, .. }, state, .. }) = self.polls.last()
+        else {
             return None;
         };
         let t = *t;
@@ -228,6 +237,22 @@ mod tests {
         assert!(latest(&pair).is_on_screen);
         pair.teacher.press(Key::Esc);
         assert!(!latest(&pair).is_on_screen);
+    }
+
+    #[test]
+    fn an_answer_that_was_mistyped_can_be_given_again() {
+        let mut pair = Pair::new();
+        pair.teach(":poll Up or down? | up | down\n:reveal b\n:reveal a\n");
+        assert_eq!(latest(&pair).poll.solution().map(Solution::text), Some("A".into()));
+    }
+
+    #[test]
+    fn the_step_that_ends_a_poll_also_answers_a_lessons_question() {
+        let mut pair = Pair::hosting(super::super::testing::LESSON);
+        pair.teach(":poll Why?\n ");
+        assert_eq!(pair.teacher.theta(), [8.0]);
+        pair.teach(":poll\n:poll\n ");
+        assert!(pair.student.app.course().unwrap().is_done());
     }
 
     #[test]

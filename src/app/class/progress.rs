@@ -1,19 +1,40 @@
 //! What a student has done with their own hands. What they have only watched the teacher do is not here.
 
-use crate::lesson::{Lesson, Task};
+use crate::lesson::{Lesson, Page, Task};
 use serde::{Deserialize, Serialize};
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Something that a student can get done.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum TaskId {
     /// The goal of the assignment with this number.
     Goal(u64),
-    /// Pages count from 1.
-    Page { lesson: String, page: usize },
+    /// The page's number, from 1, only labels it.
+    Page { lesson: String, page: usize, fingerprint: u32 },
 }
+
+impl Ord for TaskId {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.identity().cmp(&other.identity())
+    }
+}
+
+impl PartialOrd for TaskId {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for TaskId {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for TaskId {}
 
 /// How a student has fared at one task.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -43,8 +64,16 @@ pub struct Progress {
 impl TaskId {
     /// None for a page that is only to be read. `index` counts from 0.
     pub fn of_page(lesson: &Lesson, index: usize) -> Option<Self> {
-        let is_read = matches!(lesson.pages[index].task, Task::Read);
-        (!is_read).then(|| Self::Page { lesson: lesson.id().to_owned(), page: index + 1 })
+        let Page { task, fingerprint, .. } = &lesson.pages[index];
+        let id = Self::Page { lesson: lesson.id().to_owned(), page: index + 1, fingerprint: *fingerprint };
+        (!matches!(task, Task::Read)).then_some(id)
+    }
+
+    fn identity(&self) -> (Option<&str>, u64) {
+        match self {
+            Self::Goal(number) => (None, *number),
+            Self::Page { lesson, fingerprint, .. } => (Some(lesson), u64::from(*fingerprint)),
+        }
     }
 }
 
@@ -87,7 +116,28 @@ impl Progress {
 
 #[cfg(test)]
 mod tests {
+    use super::super::testing::{LESSON, lesson};
     use super::*;
+
+    #[test]
+    fn a_task_is_the_same_after_its_words_are_mended_or_it_is_moved_and_not_after_its_numbers_change() {
+        let task = |source: &str, index| TaskId::of_page(&lesson("ours.toml", source), index);
+        let moved = LESSON.replace("say = \"Converge.\"", "say = \"Read.\"\n[[page]]\nsay = \"Be quick.\"");
+        assert_eq!(task(&moved, 2), task(LESSON, 1));
+        for changed in [LESSON.replace("start = 8", "start = 6"), LESSON.replace("within = 1", "within = 2")]
+        {
+            assert_ne!(task(&changed, 1), task(LESSON, 1));
+        }
+    }
+
+    /// Records have these numbers in them.
+    #[test]
+    fn a_pages_fingerprint_never_changes() {
+        assert_eq!(
+            lesson("", LESSON).pages.iter().map(|page| page.fingerprint).collect::<Vec<_>>(),
+            [770_298_481, 1_047_874_315]
+        );
+    }
 
     #[test]
     fn a_look_at_the_solution_afterwards_takes_nothing_from_a_task_that_is_done() {

@@ -83,7 +83,7 @@ impl Student {
     /// so the student may then leave it.
     pub(in crate::app) fn leave_poll(&mut self) -> Result<()> {
         let Some(poll) = self.poll_to_answer() else { return Ok(()) };
-        if !self.bulletin().is_some_and(|bulletin| bulletin.is_teacher_away) {
+        if !self.bulletin().is_some_and(Bulletin::lets_students_leave_a_poll) {
             return Err(msg!("poll-wait").into());
         }
         self.bookmarks.left_poll = Some(poll.number);
@@ -118,6 +118,9 @@ impl Student {
             self.follow(workspace, controls);
             controls.remark(msg!("class-recalled"));
         }
+        if before.is_none() {
+            self.find_opening(workspace);
+        }
         if self.poll_to_answer().is_some() {
             self.come_to_poll(workspace, controls);
         }
@@ -128,6 +131,25 @@ impl Student {
             && let Some(vote) = self.vote_in(poll)
         {
             controls.remark(poll.verdict(vote));
+        }
+    }
+
+    /// A copy that was built again from the record does not know the scene that it was handed out as.
+    fn find_opening(&mut self, workspace: &mut Workspace) {
+        let Some(handout) = self.bulletin().and_then(|bulletin| bulletin.handout.clone()) else { return };
+        let own = if self.is_following() { self.parked.as_deref_mut() } else { Some(workspace) };
+        if let Some(own) = own
+            && own.assignment.as_ref().is_some_and(|assignment| assignment.number == handout.number)
+        {
+            own.session.set_opening(handout.workspace.session.opening().clone());
+        }
+    }
+
+    /// For a visitor, who has no teacher to follow: the scene on the screen is theirs, unless they have another there.
+    pub(super) fn go_alone(&mut self) {
+        if self.is_following() {
+            self.earlier = self.parked.take().or(self.earlier.take());
+            self.bookmarks.is_on_own_copy = true;
         }
     }
 
@@ -405,6 +427,15 @@ mod tests {
             pair.student.app.notice(),
             Some(&Notice::Remark(vec![msg!("poll-wrong", vote = "3", answer = "1")]))
         );
+    }
+
+    #[test]
+    fn a_teacher_who_is_long_silent_holds_nobody_at_a_poll() {
+        let mut pair = Pair::new();
+        pair.teach(":poll\n");
+        pair.tell_teacher(ClassNews::Silence(true));
+        pair.student.type_keys(" ");
+        assert_eq!(pair.role(), Role::Own);
     }
 
     #[test]

@@ -4,7 +4,7 @@ use super::assignment::MAX_TEXT_CHARACTERS;
 use super::broadcast::{Bulletin, Handout};
 use super::polling::{LatestPoll, Polling};
 use super::{Assignment, Broadcast, ClassEffect, ClassNews, Invitation, Presence, Roster, Seat, Sign};
-use crate::app::{Controls, Mode, Question, Session, TeacherCommand, Viewpoint, Workspace};
+use crate::app::{Controls, Course, Mode, Question, Session, TeacherCommand, Viewpoint, Workspace};
 use crate::message::{Error, Message, Result};
 use crate::msg;
 use crate::plot::Camera;
@@ -78,7 +78,9 @@ impl Teacher {
                 controls.remark(msg!("class-said"));
             }
             TeacherCommand::TogglePoll(line) => {
-                if let Some(remark) = self.polling.toggle(&line, workspace)? {
+                if let Some(remark) =
+                    self.polling.toggle(&line, self.showing().map(String::from), workspace)?
+                {
                     controls.remark(remark);
                 }
             }
@@ -161,9 +163,13 @@ impl Teacher {
         self.polling.put_away();
     }
 
-    pub(in crate::app) fn watch_poll(&mut self, session: &Session, controls: &mut Controls) {
-        if let Some(remark) = self.polling.watch(session) {
+    pub(in crate::app) fn watch_poll(&mut self, workspace: &mut Workspace, controls: &mut Controls) {
+        let was_open = self.polling.open_poll().is_some();
+        if let Some(remark) = self.polling.watch(&workspace.session) {
             controls.remark(remark);
+        } else if was_open && self.polling.open_poll().is_none() && workspace.question().is_some() {
+            // The page asked about the step that has now been taken.
+            workspace.course = workspace.course.as_ref().map(Course::passed);
         }
     }
 
@@ -198,6 +204,7 @@ impl Teacher {
                 }
                 self.record_trouble = trouble;
             }
+            ClassNews::Silence(is_silent) => self.bulletin.is_teacher_silent = is_silent,
             ClassNews::TerminalLost => self.bulletin.is_teacher_away = true,
             ClassNews::TerminalFound(_) => self.bulletin.is_teacher_away = false,
         }

@@ -58,6 +58,7 @@ struct SavedPage {
     lesson: String,
     /// From 1.
     page: usize,
+    fingerprint: u32,
     is_done: bool,
 }
 
@@ -90,9 +91,15 @@ impl Work {
         self.copy.as_ref().map(|copy| &copy.session)
     }
 
-    /// Keeps the copy of `other`, if it has one, as the earlier one of this.
-    pub fn set_aside(&mut self, other: Self) {
-        self.earlier = other.copy.or(self.earlier.take());
+    /// This, with what its student has done as a `guest`. The guest's copy is in front if it is of a later handout.
+    pub fn joined_with(self, guest: Self) -> Self {
+        let left_poll = self.bookmarks.left_poll.max(guest.bookmarks.left_poll);
+        let is_guests_later =
+            guest.bookmarks.last_handout > self.bookmarks.last_handout || self.copy.is_none();
+        let [mut front, behind] = if is_guests_later { [guest, self] } else { [self, guest] };
+        front.earlier = behind.copy.or(front.earlier);
+        front.bookmarks.left_poll = left_poll;
+        front
     }
 
     pub fn saved(&self, sources: &dyn Sources) -> SavedWork {
@@ -102,15 +109,33 @@ impl Work {
 }
 
 impl SavedWork {
-    /// An earlier copy that cannot be built is no reason to lose the present one.
-    pub fn restore(&self, sources: &dyn Sources) -> Result<Work> {
-        let restored = |copy: &SavedCopy| copy.restore(sources, Allowance::STUDENT).map(Box::new);
-        let copy = self.copy.as_ref().map(restored).transpose()?;
-        Ok(Work {
-            copy,
-            earlier: self.earlier.as_ref().and_then(|copy| restored(copy).ok()),
-            bookmarks: self.bookmarks,
-        })
+    /// With a copy that cannot be built just now, as when its data file has been moved.
+    pub fn restore(&self, sources: &dyn Sources) -> (Work, Option<SavedCopy>) {
+        let restored = |saved: &Option<SavedCopy>| {
+            saved.as_ref()?.restore(sources, Allowance::STUDENT).ok().map(Box::new)
+        };
+        let mut work =
+            Work { copy: restored(&self.copy), earlier: restored(&self.earlier), bookmarks: self.bookmarks };
+        // Its page is no longer in the lesson, and a run without it would be a riddle.
+        let had_a_page = self.copy.as_ref().is_some_and(|copy| copy.page.is_some());
+        work.bookmarks.is_on_own_copy &=
+            work.copy.as_ref().is_some_and(|copy| copy.course.is_some() || !had_a_page);
+        let unbuilt = match (&work.copy, &work.earlier) {
+            (None, _) if self.copy.is_some() => self.copy.clone(),
+            (_, None) => self.earlier.clone(),
+            _ => None,
+        };
+        (work, unbuilt)
+    }
+
+    /// Keeps a copy that could not be built, if there is room for it.
+    pub fn keep(&mut self, unbuilt: SavedCopy) {
+        if self.copy.is_none() { &mut self.copy } else { &mut self.earlier }.get_or_insert(unbuilt);
+    }
+
+    /// About what it takes in the record.
+    pub fn bytes(&self) -> usize {
+        self.copy.iter().chain(&self.earlier).map(|copy| copy.setup.len()).sum()
     }
 
     /// Whether the two differ in nothing but their present copy.
@@ -121,6 +146,17 @@ impl SavedWork {
     /// The same with the copy off the screen.
     pub fn put_by(self) -> Self {
         Self { bookmarks: Bookmarks { is_on_own_copy: false, ..self.bookmarks }, ..self }
+    }
+}
+
+impl SavedPage {
+    /// The lesson may have been rewritten since, so the page is the nearest that asks the same.
+    fn restore(&self, sources: &dyn Sources) -> Option<Course> {
+        let lesson = sources.lesson(&self.lesson).ok()?;
+        let alike =
+            (0..lesson.pages.len()).filter(|index| lesson.pages[*index].fingerprint == self.fingerprint);
+        let index = alike.min_by_key(|index| (index + 1).abs_diff(self.page))?;
+        Some(Course::resumed(lesson, index, self.is_done))
     }
 }
 
@@ -135,6 +171,7 @@ impl SavedCopy {
             page: workspace.course.as_ref().map(|course| SavedPage {
                 lesson: course.lesson().id().to_owned(),
                 page: course.index() + 1,
+                fingerprint: course.page().fingerprint,
                 is_done: course.is_done(),
             }),
             assignment: workspace.assignment.as_ref().map(|assignment| SavedAssignment {
@@ -152,15 +189,9 @@ impl SavedCopy {
         *setup == other.setup && *page == other.page && *assignment == other.assignment
     }
 
-    /// A lesson whose file has gone leaves the run without its page.
+    /// A lesson whose file or page has gone leaves the run without that.
     pub(super) fn restore(&self, sources: &dyn Sources, allowance: Allowance) -> Result<Workspace> {
-        let course = self.page.as_ref().and_then(|saved| {
-            Some(Course::resumed(
-                sources.lesson(&saved.lesson).ok()?,
-                saved.page.saturating_sub(1),
-                saved.is_done,
-            ))
-        });
+        let course = self.page.as_ref().and_then(|saved| saved.restore(sources));
         let opening = course.as_ref().map(|course| course.page().scene.clone());
         let mut setup = Setup::from_toml(&self.setup, Path::new(""), Origin::File)?;
         setup.place = self.place;
@@ -187,10 +218,49 @@ mod tests {
     /// The student, on a host that has nothing but the record.
     fn restored(pair: &Pair) -> Driver {
         let json = serde_json::to_string(&pair.student.app.work().saved(&Bundled)).unwrap();
-        let work = serde_json::from_str::<SavedWork>(&json).unwrap().restore(&Bundled).unwrap();
+        let work = serde_json::from_str::<SavedWork>(&json).unwrap().restore(&Bundled).0;
         let mut app = pair.teacher.app.for_newcomer();
         app.resume(work, pair.student.app.progress().clone(), None);
-        Driver::of(app)
+        let mut student = Driver::of(app);
+        student.update(crate::app::Action::Broadcast(Arc::new(pair.teacher.app.broadcast().unwrap())));
+        student
+    }
+
+    #[test]
+    fn a_guests_work_on_the_present_assignment_stays_in_front_of_their_older_copy() {
+        let mut pair = Pair::new();
+        pair.student.enter("lr=0.01");
+        let older = pair.student.app.work();
+        pair.student = Driver::of(pair.teacher.app.for_newcomer());
+        pair.teach(":assign\n");
+        pair.student.enter("lr=0.02");
+        let joined = older.joined_with(pair.student.app.work());
+        pair.student.app.resume(joined, Default::default(), None);
+        pair.teach("");
+        assert_eq!(pair.student.app.session().row().rate, 0.02);
+        pair.student.enter("earlier");
+        assert_eq!(pair.student.app.session().row().rate, 0.01);
+    }
+
+    #[test]
+    fn a_visitor_can_have_back_a_copy_that_was_put_by_in_a_taught_class() {
+        let mut pair = Pair::new();
+        pair.student.type_keys(":lr=0.01\nf");
+        let mut visitor = Driver::of(Driver::new("function=x^4").app.for_newcomer());
+        visitor.app.resume(pair.student.app.work(), Default::default(), None);
+        visitor.enter("earlier");
+        assert_eq!(visitor.app.session().row().rate, 0.01);
+    }
+
+    #[test]
+    fn a_copy_that_cannot_be_built_is_kept_behind_a_new_one() {
+        let mut pair = Pair::new();
+        pair.student.type_keys(" ");
+        let mut new = pair.student.app.work().saved(&Bundled);
+        let mut broken = new.clone();
+        broken.copy.as_mut().unwrap().setup = "data = 'gone.csv'".into();
+        new.keep(broken.restore(&Bundled).1.unwrap());
+        assert_eq!(new.earlier, broken.copy);
     }
 
     #[test]
@@ -203,6 +273,8 @@ mod tests {
         assert_eq!((student.app.role(), student.theta()), (Some(Role::Own), vec![1.5, 1.5]));
         assert_eq!(student.app.view(), pair.student.app.view());
         assert_eq!(student.app.assignment(), pair.student.app.assignment());
+        student.type_keys("R");
+        assert_eq!(student.app.session().row().rate, 0.25);
         student.enter("earlier");
         assert_eq!(student.app.session().cursor(), 5);
     }
@@ -222,6 +294,6 @@ mod tests {
         let mut pair = Pair::new();
         pair.student.type_keys(":goto 40\nf");
         let saved = pair.student.app.work().saved(&Bundled);
-        assert_eq!(saved.restore(&Bundled).unwrap().saved(&Bundled), saved);
+        assert_eq!(saved.restore(&Bundled).0.saved(&Bundled), saved);
     }
 }
