@@ -523,6 +523,7 @@ check-correct = Correct: { $cells } { $cells ->
     } with the run.
 check-mistake = First mistake: at t = { $t }, { $column } is { $given } but should be { $expected }.
 check-also = Or else: { $cause }
+check-factor-of-two = A factor of 2 is off: look at the derivative and at the rate.
 check-convention = The whole table is right under { $setting }.
 cause-loss-factor = A factor of 2 is off: see whether the loss divides by N or by 2N.
 cause-missing-mean = The sum over the rows was not divided by N.
@@ -619,9 +620,9 @@ feedback-unreadable = The file could not be read: { $reason }
 feedback-other-numbers = This table was worked on another student's numbers, not on those that you were given.
 feedback-follows = The later cells follow rightly, and earn their marks.
 feedback-more-wrong = { $count } more { $count ->
-        [1] cell is
-       *[other] cells are
-    } wrong, even going on from your own numbers.
+        [1] cell earns
+       *[other] cells earn
+    } no marks.
 feedback-unfinished = The table is also unfinished.
 
 ## The screen

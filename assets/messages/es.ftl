@@ -523,6 +523,7 @@ check-correct = Correcto: { $cells } { $cells ->
     } con la ejecución.
 check-mistake = Primer error: en t = { $t }, { $column } dice { $given } pero debe ser { $expected }.
 check-also = O bien: { $cause }
+check-factor-of-two = Sobra o falta un factor 2: revisa la derivada y la tasa.
 check-convention = Toda la tabla es correcta con { $setting }.
 cause-loss-factor = Sobra o falta un factor 2: mira si la pérdida divide entre N o entre 2N.
 cause-missing-mean = La suma de las filas no se dividió entre N.
@@ -619,9 +620,9 @@ feedback-unreadable = No se pudo leer el archivo: { $reason }
 feedback-other-numbers = Esta tabla está hecha con los números de otro estudiante, no con los tuyos.
 feedback-follows = Las celdas siguientes están bien deducidas, y puntúan.
 feedback-more-wrong = Hay { $count } { $count ->
-        [1] celda incorrecta
-       *[other] celdas incorrectas
-    } más, aun siguiendo con tus propios números.
+        [1] celda más que no puntúa
+       *[other] celdas más que no puntúan
+    }.
 feedback-unfinished = Además, la tabla está incompleta.
 
 ## The screen
@@ -961,7 +962,7 @@ class-flooded = Llegó demasiada entrada de golpe y se cerró la conexión.
 class-too-large = En el aula, un problema puede tener como máximo { $rows } filas generadas y { $characters } caracteres escritos.
 class-too-many-parameters = En esta clase, un problema puede tener como máximo { $limit } parámetros.
 class-named = Estás aquí como { $name }.
-class-recorded = Se registran para el docente tu nombre, IP, horas, respuestas, pistas y trabajo.
+class-recorded = El docente guarda tu nombre, IP, horas, respuestas, pistas y trabajo.
 class-not-recorded = De esta clase no queda ningún registro cuando termina.
 class-claiming = Estás aquí como { $name }, porque { $wanted } entró desde otro sitio. Si eras tú, pide al docente que te admita.
 class-copy-not-built = Ahora no se pudo reconstruir tu copia.

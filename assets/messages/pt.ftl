@@ -523,6 +523,7 @@ check-correct = Correto: { $cells } { $cells ->
     } com a execução.
 check-mistake = Primeiro erro: em t = { $t }, { $column } diz { $given } mas deveria ser { $expected }.
 check-also = Ou então: { $cause }
+check-factor-of-two = Sobra ou falta um fator 2: confira a derivada e a taxa.
 check-convention = A tabela inteira está certa com { $setting }.
 cause-loss-factor = Sobra ou falta um fator 2: veja se a perda divide por N ou por 2N.
 cause-missing-mean = A soma das linhas não foi dividida por N.
@@ -619,9 +620,9 @@ feedback-unreadable = Não foi possível ler o arquivo: { $reason }
 feedback-other-numbers = Esta tabela foi feita com os números de outro estudante, não com os seus.
 feedback-follows = As células seguintes foram bem deduzidas, e valem seus pontos.
 feedback-more-wrong = Há mais { $count } { $count ->
-        [1] célula errada
-       *[other] células erradas
-    }, mesmo continuando com seus próprios números.
+        [1] célula que não vale
+       *[other] células que não valem
+    } pontos.
 feedback-unfinished = Além disso, a tabela está incompleta.
 
 ## The screen
@@ -961,7 +962,7 @@ class-flooded = Chegou entrada demais de uma vez, e a conexão foi fechada.
 class-too-large = Na sala de aula, um problema pode ter no máximo { $rows } linhas geradas e { $characters } caracteres digitados.
 class-too-many-parameters = Nesta turma, um problema pode ter no máximo { $limit } parâmetros.
 class-named = Você está aqui como { $name }.
-class-recorded = Registro para o professor: seu nome, IP, horários, respostas, dicas e trabalho.
+class-recorded = O professor guarda seu nome, IP, horários, respostas, dicas e trabalho.
 class-not-recorded = Desta aula não fica nenhum registro quando ela termina.
 class-claiming = Você está aqui como { $name }, pois { $wanted } entrou de outro lugar. Se era você, peça ao professor para admitir você.
 class-copy-not-built = Não foi possível reconstruir sua cópia agora.

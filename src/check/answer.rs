@@ -88,7 +88,7 @@ impl Answer {
 
     /// Whether it is so close to `expected` that rounding on the way could be all that is wrong.
     pub(super) fn nearly_agrees(&self, expected: f64) -> bool {
-        (self.value - expected).abs() <= 3.0 * self.tolerance
+        (self.value - expected).abs() <= self.tolerance + 2.0 * self.tolerance.min(self.written_tolerance)
     }
 
     /// Whether it has every digit of `expected`, with no rounding.

@@ -5,6 +5,7 @@ use super::{MistakeCause, Sheet, Verdict, convention};
 use crate::message::Result;
 use crate::report::Column;
 use crate::setup::Scene;
+use crate::setup::table::MAXIMIZE;
 
 /// A table that has been gone through to its end.
 pub struct Marking {
@@ -76,6 +77,10 @@ impl Marking {
             && !matches!(first.causes[0], MistakeCause::OtherStart | MistakeCause::FewDecimals)
         {
             first.convention = convention::that_fits(scene, sheet);
+            // The sheet said which way to go.
+            if first.convention.take_if(|convention| convention.setting == MAXIMIZE).is_some() {
+                first.causes = vec![MistakeCause::Sign];
+            }
         }
     }
 }
@@ -173,6 +178,26 @@ mod tests {
         let sheet = sheet("t,theta,loss\n0,0,5\n1,0.5,7.8125").unwrap();
         let marking = mark(&scene(&format!("{TWO_POINTS} steps=1")), &sheet).unwrap();
         assert_eq!(marking.verdict.mistake.unwrap().causes, [MistakeCause::Arithmetic]);
+    }
+
+    fn first_cause(settings: &str, table: &str) -> MistakeCause {
+        let scene = scene(settings);
+        let sheet = Sheet::read(table, None, scene.problem_of(0)).unwrap().to_decimals(2);
+        mark(&scene, &sheet).unwrap().verdict.mistake.unwrap().causes[0]
+    }
+
+    #[test]
+    fn a_later_step_of_momentum_that_is_added_is_a_slip_of_sign() {
+        // v goes 2, 3.4, so x goes 1, 0.8, 0.46.
+        let momentum = "function=x^2 start=1 lr=0.1 optimizer=momentum steps=2";
+        assert_eq!(first_cause(momentum, "t,x\n0,1\n1,0.8\n2,1.14"), MistakeCause::Sign);
+    }
+
+    #[test]
+    fn the_slip_that_gives_the_whole_step_comes_before_one_that_gives_only_the_cell() {
+        // Together the step leads to (1, 1). With w moved first, b is 0.5, which half the gradient also gives.
+        let line = "points=1,2 lr=0.5 steps=1";
+        assert_eq!(first_cause(line, "t,w,b\n0,0,0\n1,1,0.5"), MistakeCause::SequentialUpdate);
     }
 
     #[test]

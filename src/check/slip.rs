@@ -5,10 +5,11 @@ use super::SheetLine;
 use super::by_hand::{self, HandWorked, NetworkSlip};
 use crate::descent::{Plan, Row, SavedRow, Stepper, Stop, Tuning};
 use crate::message::Message;
-use crate::named_choices;
+use crate::objective::Problem;
 use crate::objective::network::Quantity;
 use crate::real::{Real, Traced};
 use crate::report::Column;
+use crate::{msg, named_choices};
 use std::sync::Arc;
 
 /// A slip that was made from the start on is looked for only this far.
@@ -44,6 +45,15 @@ impl MistakeCause {
     pub fn words(self) -> Message {
         Message::new(format!("cause-{}", self.name()))
     }
+
+    /// A function has no rows to divide by.
+    pub(super) fn words_for(self, problem: &Problem) -> Message {
+        if self == Self::LossFactor && problem.fit().is_none() {
+            msg!("check-factor-of-two")
+        } else {
+            self.words()
+        }
+    }
 }
 
 /// A cell that has none of the `accepted` values.
@@ -68,16 +78,23 @@ impl WrongCell<'_> {
             return vec![MistakeCause::NotANumber];
         }
         let start = if self.row.scalars.t <= MAX_REPLAYED_STEPS { first_row(self.plan) } else { None };
-        let mut causes = Vec::new();
+        let mut fitting = Vec::new();
         for slip in Slip::ALL {
-            let replayed = self.rows_under(slip, start.as_ref());
-            let replayed =
-                replayed.iter().filter_map(|row| self.column.number(&slip.written(self.plan, row)?.row()));
-            if replayed.chain(self.within_a_network(slip)).any(|value| self.is_given_by(value)) {
-                causes.push(slip.cause());
+            let rows = self.rows_under(slip, start.as_ref());
+            let rows: Vec<SavedRow> = rows.iter().filter_map(|row| slip.written(self.plan, row)).collect();
+            let values = rows.iter().filter_map(|row| self.column.number(&row.row()));
+            if values.chain(self.within_a_network(slip)).any(|value| self.is_given_by(value)) {
+                fitting.push((!rows.iter().any(|row| self.gives_every_theta(row)), slip.cause()));
             }
         }
-        causes.dedup();
+        // One that gives the whole step comes before one that gives this cell by chance.
+        fitting.sort_by_key(|(is_partial, _)| *is_partial);
+        let mut causes = Vec::new();
+        for (_, cause) in fitting {
+            if !causes.contains(&cause) {
+                causes.push(cause);
+            }
+        }
         if self.accepted.iter().any(|value| self.answer.agrees_as_written(*value)) {
             causes.push(MistakeCause::FewDecimals);
         } else if self.is_cut_short() {
@@ -130,6 +147,15 @@ impl WrongCell<'_> {
         }
     }
 
+    /// False for a cell that is no parameter, beside which every slip has the same θ.
+    fn gives_every_theta(&self, row: &SavedRow) -> bool {
+        let (Column::Theta(_), Some(line)) = (self.column, self.line) else { return false };
+        line.cells.iter().all(|(column, answer)| match column {
+            Column::Theta(index) => answer.agrees(row.theta[*index]),
+            _ => true,
+        })
+    }
+
     fn is_given_by(&self, value: f64) -> bool {
         // A slip that merely rounds to a cell that was cut short, or is a hair off, is the poorer explanation.
         let is_nearly_right =
@@ -153,6 +179,8 @@ enum Slip {
     Summed,
     /// The gradient has the wrong sign.
     Uphill,
+    /// The step is added in place of taken off. With momentum, that is not the same.
+    Reversed,
     /// Each parameter is updated before the next one's gradient is taken.
     OneByOne {
         backwards: bool,
@@ -163,12 +191,13 @@ enum Slip {
 }
 
 impl Slip {
-    /// The likeliest first, and those with the same cause together.
-    const ALL: [Self; 10] = [
+    /// The likeliest first.
+    const ALL: [Self; 11] = [
         Self::Scaled(2.0),
         Self::Scaled(0.5),
         Self::Summed,
         Self::Uphill,
+        Self::Reversed,
         Self::InNetwork(NetworkSlip::NoActivationSlope),
         Self::InNetwork(NetworkSlip::UpdatedWeights),
         Self::InNetwork(NetworkSlip::NoBiases),
@@ -181,7 +210,7 @@ impl Slip {
         match self {
             Self::Scaled(_) => MistakeCause::LossFactor,
             Self::Summed => MistakeCause::MissingMean,
-            Self::Uphill => MistakeCause::Sign,
+            Self::Uphill | Self::Reversed => MistakeCause::Sign,
             Self::OneByOne { .. } => MistakeCause::SequentialUpdate,
             Self::Uncorrected => MistakeCause::NoBiasCorrection,
             Self::InNetwork(NetworkSlip::NoActivationSlope) => MistakeCause::NoActivationSlope,
@@ -200,6 +229,7 @@ impl Slip {
                 Some(with_loss_scaled(row, fit.loss.divisor(rows)))
             }
             Self::Uphill => Some(with_gradient_scaled(row, -1.0)),
+            Self::Reversed => Some(row.clone()),
             Self::OneByOne { backwards } => with_gradient_one_by_one(plan, row, backwards),
             Self::Uncorrected => {
                 let has_a_correction = uncorrected_step(plan, row)? != next_row(plan, row)?.theta;
@@ -211,11 +241,12 @@ impl Slip {
 
     fn next_row(self, plan: &Arc<Plan>, row: &SavedRow) -> Option<SavedRow> {
         let mut next = next_row(plan, &self.written(plan, row)?)?;
-        if let Self::Uncorrected = self {
-            next.theta = uncorrected_step(plan, row)?;
-            return reevaluated(plan, &next);
-        }
-        Some(next)
+        next.theta = match self {
+            Self::Uncorrected => uncorrected_step(plan, row)?,
+            Self::Reversed => row.theta.iter().zip(&next.theta).map(|(from, to)| 2.0 * from - to).collect(),
+            _ => return Some(next),
+        };
+        reevaluated(plan, &next)
     }
 
     fn row_after(self, plan: &Arc<Plan>, start: &SavedRow, steps: u64) -> Option<SavedRow> {

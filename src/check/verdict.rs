@@ -67,10 +67,10 @@ impl Mistake {
             vec![msg!("check-mistake", t = self.t, column = column, given = given, expected = expected)];
         // The arithmetic is not to blame if another convention explains it.
         if self.has_a_known_cause() || self.convention.is_none() {
-            sentences.push(self.causes[0].words());
+            sentences.push(self.causes[0].words_for(&plan.problem));
         }
         for cause in &self.causes[1..] {
-            sentences.push(msg!("check-also", cause = cause.words()));
+            sentences.push(msg!("check-also", cause = cause.words_for(&plan.problem)));
         }
         if let Some(convention) = &self.convention {
             let flag = flags(std::slice::from_ref(convention)).join(" ");
