@@ -16,6 +16,7 @@ pub struct Taken {
     tables: HashSet<String>,
     /// Each problem's numbers, with each of them in turn left out.
     all_but_one: HashSet<Vec<Option<u64>>>,
+    unsigned: HashSet<Vec<u64>>,
 }
 
 impl Taken {
@@ -33,9 +34,15 @@ impl Taken {
         all_but_one(plan).any(|numbers| self.all_but_one.contains(&numbers))
     }
 
+    /// If so, the same goes for one who loses a minus sign.
+    pub fn has_mirror_image(&self, plan: &Plan) -> bool {
+        self.unsigned.contains(&unsigned(plan))
+    }
+
     pub fn add(&mut self, plan: &Plan, rows: &[SavedRow], decimals: u32) {
         self.tables.insert(table(rows, decimals));
         self.all_but_one.extend(all_but_one(plan));
+        self.unsigned.insert(unsigned(plan));
     }
 }
 
@@ -47,6 +54,14 @@ pub fn is_one_slip_from(own: &Task, other: &Task, decimals: u32) -> bool {
     let others_table = table(&other.rows, decimals);
     differences <= 1
         || miscopied(&own.scene).any(|scene| table(&rows_of(&scene.plans[0]), decimals) == others_table)
+}
+
+pub fn differ_only_in_signs(own: &Task, other: &Task) -> bool {
+    unsigned(&own.scene.plans[0]) == unsigned(&other.scene.plans[0])
+}
+
+fn unsigned(plan: &Plan) -> Vec<u64> {
+    numbers(plan).into_iter().map(|number| number.abs().to_bits()).collect()
 }
 
 /// The scene with each number of its points in turn a little off.

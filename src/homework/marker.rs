@@ -1,10 +1,10 @@
 //! Marks one file: whose it is, and on whose numbers it was worked.
 
-use super::Key;
 use super::attribution::NameIndex;
-use super::distinctness::is_one_slip_from;
+use super::distinctness::{differ_only_in_signs, is_one_slip_from};
 use super::marks::{Outcome, Submission};
 use super::sheets::written_name;
+use super::{Key, Task};
 use crate::check::{self, Marking, Sheet};
 use crate::data::TableText;
 use crate::message::Result;
@@ -77,16 +77,36 @@ impl<'a> Marker<'a> {
         let mut near = None;
         if let Some(source) = self.source_of(sheet, &own, owner, named_inside) {
             let task = &self.key.tasks[source];
-            let could_be_chance = sheet.filled_cells() < MIN_CELLS_BEYOND_CHANCE
-                || check::mark(&task.scene, sheet)?.wrong_cells > 1
-                || is_one_slip_from(&self.key.tasks[owner], task, self.key.decimals);
-            if named_inside == Some(source) || own.has_another_start || !could_be_chance {
+            if named_inside == Some(source)
+                || !self.could_be_chance(sheet, &own, &self.key.tasks[owner], task)?
+            {
                 return Ok(Outcome::OnTheNumbersOf(task));
             }
             near = Some(task);
         }
+        // A usual slip may lead to the whole of another's table, and so may copying it.
+        if near.is_none() && own.wrong_cells > 0 && sheet.filled_cells() >= MIN_CELLS_BEYOND_CHANCE {
+            near = self
+                .key
+                .tasks
+                .iter()
+                .find(|task| sheet.cells_agreeing_with(&task.rows) == sheet.filled_cells());
+        }
         own.look_for_convention(scene, sheet);
         Ok(Outcome::Marked(Box::new(own), near))
+    }
+
+    /// Whether honest work on `task`, which is marked as `own`, could have come to fit `source` as `sheet` does.
+    fn could_be_chance(&self, sheet: &Sheet, own: &Marking, task: &Task, source: &Task) -> Result<bool> {
+        if differ_only_in_signs(task, source) || check::mark(&source.scene, sheet)?.wrong_cells > 1 {
+            return Ok(true);
+        }
+        // The start is on the sheet already, and does not turn into another's by itself.
+        if own.has_another_start {
+            return Ok(false);
+        }
+        Ok(sheet.filled_cells() < MIN_CELLS_BEYOND_CHANCE
+            || is_one_slip_from(task, source, self.key.decimals))
     }
 
     /// The other student whose numbers `sheet` is worked on, if it is.

@@ -254,12 +254,27 @@ mod tests {
                 let points = own.scene.setup.text(crate::setup::table::POINTS).unwrap();
                 let (rest, last) = points.rsplit_once(',').unwrap();
                 let points = format!("points={rest},{}", last.parse::<f64>().unwrap() + 0.5);
-                let scene = own.scene.with_entry(crate::setup::testing::entry(&points)).unwrap();
-                let rows = super::super::suitability::rows_of(&scene.plans[0]);
-                worked(&Task { student: String::new(), file_stem: String::new(), scene, rows })
+                worked(&with_setting(own, &points))
             };
             assert!(!causes_of_all(&key, miscopied).contains(&Some("other-numbers")), "{settings}");
         }
+    }
+
+    #[test]
+    fn nobody_is_accused_for_losing_the_minus_sign_of_their_start() {
+        let key = large_class("function=(x-3)^2");
+        let without_sign = |index: usize| {
+            let own = &key.tasks[index];
+            let start = format!("start={}", own.rows[0].theta[0].abs());
+            worked(&with_setting(own, &start))
+        };
+        assert_eq!(causes_of_all(&key, without_sign), [None, Some("other-start")].into());
+    }
+
+    fn with_setting(task: &Task, setting: &str) -> Task {
+        let scene = task.scene.with_entry(crate::setup::testing::entry(setting)).unwrap();
+        let rows = super::super::suitability::rows_of(&scene.plans[0]);
+        Task { student: String::new(), file_stem: String::new(), scene, rows }
     }
 
     #[test]

@@ -105,9 +105,10 @@ impl Pattern {
             has_any_moved |= visible > 0;
             let is_ideal = visible as u64 == plan.length() && has_no_zero_slope(&rows);
             let will_do = visible > 0 && (is_ideal || attempt >= PARTICULAR_ATTEMPTS);
-            // A start is written in the table, so that one which is another's is no slip.
-            let is_too_near =
-                !self.points.is_empty() && attempt < DISTANT_ATTEMPTS && taken.has_one_number_away(plan);
+            // A start is written in the table, so that one which is another's is no slip, unless of its sign.
+            let is_too_near = attempt < DISTANT_ATTEMPTS
+                && (taken.has_mirror_image(plan)
+                    || !self.points.is_empty() && taken.has_one_number_away(plan));
             if will_do && !is_too_near && !taken.has_table(&rows, decimals) && settles(plan) {
                 taken.add(plan, &rows, decimals);
                 return Ok(scene);
