@@ -120,6 +120,8 @@ impl StudentSession {
                 .unwrap_or_default(),
         };
         self.unbuilt = unbuilt;
+        let has_two_copies =
+            work.session().is_some() && as_guest.as_ref().is_some_and(|guest| guest.session().is_some());
         let work = match as_guest {
             Some(as_guest) => work.joined_with(as_guest),
             None => work,
@@ -132,6 +134,7 @@ impl StudentSession {
         } else if login != self.occupant.wanted || self.heard.is_some() {
             greeting.push(msg!("class-named", name = &login));
         }
+        greeting.extend(has_two_copies.then(|| msg!("class-two-copies")));
         greeting.extend(self.unbuilt.is_some().then(|| msg!("class-copy-not-built")));
         greeting.push(if self.room.is_recorded {
             msg!("class-recorded")

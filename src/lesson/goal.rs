@@ -90,7 +90,10 @@ impl Goal {
             uses,
         } = self;
         let parts = [
-            status.as_deref().and_then(Status::named).map(Status::word),
+            status
+                .as_deref()
+                .and_then(Status::named)
+                .map(|status| msg!("goal-status", status = status.word())),
             loss_below.map(|bound| msg!("goal-loss", bound = bound)),
             holdout_below.map(|bound| msg!("goal-holdout-loss", bound = bound)),
             accuracy.map(|share| msg!("goal-accuracy", percent = 100.0 * share)),

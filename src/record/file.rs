@@ -69,6 +69,9 @@ fn parse(mut source: impl BufRead) -> Result<Found> {
         if is_sound || is_whole {
             found.sound_length += line.len() as u64;
             found.lacks_last_newline = !is_whole;
+        } else if line.trim_ascii_end().contains(&b'\r') {
+            // These are many lines that an editor has joined, which are not to be cut off as one that is torn.
+            return Err(msg!("record-not-one").into());
         } else {
             found.losses.push(msg!("record-torn"));
         }
@@ -212,6 +215,7 @@ mod tests {
     fn a_later_format_and_a_file_of_something_else_are_refused() {
         let later = parse(HEADER.replace('1', "2").as_bytes()).err();
         assert_eq!(later, Some(msg!("file-version", found = 2_u64, known = 1_u64).into()));
+        assert!(parse([HEADER, &passcode_line("one")].concat().replace('\n', "\r").as_bytes()).is_err());
         assert_eq!(parse(&b"{\"my\": \"own\"}\n"[..]).err(), Some(msg!("record-not-one").into()));
     }
 

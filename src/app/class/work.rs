@@ -91,11 +91,15 @@ impl Work {
         self.copy.as_ref().map(|copy| &copy.session)
     }
 
-    /// This, with what its student has done as a `guest`. The guest's copy is in front if it is of a later handout.
+    /// This, with what its student has done as a `guest`. The guest's copy is in front if it is of a later handout, or has met its goal.
     pub fn joined_with(self, guest: Self) -> Self {
         let left_poll = self.bookmarks.left_poll.max(guest.bookmarks.left_poll);
-        let is_guests_later =
-            guest.bookmarks.last_handout > self.bookmarks.last_handout || self.copy.is_none();
+        let has_done_it = |work: &Self| {
+            work.copy.as_ref().and_then(|copy| copy.assignment.as_ref()).is_some_and(|it| it.is_done)
+        };
+        let is_guests_later = has_done_it(&guest)
+            || guest.bookmarks.last_handout > self.bookmarks.last_handout
+            || self.copy.is_none();
         let [mut front, behind] = if is_guests_later { [guest, self] } else { [self, guest] };
         front.earlier = behind.copy.or(front.earlier);
         front.bookmarks.left_poll = left_poll;
