@@ -112,15 +112,7 @@ impl App {
             Command::Export(path) => self.write(path, FileContent::Export(Box::new(self.clone())))?,
             Command::ReadSetup(path) => self.request_file(FileEffect::OpenSetup(path))?,
 
-            Command::Student(command) => {
-                let student = match (&mut self.class, &command) {
-                    (Some(Class::Student(student)), _)
-                    | (Some(Class::Visitor(student)), StudentCommand::ReturnToEarlierCopy) => student,
-                    _ => return Err(msg!("class-students-only").into()),
-                };
-                let effect = student.run(command, &mut self.workspace, &mut self.controls)?;
-                self.effects.extend(effect.map(Effect::Class));
-            }
+            Command::Student(command) => self.run_as_student(command)?,
             Command::Teacher(command) => {
                 if let Some(Class::Teacher(teacher)) = &mut self.class {
                     let effect = teacher.run(command, &mut self.workspace, &mut self.controls)?;
@@ -135,6 +127,19 @@ impl App {
             Command::Suspend => self.effects.push(Effect::Suspend),
             Command::Redraw => self.effects.push(Effect::Redraw),
         }
+        Ok(())
+    }
+
+    fn run_as_student(&mut self, command: StudentCommand) -> Result<()> {
+        // A visitor has copies, but no teacher.
+        let needs_no_teacher = matches!(command, StudentCommand::ReturnToEarlierCopy);
+        let student = match &mut self.class {
+            Some(Class::Student(student)) => student,
+            Some(Class::Visitor(student)) if needs_no_teacher => student,
+            _ => return Err(msg!("class-students-only").into()),
+        };
+        let effect = student.run(command, &mut self.workspace, &mut self.controls)?;
+        self.effects.extend(effect.map(Effect::Class));
         Ok(())
     }
 

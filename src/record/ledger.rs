@@ -121,7 +121,7 @@ impl Ledger {
             RecordEntry::Work { student, work } => self.file_of(student).work = work,
             RecordEntry::Step { student, place } => self.step(student, place),
             RecordEntry::Page { student, lesson, page } => {
-                self.file_of(student).progress.turn_to(&lesson, page)
+                self.file_of(student).progress.turn_to(&lesson, page);
             }
             RecordEntry::Attempt { student, task, attempt } => {
                 Arc::make_mut(&mut self.file_of(student).progress.attempts).insert(task, attempt);

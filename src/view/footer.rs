@@ -45,7 +45,7 @@ pub fn draw(pen: &mut Pen, app: &App, cache: &JobCache, screen: Rect, fault_show
     match (text, app.mode()) {
         (Some(text), _) => pen.paragraph(area, &text.lines, text.style),
         (None, Mode::Prompt(input)) if app.open_poll().is_some() => {
-            draw_prompt(pen, area, ":", &with_answer_hidden(input))
+            draw_prompt(pen, area, ":", &with_answer_hidden(input));
         }
         (None, Mode::Prompt(input)) => draw_prompt(pen, area, ":", input),
         (None, Mode::Answer(input)) => {
