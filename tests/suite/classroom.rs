@@ -591,6 +591,8 @@ async fn a_full_class_says_so_and_those_who_leave_make_room_without_losing_their
 
     seated[0].send("  ").await;
     seated[0].shows("t = 2").await;
+    // Or the "1 here" that is waited for below would be that of the first student's joining.
+    class.teacher.shows(&format!(" {} here", seated.len() + 1));
     for student in seated {
         student.drop_connection().await;
     }
