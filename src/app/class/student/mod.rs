@@ -1,10 +1,11 @@
-//! A student's side: following, taking a copy, voting.
+//! A student's side: following the teacher, and having copies of their own.
+
+mod voting;
 
 use super::broadcast::{Bulletin, StudentNews, Vote};
-use super::polling::LatestPoll;
 use super::work::{Bookmarks, Work};
-use super::{Broadcast, ClassEffect, Poll, PollState};
-use crate::app::{Allowance, Controls, Mode, StudentCommand, Workspace};
+use super::{Broadcast, ClassEffect};
+use crate::app::{Allowance, Controls, StudentCommand, Workspace};
 use crate::message::Result;
 use crate::msg;
 use std::sync::Arc;
@@ -55,39 +56,14 @@ impl Student {
         if self.is_following() { self.latest.as_deref() } else { None }
     }
 
-    pub(super) fn poll(&self) -> Option<&LatestPoll> {
-        self.followed()?.poll_on_screen()
-    }
-
     pub(super) fn showing(&self) -> Option<&str> {
         self.followed()?.showing.as_deref()
-    }
-
-    /// The poll that is open, unless they have left it.
-    pub(super) fn poll_to_answer(&self) -> Option<&Poll> {
-        let poll = self.latest.as_ref()?.latest_poll()?;
-        (poll.is_open() && self.bookmarks.left_poll != Some(poll.number)).then_some(poll)
-    }
-
-    pub(super) fn vote_in(&self, poll: &Poll) -> Option<&str> {
-        self.vote.as_ref().filter(|vote| vote.poll == poll.number).map(|vote| vote.answer.as_str())
     }
 
     pub(super) fn sees_as_the_teacher_does(&self, workspace: &Workspace, controls: &Controls) -> bool {
         self.followed().is_some_and(|broadcast| {
             workspace.looks_like(&broadcast.workspace) && controls.show_only(broadcast.controls)
         })
-    }
-
-    /// Comes before anything that could show an open poll's answer. A teacher who is away cannot end the poll,
-    /// so the student may then leave it.
-    pub(in crate::app) fn leave_poll(&mut self) -> Result<()> {
-        let Some(poll) = self.poll_to_answer() else { return Ok(()) };
-        if !self.bulletin().is_some_and(Bulletin::lets_students_leave_a_poll) {
-            return Err(msg!("poll-wait").into());
-        }
-        self.bookmarks.left_poll = Some(poll.number);
-        Ok(())
     }
 
     /// Makes the run that is on the screen, which is not theirs, the student's own.
@@ -124,13 +100,8 @@ impl Student {
         if self.poll_to_answer().is_some() {
             self.come_to_poll(workspace, controls);
         }
-        if let Some(poll) = now.latest_poll()
-            && matches!(poll.state, PollState::Revealed(_))
-            && before.is_some_and(|before| before.latest_poll() != Some(poll))
-            && self.poll().is_none()
-            && let Some(vote) = self.vote_in(poll)
-        {
-            controls.remark(poll.verdict(vote));
+        if let Some(before) = before {
+            self.tell_outcome(before, &now, controls);
         }
     }
 
@@ -150,17 +121,6 @@ impl Student {
         if self.is_following() {
             self.earlier = self.parked.take().or(self.earlier.take());
             self.bookmarks.is_on_own_copy = true;
-        }
-    }
-
-    fn come_to_poll(&mut self, workspace: &mut Workspace, controls: &mut Controls) {
-        if !self.is_following() {
-            self.follow(workspace, controls);
-            controls.remark_unless_greeting(msg!("poll-called"));
-        }
-        // It checks any cell, and shows the right one.
-        if matches!(controls.mode(), Mode::Worksheet(_)) {
-            controls.close();
         }
     }
 
@@ -239,13 +199,6 @@ impl Student {
         self.return_to_own_copy(workspace);
         Ok(())
     }
-
-    fn vote(&mut self, typed: &str) -> Result<Option<ClassEffect>> {
-        let Some(poll) = self.poll_to_answer() else { return Ok(None) };
-        let vote = Vote { poll: poll.number, answer: poll.question.vote(typed)? };
-        self.vote = Some(vote.clone());
-        Ok(Some(ClassEffect::Vote { poll: vote.poll, answer: vote.answer }))
-    }
 }
 
 /// A follower may look around; their viewpoint is only taken over when the teacher changes theirs.
@@ -262,11 +215,10 @@ fn keep_up(before: Option<&Broadcast>, now: &Broadcast, workspace: &mut Workspac
 
 #[cfg(test)]
 mod tests {
-    use super::super::ClassNews;
     use super::super::testing::{LESSON, Pair};
     use super::*;
     use crate::app::testing::Driver;
-    use crate::app::{Course, Effect, Key, Notice, Role, Session, keymap};
+    use crate::app::{Course, Key, Notice, Role, Session, keymap};
 
     #[test]
     fn a_follower_sees_the_teachers_steps() {
@@ -367,84 +319,6 @@ mod tests {
         assert!(pair.student.app.progress().attempts.is_empty());
         pair.student.type_keys(":assignment\n:goto 20\n");
         assert!(pair.student.app.assignment().unwrap().is_done);
-    }
-
-    #[test]
-    fn a_typed_number_or_letter_is_a_vote() {
-        for (poll, keys, expected) in
-            [(":poll\n", "1.5\n", "1.5"), (":poll Which? | up | down\n", "b\n", "B")]
-        {
-            let mut pair = Pair::new();
-            pair.teach(poll);
-            let before = pair.student.app.mirror_of_teacher();
-            let effects = pair.student.type_keys(keys);
-            assert!(
-                matches!(&effects[..], [Effect::Class(ClassEffect::Vote { poll: 1, answer })] if answer == expected)
-            );
-            assert_ne!(pair.student.app.mirror_of_teacher(), before);
-        }
-    }
-
-    #[test]
-    fn nothing_that_a_student_does_gets_past_an_open_poll() {
-        let lines =
-            ["goto 3", "earlier", "assignment", "check", "lr=0.25", "example=line", "lesson 1", "vs lr=0.25"];
-        let mut pair = Pair::new();
-        pair.student.type_keys("   ");
-        pair.teach(":assign\n");
-        pair.student.type_keys("  :check\n");
-        pair.teach(":poll\n");
-        let is_held = |student: &Driver| {
-            let app = &student.app;
-            let is_at_the_poll = app.role() == Some(Role::Following) && app.session().cursor() == 2;
-            is_at_the_poll && app.hides_answer() && !matches!(app.mode(), Mode::Worksheet(_))
-        };
-        assert!(is_held(&pair.student));
-        for (key, _) in keymap::BINDINGS.iter().flat_map(keymap::Binding::all_keys) {
-            let mut student = Driver::of(pair.student.app.clone());
-            student.press(*key);
-            assert!(is_held(&student), "{key:?}");
-        }
-        for line in lines {
-            pair.student.enter(line);
-            assert!(is_held(&pair.student), "{line}");
-        }
-    }
-
-    #[test]
-    fn with_the_teacher_away_a_student_may_work_on_and_their_answer_is_then_final() {
-        let mut pair = Pair::new();
-        pair.teach(":poll\n");
-        pair.student.type_keys("3\n");
-        pair.tell_teacher(ClassNews::TerminalLost);
-        pair.student.type_keys(" ");
-        assert_eq!(pair.student.theta(), [1.0, 1.0]);
-        assert!(pair.student.type_keys("f1\n").is_empty());
-        pair.student.press(Key::Esc);
-        pair.student.type_keys("f");
-        pair.teach(" ");
-        assert_eq!(
-            pair.student.app.notice(),
-            Some(&Notice::Remark(vec![msg!("poll-wrong", vote = "3", answer = "1")]))
-        );
-    }
-
-    #[test]
-    fn a_teacher_who_is_long_silent_holds_nobody_at_a_poll() {
-        let mut pair = Pair::new();
-        pair.teach(":poll\n");
-        pair.tell_teacher(ClassNews::Silence(true));
-        pair.student.type_keys(" ");
-        assert_eq!(pair.role(), Role::Own);
-    }
-
-    #[test]
-    fn a_student_learns_the_outcome_though_the_teacher_has_stepped_past_it() {
-        let mut pair = Pair::new();
-        pair.teach(":poll\n");
-        pair.student.type_keys("1\n");
-        pair.teach("   ");
-        assert_eq!(pair.student.app.notice(), Some(&Notice::Remark(vec![msg!("poll-right", vote = "1")])));
     }
 
     #[test]
