@@ -97,9 +97,13 @@ impl Ledger {
                     .extend(students.iter().map(|student| (student.login.clone(), student.clone())));
                 self.list = students;
             }
-            RecordEntry::Lesson { id, source } => drop(self.lesson_sources.insert(id, source)),
+            RecordEntry::Lesson { id, source } => {
+                self.lesson_sources.insert(id, source);
+            }
             RecordEntry::Offered { lessons, tasks } => self.offer(lessons, tasks),
-            RecordEntry::DataFile { path } => drop(self.data_files.insert(path)),
+            RecordEntry::DataFile { path } => {
+                self.data_files.insert(path);
+            }
 
             RecordEntry::Joined { student, origin } => self.join(student, origin, at),
             RecordEntry::Left { student } => self.file_of(student).leave(at),
@@ -114,7 +118,9 @@ impl Ledger {
             RecordEntry::Assigned { handout } => self.hand_out(handout, at),
             RecordEntry::Recalled => self.handout = None,
             RecordEntry::Said { line } => self.announcement = line,
-            RecordEntry::Asked { poll, question } => drop(self.polls.insert(poll, PollFile::new(question))),
+            RecordEntry::Asked { poll, question } => {
+                self.polls.insert(poll, PollFile::new(question));
+            }
             RecordEntry::Revealed { poll, answer, right } => self.end_poll(poll, answer, right),
             RecordEntry::Withdrawn { poll } => self.end_poll(poll, None, Vec::new()),
 

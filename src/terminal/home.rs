@@ -20,7 +20,11 @@ pub struct Home {
 impl Home {
     pub fn line(&self) -> Line {
         let output = self.output.clone();
-        let send = move |bytes| drop(output.upgrade().map(|output| output.send(bytes)));
+        let send = move |bytes| {
+            if let Some(output) = output.upgrade() {
+                let _ = output.send(bytes);
+            }
+        };
         let tell = send.clone();
         // It stays in raw mode, where a Ctrl-C cannot end the class.
         let words = self.profile.locale().say(&msg!("attach-moved-from-home"));

@@ -97,10 +97,10 @@ impl Work {
         let has_done_it = |work: &Self| {
             work.copy.as_ref().and_then(|copy| copy.assignment.as_ref()).is_some_and(|it| it.is_done)
         };
-        let is_guests_later = has_done_it(&guest)
+        let is_guests_in_front = has_done_it(&guest)
             || guest.bookmarks.last_handout > self.bookmarks.last_handout
             || self.copy.is_none();
-        let [mut front, behind] = if is_guests_later { [guest, self] } else { [self, guest] };
+        let [mut front, behind] = if is_guests_in_front { [guest, self] } else { [self, guest] };
         front.earlier = behind.copy.or(front.earlier);
         front.bookmarks.left_poll = left_poll;
         front
@@ -134,7 +134,11 @@ impl SavedWork {
 
     /// Keeps a copy that could not be built, if there is room for it.
     pub fn keep(&mut self, unbuilt: SavedCopy) {
-        if self.copy.is_none() { &mut self.copy } else { &mut self.earlier }.get_or_insert(unbuilt);
+        if self.copy.is_none() {
+            self.copy = Some(unbuilt);
+        } else if self.earlier.is_none() {
+            self.earlier = Some(unbuilt);
+        }
     }
 
     /// About what it takes in the record.

@@ -97,7 +97,9 @@ fn line(socket: Arc<UnixStream>, id: LineId) -> Line {
     });
     let last_words = frames.clone();
     let hang_up = move |why| match why {
-        HangUp::Unseated => drop(last_words.send(ToTerminal::Unseated)),
+        HangUp::Unseated => {
+            let _ = last_words.send(ToTerminal::Unseated);
+        }
         HangUp::Ended(farewell) => {
             let _ = last_words.send(ToTerminal::Ended(farewell));
             let _ = all_written.recv_timeout(TIME_TO_SAY_GOODBYE);
@@ -105,7 +107,9 @@ fn line(socket: Arc<UnixStream>, id: LineId) -> Line {
     };
     Line {
         id,
-        send: Box::new(move |bytes| drop(frames.send(ToTerminal::Frame(bytes)))),
+        send: Box::new(move |bytes| {
+            let _ = frames.send(ToTerminal::Frame(bytes));
+        }),
         hang_up: Box::new(hang_up),
     }
 }
