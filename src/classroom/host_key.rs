@@ -21,8 +21,12 @@ pub fn host_key(path: &Path) -> Result<PrivateKey> {
         |error: ssh_key::Error| Error::from(msg!("class-bad-key", reason = error.to_string())).within(&*name);
     let key = PrivateKey::random(&mut rand::rng(), Algorithm::Ed25519).map_err(failed)?;
     let text = key.to_openssh(LineEnding::LF).map_err(failed)?;
-    create_private_file(path, &text).map_err(|error| not_written(io_error(&error), &name))?;
-    Ok(key)
+    match create_private_file(path, &text) {
+        Ok(()) => Ok(key),
+        // Another class has made one in the meantime.
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists && path.exists() => host_key(path),
+        Err(error) => Err(not_written(io_error(&error), &name)),
+    }
 }
 
 fn parse_host_key(text: &str) -> Result<PrivateKey> {
@@ -51,5 +55,16 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("gradus").join("host_key");
         assert_eq!(host_key(&path).unwrap().public_key(), host_key(&path).unwrap().public_key());
+    }
+
+    #[test]
+    fn classes_that_open_at_once_come_to_share_one_key() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("host_key");
+        let keys = std::thread::scope(|scope| {
+            let openings = [(); 8].map(|()| scope.spawn(|| host_key(&path).unwrap()));
+            openings.map(|opening| opening.join().unwrap())
+        });
+        assert!(keys.iter().all(|key| key.public_key() == keys[0].public_key()));
     }
 }
