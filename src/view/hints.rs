@@ -72,6 +72,7 @@ fn is_useful(app: &App, contexts: &[Context], binding: &Binding) -> bool {
         |context: &Context| matches!(context, Context::Pan | Context::MoveStart | Context::Sweep);
     match binding.command() {
         Command::Close => true,
+        _ if contexts[0] == Context::Roster && binding.context == Context::Lesson => false,
         _ if are_panels_covered && binding.context == Context::General => false,
         Command::Tune(_) | Command::Toggle(ModeName::Menu) if is_held => false,
         Command::Student(StudentCommand::ToggleFollowing) if is_held => false,
