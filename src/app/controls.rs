@@ -108,6 +108,12 @@ impl Controls {
         }
     }
 
+    pub fn clear_fault(&mut self) {
+        if matches!(self.notice, Some(Notice::Fault(_) | Notice::FieldFault(_))) {
+            self.notice = None;
+        }
+    }
+
     pub fn end_greeting(&mut self) {
         self.notice.take_if(|notice| matches!(notice, Notice::Greeting(_)));
     }

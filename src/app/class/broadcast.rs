@@ -71,6 +71,11 @@ impl Broadcast {
         self.poll.as_ref().map(|latest| &latest.poll)
     }
 
+    /// Whether a poll is open, which nobody may leave.
+    pub(super) fn holds_students(&self) -> bool {
+        self.latest_poll().is_some_and(Poll::is_open) && !self.bulletin.lets_students_leave_a_poll()
+    }
+
     /// The poll that is open, or whose outcome is shown.
     pub fn poll_on_screen(&self) -> Option<&LatestPoll> {
         self.poll.as_deref().filter(|latest| latest.is_on_screen)

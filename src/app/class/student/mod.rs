@@ -101,6 +101,10 @@ impl Student {
             self.come_to_poll(workspace, controls);
         }
         if let Some(before) = before {
+            // A refusal to leave the poll would now be false.
+            if before.holds_students() && !now.holds_students() {
+                controls.clear_fault();
+            }
             self.tell_outcome(before, &now, controls);
         }
     }

@@ -135,7 +135,10 @@ mod tests {
     fn a_teacher_who_is_long_silent_holds_nobody_at_a_poll() {
         let mut pair = Pair::new();
         pair.teach(":poll\n");
+        pair.student.type_keys(" ");
+        assert!(pair.student.app.notice().is_some());
         pair.tell_teacher(ClassNews::Silence(true));
+        assert_eq!(pair.student.app.notice(), None);
         pair.student.type_keys(" ");
         assert_eq!(pair.role(), Role::Own);
     }
